@@ -1,0 +1,2 @@
+program_sources = files('main.c')
+program_dependencies = [filterscope_dependency]

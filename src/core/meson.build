@@ -1,0 +1,1 @@
+library_sources += files('error.c', 'frame.c', 'options.c', 'version.c')

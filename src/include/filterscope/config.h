@@ -1,0 +1,3 @@
+#ifndef FILTERSCOPE_CONFIG_H
+#define FILTERSCOPE_CONFIG_H
+#endif

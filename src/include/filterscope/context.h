@@ -1,0 +1,92 @@
+/* A context runs chains on a device, or on several. It owns the threads, the CUDA stream and the
+ * scratch memory, which it allocates once for a size of frame.
+ *
+ * One thread at a time may use a context, and it may be any thread. Contexts are independent:
+ * give each working thread its own. Every call leaves the current CUDA device as it found it. */
+#ifndef FILTERSCOPE_CONTEXT_H
+#define FILTERSCOPE_CONTEXT_H
+
+#include <filterscope/chain.h>
+#include <filterscope/frame.h>
+
+FSC_BEGIN_DECLARATIONS
+
+#define FSC_MAX_DEVICES 16
+#define FSC_DEVICE_CPU (-1)
+
+typedef struct fsc_context fsc_context;
+
+typedef struct fsc_context_options {
+    size_t size;
+    /* "auto" (or NULL): the first usable GPU, or else the CPU. "all": every GPU, or else the CPU.
+     * Or a list of "cpu", "cuda" and "cuda:N" with commas between, each of which must work.
+     * Several devices share each frame in bands; results gather on the first GPU listed. */
+    const char *devices;
+    int threads; /* for the CPU; 0 is one for each core that the process may use */
+} fsc_context_options;
+
+/* `options` may be NULL. The first CUDA context of a process takes about 0.2 s to start. */
+FSC_API fsc_status fsc_context_create(const fsc_context_options *options, fsc_context **context,
+                                      fsc_error *error);
+FSC_API void fsc_context_destroy(fsc_context *context);
+
+/* Such as "NVIDIA H100 80GB HBM3" or "CPU (16 threads, AVX2)". Lives as long as the context. */
+FSC_API const char *fsc_context_name(const fsc_context *context);
+/* Why "auto" or "all" gave the CPU, or NULL. */
+FSC_API const char *fsc_context_fallback_reason(const fsc_context *context);
+FSC_API int fsc_context_device_count(const fsc_context *context);
+/* A CUDA device number or FSC_DEVICE_CPU. Device 0 is where the context's frames live. */
+FSC_API int fsc_context_device(const fsc_context *context, int index);
+/* Where a frame should be for this context to filter it with no transfer. */
+FSC_API fsc_memory fsc_context_memory(const fsc_context *context);
+/* Bytes that the context holds on device 0 for its own use. */
+FSC_API size_t fsc_context_scratch_bytes(const fsc_context *context);
+/* Waits for every asynchronous run so far. */
+FSC_API fsc_status fsc_context_wait(fsc_context *context, fsc_error *error);
+
+/* Allocates a frame, top row first, with no gap between rows and undefined pixels. Host memory
+ * needs no context. Pinned memory is plain host memory on a context with no GPU. */
+FSC_API fsc_status fsc_frame_create(fsc_context *context, int width, int height, fsc_memory memory,
+                                    fsc_frame *frame, fsc_error *error);
+/* Frees what fsc_frame_create allocated and zeroes the struct; a zeroed frame is left alone.
+ * Any thread may call it, before or after the context's end. */
+FSC_API void fsc_frame_destroy(fsc_frame *frame);
+
+typedef struct fsc_run_options {
+    size_t size;
+    int first_stage;
+    int stage_count; /* 0 runs to the end */
+    bool unfused;    /* give every stage its own passes over RGBA; the bytes are the same */
+    /* Return once the work is queued on the GPU. The frames, but not the chain, must stay as they
+     * are until the stream has finished or fsc_context_wait returns. The CPU always finishes. */
+    bool asynchronous;
+    /* A cudaStream_t to order the run in. NULL is the context's own, which is ordered with CUDA's
+     * default stream. */
+    void *stream;
+    /* Asked often, and from any of the context's threads. On true the run soon returns
+     * FSC_ERROR_CANCELLED, and the destination's pixels are undefined. */
+    bool (*cancelled)(void *data);
+    void *cancel_data;
+} fsc_run_options;
+
+/* Filters `source` into `destination`, of the same size, and gives it the source's `opaque` flag.
+ * The two may differ in stride, origin and memory, and may be the same pixels or overlap.
+ * A NULL chain copies, which is how frames are uploaded and read back. `options` may be NULL. */
+FSC_API fsc_status fsc_run(fsc_context *context, const fsc_chain *chain, const fsc_frame *source,
+                           fsc_frame *destination, const fsc_run_options *options,
+                           fsc_error *error);
+
+typedef struct fsc_pass_summary {
+    uint64_t stages; /* bit N is set if the pass does stage N's work, or some of it */
+    bool reads_grey; /* one byte a pixel, in place of four */
+    bool writes_grey;
+} fsc_pass_summary;
+
+/* Says how a chain is fused into passes over an opaque or a transparent frame. Writes at most
+ * `capacity` summaries, and sets `count` to the number of passes. */
+FSC_API fsc_status fsc_explain(fsc_context *context, const fsc_chain *chain, bool opaque,
+                               fsc_pass_summary *passes, int capacity, int *count,
+                               fsc_error *error);
+
+FSC_END_DECLARATIONS
+#endif

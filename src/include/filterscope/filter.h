@@ -1,0 +1,53 @@
+/* The filters and their parameters. Everything here is constant, lives as long as the library,
+ * and may be read from any thread. The structs may grow: reach them only through pointers that
+ * the library returns. */
+#ifndef FILTERSCOPE_FILTER_H
+#define FILTERSCOPE_FILTER_H
+
+#include <filterscope/api.h>
+
+FSC_BEGIN_DECLARATIONS
+
+typedef enum fsc_parameter_type {
+    FSC_PARAMETER_INTEGER = 0,
+    FSC_PARAMETER_REAL = 1,
+    FSC_PARAMETER_BOOLEAN = 2, /* 0 or 1 */
+    FSC_PARAMETER_CHOICE = 3,  /* an index into `choices` */
+    FSC_PARAMETER_MATRIX = 4   /* starts as the 1x1 identity; the range holds for each number */
+} fsc_parameter_type;
+
+typedef struct fsc_parameter {
+    const char *name;
+    const char *help;
+    fsc_parameter_type type;
+    double initial;
+    double minimum; /* inclusive, and set for every type */
+    double maximum;
+    double step;                /* what one key press adds */
+    const char *const *choices; /* ends with NULL; NULL unless a choice */
+} fsc_parameter;
+
+typedef enum fsc_filter_kind {
+    FSC_FILTER_PER_PIXEL = 0,
+    FSC_FILTER_NEIGHBOURHOOD = 1,
+    FSC_FILTER_WHOLE_FRAME = 2
+} fsc_filter_kind;
+
+typedef struct fsc_filter {
+    const char *name;
+    const char *help;
+    fsc_filter_kind kind; /* with default parameters; fsc_chain_halo answers for a stage */
+    int parameter_count;
+    int opencv_tolerance; /* levels by which OpenCV's result may differ: 0 or 1 */
+} fsc_filter;
+
+FSC_API int fsc_filter_count(void);
+
+/* These return NULL or -1 where there is no such thing. Names match in any letter case. */
+FSC_API const fsc_filter *fsc_filter_at(int index);
+FSC_API const fsc_filter *fsc_filter_find(const char *name);
+FSC_API const fsc_parameter *fsc_filter_parameter(const fsc_filter *filter, int index);
+FSC_API int fsc_filter_find_parameter(const fsc_filter *filter, const char *name);
+
+FSC_END_DECLARATIONS
+#endif

@@ -1,0 +1,15 @@
+/* All of libfilterscope. It needs no CUDA, GL or GLFW header. */
+#ifndef FILTERSCOPE_H
+#define FILTERSCOPE_H
+
+#include <filterscope/chain.h>
+#include <filterscope/config.h>
+#include <filterscope/context.h>
+#include <filterscope/device.h>
+#include <filterscope/error.h>
+#include <filterscope/filter.h>
+#include <filterscope/frame.h>
+#include <filterscope/gl.h>
+#include <filterscope/measure.h>
+
+#endif

@@ -1,0 +1,3 @@
+#ifndef FILTERSCOPE_GL_H
+#define FILTERSCOPE_GL_H
+#endif
