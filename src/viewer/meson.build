@@ -1,0 +1,1 @@
+viewer_dependency = declare_dependency(sources: files('viewer.c'))

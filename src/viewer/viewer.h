@@ -1,0 +1,44 @@
+/* The viewer, as the command line sees it. Call these from the main thread. */
+#ifndef VIEWER_VIEWER_H
+#define VIEWER_VIEWER_H
+
+#include <filterscope/error.h>
+
+struct chain_source;
+
+typedef struct viewer_options {
+    const char *const *paths; /* files and folders; with none, the sample image */
+    int path_count;
+    int raw_width; /* above 0: show RGBA frames of this size from standard input */
+    int raw_height;
+    double raw_rate;             /* frames a second; 0 shows each frame as it comes */
+    struct chain_source *chains; /* stays the caller's */
+    bool chain_chosen;           /* by -f, -c or --chain, so a chain stored in an image yields */
+    const char *device;          /* as --device; NULL is "auto" */
+    const char *route;           /* "auto" (or NULL), "interop" or "staged" */
+    const char *screenshot_directory; /* NULL is the current folder */
+    int window_width;                 /* 0 leaves the size to the config, then to the screen */
+    int window_height;
+    bool continuous;
+} viewer_options;
+
+/* Shows the window until the user quits. FSC_ERROR_CONFIG means that an option or a key binding
+ * is wrong, and FSC_ERROR_GL that there is no display or no OpenGL 3.3. */
+fsc_status viewer_run(const viewer_options *options, fsc_error *error);
+
+typedef struct viewer_report {
+    char gl_vendor[256];
+    char gl_renderer[256];
+    char gl_version[256];
+    int max_texture_size;
+    char device[256];
+    const char *route;             /* "interop", "staged" or "cpu" */
+    char reason[FSC_MESSAGE_SIZE]; /* why the route is not interop; empty if it is */
+    bool has_panel;                /* built with Dear ImGui */
+} viewer_report;
+
+/* Opens a hidden window, and chooses a device and a route as viewer_run would. */
+fsc_status viewer_probe(const char *device, const char *route, viewer_report *report,
+                        fsc_error *error);
+
+#endif
