@@ -10,6 +10,7 @@
 #include <filterscope/filter.h>
 #include <filterscope/frame.h>
 #include <filterscope/gl.h>
+#include <filterscope/handover.h>
 #include <filterscope/measure.h>
 
 #endif
