@@ -1,0 +1,45 @@
+/* Finds the user's chains: built in, in their own config, in -c's JSON or PNG, and in -f. */
+#ifndef IO_CHAIN_SOURCE_H
+#define IO_CHAIN_SOURCE_H
+
+#include <filterscope/config.h>
+
+/* What the command line said. Load it again to see what has changed on disk. */
+typedef struct chain_request {
+    const char *config_path;  /* -c, or NULL */
+    const char *chain_name;   /* --chain, or NULL for the first */
+    const char *const *specs; /* each -f */
+    int spec_count;
+    /* For the viewer: also load the user's settings and keys, and the other chains for Tab. */
+    bool browse;
+} chain_request;
+
+typedef struct chain_source {
+    fsc_config *config; /* has at least one chain */
+    int selected;
+    /* The files to watch. Either may be NULL, and the user's config need not exist yet. */
+    char *user_path;
+    char *config_path;
+    bool config_is_json; /* and not a PNG, a pipe or standard input */
+} chain_source;
+
+/* A chain from -f is called "custom". That name, or a PNG's chain's, gets a number ("custom-2")
+ * when `browse` finds it taken, so saving under it replaces nothing.
+ * Every fault in what the user gave, a missing file too, is FSC_ERROR_CONFIG. */
+fsc_status chain_source_load(const chain_request *request, chain_source *source, fsc_error *error);
+/* Takes a zeroed struct too. */
+void chain_source_destroy(chain_source *source);
+
+const fsc_chain *chain_source_chain(const chain_source *source);
+const char *chain_source_name(const chain_source *source);
+
+/* Where a chain is saved: the JSON file that it came from, or else the user's config. NULL if the
+ * user has no home folder. */
+const char *chain_source_save_path(const chain_source *source, int index);
+
+/* Writes one chain into a config file, atomically, and leaves the rest of its text as it is on disk
+ * now. Makes the file and its folder if they are missing. */
+fsc_status chain_source_save(const char *path, const char *name, const fsc_chain *chain,
+                             fsc_error *error);
+
+#endif
