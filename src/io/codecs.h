@@ -1,0 +1,20 @@
+/* What this build reads and writes, for `doctor`. */
+#ifndef IO_CODECS_H
+#define IO_CODECS_H
+
+#include <filterscope/api.h>
+
+FSC_BEGIN_DECLARATIONS
+
+typedef struct codec_summary {
+    const char *format;  /* such as "JPEG"; the last row is "ICC profiles" */
+    const char *reader;  /* such as "libjpeg-turbo" or "built in"; NULL if it is not read */
+    const char *writer;  /* NULL if it is not written */
+    const char *missing; /* the libraries that this build lacks for it, or NULL */
+} codec_summary;
+
+/* False once `index`, which counts from 0, is past the last. */
+bool codecs_describe(int index, codec_summary *summary);
+
+FSC_END_DECLARATIONS
+#endif

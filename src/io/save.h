@@ -1,0 +1,35 @@
+/* Writing pictures. Every function may be called from any number of threads, and none prints. */
+#ifndef IO_SAVE_H
+#define IO_SAVE_H
+
+#include "io/notes.h"
+
+#include <filterscope/frame.h>
+
+FSC_BEGIN_DECLARATIONS
+
+typedef struct save_options {
+    /* An extension with no dot, which overrides the path's. With neither, as for "-" or
+     * /dev/stdout, the format is PNG. */
+    const char *format;
+    int quality;            /* 1 to 100; 0 gives JPEG at 95 and lossless WebP */
+    const char *chain_json; /* a whole config, which a PNG keeps in a text chunk; may be NULL */
+} save_options;
+
+/* Says, before any work, whether this build writes the format that `path` and `options` ask for:
+ * FSC_ERROR_CONFIG for an unknown extension, FSC_ERROR_UNSUPPORTED for a missing library. */
+fsc_status save_check(const char *path, const save_options *options, fsc_error *error);
+
+/* Writes as file_write does. The frame is in host or pinned memory, with any stride and origin;
+ * it is saved with no alpha channel if it is opaque, whether or not its flag says so.
+ * `options` and `remarks` may be NULL; notes are added to what `remarks` holds. */
+fsc_status save_image(const char *path, const fsc_frame *frame, const save_options *options,
+                      notes *remarks, fsc_error *error);
+
+/* Writes FOLDER/STEM-NNN.png with the first free number from 001, never over a file, making the
+ * folder if need be. A NULL folder is the current one. The caller frees `*path`. */
+fsc_status save_numbered(const char *folder, const char *stem, const fsc_frame *frame,
+                         const save_options *options, char **path, fsc_error *error);
+
+FSC_END_DECLARATIONS
+#endif
