@@ -112,5 +112,13 @@ FSC_API fsc_status fsc_gl_run(fsc_gl *gl, const fsc_chain *chain, fsc_gl_image *
                               fsc_gl_image *destination, const fsc_run_options *options,
                               fsc_error *error);
 
+/* fsc_gl_write in its parts, for a host that fills an image in several runs or times them.
+ * Mapping describes memory with undefined pixels: CUDA's on the interop route, else the host's.
+ * Fill it with runs in the context's own stream; unmapping then hands it to GL, as an asynchronous
+ * write does. In between, neither GL nor another of these calls may use the image. */
+FSC_API fsc_status fsc_gl_map(fsc_gl *gl, fsc_gl_image *image, int width, int height,
+                              fsc_frame *frame, fsc_error *error);
+FSC_API fsc_status fsc_gl_unmap(fsc_gl *gl, fsc_gl_image *image, fsc_error *error);
+
 FSC_END_DECLARATIONS
 #endif
