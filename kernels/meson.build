@@ -1,1 +1,2 @@
 with_cuda = false
+cuda_emulated = false
