@@ -1,1 +1,13 @@
-library_sources += files('error.c', 'frame.c', 'options.c', 'version.c')
+library_sources += files(
+  'context.c',
+  'device_list.c',
+  'error.c',
+  'execute.c',
+  'frame.c',
+  'measure.c',
+  'memory.c',
+  'options.c',
+  'plan.c',
+  'run.c',
+  'version.c',
+)

@@ -2,6 +2,8 @@
 #ifndef FSC_CUDA_KERNELS_H
 #define FSC_CUDA_KERNELS_H
 
+#include <filterscope/measure.h>
+
 #include "core/pass.h"
 
 FSC_BEGIN_DECLARATIONS
@@ -23,6 +25,11 @@ typedef struct fsc_kernel {
     /* Bytes of device memory that the pass needs, with undefined content. May be NULL. */
     size_t (*workspace)(const void *settings, int width, int height);
 } fsc_kernel;
+
+/* These return a cudaError_t. The first says whether the current device can run this build. */
+int fsc_kernels_probe(void);
+int fsc_kernels_count_levels(const fsc_plane *plane, fsc_histogram *device_counts,
+                             int multiprocessors, void *stream);
 
 /* A filter's file has FSC_DECLARE_KERNEL(name), and puts FSC_KERNEL(name) in its operation. */
 #define FSC_DECLARE_KERNEL(name) extern const fsc_kernel fsc_##name##_kernel
