@@ -212,6 +212,12 @@ size_t fsc_context_scratch_bytes(const fsc_context *context)
            (home->gpu ? fsc_gpu_scratch_bytes(home->gpu) : fsc_cpu_scratch_bytes(home->cpu));
 }
 
+void *fsc_context_stream(const fsc_context *context)
+{
+    const fsc_gpu *gpu = context->split ? context->members[0]->gpu : context->gpu;
+    return gpu ? fsc_gpu_stream(gpu) : NULL;
+}
+
 fsc_status fsc_context_wait(fsc_context *context, fsc_error *error)
 {
     if (!context) {

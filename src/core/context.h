@@ -36,6 +36,9 @@ static inline fsc_context *fsc_context_home(fsc_context *context)
     return context->split ? context->members[0] : context;
 }
 
+/* The cudaStream_t of runs that name none, or NULL on the CPU. */
+void *fsc_context_stream(const fsc_context *context);
+
 /* Makes scratch buffer `slot` hold `size` bytes on the context's one device. */
 fsc_status fsc_context_reserve(fsc_context *context, int slot, size_t size, fsc_error *error);
 

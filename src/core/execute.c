@@ -12,17 +12,18 @@ enum { ROW_ALIGNMENT = 128 };
 
 typedef enum place { SCRATCH_0, SCRATCH_1, SOURCE, DESTINATION } place;
 
-typedef struct run {
+typedef struct execution {
     fsc_context *context;
     const fsc_frame *source;
     const fsc_frame *destination;
+    const fsc_run_options *options;
     bool source_is_local;
     bool destination_is_local;
     bool overlap;
     /* The frame so far. */
     place where;
     fsc_plane plane;
-} run;
+} execution;
 
 static bool same_pixels(const fsc_frame *first, const fsc_frame *second)
 {
@@ -36,7 +37,7 @@ static size_t aligned_row(int width, int channels)
 }
 
 /* A scratch buffer seen as a frame that can be transferred to or from `twin`. */
-static fsc_frame scratch_frame(const run *run, place slot, const fsc_frame *twin)
+static fsc_frame scratch_frame(const execution *run, place slot, const fsc_frame *twin)
 {
     fsc_frame frame = *twin;
     frame.pixels = run->context->scratch[slot].bytes;
@@ -45,13 +46,13 @@ static fsc_frame scratch_frame(const run *run, place slot, const fsc_frame *twin
     return frame;
 }
 
-static fsc_status reserve(const run *run, place slot, fsc_error *error)
+static fsc_status reserve(const execution *run, place slot, fsc_error *error)
 {
     size_t size = aligned_row(run->source->width, 4) * (size_t)run->source->height;
     return fsc_context_reserve(run->context, (int)slot, size, error);
 }
 
-static place choose_target(const run *run, const fsc_pass *pass, int passes_after)
+static place choose_target(const execution *run, const fsc_pass *pass, int passes_after)
 {
     if (run->destination_is_local) {
         bool last = passes_after == 0;
@@ -66,7 +67,7 @@ static place choose_target(const run *run, const fsc_pass *pass, int passes_afte
     return run->where == SCRATCH_0 ? SCRATCH_1 : SCRATCH_0;
 }
 
-static fsc_plane target_plane(const run *run, place target, bool grey)
+static fsc_plane target_plane(const execution *run, place target, bool grey)
 {
     fsc_frame frame = *run->destination;
     if (target != DESTINATION) {
@@ -78,7 +79,7 @@ static fsc_plane target_plane(const run *run, place target, bool grey)
     return plane;
 }
 
-static fsc_status run_pass(run *run, const fsc_pass *pass, place target, fsc_error *error)
+static fsc_status run_pass(execution *run, const fsc_pass *pass, place target, fsc_error *error)
 {
     fsc_context *context = run->context;
     fsc_status status = target == DESTINATION ? FSC_OK : reserve(run, target, error);
@@ -99,12 +100,20 @@ static fsc_status run_pass(run *run, const fsc_pass *pass, place target, fsc_err
                         : pass->operation->cpu(&job, context->cpu, error);
 }
 
-/* Brings a result that was left in scratch to the destination. */
-static fsc_status deliver(const run *run, fsc_error *error)
+static fsc_status transfer(const execution *run, const fsc_frame *from, const fsc_frame *to,
+                           fsc_error *error)
 {
-    if (run->context->gpu) {
+    fsc_gpu *gpu = run->context->gpu;
+    return gpu ? fsc_gpu_transfer(gpu, from, to, error)
+               : fsc_gpu_transfer_for_cpu(from, to, run->options->stream, error);
+}
+
+/* Brings a result that was left in scratch to the destination. */
+static fsc_status deliver(const execution *run, fsc_error *error)
+{
+    if (run->context->gpu || !run->destination_is_local) {
         fsc_frame result = scratch_frame(run, run->where, run->destination);
-        return fsc_gpu_transfer(run->context->gpu, &result, run->destination, error);
+        return transfer(run, &result, run->destination, error);
     }
     const fsc_point identity = {0};
     const fsc_job job = {.source = run->plane,
@@ -115,7 +124,7 @@ static fsc_status deliver(const run *run, fsc_error *error)
     return fsc_point_operation.cpu(&job, run->context->cpu, error);
 }
 
-static fsc_status upload(run *run, fsc_error *error)
+static fsc_status upload(execution *run, fsc_error *error)
 {
     fsc_status status = reserve(run, SCRATCH_0, error);
     if (status != FSC_OK) {
@@ -124,11 +133,12 @@ static fsc_status upload(run *run, fsc_error *error)
     fsc_frame copy = scratch_frame(run, SCRATCH_0, run->source);
     run->where = SCRATCH_0;
     run->plane = fsc_frame_plane(&copy);
-    return fsc_gpu_transfer(run->context->gpu, run->source, &copy, error);
+    return transfer(run, run->source, &copy, error);
 }
 
-static fsc_status run_plan(run *run, const fsc_run_options *options, fsc_error *error)
+static fsc_status run_plan(execution *run, fsc_error *error)
 {
+    const fsc_run_options *options = run->options;
     const fsc_plan *plan = &run->context->plan;
     fsc_status status = run->source_is_local ? FSC_OK : upload(run, error);
     for (int index = 0; status == FSC_OK && index < plan->pass_count; index++) {
@@ -141,8 +151,7 @@ static fsc_status run_plan(run *run, const fsc_run_options *options, fsc_error *
     return status == FSC_OK && run->where != DESTINATION ? deliver(run, error) : status;
 }
 
-static fsc_status run_on_gpu(run *run, const fsc_plan_request *request,
-                             const fsc_run_options *options, fsc_error *error)
+static fsc_status run_on_gpu(execution *run, const fsc_plan_request *request, fsc_error *error)
 {
     fsc_gpu *gpu = run->context->gpu;
     fsc_plan *plan = &run->context->plan;
@@ -166,33 +175,34 @@ static fsc_status run_on_gpu(run *run, const fsc_plan_request *request,
     if (status == FSC_OK) {
         status = fsc_gpu_prepare(gpu, plan, run->source->width, run->source->height, error);
     }
-    return status == FSC_OK ? run_plan(run, options, error) : status;
+    return status == FSC_OK ? run_plan(run, error) : status;
 }
 
 fsc_status fsc_execute(fsc_context *context, const fsc_plan_request *request,
                        const fsc_frame *source, const fsc_frame *destination,
                        const fsc_run_options *options, fsc_error *error)
 {
-    run run = {.context = context,
-               .source = source,
-               .destination = destination,
-               .source_is_local = true,
-               .destination_is_local = true,
-               .overlap = fsc_frames_overlap(source, destination),
-               .where = SOURCE,
-               .plane = fsc_frame_plane(source)};
+    execution run = {.context = context,
+                     .source = source,
+                     .destination = destination,
+                     .options = options,
+                     .source_is_local = source->memory != FSC_MEMORY_CUDA,
+                     .destination_is_local = destination->memory != FSC_MEMORY_CUDA,
+                     .overlap = fsc_frames_overlap(source, destination),
+                     .where = SOURCE,
+                     .plane = fsc_frame_plane(source)};
     if (context->gpu) {
         fsc_status status = fsc_gpu_begin(context->gpu, options->stream, error);
         if (status != FSC_OK) {
             return status;
         }
-        status = run_on_gpu(&run, request, options, error);
+        status = run_on_gpu(&run, request, error);
         return fsc_gpu_end(context->gpu, status, !options->asynchronous, error);
     }
     fsc_status status = fsc_plan_update(&context->plan, request, error);
     if (status == FSC_OK) {
         fsc_cpu_set_cancel(context->cpu, options->cancelled, options->cancel_data);
-        status = run_plan(&run, options, error);
+        status = run_plan(&run, error);
         fsc_cpu_set_cancel(context->cpu, NULL, NULL);
     }
     return status;

@@ -4,7 +4,7 @@
 
 #include "core/context.h"
 
-/* The frames are checked, and in host memory if the device is the CPU. */
+/* The frames are checked already. */
 fsc_status fsc_execute(fsc_context *context, const fsc_plan_request *request,
                        const fsc_frame *source, const fsc_frame *destination,
                        const fsc_run_options *options, fsc_error *error);

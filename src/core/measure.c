@@ -7,16 +7,16 @@
 #include "core/frame.h"
 #include "cpu/cpu.h"
 
-typedef struct mark {
+typedef struct moment {
     bool set;
     void *event; /* on one GPU */
     struct timespec time;
-} mark;
+} moment;
 
 struct fsc_timer {
     fsc_context *context;
     int count;
-    mark marks[];
+    moment marks[];
 };
 
 /* Counts a frame that the GPU cannot read where it is from a copy in scratch memory. */
@@ -71,7 +71,7 @@ fsc_status fsc_timer_create(fsc_context *context, int marks, fsc_timer **timer, 
                         "a timer needs a context, a place and at least one mark");
     }
     *timer = NULL;
-    fsc_timer *made = calloc(1, sizeof *made + (size_t)marks * sizeof(mark));
+    fsc_timer *made = calloc(1, sizeof *made + (size_t)marks * sizeof(moment));
     if (!made) {
         return fsc_fail(error, FSC_ERROR_MEMORY, "there is not enough memory for a timer");
     }
@@ -106,7 +106,7 @@ fsc_status fsc_timer_mark(fsc_timer *timer, int mark, fsc_error *error)
     if (!has_mark(timer, mark)) {
         return fsc_fail(error, FSC_ERROR_ARGUMENT, "the timer has no mark %d", mark);
     }
-    struct mark *entry = &timer->marks[mark];
+    moment *entry = &timer->marks[mark];
     fsc_status status = entry->event
                             ? fsc_gpu_event_record(timer->context->gpu, entry->event, error)
                             : fsc_context_wait(timer->context, error);
@@ -123,8 +123,8 @@ fsc_status fsc_timer_read(fsc_timer *timer, int first, int last, double *millise
         return fsc_fail(error, FSC_ERROR_ARGUMENT, "the timer has not passed marks %d and %d",
                         first, last);
     }
-    const mark *start = &timer->marks[first];
-    const mark *end = &timer->marks[last];
+    const moment *start = &timer->marks[first];
+    const moment *end = &timer->marks[last];
     if (start->event) {
         return fsc_gpu_event_span(start->event, end->event, milliseconds, error);
     }

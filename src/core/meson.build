@@ -9,5 +9,6 @@ library_sources += files(
   'options.c',
   'plan.c',
   'run.c',
+  'split.c',
   'version.c',
 )

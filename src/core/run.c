@@ -3,8 +3,8 @@
 #include "core/frame.h"
 #include "core/options.h"
 
-static fsc_status check_frames(const fsc_context *context, const fsc_frame *source,
-                               const fsc_frame *destination, fsc_error *error)
+static fsc_status check_frames(const fsc_frame *source, const fsc_frame *destination,
+                               fsc_error *error)
 {
     fsc_status status = fsc_frame_check(source, "source", error);
     if (status == FSC_OK) {
@@ -16,11 +16,6 @@ static fsc_status check_frames(const fsc_context *context, const fsc_frame *sour
     if (source->width != destination->width || source->height != destination->height) {
         return fsc_fail(error, FSC_ERROR_ARGUMENT, "the source is %dx%d but the destination %dx%d",
                         source->width, source->height, destination->width, destination->height);
-    }
-    bool on_gpu = source->memory == FSC_MEMORY_CUDA || destination->memory == FSC_MEMORY_CUDA;
-    if (on_gpu && fsc_context_memory(context) != FSC_MEMORY_CUDA) {
-        return fsc_fail(error, FSC_ERROR_ARGUMENT,
-                        "a frame is in CUDA memory, but the context has no GPU");
     }
     return FSC_OK;
 }
@@ -62,7 +57,7 @@ fsc_status fsc_run(fsc_context *context, const fsc_chain *chain, const fsc_frame
     fsc_run_options whole;
     fsc_status status = fsc_options_read(options, &whole, sizeof whole, error);
     if (status == FSC_OK) {
-        status = check_frames(context, source, destination, error);
+        status = check_frames(source, destination, error);
     }
     if (status == FSC_OK) {
         status = resolve_stages(chain, &whole, error);

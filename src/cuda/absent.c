@@ -122,4 +122,15 @@ fsc_status fsc_gpu_histogram(fsc_gpu *gpu, const fsc_plane *plane, fsc_histogram
 {
     return absent(error);
 }
+
+void *fsc_gpu_stream(const fsc_gpu *gpu)
+{
+    return NULL;
+}
+
+fsc_status fsc_gpu_transfer_for_cpu(const fsc_frame *source, const fsc_frame *destination,
+                                    void *stream, fsc_error *error)
+{
+    return absent(error);
+}
 /* NOLINTEND(misc-unused-parameters,readability-non-const-parameter) */

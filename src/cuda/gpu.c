@@ -9,10 +9,10 @@
 
 enum { MEGABYTE = 1000000, SMALLEST_BUFFER = 64 << 10 };
 
-typedef struct buffer {
+typedef struct device_buffer {
     uint8_t *bytes;
     size_t size;
-} buffer;
+} device_buffer;
 
 struct fsc_gpu {
     int device;
@@ -22,9 +22,9 @@ struct fsc_gpu {
     /* Orders a caller's stream with our own, before and after a run, so that two runs on
      * different streams never use the scratch memory at once. */
     cudaEvent_t handover;
-    buffer constants;
+    device_buffer constants;
     uint64_t constants_generation;
-    buffer workspace;
+    device_buffer workspace;
     /* Between fsc_gpu_begin and fsc_gpu_end. */
     cudaStream_t stream;
     int previous_device;
@@ -102,6 +102,11 @@ void fsc_gpu_destroy(fsc_gpu *gpu)
 const char *fsc_gpu_name(const fsc_gpu *gpu)
 {
     return gpu->name;
+}
+
+void *fsc_gpu_stream(const fsc_gpu *gpu)
+{
+    return gpu->own_stream;
 }
 
 size_t fsc_gpu_scratch_bytes(const fsc_gpu *gpu)
@@ -230,59 +235,96 @@ fsc_status fsc_gpu_end(fsc_gpu *gpu, fsc_status status, bool wait, fsc_error *er
     return status == FSC_OK ? ending : status;
 }
 
-fsc_status fsc_gpu_holds(fsc_gpu *gpu, const fsc_frame *frame, const char *role, bool *local,
-                         fsc_error *error)
+/* A kernel that strays would cost the whole process its GPU, so this looks at both ends. */
+static fsc_status locate(const fsc_frame *frame, const char *role,
+                         struct cudaPointerAttributes *attributes, fsc_error *error)
 {
-    *local = false;
-    if (frame->memory != FSC_MEMORY_CUDA) {
-        return FSC_OK;
-    }
-    /* A kernel that strays would cost the whole process its GPU, so look at both ends. */
     const uint8_t *ends[] = {frame->pixels, (uint8_t *)frame->pixels + fsc_frame_span(frame) - 1};
     for (int end = 0; end < 2; end++) {
-        struct cudaPointerAttributes attributes;
-        fsc_status status = fsc_cuda_check(cudaPointerGetAttributes(&attributes, ends[end]),
+        fsc_status status = fsc_cuda_check(cudaPointerGetAttributes(attributes, ends[end]),
                                            "find the frame's memory", error);
         if (status != FSC_OK) {
             return status;
         }
-        if (attributes.type == cudaMemoryTypeUnregistered) {
+        if (attributes->type == cudaMemoryTypeUnregistered) {
             return fsc_fail(error, FSC_ERROR_ARGUMENT,
                             "the %s is marked as CUDA memory, but its %s pixel is not in any", role,
                             end ? "last" : "first");
         }
-        *local = attributes.type == cudaMemoryTypeManaged ||
-                 (attributes.type == cudaMemoryTypeDevice && attributes.device == gpu->device);
     }
     return FSC_OK;
 }
 
-fsc_status fsc_gpu_transfer(fsc_gpu *gpu, const fsc_frame *source, const fsc_frame *destination,
-                            fsc_error *error)
+fsc_status fsc_gpu_holds(fsc_gpu *gpu, const fsc_frame *frame, const char *role, bool *local,
+                         fsc_error *error)
+{
+    struct cudaPointerAttributes attributes = {.type = cudaMemoryTypeUnregistered};
+    fsc_status status =
+        frame->memory == FSC_MEMORY_CUDA ? locate(frame, role, &attributes, error) : FSC_OK;
+    *local = attributes.type == cudaMemoryTypeManaged ||
+             (attributes.type == cudaMemoryTypeDevice && attributes.device == gpu->device);
+    return status;
+}
+
+static fsc_status copy_rows(const fsc_frame *source, const fsc_frame *destination,
+                            cudaStream_t stream, fsc_error *error)
 {
     size_t row = (size_t)source->width * 4;
     size_t rows = (size_t)source->height;
     cudaError_t result =
         source->stride == row && destination->stride == row
             ? cudaMemcpyAsync(destination->pixels, source->pixels, row * rows, cudaMemcpyDefault,
-                              gpu->stream)
+                              stream)
             : cudaMemcpy2DAsync(destination->pixels, destination->stride, source->pixels,
-                                source->stride, row, rows, cudaMemcpyDefault, gpu->stream);
+                                source->stride, row, rows, cudaMemcpyDefault, stream);
     return fsc_cuda_check(result, "copy the frame", error);
 }
 
-static fsc_status reserve(fsc_gpu *gpu, buffer *buffer, size_t size, fsc_error *error)
+fsc_status fsc_gpu_transfer(fsc_gpu *gpu, const fsc_frame *source, const fsc_frame *destination,
+                            fsc_error *error)
+{
+    return copy_rows(source, destination, gpu->stream, error);
+}
+
+fsc_status fsc_gpu_transfer_for_cpu(const fsc_frame *source, const fsc_frame *destination,
+                                    void *stream, fsc_error *error)
+{
+    bool reads = source->memory == FSC_MEMORY_CUDA;
+    struct cudaPointerAttributes attributes;
+    int previous = 0;
+    fsc_status status = fsc_cuda_check_device(0, error);
+    if (status == FSC_OK) {
+        status = locate(reads ? source : destination, reads ? "source" : "destination", &attributes,
+                        error);
+    }
+    if (status == FSC_OK) {
+        status = fsc_cuda_enter(attributes.device, &previous, error);
+    }
+    if (status != FSC_OK) {
+        return status;
+    }
+    /* The default stream would wait for every other context's work as well. */
+    cudaStream_t chosen = stream ? stream : cudaStreamPerThread;
+    status = copy_rows(source, destination, chosen, error);
+    if (status == FSC_OK) {
+        status = fsc_cuda_check(cudaStreamSynchronize(chosen), "copy the frame", error);
+    }
+    fsc_cuda_leave(previous);
+    return status;
+}
+
+static fsc_status reserve(fsc_gpu *gpu, device_buffer *buffer, size_t size, fsc_error *error)
 {
     if (buffer->size >= size) {
         return FSC_OK;
     }
     fsc_gpu_free(buffer->bytes, FSC_MEMORY_CUDA);
-    *buffer = (struct buffer){0};
+    *buffer = (device_buffer){0};
     size = size < SMALLEST_BUFFER ? SMALLEST_BUFFER : size;
     void *bytes = NULL;
     fsc_status status = fsc_gpu_allocate(gpu, FSC_MEMORY_CUDA, size, &bytes, error);
     if (status == FSC_OK) {
-        *buffer = (struct buffer){bytes, size};
+        *buffer = (device_buffer){bytes, size};
     }
     return status;
 }

@@ -12,6 +12,7 @@ typedef struct fsc_gpu fsc_gpu;
 fsc_status fsc_gpu_create(int device, fsc_gpu **gpu, fsc_error *error);
 void fsc_gpu_destroy(fsc_gpu *gpu);
 const char *fsc_gpu_name(const fsc_gpu *gpu);
+void *fsc_gpu_stream(const fsc_gpu *gpu);
 size_t fsc_gpu_scratch_bytes(const fsc_gpu *gpu);
 fsc_status fsc_gpu_wait(fsc_gpu *gpu, fsc_error *error);
 
@@ -19,6 +20,10 @@ fsc_status fsc_gpu_wait(fsc_gpu *gpu, fsc_error *error);
 fsc_status fsc_gpu_allocate(fsc_gpu *gpu, fsc_memory memory, size_t size, void **bytes,
                             fsc_error *error);
 void fsc_gpu_free(void *bytes, fsc_memory memory);
+
+/* As fsc_gpu_transfer, for a CPU context that is given a frame in CUDA memory. It waits. */
+fsc_status fsc_gpu_transfer_for_cpu(const fsc_frame *source, const fsc_frame *destination,
+                                    void *stream, fsc_error *error);
 
 fsc_status fsc_gpu_event_create(fsc_gpu *gpu, void **event, fsc_error *error);
 void fsc_gpu_event_destroy(void *event);
