@@ -3,7 +3,8 @@
  * Every call that takes an fsc_gl or one of its images needs the GL context that was current at
  * fsc_gl_create, or one that shares with it, to be current on the calling thread. Such calls also
  * use the fsc_context, so its rule of one thread at a time covers them. They leave GL's state and
- * the current CUDA device as they found them.
+ * the current CUDA device as they found them, but for GL's error flag, which is cleared when an
+ * image is given storage.
  *
  * Chains, frames and fsc_contexts outlive GL contexts: before one goes, destroy its fsc_gl, and
  * make another for the next. To filter on a thread with no GL context, see handover.h. */

@@ -1,0 +1,355 @@
+#include "gl/image.h"
+
+#include "core/options.h"
+#include "gl/interop.h"
+#include "gl/objects.h"
+#include "gl/staging.h"
+
+#include <stdlib.h>
+
+fsc_frame fsc_gl_image_frame(const fsc_gl_image *image, void *pixels, size_t stride,
+                             fsc_memory memory)
+{
+    return (fsc_frame){.pixels = pixels,
+                       .stride = stride,
+                       .width = image->width,
+                       .height = image->height,
+                       .memory = memory,
+                       .origin = image->options.origin,
+                       .opaque = image->options.opaque};
+}
+
+size_t fsc_gl_image_span(const fsc_gl_image *image)
+{
+    return (size_t)(image->height - 1) * image->stride + (size_t)image->width * 4;
+}
+
+size_t fsc_gl_image_tile_offset(const fsc_gl_image *image, const fsc_gl_tile *tile)
+{
+    int row =
+        image->options.origin == FSC_ORIGIN_TOP ? tile->y : image->height - tile->y - tile->height;
+    return (size_t)row * image->stride + (size_t)tile->x * 4;
+}
+
+static void delete_own_buffer(fsc_gl_image *image)
+{
+    if (image->kind != FSC_GL_HOST_BUFFER) {
+        image->gl->host.calls.DeleteBuffers(1, &image->buffer);
+        image->buffer = 0;
+    }
+}
+
+/* CUDA lets go of each object before GL deletes it. */
+static void empty(fsc_gl_image *image)
+{
+    bool has_gl = fsc_gl_check(image->gl, NULL) == FSC_OK;
+    fsc_interop_destroy(image->interop, has_gl);
+    fsc_staging_destroy(image->staging, has_gl);
+    if (has_gl) {
+        delete_own_buffer(image);
+    }
+    if (has_gl && image->kind == FSC_GL_OWN_TEXTURES) {
+        for (int index = 0; index < image->tile_count; index++) {
+            image->gl->host.calls.DeleteTextures(1, &image->tiles[index].texture);
+        }
+    }
+    free(image->tiles);
+    *image = (fsc_gl_image){
+        .gl = image->gl, .next = image->next, .kind = image->kind, .options = image->options};
+}
+
+static fsc_status connect_by_interop(fsc_gl_image *image, fsc_error *error)
+{
+    fsc_status status = FSC_OK;
+    if (image->kind != FSC_GL_HOST_BUFFER) {
+        status =
+            fsc_gl_make_buffer(&image->gl->host, fsc_gl_image_span(image), &image->buffer, error);
+    }
+    if (status == FSC_OK) {
+        status = fsc_interop_create(image, &image->interop, error);
+    }
+    if (status != FSC_OK) {
+        delete_own_buffer(image);
+    }
+    return status;
+}
+
+/* Unless interop was insisted on, an object that CUDA refuses takes the staged route alone. */
+static fsc_status connect(fsc_gl_image *image, fsc_error *error)
+{
+    fsc_gl *gl = image->gl;
+    if (gl->route == FSC_ROUTE_INTEROP) {
+        fsc_error refusal;
+        fsc_status status = connect_by_interop(image, &refusal);
+        if (status != FSC_OK && (gl->route_forced || status != FSC_ERROR_DEVICE)) {
+            return fsc_fail(error, status, "%s", refusal.message);
+        }
+    }
+    fsc_status status = image->interop ? FSC_OK : fsc_staging_create(image, &image->staging, error);
+    gl->registrations += status == FSC_OK;
+    return status;
+}
+
+static int smaller(int first, int second)
+{
+    return first < second ? first : second;
+}
+
+static fsc_status lay_tiles(fsc_gl_image *image, int width, int height, int side, fsc_error *error)
+{
+    int columns = (width + side - 1) / side;
+    int count = columns * ((height + side - 1) / side);
+    image->tiles = calloc((size_t)count, sizeof *image->tiles);
+    if (!image->tiles) {
+        return fsc_fail(error, FSC_ERROR_MEMORY, "out of memory for an image's %d tiles", count);
+    }
+    for (int index = 0; index < count; index++) {
+        int x = index % columns * side;
+        int y = index / columns * side;
+        image->tiles[index] = (fsc_gl_tile){
+            .x = x, .y = y, .width = smaller(side, width - x), .height = smaller(side, height - y)};
+    }
+    image->tile_count = count;
+    image->width = width;
+    image->height = height;
+    image->stride = (size_t)width * 4;
+    return FSC_OK;
+}
+
+static fsc_status resize(fsc_gl_image *image, int width, int height, fsc_error *error)
+{
+    fsc_status status = fsc_frame_check_size(width, height, error);
+    if (status != FSC_OK) {
+        return status;
+    }
+    empty(image);
+    status = lay_tiles(image, width, height, image->gl->tile_side, error);
+    if (status == FSC_OK) {
+        status = fsc_gl_make_textures(&image->gl->host, image->tiles, image->tile_count,
+                                      image->options.mipmaps, error);
+    }
+    if (status == FSC_OK) {
+        status = connect(image, error);
+    }
+    if (status != FSC_OK) {
+        empty(image);
+    }
+    return status;
+}
+
+fsc_status fsc_gl_image_fit(fsc_gl_image *image, int width, int height, fsc_error *error)
+{
+    if (image->width > 0 && image->width == width && image->height == height) {
+        return FSC_OK;
+    }
+    if (image->kind == FSC_GL_OWN_TEXTURES) {
+        return resize(image, width, height, error);
+    }
+    return fsc_fail(error, FSC_ERROR_ARGUMENT, "the picture is %dx%d, but the wrapped %s is %dx%d",
+                    width, height, image->kind == FSC_GL_HOST_BUFFER ? "buffer" : "texture",
+                    image->width, image->height);
+}
+
+static fsc_status check_buffer(const fsc_gl_image *image, fsc_error *error)
+{
+    size_t size = 0;
+    fsc_status status = fsc_gl_measure_buffer(&image->gl->host, image->buffer, &size, error);
+    if (status == FSC_OK && size < fsc_gl_image_span(image)) {
+        return fsc_fail(error, FSC_ERROR_ARGUMENT,
+                        "buffer %u holds %zu bytes, but an image of %dx%d needs %zu", image->buffer,
+                        size, image->width, image->height, fsc_gl_image_span(image));
+    }
+    return status;
+}
+
+static fsc_status check_texture(const fsc_gl_image *image, fsc_error *error)
+{
+    GLuint texture = image->tiles[0].texture;
+    int width = 0;
+    int height = 0;
+    fsc_status status = fsc_gl_measure_texture(&image->gl->host, texture, &width, &height, error);
+    if (status == FSC_OK && (width != image->width || height != image->height)) {
+        return fsc_fail(error, FSC_ERROR_ARGUMENT,
+                        "texture %u was %dx%d when it was wrapped, but is now %dx%d", texture,
+                        image->width, image->height, width, height);
+    }
+    return status;
+}
+
+fsc_status fsc_gl_image_check(const fsc_gl *gl, const fsc_gl_image *image, const char *role,
+                              fsc_error *error)
+{
+    if (!image || image->gl != gl) {
+        return fsc_fail(error, FSC_ERROR_ARGUMENT, "the %s is not an image of this fsc_gl", role);
+    }
+    if (image->mapped) {
+        return fsc_fail(error, FSC_ERROR_ARGUMENT, "the %s is mapped: call fsc_gl_unmap first",
+                        role);
+    }
+    if (image->kind == FSC_GL_OWN_TEXTURES) {
+        return FSC_OK;
+    }
+    return image->kind == FSC_GL_HOST_BUFFER ? check_buffer(image, error)
+                                             : check_texture(image, error);
+}
+
+/* Gives an empty image in the handle's list, or sets `image` to NULL. */
+static fsc_status add_image(fsc_gl *gl, fsc_gl_image_kind kind, const fsc_gl_image_options *options,
+                            fsc_gl_image **image, fsc_error *error)
+{
+    if (!image) {
+        return fsc_fail(error, FSC_ERROR_ARGUMENT, "there is nowhere to put the image");
+    }
+    *image = NULL;
+    fsc_gl_image_options whole;
+    fsc_status status = fsc_options_read(options, &whole, sizeof whole, error);
+    if (status == FSC_OK) {
+        status = fsc_gl_check(gl, error);
+    }
+    if (status != FSC_OK) {
+        return status;
+    }
+    if ((unsigned)whole.origin > FSC_ORIGIN_BOTTOM) {
+        return fsc_fail(error, FSC_ERROR_ARGUMENT, "there is no origin %d", (int)whole.origin);
+    }
+    *image = malloc(sizeof **image);
+    if (!*image) {
+        return fsc_fail(error, FSC_ERROR_MEMORY, "out of memory for a GL image");
+    }
+    **image = (fsc_gl_image){.gl = gl, .next = gl->images, .kind = kind, .options = whole};
+    gl->images = *image;
+    return FSC_OK;
+}
+
+fsc_status fsc_gl_image_create(fsc_gl *gl, const fsc_gl_image_options *options,
+                               fsc_gl_image **image, fsc_error *error)
+{
+    return add_image(gl, FSC_GL_OWN_TEXTURES, options, image, error);
+}
+
+static bool holds(const fsc_gl_image *image, fsc_gl_image_kind kind, GLuint name)
+{
+    if (kind == FSC_GL_HOST_BUFFER) {
+        return image->buffer == name;
+    }
+    for (int index = 0; index < image->tile_count; index++) {
+        if (image->tiles[index].texture == name) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* CUDA must not have one object registered twice. */
+static fsc_status finish_wrapping(fsc_gl_image *image, GLuint name, fsc_error *error)
+{
+    for (const fsc_gl_image *other = image->next; other; other = other->next) {
+        if (holds(other, image->kind, name)) {
+            return fsc_fail(error, FSC_ERROR_ARGUMENT,
+                            "%s %u already belongs to an image: use that one, or destroy it",
+                            image->kind == FSC_GL_HOST_BUFFER ? "buffer" : "texture", name);
+        }
+    }
+    return connect(image, error);
+}
+
+static fsc_status take_texture(fsc_gl_image *image, GLuint texture, fsc_error *error)
+{
+    int width = 0;
+    int height = 0;
+    fsc_status status = fsc_gl_measure_texture(&image->gl->host, texture, &width, &height, error);
+    if (status == FSC_OK) {
+        status = lay_tiles(image, width, height, FSC_MAX_SIDE, error);
+    }
+    if (status != FSC_OK) {
+        return status;
+    }
+    image->tiles[0].texture = texture;
+    return finish_wrapping(image, texture, error);
+}
+
+static fsc_status take_buffer(fsc_gl_image *image, GLuint buffer, int width, int height,
+                              size_t stride, fsc_error *error)
+{
+    fsc_status status = fsc_frame_check_size(width, height, error);
+    if (status != FSC_OK) {
+        return status;
+    }
+    size_t row = (size_t)width * 4;
+    if (stride != 0 && (stride < row || stride % 4 != 0 || stride > PTRDIFF_MAX / FSC_MAX_SIDE)) {
+        return fsc_fail(error, FSC_ERROR_ARGUMENT,
+                        "a stride of %zu bytes is not a multiple of 4 that suits rows of %zu",
+                        stride, row);
+    }
+    image->buffer = buffer;
+    image->width = width;
+    image->height = height;
+    image->stride = stride ? stride : row;
+    status = check_buffer(image, error);
+    return status == FSC_OK ? finish_wrapping(image, buffer, error) : status;
+}
+
+static fsc_status keep_if_whole(fsc_status status, fsc_gl_image **image)
+{
+    if (status != FSC_OK) {
+        fsc_gl_image_destroy(*image);
+        *image = NULL;
+    }
+    return status;
+}
+
+fsc_status fsc_gl_image_wrap_texture(fsc_gl *gl, unsigned texture,
+                                     const fsc_gl_image_options *options, fsc_gl_image **image,
+                                     fsc_error *error)
+{
+    fsc_status status = add_image(gl, FSC_GL_HOST_TEXTURE, options, image, error);
+    return status == FSC_OK ? keep_if_whole(take_texture(*image, texture, error), image) : status;
+}
+
+fsc_status fsc_gl_image_wrap_buffer(fsc_gl *gl, unsigned buffer, int width, int height,
+                                    size_t stride, const fsc_gl_image_options *options,
+                                    fsc_gl_image **image, fsc_error *error)
+{
+    fsc_status status = add_image(gl, FSC_GL_HOST_BUFFER, options, image, error);
+    if (status != FSC_OK) {
+        return status;
+    }
+    return keep_if_whole(take_buffer(*image, buffer, width, height, stride, error), image);
+}
+
+void fsc_gl_image_destroy(fsc_gl_image *image)
+{
+    if (!image) {
+        return;
+    }
+    if (image->mapped) {
+        fsc_gl_unmap(image->gl, image, NULL);
+    }
+    empty(image);
+    fsc_gl_image **link = &image->gl->images;
+    while (*link != image) {
+        link = &(*link)->next;
+    }
+    *link = image->next;
+    free(image);
+}
+
+int fsc_gl_image_width(const fsc_gl_image *image)
+{
+    return image ? image->width : 0;
+}
+
+int fsc_gl_image_height(const fsc_gl_image *image)
+{
+    return image ? image->height : 0;
+}
+
+int fsc_gl_image_tile_count(const fsc_gl_image *image)
+{
+    return image ? image->tile_count : 0;
+}
+
+const fsc_gl_tile *fsc_gl_image_tile(const fsc_gl_image *image, int index)
+{
+    return index >= 0 && index < fsc_gl_image_tile_count(image) ? &image->tiles[index] : NULL;
+}

@@ -1,0 +1,215 @@
+/* Runs with an image at one end or both: open the images as frames, run, and close them. */
+#include "core/context.h"
+#include "core/frame.h"
+#include "core/options.h"
+#include "gl/interop.h"
+#include "gl/staging.h"
+
+typedef struct transfer {
+    fsc_gl *gl;
+    fsc_gl_use uses[2];
+    int count;
+    int registered; /* how many of the uses are reached by interop */
+    void *stream;   /* of the display's GPU, in which they are mapped and unmapped */
+} transfer;
+
+/* A context of several devices runs in streams of its own, so its runs are waited for instead. */
+static bool shares_stream(const fsc_gl *gl)
+{
+    return fsc_context_device_count(gl->context) == 1;
+}
+
+static transfer plan_transfer(fsc_gl *gl, fsc_gl_image *source, fsc_gl_image *destination,
+                              void *stream)
+{
+    transfer work = {.gl = gl};
+    if (source) {
+        work.uses[work.count++] =
+            (fsc_gl_use){.image = source, .reads = true, .writes = source == destination};
+    }
+    if (destination && destination != source) {
+        work.uses[work.count++] = (fsc_gl_use){.image = destination, .writes = true};
+    }
+    for (int index = 0; index < work.count; index++) {
+        work.registered += work.uses[index].image->interop != NULL;
+    }
+    if (shares_stream(gl)) {
+        work.stream = stream ? stream : fsc_context_stream(gl->context);
+    }
+    return work;
+}
+
+static fsc_status open_images(transfer *work, fsc_error *error)
+{
+    fsc_status status = FSC_OK;
+    for (int index = 0; index < work->count && status == FSC_OK; index++) {
+        if (work->uses[index].image->staging) {
+            status = fsc_staging_open(&work->uses[index], error);
+        }
+    }
+    if (status != FSC_OK || work->registered == 0) {
+        return status;
+    }
+    status = fsc_interop_map(work->uses, work->count, work->stream, error);
+    if (status == FSC_OK && !shares_stream(work->gl)) {
+        status = fsc_interop_wait(work->gl->display_device, work->stream, error);
+        if (status != FSC_OK) {
+            fsc_interop_unmap(work->uses, work->count, work->stream, NULL);
+        }
+    }
+    return status;
+}
+
+/* `status` is that of what filled the images; after a failure nothing is shown of it. */
+static fsc_status close_images(transfer *work, fsc_status status, fsc_error *error)
+{
+    for (fsc_gl_use *use = work->uses; use < work->uses + work->count; use++) {
+        use->writes = use->writes && status == FSC_OK;
+        if (use->writes && use->image->staging) {
+            fsc_staging_commit(use->image);
+        }
+    }
+    if (work->registered == 0) {
+        return status;
+    }
+    fsc_status unmapped =
+        fsc_interop_unmap(work->uses, work->count, work->stream, status == FSC_OK ? error : NULL);
+    return status == FSC_OK ? unmapped : status;
+}
+
+static fsc_status wait_for_result(const transfer *work, fsc_error *error)
+{
+    fsc_status status = FSC_OK;
+    if (work->registered > 0) {
+        status = fsc_interop_wait(work->gl->display_device, work->stream, error);
+    }
+    if (work->uses[work->count - 1].writes) {
+        work->gl->host.calls.Finish();
+    }
+    return status;
+}
+
+/* One end of a run: a frame or an image. */
+typedef struct end {
+    fsc_frame *frame;
+    fsc_gl_image *image;
+} end;
+
+static fsc_status run(fsc_gl *gl, const fsc_chain *chain, end source, end destination,
+                      const fsc_run_options *options, fsc_error *error)
+{
+    fsc_run_options asked;
+    fsc_status status = fsc_options_read(options, &asked, sizeof asked, error);
+    if (status != FSC_OK) {
+        return status;
+    }
+    transfer work = plan_transfer(gl, source.image, destination.image, asked.stream);
+    status = open_images(&work, error);
+    if (status != FSC_OK) {
+        return status;
+    }
+    /* Interop queues the run, the copy and the unmap without a pause, unless the caller may want
+     * to cancel it. GL's copy from host memory can start only after the run. */
+    fsc_run_options inner = asked;
+    inner.asynchronous = work.registered == work.count && (asked.asynchronous || !asked.cancelled);
+    status = fsc_run(gl->context, chain, source.image ? &work.uses[0].frame : source.frame,
+                     destination.image ? &work.uses[work.count - 1].frame : destination.frame,
+                     &inner, error);
+    status = close_images(&work, status, error);
+    return status == FSC_OK && !asked.asynchronous ? wait_for_result(&work, error) : status;
+}
+
+static fsc_status check_source(const fsc_gl *gl, const fsc_gl_image *source, fsc_error *error)
+{
+    fsc_status status = fsc_gl_check(gl, error);
+    if (status == FSC_OK) {
+        status = fsc_gl_image_check(gl, source, "source", error);
+    }
+    if (status == FSC_OK && source->width == 0) {
+        return fsc_fail(error, FSC_ERROR_ARGUMENT, "the source is empty: write to it first");
+    }
+    return status;
+}
+
+static fsc_status prepare_destination(const fsc_gl *gl, fsc_gl_image *destination, int width,
+                                      int height, fsc_error *error)
+{
+    fsc_status status = fsc_gl_check(gl, error);
+    if (status == FSC_OK) {
+        status = fsc_gl_image_check(gl, destination, "destination", error);
+    }
+    return status == FSC_OK ? fsc_gl_image_fit(destination, width, height, error) : status;
+}
+
+fsc_status fsc_gl_write(fsc_gl *gl, const fsc_chain *chain, const fsc_frame *source,
+                        fsc_gl_image *destination, const fsc_run_options *options, fsc_error *error)
+{
+    fsc_status status = fsc_frame_check(source, "source", error);
+    if (status == FSC_OK) {
+        status = prepare_destination(gl, destination, source->width, source->height, error);
+    }
+    if (status != FSC_OK) {
+        return status;
+    }
+    fsc_frame frame = *source;
+    return run(gl, chain, (end){.frame = &frame}, (end){.image = destination}, options, error);
+}
+
+fsc_status fsc_gl_read(fsc_gl *gl, const fsc_chain *chain, fsc_gl_image *source,
+                       fsc_frame *destination, const fsc_run_options *options, fsc_error *error)
+{
+    fsc_status status = check_source(gl, source, error);
+    if (status != FSC_OK) {
+        return status;
+    }
+    return run(gl, chain, (end){.image = source}, (end){.frame = destination}, options, error);
+}
+
+fsc_status fsc_gl_run(fsc_gl *gl, const fsc_chain *chain, fsc_gl_image *source,
+                      fsc_gl_image *destination, const fsc_run_options *options, fsc_error *error)
+{
+    fsc_status status = check_source(gl, source, error);
+    if (status == FSC_OK) {
+        status = prepare_destination(gl, destination, source->width, source->height, error);
+    }
+    if (status != FSC_OK) {
+        return status;
+    }
+    return run(gl, chain, (end){.image = source}, (end){.image = destination}, options, error);
+}
+
+fsc_status fsc_gl_map(fsc_gl *gl, fsc_gl_image *image, int width, int height, fsc_frame *frame,
+                      fsc_error *error)
+{
+    if (!frame) {
+        return fsc_fail(error, FSC_ERROR_ARGUMENT, "there is nowhere to put the mapped frame");
+    }
+    fsc_status status = prepare_destination(gl, image, width, height, error);
+    if (status != FSC_OK) {
+        return status;
+    }
+    transfer work = plan_transfer(gl, NULL, image, NULL);
+    status = open_images(&work, error);
+    if (status == FSC_OK) {
+        image->mapped = true;
+        *frame = work.uses[0].frame;
+    }
+    return status;
+}
+
+fsc_status fsc_gl_unmap(fsc_gl *gl, fsc_gl_image *image, fsc_error *error)
+{
+    fsc_status status = fsc_gl_check(gl, error);
+    if (status != FSC_OK) {
+        return status;
+    }
+    if (!image || image->gl != gl || !image->mapped) {
+        return fsc_fail(error, FSC_ERROR_ARGUMENT, "the image is not one that fsc_gl_map mapped");
+    }
+    image->mapped = false;
+    transfer work = plan_transfer(gl, NULL, image, NULL);
+    if (!image->interop || !shares_stream(gl)) {
+        status = fsc_context_wait(gl->context, error);
+    }
+    return close_images(&work, status, error);
+}
