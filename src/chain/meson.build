@@ -1,0 +1,17 @@
+library_sources += files(
+  'builder.c',
+  'chain.c',
+  'config.c',
+  'config_edit.c',
+  'config_read.c',
+  'config_write.c',
+  'encoding.c',
+  'json.c',
+  'json_scan.c',
+  'names.c',
+  'number.c',
+  'rewriter.c',
+  'schema.c',
+  'spec.c',
+  'values.c',
+)

@@ -15,7 +15,8 @@ typedef struct chain_request {
 } chain_request;
 
 typedef struct chain_source {
-    fsc_config *config; /* has at least one chain */
+    chain_request request; /* its strings stay the caller's */
+    fsc_config *config;    /* has at least one chain */
     int selected;
     /* The files to watch. Either may be NULL, and the user's config need not exist yet. */
     char *user_path;

@@ -40,7 +40,8 @@ FSC_API fsc_status fsc_config_find_chain(const fsc_config *config, const char *n
                                          fsc_error *error);
 
 /* A setting's value, or `fallback` where the config leaves it out. The names are "continuous",
- * "window.fullscreen" and "window.panel", each 0 or 1, and "window.width" and "window.height". */
+ * "window.fullscreen" and "window.panel", each 0 or 1, and "window.width", "window.height" and
+ * "window.scale". */
 FSC_API double fsc_config_setting(const fsc_config *config, const char *name, double fallback);
 
 /* One entry of "keys". The viewer, not the library, knows which commands and keys exist.

@@ -1,0 +1,42 @@
+/* What a config holds, for the code that reads and writes one. */
+#ifndef FSC_CHAIN_CONFIG_H
+#define FSC_CHAIN_CONFIG_H
+
+#include <filterscope/config.h>
+
+#include "chain/json.h"
+
+enum { FSC_CONFIG_VERSION = 1, FSC_SETTING_COUNT = 6 };
+
+/* A dot in a name means a key within an object. */
+extern const fsc_parameter fsc_settings[FSC_SETTING_COUNT];
+
+typedef struct fsc_named_chain {
+    char *name;
+    char *source;
+    fsc_chain *chain;
+} fsc_named_chain;
+
+struct fsc_config {
+    fsc_named_chain *chains;
+    int chain_count;
+    fsc_binding **bindings; /* each is one allocation, with its strings */
+    int binding_count;
+    double settings[FSC_SETTING_COUNT]; /* NaN where left out */
+};
+
+/* The index in fsc_settings, or -1. */
+int fsc_setting_find(const char *name);
+
+/* These add a copy at the end, and do not look for one of the same name. */
+fsc_status fsc_config_add_chain(fsc_config *config, const char *name, const char *source,
+                                const fsc_chain *chain, fsc_error *error);
+fsc_status fsc_config_add_binding(fsc_config *config, const fsc_binding *binding, fsc_error *error);
+
+/* A chain's name is any UTF-8 text but none. */
+fsc_status fsc_config_check_name(const char *name, fsc_error *error);
+
+/* `error` is not NULL. */
+fsc_status fsc_config_from_json(const fsc_json *json, fsc_config **config, fsc_error *error);
+
+#endif

@@ -1,0 +1,118 @@
+#include "chain/json.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "chain/names.h"
+#include "chain/number.h"
+
+fsc_status fsc_json_blame(const fsc_json *json, int line, fsc_error *error)
+{
+    return fsc_fail(error, error->status, "%s, line %d: %s", json->source, line, error->message);
+}
+
+static fsc_status out_of_memory(fsc_error *error)
+{
+    return fsc_fail(error, FSC_ERROR_MEMORY, "out of memory for a config");
+}
+
+/* Returns the node after those that `value` and all within it take. */
+static fsc_json_node *link_nodes(fsc_json_node *node, const cJSON *value)
+{
+    fsc_json_node *free_node = node + 1;
+    fsc_json_node **link = &node->child;
+    node->value = value;
+    for (const cJSON *child = value->child; child; child = child->next) {
+        *link = free_node;
+        link = &free_node->next;
+        free_node = link_nodes(free_node, child);
+    }
+    return free_node;
+}
+
+fsc_status fsc_json_read(const void *bytes, size_t size, const char *source, fsc_json *json,
+                         fsc_error *error)
+{
+    *json = (fsc_json){.source = source};
+    if (size > FSC_MAX_CONFIG_BYTES) {
+        return fsc_fail(error, FSC_ERROR_CONFIG, "%s: a config may be at most 1 MiB", source);
+    }
+    fsc_status status = fsc_encoding_decode(bytes, size, &json->encoding, &json->text, error);
+    if (status != FSC_OK) {
+        return fsc_fail(error, status, "%s: %s", source, error->message);
+    }
+    status = fsc_json_scan(json, error);
+    if (status != FSC_OK) {
+        return status;
+    }
+    locale_t previous = fsc_locale_enter();
+    json->root = cJSON_ParseWithOpts(json->plain, NULL, true);
+    fsc_locale_leave(previous);
+    /* The scan passes nothing that cJSON refuses. */
+    if (!json->root) {
+        return out_of_memory(error);
+    }
+    link_nodes(json->nodes, json->root);
+    return FSC_OK;
+}
+
+void fsc_json_destroy(fsc_json *json)
+{
+    cJSON_Delete(json->root);
+    free(json->nodes);
+    free(json->plain);
+    fsc_text_destroy(&json->text);
+    *json = (fsc_json){0};
+}
+
+const fsc_json_node *fsc_json_member(const fsc_json_node *object, const char *key)
+{
+    const fsc_json_node *member = object->child;
+    while (member && fsc_name_compare(member->value->string, key) != 0) {
+        member = member->next;
+    }
+    return member;
+}
+
+typedef struct key_use {
+    const char *key;
+    int line;
+} key_use;
+
+static int compare_exactly(const void *first, const void *second)
+{
+    return strcmp(((const key_use *)first)->key, ((const key_use *)second)->key);
+}
+
+static int compare_in_any_case(const void *first, const void *second)
+{
+    return fsc_name_compare(((const key_use *)first)->key, ((const key_use *)second)->key);
+}
+
+fsc_status fsc_json_check_keys(const fsc_json_node *object, bool any_case, int *line,
+                               fsc_error *error)
+{
+    key_use *uses = calloc((size_t)cJSON_GetArraySize(object->value) + 1, sizeof *uses);
+    if (!uses) {
+        return out_of_memory(error);
+    }
+    size_t count = 0;
+    for (const fsc_json_node *member = object->child; member; member = member->next) {
+        uses[count++] = (key_use){member->value->string, member->line};
+    }
+    int (*compare)(const void *, const void *) = any_case ? compare_in_any_case : compare_exactly;
+    qsort(uses, count, sizeof *uses, compare);
+    fsc_status status = FSC_OK;
+    for (size_t index = 1; index < count && status == FSC_OK; index++) {
+        const key_use *pair = &uses[index - 1];
+        if (compare(&pair[0], &pair[1]) == 0) {
+            const bool later = pair[1].line >= pair[0].line;
+            *line = pair[later].line;
+            status =
+                fsc_fail(error, FSC_ERROR_CONFIG, "duplicate key \"%s\"; it is also on line %d",
+                         fsc_excerpt_of(pair[later].key).text, pair[!later].line);
+        }
+    }
+    free(uses);
+    return status;
+}

@@ -1,0 +1,43 @@
+/* A stage's values, checked against its descriptor. A stage's keys are its filter's parameters, by
+ * index, and after them `enabled`. */
+#ifndef FSC_CHAIN_VALUES_H
+#define FSC_CHAIN_VALUES_H
+
+#include "core/stage.h"
+
+/* Makes an enabled stage with default values. */
+fsc_status fsc_stage_start(fsc_stage *stage, const char *filter, fsc_error *error);
+
+int fsc_stage_key_count(const fsc_stage *stage);
+const fsc_parameter *fsc_stage_key(const fsc_stage *stage, int key);
+fsc_status fsc_stage_find_key(const fsc_stage *stage, const char *name, int *key, fsc_error *error);
+
+double fsc_stage_value(const fsc_stage *stage, int key);
+bool fsc_stage_is_default(const fsc_stage *stage, int key);
+/* The stages have the same filter. */
+bool fsc_stage_same_value(const fsc_stage *first, const fsc_stage *second, int key);
+
+/* These check one value. fsc_stage_check then tries the rules that join several. */
+fsc_status fsc_stage_set(fsc_stage *stage, int key, double value, fsc_error *error);
+fsc_status fsc_stage_set_matrix(fsc_stage *stage, int key, const fsc_matrix *matrix,
+                                fsc_error *error);
+fsc_status fsc_stage_set_text(fsc_stage *stage, int key, const char *text, fsc_error *error);
+fsc_status fsc_stage_check(const fsc_stage *stage, fsc_error *error);
+
+fsc_status fsc_parameter_check(const fsc_parameter *parameter, double value, fsc_error *error);
+/* Fails with: NAME must be what the parameter takes, not FOUND. */
+fsc_status fsc_parameter_refuse(const fsc_parameter *parameter, const char *found,
+                                fsc_error *error);
+
+/* A matrix as it is read, number by number and row by row. It starts zeroed. */
+typedef struct fsc_matrix_reader {
+    fsc_matrix matrix;
+    int column;
+} fsc_matrix_reader;
+
+fsc_status fsc_matrix_add(fsc_matrix_reader *reader, const fsc_parameter *parameter, double value,
+                          fsc_error *error);
+fsc_status fsc_matrix_end_row(fsc_matrix_reader *reader, const fsc_parameter *parameter,
+                              fsc_error *error);
+
+#endif
