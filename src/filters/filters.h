@@ -1,0 +1,60 @@
+/* The descriptors, for the registry, and what their files share. */
+#ifndef FSC_FILTERS_FILTERS_H
+#define FSC_FILTERS_FILTERS_H
+
+#include "core/planner.h"
+#include "cuda/kernels.h"
+#include "filters/settings.h"
+
+/* The registry: a line for each `fsc_NAME_filter`, in the order that users see. */
+#define FSC_EACH_FILTER(ENTRY)                                                                     \
+    ENTRY(sobel)                                                                                   \
+    ENTRY(box)                                                                                     \
+    ENTRY(gaussian)                                                                                \
+    ENTRY(unsharp)                                                                                 \
+    ENTRY(median)                                                                                  \
+    ENTRY(bilateral)                                                                               \
+    ENTRY(erode)                                                                                   \
+    ENTRY(dilate)                                                                                  \
+    ENTRY(open)                                                                                    \
+    ENTRY(close)                                                                                   \
+    ENTRY(canny)                                                                                   \
+    ENTRY(convolve)                                                                                \
+    ENTRY(grayscale)                                                                               \
+    ENTRY(invert)                                                                                  \
+    ENTRY(levels)                                                                                  \
+    ENTRY(threshold)                                                                               \
+    ENTRY(adaptive_threshold)                                                                      \
+    ENTRY(equalize)                                                                                \
+    ENTRY(clahe)
+
+#define FSC_DECLARE_FILTER(name) extern const fsc_descriptor fsc_##name##_filter;
+FSC_EACH_FILTER(FSC_DECLARE_FILTER)
+
+#define FSC_COUNT(array) ((int)(sizeof(array) / sizeof *(array)))
+
+/* Initialisers of an fsc_parameter. A choice starts as the first of its names. */
+#define FSC_INTEGER(name, help, initial, minimum, maximum, step)                                   \
+    {                                                                                              \
+        name, help, FSC_PARAMETER_INTEGER, initial, minimum, maximum, step, NULL                   \
+    }
+#define FSC_REAL(name, help, initial, minimum, maximum, step)                                      \
+    {                                                                                              \
+        name, help, FSC_PARAMETER_REAL, initial, minimum, maximum, step, NULL                      \
+    }
+#define FSC_BOOLEAN(name, help)                                                                    \
+    {                                                                                              \
+        name, help, FSC_PARAMETER_BOOLEAN, 0, 0, 1, 1, NULL                                        \
+    }
+#define FSC_CHOICE(name, help, names)                                                              \
+    {                                                                                              \
+        name, help, FSC_PARAMETER_CHOICE, 0, 0, FSC_COUNT(names) - 2, 1, names                     \
+    }
+#define FSC_BORDER FSC_CHOICE("border", "What lies beyond the frame's edge", fsc_border_names)
+
+extern const char *const fsc_border_names[3];
+
+/* A halo function for a filter whose first parameter is its reach. */
+int fsc_halo_of_radius(const fsc_stage *stage);
+
+#endif
