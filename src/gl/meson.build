@@ -10,9 +10,10 @@ library_glad = custom_target(
     'generate', glad, '@PRIVATE_DIR@', '@OUTPUT@',
   ],
 )
-library_sources += library_glad
+glad_implementation = files('glad.c')
+library_sources += [library_glad, glad_implementation]
 library_sources += files(
-  'glad.c', 'handle.c', 'handover.c', 'host.c', 'image.c', 'objects.c', 'staging.c', 'state.c',
+  'handle.c', 'handover.c', 'host.c', 'image.c', 'objects.c', 'staging.c', 'state.c',
   'transfer.c',
 )
 library_sources += files(with_cuda ? 'interop.c' : 'interop_absent.c')

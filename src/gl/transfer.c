@@ -111,7 +111,8 @@ static fsc_status run(fsc_gl *gl, const fsc_chain *chain, end source, end destin
     /* Interop queues the run, the copy and the unmap without a pause, unless the caller may want
      * to cancel it. GL's copy from host memory can start only after the run. */
     fsc_run_options inner = asked;
-    inner.asynchronous = work.registered == work.count && (asked.asynchronous || !asked.cancelled);
+    inner.asynchronous = work.registered == work.count && shares_stream(gl) &&
+                         (asked.asynchronous || !asked.cancelled);
     status = fsc_run(gl->context, chain, source.image ? &work.uses[0].frame : source.frame,
                      destination.image ? &work.uses[work.count - 1].frame : destination.frame,
                      &inner, error);
