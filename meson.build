@@ -63,6 +63,8 @@ libfilterscope = shared_library(
   'filterscope',
   link_whole: library_archive,
   dependencies: library_dependencies,
+  link_args: '-Wl,--version-script=' + meson.current_source_dir() / 'packaging/exports.map',
+  link_depends: 'packaging/exports.map',
   version: meson.project_version(),
   install: true,
 )

@@ -1,25 +1,60 @@
 on_display = find_program('on-display')
-# The tests load GL for themselves, as any host does, and reach the library by its public API.
-gl_test_host = static_library(
-  'gl-test-host',
-  'host.c', 'pictures.c', library_glad, glad_implementation,
-  dependencies: [filterscope_dependency, cmocka, dependency('glfw3')],
+gl_test_glfw = dependency('glfw3')
+
+# The tests load GL for themselves, as any host does.
+gl_test_support = declare_dependency(
+  link_with: static_library(
+    'gl-test-support',
+    'host.c', 'pictures.c', library_glad, glad_implementation,
+    include_directories: public_includes,
+    dependencies: [cmocka, gl_test_glfw],
+  ),
+  sources: library_glad,
+  dependencies: [cmocka, gl_test_glfw, threads],
 )
-gl_test_dependencies = [
-  declare_dependency(link_with: gl_test_host, sources: library_glad),
-  cmocka, dependency('glfw3'), threads,
-]
 
 foreach name : ['images', 'misuse', 'threads']
-  program_under_test = executable(
+  gl_test = executable(
     'test_gl_' + name, 'test_gl_@0@.c'.format(name),
-    dependencies: [gl_test_dependencies, filterscope_dependency],
+    dependencies: [gl_test_support, filterscope_dependency],
   )
-  test('gl-' + name, on_display, args: program_under_test, suite: 'gl', timeout: 300)
+  test('gl-' + name, on_display, args: gl_test, suite: 'gl', timeout: 300)
 endforeach
 
-split_test = executable(
+if with_cuda
+  # A real host has a CUDA runtime of its own beside the library's; an emulated GPU has one.
+  gl_test = executable(
+    'test_gl_cuda_host', 'test_gl_cuda_host.c',
+    dependencies: [
+      gl_test_support, cuda_dependency,
+      cuda_emulated ? internal_dependency : filterscope_dependency,
+    ],
+  )
+  foreach order : ['before', 'after']
+    test('gl-cuda-' + order, on_display, args: [gl_test, order], suite: 'gl', timeout: 300)
+  endforeach
+endif
+
+gl_test = executable(
   'test_split', 'test_split.c',
-  dependencies: [gl_test_dependencies, filterscope_dependency],
+  dependencies: [gl_test_support, filterscope_dependency],
 )
-test('split', split_test, suite: 'gl', timeout: 600)
+test('split', gl_test, suite: 'gl', timeout: 600)
+
+wrap_allocator = []
+foreach name : ['malloc', 'calloc', 'aligned_alloc', 'posix_memalign', 'realloc', 'strdup',
+                'strndup', 'free', 'pthread_create']
+  wrap_allocator += '-Wl,--wrap=' + name
+endforeach
+gl_test = executable(
+  'test_allocation', 'test_allocation.c', 'failing_allocator.c',
+  link_args: wrap_allocator,
+  dependencies: [gl_test_support, internal_dependency],
+)
+test('allocation', on_display, args: gl_test, suite: 'gl', timeout: 600)
+
+# Built here too, so that it can be run where only a copy of the build is.
+executable(
+  'glfw_worker', '../../examples/glfw_worker.c',
+  dependencies: [filterscope_dependency, gl_test_glfw, dependency('gl'), threads],
+)
