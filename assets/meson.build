@@ -1,0 +1,6 @@
+sample_source = custom_target(
+  'sample',
+  input: 'sample.jpg',
+  output: 'sample_jpeg.c',
+  command: [find_program('embed.py'), '@INPUT@', '@OUTPUT@', 'sample_jpeg'],
+)
