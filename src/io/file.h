@@ -12,6 +12,15 @@ FSC_BEGIN_DECLARATIONS
  * caller destroys. A zero byte follows the contents. More than `limit` bytes is FSC_ERROR_LIMIT. */
 fsc_status file_read(const char *path, size_t limit, buffer *contents, fsc_error *error);
 
+/* The same, but `screen` sees the start of a large file, and may refuse it before more is read. */
+typedef fsc_status file_screen(const char *name, const uint8_t *start, size_t size,
+                               fsc_error *error);
+fsc_status file_read_screened(const char *path, size_t limit, file_screen *screen, buffer *contents,
+                              fsc_error *error);
+
+/* What a message calls an input: its path, or "standard input". */
+const char *file_input_name(const char *path);
+
 /* Leaves `path` with its old contents or all the new ones, whatever happens. A file that is
  * replaced keeps its permissions, and a symbolic link is followed. "-" is standard output; it,
  * devices and pipes are written directly. A pipe closed by its reader is FSC_ERROR_CANCELLED,
@@ -21,6 +30,19 @@ fsc_status file_write(const char *path, const void *bytes, size_t size, fsc_erro
 /* The same, but where the name is taken it writes nothing, sets `*taken` and returns FSC_OK. */
 fsc_status file_write_new(const char *path, const void *bytes, size_t size, bool *taken,
                           fsc_error *error);
+
+/* What is the same for every path to one regular file. */
+typedef struct file_identity {
+    bool exists; /* as a regular file; if not, the rest is zero */
+    uint64_t device;
+    uint64_t number;
+    uint64_t size;
+} file_identity;
+
+/* "-" stands for `standard_descriptor`. */
+file_identity file_identify(const char *path, int standard_descriptor);
+/* An order for sorting; 0 is the same file. */
+int file_identity_compare(const file_identity *first, const file_identity *second);
 
 FSC_END_DECLARATIONS
 #endif

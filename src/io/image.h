@@ -15,10 +15,14 @@ typedef struct image {
     fsc_frame frame;
     const char *format; /* such as "JPEG"; a constant */
     notes notes;
+    bool borrowed; /* the pixels are in the options' `room`, and are not to be released */
 } image;
 
 typedef struct image_options {
     bool as_stored; /* ignore the EXIF orientation and the ICC profile */
+    /* Host or pinned memory with no gap between rows, to use if the picture fits. It spares a
+     * caller who reads many files the cost of fresh pages. May be NULL. */
+    const fsc_frame *room;
 } image_options;
 
 /* The path "-" is standard input. `options` may be NULL. */
@@ -27,6 +31,9 @@ fsc_status image_load(const char *path, const image_options *options, image *res
 /* `name` is for messages. */
 fsc_status image_decode(const char *name, const uint8_t *bytes, size_t size,
                         const image_options *options, image *result, fsc_error *error);
+
+/* Releases the frame, unless it is borrowed. */
+void image_destroy(image *picture);
 
 /* Whether a name ends as pictures' names do, in any letter case. It picks files from a folder;
  * the decoder is chosen by content. */

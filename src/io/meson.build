@@ -1,13 +1,105 @@
-io_sources = files('buffer.c', 'notes.c')
+stb = dependency('stb', required: false)
+if not stb.found()
+  stb = declare_dependency()
+  cc.has_header('stb_image.h', required: true)
+endif
+stb = stb.partial_dependency(compile_args: true, includes: true).as_system()
 
+jpeg = dependency('libjpeg', required: get_option('jpeg'))
+spng = dependency('spng', required: get_option('spng'))
+tiff = dependency('libtiff-4', required: get_option('tiff'))
+webp = dependency('libwebp', required: get_option('webp'))
+webp_demux = dependency('libwebpdemux', required: get_option('webp'))
+lcms = dependency('lcms2', required: get_option('lcms'))
+
+# IJG's libjpeg has the same name, but not libjpeg-turbo's RGBA.
+with_jpeg = jpeg.found() and cc.has_header_symbol(
+  'jpeglib.h', 'JCS_ALPHA_EXTENSIONS', prefix: '#include <stdio.h>', dependencies: jpeg,
+  required: get_option('jpeg'))
+with_webp = webp.found() and webp_demux.found()
+
+# The fuzz targets compile these again, with coverage.
+decoder_sources = files(
+  'buffer.c',
+  'checksum.c',
+  'colour.c',
+  'decoders/bmp.c',
+  'decoders/decoding.c',
+  'decoders/exif.c',
+  'decoders/foreign.c',
+  'decoders/gif.c',
+  'decoders/jpeg_file.c',
+  'decoders/png_file.c',
+  'decoders/pnm.c',
+  'decoders/radiance.c',
+  'decoders/stb_formats.c',
+  'decoders/table.c',
+  'decoders/tga.c',
+  'image.c',
+  'notes.c',
+  'orientation.c',
+  'png_chain.c',
+  'png_chunk.c',
+)
+io_sources = files(
+  'codecs.c',
+  'encoders/deflate.c',
+  'encoders/encoding.c',
+  'encoders/huffman.c',
+  'encoders/png_file.c',
+  'encoders/ppm.c',
+  'encoders/table.c',
+  'file.c',
+  'folder.c',
+  'output.c',
+  'path.c',
+  'raw_reader.c',
+  'sample.c',
+  'save.c',
+)
+if with_jpeg
+  decoder_sources += files('decoders/jpeg_turbo.c')
+  io_sources += files('encoders/jpeg_turbo.c', 'jpeg_errors.c')
+else
+  io_sources += files('encoders/jpeg_stb.c')
+endif
+if spng.found()
+  decoder_sources += files('decoders/png_spng.c')
+endif
+if tiff.found()
+  decoder_sources += files('decoders/tiff.c')
+  io_sources += files('encoders/tiff.c', 'tiff_stream.c')
+endif
+if with_webp
+  decoder_sources += files('decoders/webp.c')
+  io_sources += files('encoders/webp.c')
+endif
+
+io_arguments = []
+foreach name, found : {'JPEG': with_jpeg, 'SPNG': spng.found(), 'TIFF': tiff.found(),
+                       'WEBP': with_webp, 'LCMS': lcms.found()}
+  io_arguments += '-DIO_WITH_@0@=@1@'.format(name, found.to_int())
+endforeach
+io_needs = [filterscope_dependency, threads, maths, stb, jpeg, spng, tiff, webp, webp_demux, lcms]
+
+stb_library = static_library(
+  'filterscope-stb',
+  'stb.c',
+  # stb's JPEG writer shifts bits out of a signed number on purpose.
+  c_args: io_arguments + ['-w', '-fno-sanitize=shift'],
+  dependencies: stb,
+)
 io_library = static_library(
   'filterscope-io',
-  io_sources,
+  decoder_sources + io_sources + sample_source,
+  c_args: io_arguments,
   include_directories: private_includes,
-  dependencies: filterscope_dependency,
+  implicit_include_directories: false,
+  dependencies: io_needs,
+  link_with: stb_library,
 )
 io_dependency = declare_dependency(
   link_with: io_library,
   include_directories: private_includes,
-  dependencies: filterscope_dependency,
+  dependencies: [filterscope_dependency, threads],
 )

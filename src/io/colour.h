@@ -1,0 +1,14 @@
+/* From a file's colours to sRGB. */
+#ifndef IO_COLOUR_H
+#define IO_COLOUR_H
+
+#include "io/buffer.h"
+#include "io/notes.h"
+
+#include <filterscope/frame.h>
+
+/* Converts a frame with no gap between rows in place. It holds RGBA or, if `cmyk`, amounts of ink.
+ * The ICC profile may be empty; one that cannot be used is passed over with a note. */
+void colour_convert(fsc_frame *frame, bool cmyk, const buffer *profile, notes *list);
+
+#endif

@@ -1,0 +1,61 @@
+#include "io/decoders/decoding.h"
+
+#include <string.h>
+
+fsc_status decoding_start(decoding *job, int64_t width, int64_t height)
+{
+    fsc_status status = fsc_frame_check_size(width, height, job->error);
+    if (status != FSC_OK) {
+        return status == FSC_ERROR_LIMIT ? status : decoding_damaged(job, "it has no pixels");
+    }
+    if (job->size_only) {
+        return FSC_ERROR_CANCELLED;
+    }
+    const fsc_frame *room = job->room;
+    job->result->borrowed = room && (int64_t)room->width * room->height >= width * height;
+    if (!job->result->borrowed) {
+        return fsc_frame_create(NULL, (int)width, (int)height, FSC_MEMORY_HOST, &job->result->frame,
+                                job->error);
+    }
+    job->result->frame = (fsc_frame){.pixels = room->pixels,
+                                     .stride = (size_t)width * 4,
+                                     .width = (int)width,
+                                     .height = (int)height,
+                                     .memory = room->memory};
+    return FSC_OK;
+}
+
+uint8_t *decoding_row(const decoding *job, int y)
+{
+    return (uint8_t *)job->result->frame.pixels + (size_t)y * job->result->frame.stride;
+}
+
+void decoding_clear(const decoding *job)
+{
+    const fsc_frame *frame = &job->result->frame;
+    memset(frame->pixels, 0, frame->stride * (size_t)frame->height);
+}
+
+fsc_status decoding_cut_short(const decoding *job)
+{
+    return fsc_fail(job->error, FSC_ERROR_IO, "the %s file is truncated: it ends after %zu bytes",
+                    job->result->format, job->size);
+}
+
+fsc_status decoding_damaged(const decoding *job, const char *cause)
+{
+    return fsc_fail(job->error, FSC_ERROR_IO, "the %s file is corrupt: %s", job->result->format,
+                    cause);
+}
+
+fsc_status decoding_unsupported(const decoding *job, const char *kind)
+{
+    return fsc_fail(job->error, FSC_ERROR_UNSUPPORTED, "%s %s is not supported", kind,
+                    job->result->format);
+}
+
+fsc_status decoding_out_of_memory(const decoding *job)
+{
+    return fsc_fail(job->error, FSC_ERROR_MEMORY, "out of memory while decoding the %s file",
+                    job->result->format);
+}

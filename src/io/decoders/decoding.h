@@ -1,0 +1,73 @@
+/* One file being decoded: what every decoder is given, and what it reports. */
+#ifndef IO_DECODERS_DECODING_H
+#define IO_DECODERS_DECODING_H
+
+#include "io/buffer.h"
+#include "io/image.h"
+
+typedef struct decoding {
+    const uint8_t *bytes;
+    size_t size;
+    const fsc_frame *room; /* as in image_options */
+    image *result;
+    fsc_error *error;
+    bool size_only; /* decoding_start checks the size, then fails with FSC_ERROR_CANCELLED */
+
+    int orientation;  /* EXIF's 1 to 8; anything else is upright */
+    buffer profile;   /* ICC; empty if there is none */
+    bool cmyk;        /* the pixels hold amounts of four inks, not yet RGBA */
+    bool opaque;      /* known without looking at the pixels */
+    bool more_frames; /* or pages */
+    int deep_bits;    /* bits a sample, if more than 8 were rounded away */
+    bool floating;    /* the samples were floating point */
+} decoding;
+
+/* Refuses a size past the limits, or allocates the result's frame, with undefined pixels. */
+fsc_status decoding_start(decoding *job, int64_t width, int64_t height);
+uint8_t *decoding_row(const decoding *job, int y);
+/* Makes every pixel transparent black. */
+void decoding_clear(const decoding *job);
+
+/* These fail with a sentence that names the format. */
+fsc_status decoding_cut_short(const decoding *job);
+fsc_status decoding_damaged(const decoding *job, const char *cause);
+fsc_status decoding_unsupported(const decoding *job, const char *kind);
+fsc_status decoding_out_of_memory(const decoding *job);
+
+/* The nearest byte to a sample from 0 to `maximum`. */
+static inline uint8_t decoding_round(uint32_t sample, uint32_t maximum)
+{
+    return (uint8_t)(((uint64_t)sample * 255 + maximum / 2) / maximum);
+}
+
+/* The nearest byte to a sample from 0 to 1. Others are clipped, and NaN is 0. */
+static inline uint8_t decoding_round_real(double sample)
+{
+    return sample >= 1 ? 255 : sample > 0 ? (uint8_t)(sample * 255 + 0.5) : 0;
+}
+
+/* The decoders. Each `recognises` looks only at the start of the file. */
+bool bmp_recognises(const uint8_t *bytes, size_t size);
+bool gif_recognises(const uint8_t *bytes, size_t size);
+bool jpeg_file_recognises(const uint8_t *bytes, size_t size);
+bool pnm_recognises(const uint8_t *bytes, size_t size);
+bool psd_recognises(const uint8_t *bytes, size_t size);
+bool radiance_recognises(const uint8_t *bytes, size_t size);
+bool tga_recognises(const uint8_t *bytes, size_t size);
+
+fsc_status bmp_decode(decoding *job);
+fsc_status gif_decode(decoding *job);
+fsc_status jpeg_file_decode(decoding *job);
+fsc_status png_file_decode(decoding *job);
+fsc_status pnm_decode(decoding *job);
+fsc_status psd_decode(decoding *job);
+fsc_status radiance_decode(decoding *job);
+fsc_status tga_decode(decoding *job);
+fsc_status tiff_decode(decoding *job);
+fsc_status webp_decode(decoding *job);
+
+/* The pixels of a JPEG or PNG whose structure has been checked, through this build's library. */
+fsc_status jpeg_file_decode_pixels(decoding *job);
+fsc_status png_file_decode_pixels(decoding *job);
+
+#endif

@@ -1,0 +1,133 @@
+#include "io/decoders/foreign.h"
+
+#include "io/bytes.h"
+#include "io/decoders/exif.h"
+#include "io/path.h"
+
+#include <strings.h>
+
+#define SIGNATURE(offset, literal, format)                                                         \
+    {                                                                                              \
+        offset, sizeof(literal) - 1, literal, format                                               \
+    }
+
+static const struct {
+    size_t offset;
+    size_t length;
+    const char *text;
+    const char *format;
+} signatures[] = {
+    SIGNATURE(0, "FUJIFILMCCD-RAW", "Fujifilm RAF camera raw"),
+    SIGNATURE(0, "IIRO", "Olympus ORF camera raw"),
+    SIGNATURE(0, "IIRS", "Olympus ORF camera raw"),
+    SIGNATURE(0, "MMOR", "Olympus ORF camera raw"),
+    SIGNATURE(0, "IIU\0", "Panasonic RW2 camera raw"),
+    SIGNATURE(0, "FOVb", "Sigma X3F camera raw"),
+    SIGNATURE(0, "\0MRM", "Minolta MRW camera raw"),
+    SIGNATURE(6, "HEAPCCDR", "Canon CRW camera raw"),
+    SIGNATURE(0, "\xff\x0a", "JPEG XL"),
+    SIGNATURE(4, "JXL \r\n", "JPEG XL"),
+    SIGNATURE(4, "jP  \r\n", "JPEG 2000"),
+    SIGNATURE(0, "\xff\x4f\xff\x51", "JPEG 2000"),
+    SIGNATURE(0, "v/1\x01", "OpenEXR"),
+    SIGNATURE(0, "qoif", "QOI"),
+    SIGNATURE(0, "DDS ", "DDS"),
+    SIGNATURE(0, "gimp xcf", "GIMP XCF"),
+    SIGNATURE(0, "%PDF-", "PDF"),
+    SIGNATURE(0, "<svg", "SVG"),
+};
+
+/* The most telling come first: an AVIF file also lists HEIF's brand. */
+static const char *const brands[][2] = {
+    {"avif", "AVIF"},        {"avis", "AVIF"}, {"crx ", "Canon CR3 camera raw"},
+    {"heic", "HEIC"},        {"heix", "HEIC"}, {"hevc", "HEIC"},
+    {"heim", "HEIC"},        {"heis", "HEIC"}, {"mif1", "HEIF (HEIC)"},
+    {"msf1", "HEIF (HEIC)"},
+};
+
+static const struct {
+    const char *extension;
+    const char *maker;
+    const char *format;
+} cameras[] = {
+    {"dng", NULL, "DNG camera raw"},
+    {"cr2", "Canon", "Canon CR2 camera raw"},
+    {"nef", "Nikon", "Nikon NEF camera raw"},
+    {"nrw", NULL, "Nikon NRW camera raw"},
+    {"arw", "Sony", "Sony ARW camera raw"},
+    {"sr2", NULL, "Sony SR2 camera raw"},
+    {"pef", "Pentax", "Pentax PEF camera raw"},
+    {"srw", "Samsung", "Samsung SRW camera raw"},
+    {"3fr", "Hasselblad", "Hasselblad 3FR camera raw"},
+    {"iiq", "Phase One", "Phase One IIQ camera raw"},
+};
+
+enum { CAMERA_COUNT = sizeof cameras / sizeof *cameras };
+
+static const char *media_format(const uint8_t *bytes, size_t size)
+{
+    size_t end = bytes_big32(bytes) < size ? bytes_big32(bytes) : size;
+    for (size_t index = 0; index < sizeof brands / sizeof *brands; index++) {
+        for (size_t offset = 8; offset + 4 <= end && offset < 256; offset += 4) {
+            if (memcmp(bytes + offset, brands[index][0], 4) == 0) {
+                return brands[index][1];
+            }
+        }
+    }
+    return NULL;
+}
+
+static bool holds_sensor_data(const exif *tags, uint32_t directory)
+{
+    enum { FILTER_ARRAY = 32803, LINEAR_RAW = 34892 };
+    uint32_t kind = exif_number(tags, directory, EXIF_PHOTOMETRIC, 0);
+    return kind == FILTER_ARRAY || kind == LINEAR_RAW;
+}
+
+static const char *camera_format(const char *name, const exif *tags)
+{
+    if (exif_has(tags, tags->first_directory, EXIF_DNG_VERSION)) {
+        return cameras[0].format;
+    }
+    if (BYTES_MATCH(tags->bytes, tags->size, 8, "CR\x02")) {
+        return cameras[1].format;
+    }
+    bool raw = holds_sensor_data(tags, tags->first_directory);
+    for (uint32_t index = 0; index < 4; index++) {
+        raw |= holds_sensor_data(
+            tags, exif_number(tags, tags->first_directory, EXIF_SUBDIRECTORIES, index));
+    }
+    for (int index = 0; index < CAMERA_COUNT; index++) {
+        const char *maker = cameras[index].maker;
+        if (strcasecmp(path_extension(name), cameras[index].extension) == 0 ||
+            (raw && maker && exif_text_starts(tags, tags->first_directory, EXIF_MAKER, maker))) {
+            return cameras[index].format;
+        }
+    }
+    return raw ? "camera raw" : NULL;
+}
+
+const char *foreign_format(const char *name, const uint8_t *bytes, size_t size)
+{
+    for (size_t index = 0; index < sizeof signatures / sizeof *signatures; index++) {
+        if (bytes_match(bytes, size, signatures[index].offset, signatures[index].text,
+                        signatures[index].length)) {
+            return signatures[index].format;
+        }
+    }
+    if (BYTES_MATCH(bytes, size, 4, "ftyp")) {
+        return media_format(bytes, size);
+    }
+    if (BYTES_MATCH(bytes, size, 0, "<?xml") && memmem(bytes, size, "<svg", 4)) {
+        return "SVG";
+    }
+    exif tags;
+    return exif_open(bytes, size, &tags) ? camera_format(name, &tags) : NULL;
+}
+
+bool foreign_has_extension(const char *spaced_extension)
+{
+    return strstr(" heic heif avif jxl jp2 exr dng cr2 cr3 crw nef nrw arw sr2 pef srw 3fr iiq raf "
+                  "orf rw2 x3f mrw ",
+                  spaced_extension) != NULL;
+}

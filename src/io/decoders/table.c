@@ -1,0 +1,92 @@
+#include "io/decoders/table.h"
+
+#include "io/bytes.h"
+#include "io/decoders/foreign.h"
+#include "io/png_chain.h"
+
+static bool tiff_recognises(const uint8_t *bytes, size_t size)
+{
+    return BYTES_MATCH(bytes, size, 0, "II*\0") || BYTES_MATCH(bytes, size, 0, "MM\0*") ||
+           BYTES_MATCH(bytes, size, 0, "II+\0") || BYTES_MATCH(bytes, size, 0, "MM\0+");
+}
+
+static bool webp_recognises(const uint8_t *bytes, size_t size)
+{
+    return BYTES_MATCH(bytes, size, 0, "RIFF") && BYTES_MATCH(bytes, size, 8, "WEBP");
+}
+
+#define BUILT_IN "built in", NULL
+
+#if IO_WITH_SPNG
+#define PNG_LIBRARY "libspng", NULL
+#else
+#define PNG_LIBRARY "stb_image", "libspng"
+#endif
+
+#if IO_WITH_JPEG
+#define JPEG_LIBRARY "libjpeg-turbo", NULL
+#else
+#define JPEG_LIBRARY "stb_image", "libjpeg-turbo"
+#endif
+
+#if IO_WITH_WEBP
+#define WEBP_DECODER webp_decode, "libwebp", NULL
+#else
+#define WEBP_DECODER NULL, NULL, "libwebp"
+#endif
+
+#if IO_WITH_TIFF
+#define TIFF_DECODER tiff_decode, "libtiff", NULL
+#else
+#define TIFF_DECODER NULL, NULL, "libtiff"
+#endif
+
+static const decoder decoders[] = {
+    {"PNG", " png apng ", png_has_signature, png_file_decode, PNG_LIBRARY},
+    {"JPEG", " jpg jpeg jpe jfif ", jpeg_file_recognises, jpeg_file_decode, JPEG_LIBRARY},
+    {"WebP", " webp ", webp_recognises, WEBP_DECODER},
+    {"TIFF", " tif tiff ", tiff_recognises, TIFF_DECODER},
+    {"PNM", " ppm pgm pbm pnm pam pfm ", pnm_recognises, pnm_decode, BUILT_IN},
+    {"BMP", " bmp dib ", bmp_recognises, bmp_decode, BUILT_IN},
+    {"GIF", " gif ", gif_recognises, gif_decode, BUILT_IN},
+    {"Radiance HDR", " hdr ", radiance_recognises, radiance_decode, BUILT_IN},
+    {"PSD", " psd ", psd_recognises, psd_decode, "stb_image", NULL},
+    /* Last, as it has no signature. */
+    {"TGA", " tga ", tga_recognises, tga_decode, BUILT_IN},
+};
+
+const decoder *decoder_at(int index)
+{
+    return index >= 0 && index < (int)(sizeof decoders / sizeof *decoders) ? &decoders[index]
+                                                                           : NULL;
+}
+
+fsc_status decoder_choose(const char *name, const uint8_t *bytes, size_t size,
+                          const decoder **chosen, fsc_error *error)
+{
+    if (size == 0) {
+        return fsc_fail(error, FSC_ERROR_IO, "the file is empty");
+    }
+    /* First, since most camera raw files would pass for TIFF and give their thumbnail. */
+    const char *foreign = foreign_format(name, bytes, size);
+    if (foreign) {
+        return fsc_fail(error, FSC_ERROR_UNSUPPORTED,
+                        "%s files are not supported; convert it to PNG, TIFF or JPEG first",
+                        foreign);
+    }
+    for (int index = 0; (*chosen = decoder_at(index)); index++) {
+        if (!(*chosen)->recognises(bytes, size)) {
+            continue;
+        }
+        if (!(*chosen)->decode) {
+            return fsc_fail(error, FSC_ERROR_UNSUPPORTED,
+                            "this build cannot read %s: it was made without %s", (*chosen)->format,
+                            (*chosen)->missing);
+        }
+        return FSC_OK;
+    }
+    if (BYTES_MATCH(bytes, size, 1, "PNG") || BYTES_MATCH(bytes, size, 12, "IHDR")) {
+        return fsc_fail(error, FSC_ERROR_IO, "the PNG file is corrupt: its signature is damaged");
+    }
+    return fsc_fail(error, FSC_ERROR_IO, "not an image in any known format");
+}

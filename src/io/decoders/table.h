@@ -1,0 +1,23 @@
+/* The formats that are read, and the choice between them by content. */
+#ifndef IO_DECODERS_TABLE_H
+#define IO_DECODERS_TABLE_H
+
+#include "io/decoders/decoding.h"
+
+typedef struct decoder {
+    const char *format;
+    const char *extensions; /* each between two spaces */
+    bool (*recognises)(const uint8_t *bytes, size_t size);
+    fsc_status (*decode)(decoding *job); /* NULL if this build cannot */
+    const char *library;                 /* what decodes it */
+    const char *missing;                 /* the better library that this build lacks, or NULL */
+} decoder;
+
+/* NULL after the last. */
+const decoder *decoder_at(int index);
+
+/* Fails with the name of a format that is known but not read. `name` helps only with that. */
+fsc_status decoder_choose(const char *name, const uint8_t *bytes, size_t size,
+                          const decoder **chosen, fsc_error *error);
+
+#endif

@@ -1,0 +1,27 @@
+/* One picture being encoded: what every encoder is given. */
+#ifndef IO_ENCODERS_ENCODING_H
+#define IO_ENCODERS_ENCODING_H
+
+#include "io/buffer.h"
+#include "io/save.h"
+
+typedef struct encoding {
+    const fsc_frame *frame; /* in host memory; its `opaque` flag is exact */
+    save_options options;
+    buffer *file; /* the caller checks whether it failed */
+    fsc_error *error;
+} encoding;
+
+/* `y` counts from the picture's top. */
+const uint8_t *encoding_row(const encoding *job, int y);
+/* Copies a row with 4 bytes a pixel, or with 3 and any transparency put on white. */
+void encoding_pack_row(const encoding *job, int y, int channels, uint8_t *packed);
+fsc_status encoding_out_of_memory(const encoding *job);
+
+fsc_status jpeg_file_encode(encoding *job);
+fsc_status png_file_encode(encoding *job);
+fsc_status ppm_encode(encoding *job);
+fsc_status tiff_encode(encoding *job);
+fsc_status webp_encode(encoding *job);
+
+#endif

@@ -1,0 +1,126 @@
+/* Every row gets the Paeth filter, and each band of rows becomes a chunk while it is in cache. */
+#include "io/bytes.h"
+#include "io/checksum.h"
+#include "io/encoders/deflate.h"
+#include "io/encoders/encoding.h"
+#include "io/png_chain.h"
+#include "io/png_chunk.h"
+#include "io/vectorised.h"
+
+#include <stdlib.h>
+
+/* Rows are kept after a margin of zeros, which stands for the pixel left of the first. */
+enum { MARGIN = 4, PAETH = 4, RGB = 2, RGBA = 6 };
+
+_Static_assert(DEFLATE_MOST_BYTES >= FSC_MAX_SIDE * 4 + 1, "a band holds at least one row");
+
+typedef struct bands {
+    int channels;
+    size_t row_size;
+    uint8_t *rows[2]; /* the last two, packed, by the parity of y */
+    uint8_t *filtered;
+    deflater *packer;
+    uint32_t adler;
+} bands;
+
+static int16_t magnitude(int16_t value)
+{
+    return (int16_t)(value < 0 ? -value : value);
+}
+
+VECTORISED static void filter_row(const uint8_t *restrict row, const uint8_t *restrict above,
+                                  ptrdiff_t size, ptrdiff_t step, uint8_t *restrict filtered)
+{
+    for (ptrdiff_t index = 0; index < size; index++) {
+        uint8_t left = row[index - step];
+        uint8_t up = above[index];
+        uint8_t corner = above[index - step];
+        int16_t left_miss = magnitude((int16_t)(up - corner));
+        int16_t up_miss = magnitude((int16_t)(left - corner));
+        int16_t corner_miss = magnitude((int16_t)(left + up - 2 * corner));
+        uint8_t other = up_miss <= corner_miss ? up : corner;
+        int16_t other_miss = (int16_t)(up_miss <= corner_miss ? up_miss : corner_miss);
+        filtered[index] = (uint8_t)(row[index] - (left_miss <= other_miss ? left : other));
+    }
+}
+
+static void write_header(const encoding *job)
+{
+    uint8_t header[13] = {[8] = 8, [9] = job->frame->opaque ? RGB : RGBA};
+    bytes_put_big32(header, (uint32_t)job->frame->width);
+    bytes_put_big32(header + 4, (uint32_t)job->frame->height);
+    buffer_append(job->file, PNG_SIGNATURE, PNG_SIGNATURE_BYTES);
+    size_t start = png_chunk_begin(job->file, "IHDR");
+    buffer_append(job->file, header, sizeof header);
+    png_chunk_end(job->file, start);
+}
+
+/* tEXt, which more programs show, is Latin-1; so anything but ASCII goes in iTXt. */
+static void write_chain(buffer *file, const char *json)
+{
+    bool ascii = true;
+    for (const char *letter = json; *letter; letter++) {
+        ascii &= (unsigned char)*letter < 0x80;
+    }
+    size_t start = png_chunk_begin(file, ascii ? "tEXt" : "iTXt");
+    buffer_append(file, PNG_CHAIN_KEYWORD "\0\0\0\0", sizeof PNG_CHAIN_KEYWORD + (ascii ? 0 : 4));
+    buffer_append(file, json, strlen(json));
+    png_chunk_end(file, start);
+}
+
+static void write_band(const encoding *job, bands *work, int top, int bottom)
+{
+    size_t size = 0;
+    for (int y = top; y < bottom; y++, size += work->row_size) {
+        uint8_t *row = work->rows[y % 2] + MARGIN;
+        encoding_pack_row(job, y, work->channels, row);
+        work->filtered[size++] = PAETH;
+        filter_row(row, work->rows[1 - y % 2] + MARGIN, (ptrdiff_t)work->row_size, work->channels,
+                   work->filtered + size);
+    }
+    work->adler = checksum_adler32(work->adler, work->filtered, size);
+    bool last = bottom == job->frame->height;
+    uint8_t adler[4];
+    bytes_put_big32(adler, work->adler);
+
+    size_t start = png_chunk_begin(job->file, "IDAT");
+    buffer_append(job->file, "\x78\x01", top == 0 ? 2 : 0); /* zlib's header */
+    deflater_write(work->packer, work->filtered, size, last, job->file);
+    buffer_append(job->file, adler, last ? sizeof adler : 0);
+    png_chunk_end(job->file, start);
+}
+
+static void write_file(const encoding *job, bands *work)
+{
+    write_header(job);
+    if (job->options.chain_json) {
+        write_chain(job->file, job->options.chain_json);
+    }
+    int height = job->frame->height;
+    int rows = (int)(DEFLATE_MOST_BYTES / (work->row_size + 1));
+    for (int top = 0; top < height; top += rows) {
+        write_band(job, work, top, top + rows < height ? top + rows : height);
+    }
+    png_chunk_end(job->file, png_chunk_begin(job->file, "IEND"));
+}
+
+fsc_status png_file_encode(encoding *job)
+{
+    int channels = job->frame->opaque ? 3 : 4;
+    size_t row_size = (size_t)job->frame->width * (size_t)channels;
+    bands work = {.channels = channels,
+                  .row_size = row_size,
+                  .rows = {calloc(1, MARGIN + row_size), calloc(1, MARGIN + row_size)},
+                  .filtered = malloc(DEFLATE_MOST_BYTES),
+                  .packer = deflater_create(),
+                  .adler = 1};
+    bool ready = work.rows[0] && work.rows[1] && work.filtered && work.packer;
+    if (ready) {
+        write_file(job, &work);
+    }
+    free(work.rows[0]);
+    free(work.rows[1]);
+    free(work.filtered);
+    deflater_destroy(work.packer);
+    return ready ? FSC_OK : encoding_out_of_memory(job);
+}

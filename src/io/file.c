@@ -1,0 +1,154 @@
+#include "io/file.h"
+
+#include "io/output.h"
+#include "io/path.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { READ_STEP = 1 << 16 };
+
+const char *file_input_name(const char *path)
+{
+    return path_is_standard(path) ? "standard input" : path;
+}
+
+/* Reads until `contents` holds `wanted` bytes or the input ends. Returns an errno, or 0. */
+static int read_up_to(int descriptor, size_t wanted, buffer *contents)
+{
+    while (contents->size < wanted) {
+        bool full = contents->capacity - contents->size < 2;
+        uint8_t *end = buffer_reserve(contents, full ? READ_STEP : 2);
+        if (!end) {
+            return ENOMEM;
+        }
+        size_t room = contents->capacity - contents->size - 1;
+        size_t missing = wanted - contents->size;
+        ssize_t count = read(descriptor, end, room < missing ? room : missing);
+        if (count < 0 && errno == EAGAIN) {
+            poll(&(struct pollfd){.fd = descriptor, .events = POLLIN}, 1, -1);
+        } else if (count < 0 && errno != EINTR) {
+            return errno;
+        } else if (count >= 0) {
+            contents->size += (size_t)count;
+            end[count] = 0;
+        }
+        if (count == 0) {
+            break;
+        }
+    }
+    return 0;
+}
+
+static fsc_status report(const char *path, int cause, size_t limit, fsc_error *error)
+{
+    if (cause == EFBIG) {
+        bool mebibytes = limit % (1 << 20) == 0;
+        return fsc_fail(error, FSC_ERROR_LIMIT, "%s: the file is past the limit of %zu %s",
+                        file_input_name(path), mebibytes ? limit >> 20 : limit,
+                        mebibytes ? "MiB" : "bytes");
+    }
+    if (cause != 0) {
+        return fsc_fail(error, cause == ENOMEM ? FSC_ERROR_MEMORY : FSC_ERROR_IO, "%s: %s",
+                        file_input_name(path), strerror(cause));
+    }
+    return FSC_OK;
+}
+
+static int read_rest(int descriptor, size_t limit, buffer *contents)
+{
+    struct stat facts;
+    if (fstat(descriptor, &facts) == 0 && S_ISREG(facts.st_mode)) {
+        if ((uint64_t)facts.st_size > limit) {
+            return EFBIG;
+        }
+        if ((size_t)facts.st_size > contents->size) {
+            buffer_reserve(contents, (size_t)facts.st_size - contents->size + 2);
+        }
+    }
+    int cause = read_up_to(descriptor, limit < SIZE_MAX ? limit + 1 : limit, contents);
+    return cause == 0 && contents->size > limit ? EFBIG : cause;
+}
+
+fsc_status file_read_screened(const char *path, size_t limit, file_screen *screen, buffer *contents,
+                              fsc_error *error)
+{
+    *contents = (buffer){0};
+    bool standard = path_is_standard(path);
+    int descriptor = standard ? STDIN_FILENO : open(path, O_RDONLY | O_NOCTTY | O_CLOEXEC);
+    if (descriptor < 0) {
+        return report(path, errno, limit, error);
+    }
+    fsc_status status = FSC_OK;
+    if (screen) {
+        status = report(path, read_up_to(descriptor, READ_STEP, contents), limit, error);
+    }
+    if (status == FSC_OK && contents->size == READ_STEP) {
+        status = screen(file_input_name(path), contents->bytes, contents->size, error);
+    }
+    if (status == FSC_OK) {
+        status = report(path, read_rest(descriptor, limit, contents), limit, error);
+    }
+    if (!standard) {
+        close(descriptor);
+    }
+    if (status != FSC_OK) {
+        buffer_destroy(contents);
+    }
+    return status;
+}
+
+fsc_status file_read(const char *path, size_t limit, buffer *contents, fsc_error *error)
+{
+    return file_read_screened(path, limit, NULL, contents, error);
+}
+
+static fsc_status write_whole(const char *path, const void *bytes, size_t size, bool *taken,
+                              fsc_error *error)
+{
+    output *file = NULL;
+    fsc_status status = output_open(path, &file, error);
+    if (status == FSC_OK) {
+        status = output_write(file, bytes, size, error);
+    }
+    if (status == FSC_OK) {
+        status = output_commit(file, taken, error);
+    }
+    output_close(file);
+    return status;
+}
+
+fsc_status file_write(const char *path, const void *bytes, size_t size, fsc_error *error)
+{
+    return write_whole(path, bytes, size, NULL, error);
+}
+
+fsc_status file_write_new(const char *path, const void *bytes, size_t size, bool *taken,
+                          fsc_error *error)
+{
+    struct stat facts;
+    *taken = lstat(path, &facts) == 0;
+    return *taken ? FSC_OK : write_whole(path, bytes, size, taken, error);
+}
+
+file_identity file_identify(const char *path, int standard_descriptor)
+{
+    struct stat facts;
+    int failed = path_is_standard(path) ? fstat(standard_descriptor, &facts) : stat(path, &facts);
+    if (failed || !S_ISREG(facts.st_mode)) {
+        return (file_identity){0};
+    }
+    return (file_identity){true, facts.st_dev, facts.st_ino, (uint64_t)facts.st_size};
+}
+
+int file_identity_compare(const file_identity *first, const file_identity *second)
+{
+    if (first->device != second->device) {
+        return first->device < second->device ? -1 : 1;
+    }
+    return (first->number > second->number) - (first->number < second->number);
+}

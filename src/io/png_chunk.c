@@ -1,0 +1,49 @@
+#include "io/png_chunk.h"
+
+#include "io/bytes.h"
+#include "io/checksum.h"
+
+enum { FRAMING_BYTES = 12 };
+
+bool png_chunk_next(const uint8_t *bytes, size_t size, size_t *offset, png_chunk *chunk)
+{
+    if (size < *offset + FRAMING_BYTES) {
+        return false;
+    }
+    const uint8_t *start = bytes + *offset;
+    *chunk = (png_chunk){start + 4, start + 8, bytes_big32(start)};
+    if (chunk->size > size - *offset - FRAMING_BYTES) {
+        return false;
+    }
+    *offset += chunk->size + FRAMING_BYTES;
+    return true;
+}
+
+bool png_chunk_is(const png_chunk *chunk, const char *type)
+{
+    return memcmp(chunk->type, type, 4) == 0;
+}
+
+bool png_chunk_is_intact(const png_chunk *chunk)
+{
+    return checksum_crc32(chunk->type, chunk->size + 4) == bytes_big32(chunk->data + chunk->size);
+}
+
+size_t png_chunk_begin(buffer *file, const char *type)
+{
+    size_t start = file->size;
+    buffer_append(file, "\0\0\0\0", 4);
+    buffer_append(file, type, 4);
+    return start;
+}
+
+void png_chunk_end(buffer *file, size_t start)
+{
+    uint8_t *end = buffer_reserve(file, 4);
+    if (end) {
+        size_t size = file->size - start - 8;
+        bytes_put_big32(file->bytes + start, (uint32_t)size);
+        bytes_put_big32(end, checksum_crc32(file->bytes + start + 4, size + 4));
+        file->size += 4;
+    }
+}

@@ -1,0 +1,115 @@
+#include "io/save.h"
+
+#include "io/encoders/table.h"
+#include "io/file.h"
+#include "io/folder.h"
+#include "io/path.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { MOST_STEM_BYTES = 200 };
+
+static fsc_status choose_encoder(const char *path, const save_options *options,
+                                 const encoder **chosen, fsc_error *error)
+{
+    bool named = options && options->format;
+    const char *extension = named ? options->format : path_extension(path);
+    *chosen = *extension || named ? encoder_find(extension) : encoder_at(0);
+    if (!*chosen) {
+        return fsc_fail(error, FSC_ERROR_CONFIG,
+                        "cannot write %s: '%s' is not one of png, jpg, webp, tiff and ppm", path,
+                        extension);
+    }
+    if (!(*chosen)->encode) {
+        return fsc_fail(error, FSC_ERROR_UNSUPPORTED,
+                        "cannot write %s: this build was made without %s, which %s needs", path,
+                        (*chosen)->library, (*chosen)->format);
+    }
+    return FSC_OK;
+}
+
+fsc_status save_check(const char *path, const save_options *options, fsc_error *error)
+{
+    const encoder *writer = NULL;
+    return choose_encoder(path, options, &writer, error);
+}
+
+/* `name` is for messages. */
+static fsc_status encode(const char *name, const encoder *writer, fsc_frame frame,
+                         const save_options *options, buffer *file, notes *remarks,
+                         fsc_error *error)
+{
+    if (frame.width > writer->most_side || frame.height > writer->most_side) {
+        return fsc_fail(error, FSC_ERROR_LIMIT,
+                        "cannot write %s: %dx%d is past %s's limit of %d pixels a side", name,
+                        frame.width, frame.height, writer->format, writer->most_side);
+    }
+    frame.opaque = frame.opaque || fsc_frame_scan_opaque(&frame);
+    fsc_error cause = {0};
+    encoding job = {&frame, options ? *options : (save_options){0}, file, &cause};
+    fsc_status status = writer->encode(&job);
+    if (file->failed) {
+        status = encoding_out_of_memory(&job);
+    }
+    if (status != FSC_OK) {
+        return fsc_fail(error, status, "cannot write %s: %s", name, cause.message);
+    }
+    if (!frame.opaque && !writer->keeps_alpha) {
+        notes_add(remarks, "%s has no transparency, so the picture was put on white",
+                  writer->format);
+    }
+    return FSC_OK;
+}
+
+fsc_status save_image(const char *path, const fsc_frame *frame, const save_options *options,
+                      notes *remarks, fsc_error *error)
+{
+    const encoder *writer = NULL;
+    buffer file = {0};
+    fsc_status status = choose_encoder(path, options, &writer, error);
+    if (status == FSC_OK) {
+        status = encode(path, writer, *frame, options, &file, remarks, error);
+    }
+    if (status == FSC_OK) {
+        status = file_write(path, file.bytes, file.size, error);
+    }
+    buffer_destroy(&file);
+    return status;
+}
+
+/* Leaves room in a file's name for the number, and cuts between two characters. */
+static int usable_length(const char *stem)
+{
+    int length = (int)strnlen(stem, MOST_STEM_BYTES);
+    while (length > 0 && ((unsigned char)stem[length] & 0xC0) == 0x80) {
+        length--;
+    }
+    return length;
+}
+
+fsc_status save_numbered(const char *folder, const char *stem, const fsc_frame *frame,
+                         const save_options *options, char **path, fsc_error *error)
+{
+    buffer file = {0};
+    *path = NULL;
+    fsc_status status = folder ? folder_make(folder, error) : FSC_OK;
+    if (status == FSC_OK) {
+        status = encode(stem, encoder_at(0), *frame, options, &file, NULL, error);
+    }
+    for (int number = 1; status == FSC_OK && !*path; number++) {
+        char *name = path_format("%.*s-%03d.png", usable_length(stem), stem, number);
+        char *tried = name ? path_join(folder ? folder : "", name) : NULL;
+        bool taken = false;
+        status = tried ? file_write_new(tried, file.bytes, file.size, &taken, error)
+                       : fsc_fail(error, FSC_ERROR_MEMORY, "out of memory");
+        if (status == FSC_OK && !taken) {
+            *path = tried;
+        } else {
+            free(tried);
+        }
+        free(name);
+    }
+    buffer_destroy(&file);
+    return status;
+}
