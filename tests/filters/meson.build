@@ -1,0 +1,22 @@
+# Python loads the library itself here, so AddressSanitizer's runtime must be loaded first.
+binding_options = pytest_options
+if get_option('b_sanitize').contains('address')
+  runtime = 'libasan.so'
+  if cc.get_id() == 'clang'
+    runtime = 'libclang_rt.asan-@0@.so'.format(host_machine.cpu_family())
+  endif
+  runtime = run_command(cc.cmd_array(), '-print-file-name=' + runtime, check: true).stdout().strip()
+  binding_options += {
+    'env': pytest_options['env'] + {'LD_PRELOAD': runtime, 'ASAN_OPTIONS': 'detect_leaks=0'},
+  }
+endif
+
+foreach name : ['filter_table', 'filter_properties']
+  test(
+    name, python,
+    args: [pytest, files('test_@0@.py'.format(name))],
+    depends: libfilterscope,
+    kwargs: binding_options,
+    suite: 'filters',
+  )
+endforeach

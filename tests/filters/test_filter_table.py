@@ -1,0 +1,111 @@
+"""Every filter in the registry: the CPU against OpenCV, and every device against the CPU.
+
+The CPU here is one thread with the widest vectors. `-k cuda` runs the GPU's part alone.
+"""
+
+import numpy as np
+import pytest
+
+import filter_cases
+from filter_checks import DEVICES, assert_close, device_named
+from library_binding import FILTERS, Chain, Context
+
+GROUPS = {
+    "parameters": filter_cases.filter_cases,
+    "folded": filter_cases.folded_cases,
+    "large": filter_cases.large_cases,
+}
+CPU = Context("cpu", threads=1)
+
+
+def with_results(cases):
+    return [(case, CPU.run(case.spec, case.image)) for case in cases]
+
+
+def check_against_opencv(case, result):
+    """A stage that may differ by 1 hands the library's own result to the next."""
+    image = case.image
+    for stage in case.stages:
+        expected = stage.in_opencv(image)
+        if stage.tolerance:
+            image = CPU.run(stage.spec, image)
+            assert_close(image, expected, stage.tolerance, f"{stage.name} against OpenCV in {case}")
+        else:
+            image = expected
+    assert_close(result, image, 0, f"the CPU against OpenCV: {case}")
+
+
+def check(peer, results):
+    assert results
+    for case, result in results:
+        if peer == "opencv":
+            check_against_opencv(case, result)
+        else:
+            device = device_named(peer)
+            assert_close(device.run(case.spec, case.image), result, 0, f"{device.name}: {case}")
+
+
+@pytest.fixture(params=["opencv", *DEVICES])
+def peer(request):
+    if request.param != "opencv":
+        device_named(request.param)
+    return request.param
+
+
+@pytest.fixture(scope="module", params=FILTERS)
+def name(request):
+    return request.param
+
+
+@pytest.fixture(scope="module", params=GROUPS)
+def results(request, name):
+    return with_results(GROUPS[request.param](name))
+
+
+@pytest.fixture(scope="module")
+def chain_results():
+    return with_results(filter_cases.chain_cases(300))
+
+
+def test_filter(results, peer):
+    check(peer, results)
+
+
+def test_photographs(name, peer, corpus):
+    check(peer, with_results(filter_cases.photograph_cases(name, corpus)))
+
+
+def test_random_chains(chain_results, peer):
+    check(peer, chain_results)
+
+
+@pytest.mark.parametrize("device", DEVICES)
+def test_unfused_chains(chain_results, device):
+    for case, result in chain_results:
+        unfused = device_named(device).run(case.spec, case.image, unfused=True)
+        assert_close(unfused, result, 0, f"unfused: {case}")
+
+
+@pytest.mark.parametrize("device", DEVICES)
+def test_in_place_in_a_crop_with_no_promise_of_opacity(name, device):
+    for content in (filter_cases.scene, filter_cases.transparent):
+        whole = content(217, 90, filter_cases.generator("crop"))
+        expected = whole.copy()
+        crop = np.s_[2:-3, 1:-5]
+        expected[crop] = CPU.run(name, whole[crop])
+        device_named(device).run_into(Chain(name), whole[crop], whole[crop], opaque=False)
+        assert_close(whole, expected, 0, f"{name} in place on {content.__name__}")
+
+
+@pytest.mark.parametrize("name", [each for each in FILTERS if Chain(each).halo(0) >= 0])
+def test_nothing_beyond_the_halo_matters(name):
+    random = filter_cases.generator("halo", name)
+    stages = [filter_cases.random_stage(name, random) for _ in range(8)]
+    for stage in [filter_cases.stage_with(name), *stages]:
+        halo = Chain(stage.spec).halo(0)
+        if 0 <= halo <= 100:
+            image = filter_cases.transparent_noise(2 * halo + 60, 2 * halo + 50, random)
+            whole = CPU.run(stage.spec, image)[20:-20, 20:-20]
+            part = CPU.run(stage.spec, image[20:-20, 20:-20])
+            inner = np.s_[halo:halo + 10, halo:halo + 20]
+            assert_close(part[inner], whole[inner], 0, stage.spec)
