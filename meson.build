@@ -31,6 +31,9 @@ library_dependencies = [threads, maths, cjson]
 library_parts = []
 
 subdir('kernels')
+if cuda_emulated
+  subdir('tests/emulator')
+endif
 library_arguments = [
   '-DFSC_VERSION="@0@"'.format(meson.project_version()),
   '-DFSC_WITH_CUDA=@0@'.format(with_cuda.to_int()),
@@ -83,6 +86,8 @@ program = executable(
   program_sources,
   include_directories: private_includes,
   dependencies: program_dependencies,
+  # So that any prefix works without ldconfig.
+  install_rpath: get_option('prefix') == '/usr' ? '' : '$ORIGIN' / '..' / get_option('libdir'),
   install: true,
 )
 

@@ -101,6 +101,11 @@ static fsc_status join_members(fsc_context *group, fsc_error *error)
         size_t used = strlen(group->name);
         (void)snprintf(group->name + used, sizeof group->name - used, "%s%s", index ? " + " : "",
                        group->members[index]->name);
+        fsc_gpu *gpu = group->members[index]->gpu;
+        if (gpu) {
+            fsc_gpu_reach_peer(group->members[0]->gpu, gpu);
+            fsc_gpu_reach_peer(gpu, group->members[0]->gpu);
+        }
     }
     return fsc_split_create(group->members, group->member_count, &group->split, error);
 }

@@ -133,4 +133,8 @@ fsc_status fsc_gpu_transfer_for_cpu(const fsc_frame *source, const fsc_frame *de
 {
     return absent(error);
 }
+
+void fsc_gpu_reach_peer(fsc_gpu *gpu, const fsc_gpu *peer)
+{
+}
 /* NOLINTEND(misc-unused-parameters,readability-non-const-parameter) */

@@ -120,6 +120,16 @@ fsc_status fsc_gpu_wait(fsc_gpu *gpu, fsc_error *error)
     return status == FSC_OK ? fsc_gpu_end(gpu, FSC_OK, true, error) : status;
 }
 
+void fsc_gpu_reach_peer(fsc_gpu *gpu, const fsc_gpu *peer)
+{
+    int previous = 0;
+    if (gpu->device != peer->device && fsc_cuda_enter(gpu->device, &previous, NULL) == FSC_OK) {
+        /* It fails where access is impossible or already on, and transfers work in both cases. */
+        (void)fsc_cuda_check(cudaDeviceEnablePeerAccess(peer->device, 0), "reach a peer", NULL);
+        fsc_cuda_leave(previous);
+    }
+}
+
 fsc_status fsc_gpu_allocate(fsc_gpu *gpu, fsc_memory memory, size_t size, void **bytes,
                             fsc_error *error)
 {

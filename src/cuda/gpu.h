@@ -16,6 +16,9 @@ void *fsc_gpu_stream(const fsc_gpu *gpu);
 size_t fsc_gpu_scratch_bytes(const fsc_gpu *gpu);
 fsc_status fsc_gpu_wait(fsc_gpu *gpu, fsc_error *error);
 
+/* Lets transfers from `gpu` to `peer` bypass the host, where the two allow it. */
+void fsc_gpu_reach_peer(fsc_gpu *gpu, const fsc_gpu *peer);
+
 /* Pinned or CUDA memory. Freeing waits for the work that may use it. */
 fsc_status fsc_gpu_allocate(fsc_gpu *gpu, fsc_memory memory, size_t size, void **bytes,
                             fsc_error *error);

@@ -1,0 +1,13 @@
+# NPP is only ever linked here.
+if not with_cuda or cuda_emulated or not cc.has_header('nppi.h', dependencies: cuda_headers)
+  subdir_done()
+endif
+npp = []
+foreach name : ['nppc', 'nppial', 'nppicc', 'nppidei', 'nppif', 'nppim']
+  npp += cc.find_library(name, dirs: cuda_library_folders, required: false, disabler: true)
+endforeach
+executable(
+  'npp_peer', 'npp_peer.c', 'pictures.c', 'rivals.c',
+  include_directories: private_includes,
+  dependencies: [filterscope_dependency, io_dependency, cuda_dependency, maths, npp],
+)

@@ -1,0 +1,112 @@
+// Everything that the kernels need beyond plain C++ and CUDA's common intrinsics: launching, and
+// instructions that differ between architectures. The tests' emulator has its own version.
+#ifndef FSC_KERNELS_HARDWARE_CUH
+#define FSC_KERNELS_HARDWARE_CUH
+
+#include <cuda_runtime.h>
+#include <stdint.h>
+
+#define FSC_DEVICE __device__ __forceinline__
+
+// Every architecture from sm_75 gives a block this much shared memory, past 48 KB on request.
+constexpr int MOST_SHARED_BYTES = 64 << 10;
+constexpr int DEFAULT_SHARED_BYTES = 48 << 10;
+
+template <typename Work> cudaError_t allow_shared(void (*kernel)(Work), int bytes)
+{
+    return bytes <= DEFAULT_SHARED_BYTES
+               ? cudaSuccess
+               : cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                                      MOST_SHARED_BYTES);
+}
+
+template <typename Work>
+cudaError_t launch(void (*kernel)(Work), dim3 grid, dim3 block, int shared_bytes, void *stream,
+                   Work work)
+{
+    void *arguments[] = {&work};
+    const cudaError_t result = allow_shared(kernel, shared_bytes);
+    return result != cudaSuccess ? result
+                                 : cudaLaunchKernel(kernel, grid, block, arguments, shared_bytes,
+                                                    static_cast<cudaStream_t>(stream));
+}
+
+// How many blocks one multiprocessor runs at once.
+template <typename Work> int resident_blocks(void (*kernel)(Work), int threads, int shared_bytes)
+{
+    int blocks = 0;
+    allow_shared(kernel, shared_bytes);
+    cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, kernel, threads, shared_bytes);
+    return blocks > 0 ? blocks : 1;
+}
+
+template <typename Work> cudaError_t can_run(void (*kernel)(Work))
+{
+    cudaFuncAttributes attributes;
+    return cudaFuncGetAttributes(&attributes, kernel);
+}
+
+FSC_DEVICE uint4 *dynamic_shared()
+{
+    extern __shared__ uint4 block_memory[];
+    return block_memory;
+}
+
+// Within two units in the last place.
+FSC_DEVICE float approximate_root(float value)
+{
+    float root;
+    asm("sqrt.approx.ftz.f32 %0, %1;" : "=f"(root) : "f"(value));
+    return root;
+}
+
+// On each 16-bit half. One instruction on sm_90.
+FSC_DEVICE uint32_t largest_of_three(uint32_t first, uint32_t second, uint32_t third)
+{
+#if CUDART_VERSION >= 12000
+    return __vimax3_u16x2(first, second, third);
+#else
+    return __vmaxu2(__vmaxu2(first, second), third);
+#endif
+}
+
+FSC_DEVICE uint32_t smallest_of_three(uint32_t first, uint32_t second, uint32_t third)
+{
+#if CUDART_VERSION >= 12000
+    return __vimin3_u16x2(first, second, third);
+#else
+    return __vminu2(__vminu2(first, second), third);
+#endif
+}
+
+FSC_DEVICE uint32_t warp_total(uint32_t value)
+{
+#if __CUDA_ARCH__ >= 800
+    return __reduce_add_sync(~0U, value);
+#else
+    for (int distance = 16; distance > 0; distance /= 2) {
+        value += __shfl_xor_sync(~0U, value, distance);
+    }
+    return value;
+#endif
+}
+
+// sums (16x8) += left (16x16 bytes) x right (16x8 bytes), on the tensor cores, by a whole warp.
+// Lane 4g + t gives columns 4t..4t+3 of left's rows g and g + 8, and rows 4t..4t+3 of right's
+// column g. It holds columns 2t and 2t + 1 of the sums' row g, and then of row g + 8.
+FSC_DEVICE void multiply_bytes(uint32_t (&sums)[4], uint32_t upper, uint32_t lower, uint32_t right)
+{
+#if __CUDA_ARCH__ >= 800
+    asm volatile("mma.sync.aligned.m16n8k16.row.col.s32.u8.u8.s32 {%0,%1,%2,%3}, {%4,%5}, {%6}, "
+                 "{%0,%1,%2,%3};"
+                 : "+r"(sums[0]), "+r"(sums[1]), "+r"(sums[2]), "+r"(sums[3])
+                 : "r"(upper), "r"(lower), "r"(right));
+#else
+    asm volatile("mma.sync.aligned.m8n8k16.row.col.s32.u8.u8.s32 {%0,%1}, {%4}, {%6}, {%0,%1};"
+                 "mma.sync.aligned.m8n8k16.row.col.s32.u8.u8.s32 {%2,%3}, {%5}, {%6}, {%2,%3};"
+                 : "+r"(sums[0]), "+r"(sums[1]), "+r"(sums[2]), "+r"(sums[3])
+                 : "r"(upper), "r"(lower), "r"(right));
+#endif
+}
+
+#endif

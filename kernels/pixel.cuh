@@ -1,0 +1,132 @@
+// Arithmetic on one pixel, held as a word with red in its low byte.
+#ifndef FSC_KERNELS_PIXEL_CUH
+#define FSC_KERNELS_PIXEL_CUH
+
+#include <hardware.cuh>
+
+#include "filters/arithmetic.h"
+
+#include <stdlib.h> // TUNE
+inline int tune(const char *name, int value) { const char *t = getenv(name); return t ? atoi(t) : value; } // TUNE
+
+constexpr int LANES = 32;
+constexpr unsigned ALL_LANES = ~0U;
+constexpr uint32_t ALPHA = 0xFF000000;
+// Factors that add and subtract words of packed fields.
+constexpr uint32_t PLUS = 1;
+constexpr uint32_t MINUS = ~0U;
+
+// Four pixels side by side: what a lane moves in one 16-byte access.
+struct Quad {
+    uint32_t at[4];
+};
+
+__host__ __device__ constexpr int divide_up(int value, int divisor)
+{
+    return (value + divisor - 1) / divisor;
+}
+
+__host__ __device__ constexpr int round_up(int value, int multiple)
+{
+    return divide_up(value, multiple) * multiple;
+}
+
+FSC_DEVICE Quad quad_of(uint4 words)
+{
+    return {{words.x, words.y, words.z, words.w}};
+}
+
+FSC_DEVICE uint4 words_of(const Quad &quad)
+{
+    return make_uint4(quad.at[0], quad.at[1], quad.at[2], quad.at[3]);
+}
+
+FSC_DEVICE uint32_t byte_of(uint32_t word, int index)
+{
+    return __byte_perm(word, 0, 0x4440 + index);
+}
+
+// The low bytes of three words as R, G and B. The alpha is arbitrary.
+FSC_DEVICE uint32_t join_colour(uint32_t red, uint32_t green, uint32_t blue)
+{
+    return __byte_perm(__byte_perm(red, green, 0x40), blue, 0x410);
+}
+
+// Byte `index` of each of four words.
+FSC_DEVICE uint32_t gather_bytes(const Quad &quad, int index = 0)
+{
+    const uint32_t pick = 0x40 + 0x11 * index;
+    return __byte_perm(__byte_perm(quad.at[0], quad.at[1], pick),
+                       __byte_perm(quad.at[2], quad.at[3], pick), 0x5410);
+}
+
+// A word whose byte LUMA_BYTE is the luma: doubled weights turn the shift into a choice of byte.
+constexpr int LUMA_BYTE = 2;
+FSC_DEVICE uint32_t luma_word(uint32_t pixel)
+{
+    constexpr uint32_t red_green = 2U * FSC_LUMA_RED | 2U * FSC_LUMA_GREEN << 16;
+    return __dp2a_hi(2U * FSC_LUMA_BLUE, pixel, __dp2a_lo(red_green, pixel, 1U << FSC_LUMA_SHIFT));
+}
+
+FSC_DEVICE uint32_t luma_of(uint32_t pixel)
+{
+    return luma_word(pixel) >> 8 * LUMA_BYTE;
+}
+
+// Floats from 2^23 up count in ones, with the integer in their low bits. That converts either
+// way without the slow conversion unit, and a difference of two such floats needs no correction.
+constexpr float FLOAT_BIAS = 8388608.0F;
+FSC_DEVICE float biased_float(uint32_t word, int index)
+{
+    return __uint_as_float(__byte_perm(word, 0x4B000000, 0x7440 + index));
+}
+
+FSC_DEVICE float float_of(uint32_t word, int index)
+{
+    return biased_float(word, index) - FLOAT_BIAS;
+}
+
+// rint of a value from 0 to 255, in the low byte.
+FSC_DEVICE uint32_t round_in_low_byte(float value)
+{
+    return __float_as_uint(value + FLOAT_BIAS);
+}
+
+FSC_DEVICE uint32_t premultiply(uint32_t pixel)
+{
+    const uint32_t alpha = pixel >> 24;
+    return fsc_premultiply(byte_of(pixel, 0), alpha) |
+           fsc_premultiply(byte_of(pixel, 1), alpha) << 8 |
+           fsc_premultiply(byte_of(pixel, 2), alpha) << 16 | (pixel & ALPHA);
+}
+
+FSC_DEVICE uint32_t unpremultiply(uint32_t pixel)
+{
+    const uint32_t alpha = pixel >> 24;
+    return fsc_unpremultiply(byte_of(pixel, 0), alpha) |
+           fsc_unpremultiply(byte_of(pixel, 1), alpha) << 8 |
+           fsc_unpremultiply(byte_of(pixel, 2), alpha) << 16 | (pixel & ALPHA);
+}
+
+template <typename Value> FSC_DEVICE Value from_left(Value value, int lanes = 1)
+{
+    return __shfl_up_sync(ALL_LANES, value, lanes);
+}
+
+template <typename Value> FSC_DEVICE Value from_right(Value value, int lanes = 1)
+{
+    return __shfl_down_sync(ALL_LANES, value, lanes);
+}
+
+// The sum over this lane and those before it.
+FSC_DEVICE uint32_t warp_prefix(uint32_t value, int lane)
+{
+#pragma unroll
+    for (int distance = 1; distance < LANES; distance *= 2) {
+        const uint32_t earlier = from_left(value, distance);
+        value += lane >= distance ? earlier : 0;
+    }
+    return value;
+}
+
+#endif

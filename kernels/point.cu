@@ -1,0 +1,34 @@
+// Any run of per-pixel stages. The planner has composed them, and the load applies them.
+#include "strip.cuh"
+
+namespace
+{
+
+template <int ROWS> __global__ __launch_bounds__(STRIP_THREADS) void map_pixels(const Frames frames)
+{
+    const Strip strip(ROWS, 0);
+    if (!in_frame(frames, strip.x, strip.y)) {
+        return;
+    }
+    Quad quads[ROWS];
+    load_quads<ROWS>(frames.source, strip.x, strip.y, quads);
+#pragma unroll
+    for (int row = 0; row < ROWS; row++) {
+        store_quad<Alpha::Given>(frames, strip.x, strip.y + row, quads[row]);
+    }
+}
+
+int launch_point(const fsc_cuda_job *job)
+{
+    const int rows = tune("POINT_ROWS", 4);
+    return launch_strips(rows == 4 ? map_pixels<4> : rows == 2 ? map_pixels<2> : map_pixels<1>, job, rows, 0, frames_of(job));
+}
+
+} // namespace
+
+extern "C" const fsc_kernel fsc_point_kernel = {launch_point, nullptr};
+
+extern "C" int fsc_kernels_probe(void)
+{
+    return can_run(map_pixels<4>);
+}
