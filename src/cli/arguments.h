@@ -23,7 +23,7 @@ typedef struct arguments {
     int option_count;
 } arguments;
 
-/* `tables` ends with NULL. The result points into `words`. */
+/* `tables` ends with NULL. The result points into `words`; destroy it whether this fails or not. */
 fsc_status arguments_parse(const option *const *tables, int count, char *const *words,
                            arguments *parsed, fsc_error *error);
 void arguments_destroy(arguments *parsed);
@@ -45,5 +45,8 @@ fsc_status arguments_choice(const arguments *given, const char *name, const char
 /* WxH, within the limits of a frame. */
 fsc_status arguments_size(const arguments *given, const char *name, int *width, int *height,
                           fsc_error *error);
+
+/* Reads whole numbers with one of `separators` between each two: "x++" reads "64x48+10+20". */
+bool arguments_match(const char *text, const char *separators, long long *numbers);
 
 #endif

@@ -42,11 +42,20 @@ typedef struct command {
 
 extern const command apply_command;
 extern const command bench_command;
+extern const command chains_command;
 extern const command doctor_command;
 extern const command export_command;
 extern const command filters_command;
 extern const command sweep_command;
 extern const command view_command;
+
+enum { COMMAND_MOST_TABLES = 8 };
+
+/* Lists the command's own options, the shared ones that it takes and --help, and then NULL. */
+void command_list_options(const command *chosen, const option *tables[COMMAND_MOST_TABLES]);
+
+/* Checks the operands and the shared options, and runs the command. */
+fsc_status command_run(const command *chosen, const arguments *given, fsc_error *error);
 
 /* Prints "filterscope: ", the text and a newline to standard error, as one write, with control
  * characters made harmless. Any thread may call it. */

@@ -1,9 +1,150 @@
-#include <filterscope/filterscope.h>
-
+#include <errno.h>
+#include <signal.h>
 #include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
 
-int main(void)
+#include "cli/command.h"
+#include "cli/help.h"
+
+enum { EXIT_USAGE = 2 };
+
+/* The first runs when none is named. */
+static const command *const commands[] = {
+    /* clang-format off */
+    &view_command,
+    &filters_command,
+    &chains_command,
+    &doctor_command,
+    NULL,
+    /* clang-format on */
+};
+
+enum { COMMAND_COUNT = sizeof commands / sizeof commands[0] - 1 };
+
+static const command *find_command(const char *name)
 {
-    printf("filterscope %s\n", fsc_version());
-    return 0;
+    const command *const *found = commands;
+    while (*found && strcmp((*found)->name, name) != 0) {
+        found++;
+    }
+    return *found;
+}
+
+static const char *nearest_command(const char *word)
+{
+    const char *names[COMMAND_COUNT + 1] = {NULL};
+    for (int index = 0; index < COMMAND_COUNT; index++) {
+        names[index] = commands[index]->name;
+    }
+    return fsc_nearest_name(word, names);
+}
+
+static fsc_status unknown_command(const char *word, fsc_error *error)
+{
+    return fsc_fail(error, FSC_ERROR_CONFIG, "unknown command \"%s\"; did you mean \"%s\"?", word,
+                    nearest_command(word));
+}
+
+/* Whether a word that names no file has a command's letters, or all but one. */
+static bool resembles_command(const char *word)
+{
+    const char *nearest = nearest_command(word);
+    int strangers = 0;
+    for (const char *letter = word; *letter; letter++) {
+        strangers += !strchr(nearest, *letter);
+    }
+    return strangers <= 1 && labs((long)strlen(word) - (long)strlen(nearest)) <= 2 &&
+           !strpbrk(word, "./") && *word != '-' && access(word, F_OK) != 0;
+}
+
+/* With no command in front, a misplaced or mistyped one would be taken for a missing image. */
+static fsc_status check_unnamed(int count, char *const *words, fsc_error *error)
+{
+    for (int index = 1; index < count && *words[0] == '-'; index++) {
+        const bool is_value = *words[index - 1] == '-' && !strchr(words[index - 1], '=');
+        if (!is_value && find_command(words[index]) && access(words[index], F_OK) != 0) {
+            return fsc_fail(error, FSC_ERROR_CONFIG,
+                            "the command comes before its options: filterscope %s %s ...",
+                            words[index], words[0]);
+        }
+    }
+    return count > 0 && resembles_command(words[0]) ? unknown_command(words[0], error) : FSC_OK;
+}
+
+static bool has_option(int count, char *const *words, const char *spelling)
+{
+    for (int index = 0; index < count && strcmp(words[index], "--") != 0; index++) {
+        if (strcmp(words[index], spelling) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static fsc_status print_help(const char *name, fsc_error *error)
+{
+    if (!name) {
+        help_print_program(commands);
+    } else if (find_command(name)) {
+        help_print_command(find_command(name));
+    } else {
+        return unknown_command(name, error);
+    }
+    return FSC_OK;
+}
+
+static fsc_status parse_and_run(const command *chosen, int count, char *const *words,
+                                fsc_error *error)
+{
+    const option *tables[COMMAND_MOST_TABLES];
+    command_list_options(chosen, tables);
+    arguments given;
+    fsc_status status = arguments_parse(tables, count, words, &given, error);
+    if (status == FSC_OK) {
+        status = arguments_has(&given, "help") ? print_help(chosen->name, error)
+                                               : command_run(chosen, &given, error);
+    }
+    arguments_destroy(&given);
+    return status;
+}
+
+static fsc_status dispatch(int count, char *const *words, fsc_error *error)
+{
+    const command *named = count > 0 ? find_command(words[0]) : NULL;
+    if (count > 0 && strcmp(words[0], "help") == 0) {
+        return print_help(count > 1 && *words[1] != '-' ? words[1] : NULL, error);
+    }
+    if (has_option(count, words, "--help") || has_option(count, words, "-h")) {
+        return print_help(named ? named->name : NULL, error);
+    }
+    if (has_option(count, words, "--version")) {
+        printf("filterscope %s\n", fsc_version());
+        return FSC_OK;
+    }
+    if (named) {
+        return parse_and_run(named, count - 1, words + 1, error);
+    }
+    const fsc_status status = check_unnamed(count, words, error);
+    return status == FSC_OK ? parse_and_run(commands[0], count, words, error) : status;
+}
+
+int main(int count, char **words)
+{
+    /* A closed pipe and a file-size limit then fail the write, which can clean up and say so. */
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
+    fsc_error error = {0};
+    fsc_status status = dispatch(count - 1, words + 1, &error);
+    if ((fflush(stdout) != 0 || ferror(stdout)) && errno != EPIPE && status == FSC_OK) {
+        status = fsc_fail(&error, FSC_ERROR_IO, "standard output: %s", strerror(errno));
+    }
+    if (status == FSC_OK) {
+        return EXIT_SUCCESS;
+    }
+    if (error.message[0] != '\0') {
+        command_note("%s", error.message);
+    }
+    return status == FSC_ERROR_CONFIG ? EXIT_USAGE : EXIT_FAILURE;
 }

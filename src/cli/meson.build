@@ -1,2 +1,23 @@
-program_sources = files('main.c')
-program_dependencies = [filterscope_dependency]
+built_in_config = custom_target(
+  'built-in config',
+  input: '../../config.json',
+  output: 'built_in_config.c',
+  command: [find_program('../../scripts/embed'), 'built_in_config', '@INPUT@', '@OUTPUT@'],
+)
+
+program_sources = files(
+  '../io/chain_source.c',
+  'arguments.c',
+  'chain_text.c',
+  'chains.c',
+  'command.c',
+  'doctor.c',
+  'filters.c',
+  'help.c',
+  'json_output.c',
+  'main.c',
+  'self_check.c',
+  'terminal.c',
+  'view.c',
+) + [built_in_config]
+program_dependencies = [filterscope_dependency, io_dependency, viewer_dependency, maths, threads]

@@ -1,0 +1,30 @@
+/* Text for a person at a terminal. */
+#ifndef CLI_TERMINAL_H
+#define CLI_TERMINAL_H
+
+#include <filterscope/api.h>
+
+/* Replaces control characters, so that users' text cannot break a line or drive the terminal. */
+void terminal_make_harmless(char *text);
+
+/* Prints users' text to standard output, made harmless and padded to `width`. */
+void terminal_print(const char *text, int width);
+
+/* Prints text and a newline to standard output, wrapped. The cursor is at `column`, and later
+ * lines start at `indent`. */
+void terminal_wrap(const char *text, int column, int indent);
+
+/* One line of standard error that says how far a long job is. Off a terminal it is a new line
+ * every few seconds. A zeroed struct has not started. */
+typedef struct terminal_status {
+    double last_shown;
+    bool on_screen;
+} terminal_status;
+
+void terminal_status_show(terminal_status *status, int done, int total, const char *doing);
+void terminal_status_clear(terminal_status *status);
+
+/* Seconds since some moment. */
+double terminal_seconds(void);
+
+#endif

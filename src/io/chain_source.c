@@ -1,0 +1,280 @@
+#include "io/chain_source.h"
+
+#include <filterscope/frame.h>
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "io/file.h"
+#include "io/folder.h"
+#include "io/path.h"
+#include "io/png_chain.h"
+
+extern const unsigned char built_in_config[];
+extern const size_t built_in_config_size;
+
+static const char built_in_source[] = "built in";
+static const char spec_source[] = "-f";
+static const char spec_name[] = "custom";
+/* -c may name a PNG of the largest size that is saved. */
+static const size_t largest_png = (size_t)FSC_MAX_PIXELS * 5;
+
+static fsc_status out_of_memory(fsc_error *error)
+{
+    return fsc_fail(error, FSC_ERROR_MEMORY, "out of memory for the chains");
+}
+
+static bool is_missing(const char *path)
+{
+    struct stat facts;
+    return stat(path, &facts) != 0 && (errno == ENOENT || errno == ENOTDIR);
+}
+
+static bool is_plain_file(const char *path)
+{
+    struct stat facts;
+    return !path_is_standard(path) && stat(path, &facts) == 0 && S_ISREG(facts.st_mode);
+}
+
+static fsc_status find_user_path(char **path, fsc_error *error)
+{
+    const char *configs = getenv("XDG_CONFIG_HOME");
+    const char *home = getenv("HOME");
+    if (configs && *configs) {
+        *path = path_join(configs, "filterscope/config.json");
+    } else if (home && *home) {
+        *path = path_join(home, ".config/filterscope/config.json");
+    } else {
+        return FSC_OK;
+    }
+    return *path ? FSC_OK : out_of_memory(error);
+}
+
+/* Only a file with a PNG's name, or a pipe, may be read past the limit of a config. */
+static fsc_status read_config_file(const char *path, buffer *contents, fsc_error *error)
+{
+    struct stat facts;
+    const bool piped =
+        path_is_standard(path) || (stat(path, &facts) == 0 && S_ISFIFO(facts.st_mode));
+    const bool may_be_png = piped || strcasecmp(path_extension(path), "png") == 0;
+    const fsc_status status =
+        file_read(path, may_be_png ? largest_png : FSC_MAX_CONFIG_BYTES, contents, error);
+    if (status == FSC_ERROR_LIMIT) {
+        return fsc_fail(error, FSC_ERROR_CONFIG, "%s: a config may be at most 1 MiB", path);
+    }
+    return status == FSC_ERROR_IO ? fsc_fail(error, FSC_ERROR_CONFIG, "%s", error->message)
+                                  : status;
+}
+
+static fsc_status parse_file(const char *path, fsc_config **config, bool *is_png, fsc_error *error)
+{
+    const char *name = path_is_standard(path) ? "standard input" : path;
+    buffer contents = {0};
+    char *json = NULL;
+    fsc_status status = read_config_file(path, &contents, error);
+    *is_png = status == FSC_OK && png_has_signature(contents.bytes, contents.size);
+    if (*is_png) {
+        status = png_chain_read(name, contents.bytes, contents.size, &json, error);
+    }
+    if (status == FSC_OK) {
+        status = json ? fsc_config_parse(json, strlen(json), name, config, error)
+                      : fsc_config_parse(contents.bytes, contents.size, name, config, error);
+    }
+    free(json);
+    buffer_destroy(&contents);
+    return status;
+}
+
+/* The user's config, if they have one, over the built-in one. */
+static fsc_status load_defaults(chain_source *source, fsc_error *error)
+{
+    fsc_status status = fsc_config_parse(built_in_config, built_in_config_size, built_in_source,
+                                         &source->config, error);
+    if (status != FSC_OK || !source->user_path || is_missing(source->user_path)) {
+        return status;
+    }
+    fsc_config *own = NULL;
+    bool is_png;
+    status = parse_file(source->user_path, &own, &is_png, error);
+    if (status == FSC_OK) {
+        status = fsc_config_overlay(source->config, own, error);
+    }
+    fsc_config_destroy(own);
+    return status;
+}
+
+/* Puts a chain first, under a name that no other has. */
+static fsc_status put_apart(fsc_config *config, const char *name, const char *origin,
+                            const fsc_chain *chain, fsc_error *error)
+{
+    char *unique = strdup(name);
+    int taken;
+    for (int number = 2; unique && fsc_config_find_chain(config, unique, &taken, NULL) == FSC_OK;
+         number++) {
+        free(unique);
+        unique = path_format("%s-%d", name, number);
+    }
+    const fsc_status status =
+        unique ? fsc_config_put_chain(config, unique, origin, chain, error) : out_of_memory(error);
+    free(unique);
+    return status;
+}
+
+static fsc_status select_chain(const fsc_config *config, const char *name, int *index,
+                               fsc_error *error)
+{
+    *index = 0;
+    return name ? fsc_config_find_chain(config, name, index, error) : FSC_OK;
+}
+
+/* A JSON file's chains take the place of the defaults. Those that cannot be saved where they came
+ * from, such as a PNG's, join them. */
+static fsc_status adopt(chain_source *source, const fsc_config *given, fsc_error *error)
+{
+    const chain_request *request = &source->request;
+    const int count = fsc_config_chain_count(given);
+    if (count == 0 && !request->browse && request->spec_count == 0) {
+        return fsc_fail(error, FSC_ERROR_CONFIG, "%s holds no chains", request->config_path);
+    }
+    fsc_status status =
+        select_chain(count ? given : source->config, request->chain_name, &source->selected, error);
+    if (status != FSC_OK) {
+        return fsc_fail(error, status, "%s: %s", request->config_path, error->message);
+    }
+    if (count == 0 || source->config_is_json || !request->browse) {
+        if (count > 0) {
+            fsc_config_remove_chains(source->config);
+        }
+        return fsc_config_overlay(source->config, given, error);
+    }
+    for (int index = count - 1; index >= 0 && status == FSC_OK; index--) {
+        status = put_apart(source->config, fsc_config_chain_name(given, index),
+                           request->config_path, fsc_config_chain(given, index), error);
+    }
+    return status;
+}
+
+static fsc_status load_config_option(chain_source *source, fsc_error *error)
+{
+    const char *path = source->request.config_path;
+    if (is_plain_file(path)) {
+        source->config_path = strdup(path);
+        if (!source->config_path) {
+            return out_of_memory(error);
+        }
+    }
+    fsc_config *given = NULL;
+    bool is_png;
+    fsc_status status = parse_file(path, &given, &is_png, error);
+    if (status == FSC_OK) {
+        source->config_is_json = !is_png && source->config_path;
+        status = adopt(source, given, error);
+    }
+    fsc_config_destroy(given);
+    return status;
+}
+
+static fsc_status load_specs(chain_source *source, fsc_error *error)
+{
+    fsc_chain *chain = NULL;
+    fsc_status status = fsc_chain_create(&chain, error);
+    for (int index = 0; index < source->request.spec_count && status == FSC_OK; index++) {
+        status = fsc_chain_append(chain, source->request.specs[index], error);
+    }
+    status = status == FSC_OK ? put_apart(source->config, spec_name, spec_source, chain, error)
+                              : fsc_fail(error, status, "-f: %s", error->message);
+    source->selected = 0;
+    fsc_chain_destroy(chain);
+    return status;
+}
+
+static fsc_status load(chain_source *source, fsc_error *error)
+{
+    const chain_request *request = &source->request;
+    if (request->spec_count > 0 && request->chain_name) {
+        return fsc_fail(error, FSC_ERROR_CONFIG,
+                        "-f and --chain both choose the chain; give one of them");
+    }
+    const bool given = request->config_path || request->spec_count > 0;
+    fsc_status status = find_user_path(&source->user_path, error);
+    if (status == FSC_OK) {
+        status = request->browse || !given ? load_defaults(source, error)
+                                           : fsc_config_create(&source->config, error);
+    }
+    if (status == FSC_OK) {
+        status = request->config_path
+                     ? load_config_option(source, error)
+                     : select_chain(source->config, request->chain_name, &source->selected, error);
+    }
+    return status == FSC_OK && request->spec_count > 0 ? load_specs(source, error) : status;
+}
+
+fsc_status chain_source_load(const chain_request *request, chain_source *source, fsc_error *error)
+{
+    *source = (chain_source){.request = *request};
+    fsc_error cause;
+    const fsc_status status = load(source, &cause);
+    if (status != FSC_OK) {
+        chain_source_destroy(source);
+        return fsc_fail(error, status, "%s", cause.message);
+    }
+    return FSC_OK;
+}
+
+void chain_source_destroy(chain_source *source)
+{
+    fsc_config_destroy(source->config);
+    free(source->user_path);
+    free(source->config_path);
+    *source = (chain_source){0};
+}
+
+const fsc_chain *chain_source_chain(const chain_source *source)
+{
+    return fsc_config_chain(source->config, source->selected);
+}
+
+const char *chain_source_name(const chain_source *source)
+{
+    return fsc_config_chain_name(source->config, source->selected);
+}
+
+const char *chain_source_save_path(const chain_source *source, int index)
+{
+    const char *origin = fsc_config_chain_source(source->config, index);
+    const bool from_option =
+        source->config_is_json && origin && strcmp(origin, source->config_path) == 0;
+    return from_option ? source->config_path : source->user_path;
+}
+
+static fsc_status make_folder_for(const char *path, fsc_error *error)
+{
+    char *folder = path_folder(path);
+    const fsc_status status = folder ? folder_make(folder, error) : out_of_memory(error);
+    free(folder);
+    return status;
+}
+
+fsc_status chain_source_save(const char *path, const char *name, const fsc_chain *chain,
+                             fsc_error *error)
+{
+    if (!path) {
+        return fsc_fail(error, FSC_ERROR_IO,
+                        "there is nowhere to save the chain: set HOME or XDG_CONFIG_HOME");
+    }
+    buffer contents = {0};
+    fsc_text edited = {0};
+    fsc_status status = is_missing(path) ? make_folder_for(path, error)
+                                         : file_read(path, FSC_MAX_CONFIG_BYTES, &contents, error);
+    if (status == FSC_OK) {
+        status = fsc_config_edit(contents.bytes, contents.size, path, name, chain, &edited, error);
+    }
+    if (status == FSC_OK) {
+        status = file_write(path, edited.bytes, edited.size, error);
+    }
+    fsc_text_destroy(&edited);
+    buffer_destroy(&contents);
+    return status;
+}
