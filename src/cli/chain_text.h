@@ -4,7 +4,8 @@
 
 #include <filterscope/chain.h>
 
-/* The chain's spec, which the caller frees. */
+/* The spec of a chain, or of one stage, which the caller frees. */
 fsc_status chain_text_make(const fsc_chain *chain, char **text, fsc_error *error);
+fsc_status chain_text_make_stage(const fsc_chain *chain, int stage, char **text, fsc_error *error);
 
 #endif

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "cli/terminal.h"
+#include "io/sample.h"
 
 static const option chain_options[] = {
     {"filter", 'f', "SPEC",
@@ -25,7 +26,7 @@ static const option route_options[] = {
     {"route", 0, "ROUTE", "how CUDA's result reaches the window: auto (default), interop or staged",
      false},
     {0}};
-static const option image_options[] = {
+static const option stored_options[] = {
     {"as-stored", 0, NULL, "ignore an image's EXIF orientation and ICC profile", false}, {0}};
 static const option help_options[] = {{"help", 'h', NULL, "show this help", false}, {0}};
 
@@ -37,7 +38,7 @@ void command_list_options(const command *chosen, const option *tables[COMMAND_MO
     } shared[] = {{COMMAND_TAKES_CHAIN | COMMAND_NEEDS_CHAIN, chain_options},
                   {COMMAND_TAKES_DEVICE, device_options},
                   {COMMAND_TAKES_ROUTE, route_options},
-                  {COMMAND_TAKES_AS_STORED, image_options}};
+                  {COMMAND_TAKES_AS_STORED, stored_options}};
     if (chosen->options) {
         *tables++ = chosen->options;
     }
@@ -123,5 +124,19 @@ fsc_status command_open_context(const invocation *call, int threads, fsc_context
     if (status == FSC_OK && fsc_context_fallback_reason(*context)) {
         command_note("using the CPU: %s", fsc_context_fallback_reason(*context));
     }
+    return status;
+}
+
+fsc_status command_load_image(const invocation *call, const char *path, fsc_frame *frame,
+                              fsc_error *error)
+{
+    const image_options options = {.as_stored = call->as_stored};
+    image loaded = {0};
+    const fsc_status status =
+        path ? image_load(path, &options, &loaded, error) : sample_load(&loaded, error);
+    if (status == FSC_OK && path && loaded.notes.text[0] != '\0') {
+        command_note("%s: %s", path, loaded.notes.text);
+    }
+    *frame = loaded.frame;
     return status;
 }

@@ -65,4 +65,8 @@ void command_note(const char *format, ...) FSC_PRINTF(1, 2);
 fsc_status command_open_context(const invocation *call, int threads, fsc_context **context,
                                 fsc_error *error);
 
+/* Loads an image as --as-stored says, or the sample for NULL, and prints any notes about it. */
+fsc_status command_load_image(const invocation *call, const char *path, fsc_frame *frame,
+                              fsc_error *error);
+
 #endif

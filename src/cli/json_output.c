@@ -3,15 +3,19 @@
 #include <math.h>
 #include <stdio.h>
 
+#include "cli/utf8.h"
+
 static void print_string(const char *text)
 {
     putchar('"');
-    for (; *text; text++) {
-        if ((unsigned char)*text < ' ') {
-            printf("\\u%04x", *text);
+    while (*text) {
+        const int length = utf8_length(text);
+        if (length == 0 || (unsigned char)*text < ' ') {
+            printf("\\u%04x", length == 0 ? 0xFFFD : *text);
         } else {
-            printf("%s%c", *text == '"' || *text == '\\' ? "\\" : "", *text);
+            printf("%s%.*s", *text == '"' || *text == '\\' ? "\\" : "", length, text);
         }
+        text += length > 0 ? length : 1;
     }
     putchar('"');
 }

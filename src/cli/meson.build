@@ -8,6 +8,10 @@ built_in_config = custom_target(
 program_sources = files(
   '../io/chain_source.c',
   'arguments.c',
+  'bench.c',
+  'bench_plot.c',
+  'bench_report.c',
+  'bench_rig.c',
   'chain_text.c',
   'chains.c',
   'command.c',
@@ -18,6 +22,7 @@ program_sources = files(
   'main.c',
   'self_check.c',
   'terminal.c',
+  'utf8.c',
   'view.c',
 ) + [built_in_config]
 program_dependencies = [filterscope_dependency, io_dependency, viewer_dependency, maths, threads]
