@@ -3,7 +3,7 @@ if not with_cuda or cuda_emulated or not cc.has_header('nppi.h', dependencies: c
   subdir_done()
 endif
 npp = []
-foreach name : ['nppc', 'nppial', 'nppicc', 'nppidei', 'nppif', 'nppim']
+foreach name : ['nppc', 'nppial', 'nppicc', 'nppidei', 'nppif', 'nppim', 'nppitc']
   npp += cc.find_library(name, dirs: cuda_library_folders, required: false, disabler: true)
 endforeach
 executable(
