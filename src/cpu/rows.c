@@ -62,7 +62,7 @@ FSC_INLINE void split_row(const uint8_t *pixels, ptrdiff_t ahead, uint8_t *plane
     int x = 0;
     for (; x + FSC_VECTOR_BYTES <= count; x += FSC_VECTOR_BYTES, pixels += BLOCK_BYTES) {
         for (int line = 0; line < BLOCK_BYTES; line += 64) {
-            __builtin_prefetch(pixels + ahead + line, 0, 2);
+            __builtin_prefetch(pixels + ahead + line);
         }
         split_block(pixels, planes + x, pitch, plane_count);
     }
@@ -73,11 +73,34 @@ FSC_INLINE void split_row(const uint8_t *pixels, ptrdiff_t ahead, uint8_t *plane
     }
 }
 
+/* A negative and a threshold are common, and cost far less than looking up. */
 static void apply_table(const uint8_t table[256], uint8_t *planes, size_t pitch, int plane_count,
                         int count)
 {
+    uint8_t unlike_negative = 0;
+    uint8_t changes = 0;
+    uint8_t last_of_first = 0;
+    for (int value = 0; value < 255; value++) {
+        unlike_negative |= (uint8_t)(table[value] ^ ~value);
+        changes += table[value] != table[value + 1];
+        last_of_first += table[value + 1] == table[0];
+    }
+    const uint8_t first = table[0];
+    const uint8_t last = table[255];
     for (int plane = 0; plane < plane_count; plane++) {
-        fsc_look_up(table, planes + plane * pitch, count);
+        uint8_t *row = planes + plane * pitch;
+        if (changes <= 1) {
+            for (int x = 0; x < count; x += FSC_VECTOR_BYTES) {
+                const fsc_u8s above = (fsc_u8s)(fsc_load(row + x) > last_of_first);
+                fsc_store(row + x, (above & last) | (~above & first));
+            }
+        } else if (!unlike_negative && last == 0) {
+            for (int x = 0; x < count; x += FSC_VECTOR_BYTES) {
+                fsc_store(row + x, ~fsc_load(row + x));
+            }
+        } else {
+            fsc_look_up(table, row, count);
+        }
     }
 }
 

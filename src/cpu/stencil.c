@@ -1,6 +1,6 @@
 #include "cpu/stencil.h"
 
-enum { USUAL_WIDEST = 2048, SLACK_BYTES = 3 * FSC_ALIGNMENT, ROWS_BETWEEN_CANCELS = 16 };
+enum { USUAL_WIDEST = 4096, SLACK_BYTES = 3 * FSC_ALIGNMENT, ROWS_BETWEEN_CANCELS = 16 };
 
 /* What all tasks share. A task's scratch holds its ring, its result, its state, and for each
  * plane the ring's row pointers twice over, so that any window of them is contiguous. */
@@ -28,7 +28,7 @@ static int column_start(const layout *plan, int column)
  * finish about half a task apart. */
 static double grid_cost(const layout *plan, int columns, int bands, int threads)
 {
-    const double cost_of_a_row = 256;
+    const double cost_of_a_row = 512;
     const double cost_of_a_task = 16384;
     const fsc_plane *frame = &plan->job->source;
     const double width = (double)frame->width / columns + 2 * plan->stencil->radius_x;

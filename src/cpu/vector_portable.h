@@ -4,6 +4,9 @@
 #define FSC_CPU_VECTOR_PORTABLE_H
 
 #include <math.h>
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
 
 /* Left rolled, a loop reaches the vectoriser whole. */
 #define FSC_EACH_LANE(count) _Pragma("GCC unroll 1") for (int lane = 0; lane < (count); lane++)
@@ -63,9 +66,13 @@ FSC_INLINE fsc_u32s fsc_multiply_high_u32(fsc_u32s value, uint32_t factor)
 /* In each 32-bit lane, the signed low halves' product plus the high halves'. */
 FSC_INLINE fsc_u32s fsc_dot_pairs(fsc_u16s values, uint32_t weights)
 {
+#ifdef __SSE2__ /* which has no 32-bit multiply */
+    return (fsc_u32s)_mm_madd_epi16((__m128i)values, _mm_set1_epi32((int)weights));
+#else
     const fsc_i32s low = (fsc_i32s)((fsc_u32s)values << 16) >> 16;
     const fsc_i32s high = (fsc_i32s)values >> 16;
     return (fsc_u32s)(low * (int16_t)weights + high * (int16_t)(weights >> 16));
+#endif
 }
 
 /* The sum of each lane's four bytes. */

@@ -132,9 +132,24 @@ FSC_INLINE fsc_u32s fsc_splat_last(fsc_u32s value)
     return (fsc_u32s)_mm256_permutevar8x32_epi32((fsc_native)value, _mm256_set1_epi32(7));
 }
 
+FSC_INLINE __m128 fsc_gather_pair(const float *table, uint64_t indices)
+{
+    return _mm_blend_ps(_mm_broadcast_ss(table + (uint32_t)indices),
+                        _mm_broadcast_ss(table + (indices >> 32)), 2);
+}
+
+FSC_INLINE __m128 fsc_gather_four(const float *table, __m128i indices)
+{
+    return _mm_movelh_ps(fsc_gather_pair(table, (uint64_t)_mm_cvtsi128_si64(indices)),
+                         fsc_gather_pair(table, (uint64_t)_mm_extract_epi64(indices, 1)));
+}
+
+/* On most processors that stop at AVX2, the gather instruction is slower than eight loads. */
 FSC_INLINE fsc_u32s fsc_gather(const void *table, fsc_u32s indices)
 {
-    return (fsc_u32s)_mm256_i32gather_epi32(table, (fsc_native)indices, 4);
+    return (fsc_u32s)_mm256_set_m128(
+        fsc_gather_four(table, _mm256_extracti128_si256((fsc_native)indices, 1)),
+        fsc_gather_four(table, _mm256_castsi256_si128((fsc_native)indices)));
 }
 
 /* A shuffle reads 16 entries, and gives 0 for a negative index. In each half of the table, the

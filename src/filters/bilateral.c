@@ -1,89 +1,173 @@
-/* bilateral. Each row is converted once, as it enters: to floats for the sums, and to packed RGB
- * for the colour distance. */
+/* bilateral. Two pixels give each other the same weight, and looking it up is most of the work,
+ * so it is found once, for the earlier of the two, and kept until both have used it. */
 #include <math.h>
+#include <stdlib.h>
 
 #include "cpu/stencil.h"
 #include "filters/filters.h"
 
-enum { MOST_ROWS = 2 * FSC_MAX_BILATERAL_RADIUS + 1, WIDEST = 512 };
+enum { MOST_ROWS = 2 * FSC_MAX_BILATERAL_RADIUS + 1, MOST_TAPS = MOST_ROWS * MOST_ROWS };
 
-/* A converted row is R, G and B as floats and then the packed pixels, at four bytes a pixel. */
-enum { PACKED = 3, PARTS = 4, STATE_ROWS_PER_ROW = 4 * PARTS };
+/* The state is lines of four bytes a pixel. Each row has one for each of R, G and B as floats and
+ * one of packed pixels; then come a line of ones, and the weights. */
+enum { PACKED = 3, LINES_PER_ROW = 4 };
+
+typedef struct tap {
+    int8_t dx;
+    int8_t dy;
+    int16_t first_line; /* of its weights, which it shares with the opposite tap */
+} tap;
 
 typedef struct disc {
     const fsc_bilateral_settings *settings;
-    int half_widths[MOST_ROWS];
+    int count; /* the centre is the middle one */
+    int lines;
+    tap taps[MOST_TAPS];
 } disc;
 
-static void convert_row(fsc_window window, int span, const uint8_t *row, uint8_t *converted)
+static void list_taps(const fsc_bilateral_settings *settings, disc *shape)
 {
-    for (int x = 0; x < span + FSC_LANES_32; x += FSC_LANES_32, converted += FSC_VECTOR_BYTES) {
-        fsc_u32s packed = {0};
-        for (size_t colour = 0; colour < 3; colour++) {
-            const fsc_u32s values = fsc_load_widened(row + colour * window.colour_gap + x);
-            fsc_store(converted + colour * 4 * window.pitch, (fsc_u8s)fsc_to_floats(values));
-            packed |= values << (8 * colour);
-        }
-        fsc_store(converted + window.pitch * 4 * PACKED, (fsc_u8s)packed);
-    }
-}
-
-/* `rows` point at the centre column of the first pixel; `gap` is from one part to the next. */
-FSC_INLINE void filter_pixels(const disc *shape, uint8_t *const *rows, size_t offset, size_t gap,
-                              fsc_u32s results[3])
-{
-    const fsc_bilateral_settings *settings = shape->settings;
     const int radius = settings->radius;
-    const fsc_u8s centre = fsc_load(rows[radius] + offset + PACKED * gap);
-    fsc_floats total = {0};
-    fsc_floats sums[3] = {{0}};
+    shape->settings = settings;
+    shape->count = 0;
     for (int dy = -radius; dy <= radius; dy++) {
-        const int reach = shape->half_widths[dy + radius];
-        const uint8_t *tap = rows[dy + radius] + offset - 4 * (size_t)reach;
-        for (int dx = -reach; dx <= reach; dx++, tap += 4) {
-            const fsc_u8s pixels = fsc_load(tap + PACKED * gap);
-            const fsc_u32s distance =
-                fsc_sum_bytes(fsc_max_u8(pixels, centre) - fsc_min_u8(pixels, centre));
-            const fsc_floats weight = settings->space[dx * dx + dy * dy] *
-                                      (fsc_floats)fsc_gather(settings->colour, distance);
-            total += weight;
-            for (size_t colour = 0; colour < 3; colour++) {
-                sums[colour] = fsc_multiply_add((fsc_floats)fsc_load(tap + colour * gap), weight,
-                                                sums[colour]);
+        for (int dx = -radius; dx <= radius; dx++) {
+            if (dx * dx + dy * dy <= radius * radius) {
+                shape->taps[shape->count++] = (tap){(int8_t)dx, (int8_t)dy, 0};
             }
         }
     }
-    const fsc_floats scale = 1.0F / total;
-    for (int colour = 0; colour < 3; colour++) {
-        results[colour] = fsc_round_to_bytes(sums[colour] * scale);
+    shape->lines = (2 * radius + 1) * LINES_PER_ROW;
+    for (int index = shape->count / 2; index < shape->count; index++) {
+        shape->taps[index].first_line = (int16_t)shape->lines;
+        shape->taps[shape->count - 1 - index].first_line = (int16_t)shape->lines;
+        shape->lines += shape->taps[index].dy + 1;
+    }
+}
+
+static float *line_at(const fsc_window *window, int line)
+{
+    return (float *)window->state + (size_t)line * window->pitch;
+}
+
+/* `row` counts from the window's top. */
+static float *lines_of_row(const fsc_window *window, int row)
+{
+    const int side = 2 * ((const disc *)window->data)->settings->radius + 1;
+    return line_at(window, (window->step + row) % side * LINES_PER_ROW);
+}
+
+/* The weights between each pixel of `row` and the one that is `offset` further down or right. */
+static float *weights_of_row(const fsc_window *window, tap offset, int row)
+{
+    return line_at(window, offset.first_line + (window->step + row) % (abs(offset.dy) + 1));
+}
+
+static void convert_row(fsc_window window, int row, int span)
+{
+    const uint8_t *bytes = window.rows[row];
+    float *lines = lines_of_row(&window, row);
+    for (int x = 0; x < span + FSC_ALIGNMENT + FSC_LANES_32; x += FSC_LANES_32) {
+        fsc_u32s packed = {0};
+        for (size_t colour = 0; colour < 3; colour++) {
+            const fsc_u32s values = fsc_load_widened(bytes + colour * window.colour_gap + x);
+            fsc_store(lines + colour * window.pitch + x, (fsc_u8s)fsc_to_floats(values));
+            packed |= values << (8 * colour);
+        }
+        fsc_store(lines + PACKED * window.pitch + x, (fsc_u8s)packed);
+    }
+}
+
+/* Covers the columns where either pixel of a pair is one of the results'. */
+static void find_weights(const fsc_window *window, tap offset, int row)
+{
+    const fsc_bilateral_settings *settings = ((const disc *)window->data)->settings;
+    const fsc_floats space =
+        fsc_splat(settings->space[offset.dx * offset.dx + offset.dy * offset.dy]);
+    const float *near = lines_of_row(window, row) + PACKED * window->pitch;
+    const float *far = lines_of_row(window, row + offset.dy) + PACKED * window->pitch + offset.dx;
+    float *weights = weights_of_row(window, offset, row);
+    const int end =
+        settings->radius + fsc_max(-offset.dx, 0) + (int)fsc_align((size_t)window->width);
+    for (int x = settings->radius - fsc_max(offset.dx, 0); x < end; x += FSC_LANES_32) {
+        const fsc_u8s first = fsc_load(near + x);
+        const fsc_u8s second = fsc_load(far + x);
+        const fsc_u32s distance =
+            fsc_sum_bytes(fsc_max_u8(first, second) - fsc_min_u8(first, second));
+        fsc_store(weights + x,
+                  (fsc_u8s)(space * (fsc_floats)fsc_gather(settings->colour, distance)));
+    }
+}
+
+static void update_state(const fsc_window *window)
+{
+    const disc *shape = window->data;
+    const int radius = shape->settings->radius;
+    for (int row = window->step ? 2 * radius : 0; row <= 2 * radius; row++) {
+        convert_row(*window, row, window->width + 2 * radius);
+    }
+    float *ones = line_at(window, shape->taps[shape->count / 2].first_line);
+    for (size_t x = 0; window->step == 0 && x < window->pitch; x++) {
+        ones[x] = 1;
+    }
+    for (int index = shape->count / 2 + 1; index < shape->count; index++) {
+        const tap offset = shape->taps[index];
+        for (int row = window->step ? radius : radius - offset.dy; row <= radius; row++) {
+            find_weights(window, offset, row);
+        }
+    }
+}
+
+typedef struct term {
+    const float *values;
+    const float *weights;
+} term;
+
+/* Two vectors at once hide the latency of each one's chain of sums. */
+FSC_INLINE void sum_terms(const term *terms, int count, int x, size_t pitch, fsc_u32s results[3][4],
+                          int first_part)
+{
+    fsc_floats totals[2] = {{0}};
+    fsc_floats sums[2][3] = {{{0}}};
+    x += first_part * FSC_LANES_32;
+    for (int index = 0; index < count; index++) {
+        for (int part = 0; part < 2; part++) {
+            const int column = x + part * FSC_LANES_32;
+            const fsc_floats weight = (fsc_floats)fsc_load(terms[index].weights + column);
+            totals[part] += weight;
+            for (size_t colour = 0; colour < 3; colour++) {
+                const fsc_u8s values = fsc_load(terms[index].values + colour * pitch + column);
+                sums[part][colour] =
+                    fsc_multiply_add((fsc_floats)values, weight, sums[part][colour]);
+            }
+        }
+    }
+    for (int part = 0; part < 2; part++) {
+        const fsc_floats scale = 1.0F / totals[part];
+        for (int colour = 0; colour < 3; colour++) {
+            results[colour][first_part + part] = fsc_round(sums[part][colour] * scale);
+        }
     }
 }
 
 static void bilateral_row(const fsc_window *shared)
 {
+    update_state(shared);
     const fsc_window window = *shared;
     const disc *shape = window.data;
     const int radius = shape->settings->radius;
-    const int side = 2 * radius + 1;
-    uint8_t *rows[MOST_ROWS];
-    for (int row = 0; row < side; row++) {
-        uint8_t *slot =
-            window.state + (window.step + row) % side * window.pitch * STATE_ROWS_PER_ROW;
-        if (window.step == 0 || row == side - 1) {
-            convert_row(window, window.width + side - 1, window.rows[row], slot);
-        }
-        rows[row] = slot + 4 * (size_t)radius;
+    term terms[MOST_TAPS];
+    for (int index = 0; index < shape->count; index++) {
+        const tap offset = shape->taps[index];
+        const tap earlier = index < shape->count / 2 ? offset : (tap){0};
+        terms[index].values = lines_of_row(shared, radius + offset.dy) + radius + offset.dx;
+        terms[index].weights =
+            weights_of_row(shared, offset, radius + earlier.dy) + radius + earlier.dx;
     }
     for (int x = 0; x < window.width; x += FSC_VECTOR_BYTES) {
-        fsc_u32s planes[3][4] = {{{0}}};
-        for (int part = 0; part < 4 && x + part * FSC_LANES_32 < window.width; part++) {
-            fsc_u32s results[3];
-            filter_pixels(shape, rows, 4 * (size_t)(x + part * FSC_LANES_32), 4 * window.pitch,
-                          results);
-            for (int colour = 0; colour < 3; colour++) {
-                planes[colour][part] = results[colour];
-            }
-        }
+        fsc_u32s planes[3][4];
+        sum_terms(terms, shape->count, x, window.pitch, planes, 0);
+        sum_terms(terms, shape->count, x, window.pitch, planes, 2);
         for (size_t colour = 0; colour < 3; colour++) {
             fsc_store(window.result + colour * window.colour_gap + x, fsc_narrow(planes[colour]));
         }
@@ -93,20 +177,17 @@ static void bilateral_row(const fsc_window *shared)
 FSC_CPU_ENTRY(fsc_bilateral_cpu)
 {
     const fsc_bilateral_settings *settings = job->settings;
-    const int radius = settings->radius;
-    disc shape = {.settings = settings};
-    for (int dy = -radius; dy <= radius; dy++) {
-        shape.half_widths[dy + radius] = (int)sqrt(radius * radius - dy * dy);
-    }
+    disc shape;
+    list_taps(settings, &shape);
     const fsc_stencil stencil = {
         .filter = bilateral_row,
         .data = &shape,
         .input = FSC_INPUT_JOINT,
-        .radius_x = radius,
-        .radius_y = radius,
+        .radius_x = settings->radius,
+        .radius_y = settings->radius,
         .border = settings->border,
-        .state_rows = (2 * radius + 1) * STATE_ROWS_PER_ROW,
-        .widest = WIDEST,
+        .state_rows = shape.lines * (int)sizeof(float),
+        .widest = settings->radius <= 8 ? 512 : 256,
     };
     return fsc_stencil_run(&stencil, job, cpu, error);
 }

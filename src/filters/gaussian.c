@@ -8,7 +8,6 @@ enum { MOST_GROUPS = (2 * FSC_MAX_GAUSSIAN_RADIUS + 4) / 4 };
 
 typedef struct blur {
     const fsc_gaussian_settings *settings;
-    int groups;
     uint32_t column_taps[FSC_MAX_GAUSSIAN_RADIUS + 1]; /* each in both halves */
     /* Four taps to a group, paired as a phase holds their pixels: 0 with 2, and 1 with 3. */
     uint32_t row_taps[MOST_GROUPS][2];
@@ -18,7 +17,6 @@ static void prepare_blur(const fsc_gaussian_settings *settings, blur *taps)
 {
     memset(taps, 0, sizeof *taps);
     taps->settings = settings;
-    taps->groups = settings->radius / 2 + 1;
     for (int tap = 0; tap <= settings->radius; tap++) {
         taps->column_taps[tap] = settings->taps[tap] * 0x10001U;
     }
@@ -29,15 +27,16 @@ static void prepare_blur(const fsc_gaussian_settings *settings, blur *taps)
 
 /* Summing whole pairs of bytes, and taking the odd ones' sum away at the end, saves masking the
  * even ones. Sums are stored less 2^15, since the row's multiply is signed. */
-FSC_INLINE void blur_columns(fsc_window window, const blur *taps, int radius)
+FSC_INLINE void blur_columns(fsc_window window, const blur *restrict taps, int radius)
 {
     const int last = 2 * radius;
+    uint8_t *const *restrict rows = window.rows;
     for (int x = 0; x < window.width + last; x += 2 * FSC_VECTOR_BYTES) {
         fsc_u16s pairs[2];
         fsc_u16s odd[2];
         fsc_u16s tap = (fsc_u16s)((fsc_u32s){0} + taps->column_taps[radius]);
         for (size_t part = 0; part < 2; part++) {
-            const fsc_u16s centre = fsc_load_u16(window.rows[radius] + x + part * FSC_VECTOR_BYTES);
+            const fsc_u16s centre = fsc_load_u16(rows[radius] + x + part * FSC_VECTOR_BYTES);
             pairs[part] = centre * tap;
             odd[part] = (centre >> 8) * tap;
         }
@@ -45,8 +44,8 @@ FSC_INLINE void blur_columns(fsc_window window, const blur *taps, int radius)
             tap = (fsc_u16s)((fsc_u32s){0} + taps->column_taps[row]);
             for (size_t part = 0; part < 2; part++) {
                 const size_t offset = (size_t)x + part * FSC_VECTOR_BYTES;
-                const fsc_u16s above = fsc_load_u16(window.rows[row] + offset);
-                const fsc_u16s below = fsc_load_u16(window.rows[last - row] + offset);
+                const fsc_u16s above = fsc_load_u16(rows[row] + offset);
+                const fsc_u16s below = fsc_load_u16(rows[last - row] + offset);
                 pairs[part] += (above + below) * tap;
                 odd[part] += ((above >> 8) + (below >> 8)) * tap;
             }
@@ -59,7 +58,7 @@ FSC_INLINE void blur_columns(fsc_window window, const blur *taps, int radius)
     }
 }
 
-FSC_INLINE void blur_along(fsc_window window, const blur *taps, int groups)
+FSC_INLINE void blur_along(fsc_window window, const blur *restrict taps, int groups)
 {
     const fsc_u32s start = (fsc_u32s){0} + (256 * 0x8000 + 32768);
     for (int x = 0; x < window.width; x += FSC_VECTOR_BYTES) {
@@ -81,11 +80,32 @@ FSC_INLINE void blur_along(fsc_window window, const blur *taps, int groups)
     }
 }
 
+FSC_INLINE void blur_row(const fsc_window *window, int radius)
+{
+    blur_columns(*window, window->data, radius);
+    blur_along(*window, window->data, radius / 2 + 1);
+}
+
+/* Where the radius is a constant, the taps and rows stay in registers. */
 static void gaussian_row(const fsc_window *window)
 {
-    const blur *taps = window->data;
-    blur_columns(*window, taps, taps->settings->radius);
-    blur_along(*window, taps, taps->groups);
+    const int radius = ((const blur *)window->data)->settings->radius;
+    switch (radius) {
+    case 1:
+        blur_row(window, 1);
+        break;
+    case 2:
+        blur_row(window, 2);
+        break;
+    case 3:
+        blur_row(window, 3);
+        break;
+    case 4:
+        blur_row(window, 4);
+        break;
+    default:
+        blur_row(window, radius);
+    }
 }
 
 /* As fsc_unsharp. */
