@@ -1,7 +1,7 @@
 // Blurs a picture in a QOpenGLWidget by the radius on a slider. Undocking the widget (drag it, or
 // press Ctrl+U) makes Qt replace its GL context; the chain and the uploaded picture stay.
 //
-//     c++ -fPIC qt_slider.cpp $(pkg-config --cflags --libs filterscope Qt6OpenGLWidgets)
+//     c++ -std=c++17 -fPIC qt_slider.cpp $(pkg-config --cflags --libs filterscope Qt6OpenGLWidgets)
 //     ./a.out photo.jpg
 #include <filterscope/filterscope.h>
 
@@ -16,6 +16,7 @@
 #include <QSlider>
 
 #include <cstdlib>
+#include <optional>
 
 namespace
 {
@@ -69,7 +70,7 @@ class BlurView : public QOpenGLWidget
         };
         check(fsc_gl_create(loader, filters, nullptr, &gl, &error));
         check(fsc_gl_image_create(gl, nullptr, &image, &error));
-        blitter.create();
+        blitter.emplace().create();
         ending =
             connect(context(), &QOpenGLContext::aboutToBeDestroyed, this, &BlurView::releaseGL);
         qInfo("route: %s", fsc_route_name(fsc_gl_route(gl)));
@@ -80,14 +81,14 @@ class BlurView : public QOpenGLWidget
     {
         check(fsc_gl_write(gl, chain, &source, image, nullptr, &error));
         context()->functions()->glClear(GL_COLOR_BUFFER_BIT);
-        blitter.bind();
+        blitter->bind();
         for (int index = 0; index < fsc_gl_image_tile_count(image); index++) {
             const fsc_gl_tile *tile = fsc_gl_image_tile(image, index);
             QRectF place(tile->x, tile->y, tile->width, tile->height);
-            blitter.blit(tile->texture, QOpenGLTextureBlitter::targetTransform(place, rect()),
-                         QOpenGLTextureBlitter::OriginTopLeft);
+            blitter->blit(tile->texture, QOpenGLTextureBlitter::targetTransform(place, rect()),
+                          QOpenGLTextureBlitter::OriginTopLeft);
         }
-        blitter.release();
+        blitter->release();
     }
 
   private:
@@ -97,7 +98,7 @@ class BlurView : public QOpenGLWidget
         makeCurrent();
         fsc_gl_destroy(gl);
         gl = nullptr;
-        blitter.destroy();
+        blitter.reset();
         doneCurrent();
     }
 
@@ -115,7 +116,7 @@ class BlurView : public QOpenGLWidget
     fsc_frame source{};
     fsc_gl *gl = nullptr;
     fsc_gl_image *image = nullptr;
-    QOpenGLTextureBlitter blitter;
+    std::optional<QOpenGLTextureBlitter> blitter; // one serves only one context
     QMetaObject::Connection ending;
 };
 
@@ -140,6 +141,7 @@ int main(int count, char **arguments)
     auto *dock = new QDockWidget("Box blur");
     auto *slider = new QSlider(Qt::Horizontal);
     dock->setWidget(view);
+    dock->setFeatures(QDockWidget::DockWidgetMovable | QDockWidget::DockWidgetFloatable);
     slider->setRange(0, 50);
     window.addDockWidget(Qt::TopDockWidgetArea, dock);
     window.setCentralWidget(slider);

@@ -1,5 +1,7 @@
 #include "failing_allocator.h"
 
+#include "wrap.h"
+
 #include <cjson/cJSON.h>
 #include <errno.h>
 #include <pthread.h>
@@ -52,12 +54,6 @@ static void forget(const void *block)
     }
     pthread_mutex_unlock(&lock);
 }
-
-// NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): the linker's names
-#define WRAP(type, name, parameters)                                                               \
-    type __real_##name parameters;                                                                 \
-    type __wrap_##name parameters;                                                                 \
-    type __wrap_##name parameters
 
 WRAP(void *, malloc, (size_t size))
 {
@@ -124,7 +120,6 @@ void allocator_arm(long successes, bool for_good)
     block_count = 0;
     pthread_mutex_unlock(&lock);
 }
-// NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
 
 bool allocator_disarm(void)
 {
