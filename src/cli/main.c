@@ -17,6 +17,7 @@ static const command *const commands[] = {
     &bench_command,
     &filters_command,
     &chains_command,
+    &export_command,
     &doctor_command,
     NULL,
     /* clang-format on */

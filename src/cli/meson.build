@@ -4,6 +4,12 @@ built_in_config = custom_target(
   output: 'built_in_config.c',
   command: [find_program('../../scripts/embed'), 'built_in_config', '@INPUT@', '@OUTPUT@'],
 )
+export_opencv_source = custom_target(
+  'filters in OpenCV',
+  input: 'export_opencv.py',
+  output: 'export_opencv_source.c',
+  command: [find_program('../../scripts/embed'), 'export_opencv_source', '@INPUT@', '@OUTPUT@'],
+)
 
 program_sources = files(
   '../io/chain_source.c',
@@ -16,6 +22,8 @@ program_sources = files(
   'chains.c',
   'command.c',
   'doctor.c',
+  'export.c',
+  'export_opencv.c',
   'filters.c',
   'help.c',
   'json_output.c',
@@ -24,5 +32,5 @@ program_sources = files(
   'terminal.c',
   'utf8.c',
   'view.c',
-) + [built_in_config]
+) + [built_in_config, export_opencv_source]
 program_dependencies = [filterscope_dependency, io_dependency, viewer_dependency, maths, threads]

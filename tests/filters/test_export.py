@@ -1,0 +1,153 @@
+"""`filterscope export`: the printed Python is run as a user would, and compared with `apply`."""
+
+import ast
+import json
+import runpy
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+from PIL import Image
+
+ROOT = Path(__file__).resolve().parents[2]
+CHAINS = json.loads((ROOT / "config.json").read_text())["chains"]
+INEXACT = {"bilateral", "convolve"}
+NOTE = "may differ from filterscope's by 1"
+
+
+def pixels(path):
+    return np.asarray(Image.open(path).convert("RGBA")).astype(int)
+
+
+@pytest.fixture
+def picture(tmp_path):
+    path = tmp_path / "in.png"
+    Image.open(ROOT / "assets" / "sample.jpg").crop((1100, 250, 1501, 533)).save(path)
+    return path
+
+
+def export(filterscope, *chain):
+    script = filterscope.folder / "chain.py"
+    script.write_text(filterscope("export", "--to", "opencv", *chain).stdout, "ascii")
+    return script
+
+
+def run_script(script, *arguments):
+    return subprocess.run([sys.executable, script, *arguments], capture_output=True, text=True,
+                          timeout=120)
+
+
+def compare(filterscope, chain, source, tolerance):
+    """Returns the path of apply's result."""
+    applied, scripted = (source.with_stem(source.stem + suffix) for suffix in ("a", "s"))
+    filterscope("apply", "--device", "cpu", source, "-o", applied, *chain)
+    script = export(filterscope, *chain)
+    finished = run_script(script, source, scripted)
+    assert (finished.returncode, finished.stderr) == (0, "")
+    assert np.abs(pixels(applied) - pixels(scripted)).max() <= tolerance, chain
+    assert (NOTE in script.read_text()) == bool(tolerance)
+    return applied
+
+
+def config_of(filterscope, name, stages):
+    path = filterscope.folder / "chains.json"
+    path.write_text(json.dumps({"chains": {name: stages}}))
+    return "-c", path
+
+
+@pytest.mark.parametrize("name", CHAINS)
+def test_each_built_in_chain_equals_apply(filterscope, picture, name):
+    if not any(stage["filter"] in INEXACT for stage in CHAINS[name]):
+        compare(filterscope, ("--chain", name), picture, 0)
+        return
+    script = export(filterscope, "--chain", name)
+    assert NOTE in script.read_text()
+    assert run_script(script, picture, picture.with_stem("whole")).returncode == 0
+    for stage in CHAINS[name]:
+        picture = compare(filterscope, config_of(filterscope, name, [stage]), picture,
+                          int(stage["filter"] in INEXACT))
+
+
+def test_every_filter_exports_alone_with_all_that_it_calls(filterscope, picture):
+    source = pixels(picture).astype(np.uint8)
+    source[..., 3] = np.arange(source.shape[1]) % 256
+    Image.fromarray(source).save(picture)
+    listed = filterscope.json("filters", "--json")
+    for name in [each["name"] for each in listed["filters"]]:
+        script = export(filterscope, "-f", name)
+        result = runpy.run_path(str(script))["apply_chain"](source)
+        filterscope("apply", "--device", "cpu", picture, "-o", "out.png", "-f", name)
+        difference = np.abs(pixels(filterscope.folder / "out.png") - result).max()
+        assert result.dtype == np.uint8 and difference <= (name in INEXACT), name
+        assert (NOTE in script.read_text()) == (name in INEXACT)
+
+
+@pytest.mark.parametrize("mode", ["L", "LA", "P", "RGB", "RGBA"])
+def test_the_script_reads_each_kind_of_png(filterscope, picture, mode):
+    image = Image.open(picture)
+    if "A" in mode:
+        image.putalpha(image.getchannel("G"))
+    image.convert(mode).save(picture)
+    compare(filterscope, ("-f", "box=2,levels=0.3333333333333333,open=2:cross"), picture, 0)
+
+
+def test_only_what_the_chain_needs_is_printed(filterscope):
+    text = export(filterscope, "-f", "adaptive_threshold,median=enabled=false").read_text()
+    tree = ast.parse(text)
+    assert [node.name for node in tree.body if isinstance(node, ast.FunctionDef)] == [
+        "apply_chain", "luma", "with_alpha", "adaptive_threshold", "read_image", "write_image"]
+    assert "# median is switched off." in text
+
+
+def test_the_empty_chain_copies(filterscope, picture):
+    assert np.array_equal(pixels(compare(filterscope, ("-f", "none"), picture, 0)), pixels(picture))
+
+
+def test_numbers_keep_every_digit(filterscope):
+    spec = "convolve=0.1 -2 1e-07/1 2 3/4 5 6:0.30000000000000004"
+    text = export(filterscope, "-f", spec).read_text()
+    assert "[0.1, -2, 1e-07]," in text and "divisor=0.30000000000000004," in text
+
+
+@pytest.mark.parametrize("name", ['say "hi"', "back\\slash\\", '"""; print(1) #', "%s {0} 'n'",
+                                  "café ✓ 🎈\u2028"])
+def test_a_name_stays_text(filterscope, capsys, name):
+    config = config_of(filterscope, name, [{"filter": "invert"}])
+    assert runpy.run_path(str(export(filterscope, *config)))["CHAIN_NAME"] == name
+    assert capsys.readouterr().out == ""
+    assert list(filterscope.json("export", "--to", "json", *config)["chains"]) == [name]
+
+
+@pytest.mark.parametrize("name", CHAINS)
+def test_json_holds_the_chain_and_reads_back(filterscope, name):
+    text = filterscope("export", "--to", "json", "--chain", name).stdout
+    stages = json.loads(text)["chains"][name]
+    assert len(stages) == len(CHAINS[name])
+    for whole, written in zip(stages, CHAINS[name]):
+        assert written.items() <= whole.items()
+    (filterscope.folder / "again.json").write_text(text)
+    assert filterscope("export", "--to", "json", "-c", "again.json").stdout == text
+
+
+def test_the_script_names_a_bad_path_and_keeps_its_input(filterscope, picture):
+    script = export(filterscope, "-f", "invert")
+    before = picture.read_bytes()
+    folder = picture.parent
+    for arguments, message in [((), "usage"), ((folder / "no.png", "x.png"), "cannot read"),
+                               ((picture, folder / "no" / "x.png"), "cannot write"),
+                               ((picture, folder / "x.what"), "cannot write"),
+                               ((picture, picture), "is the input")]:
+        finished = run_script(script, *arguments)
+        assert finished.returncode == 1 and message in finished.stderr
+        assert "Traceback" not in finished.stderr
+    assert picture.read_bytes() == before
+
+
+@pytest.mark.parametrize("arguments, message", [
+    ((), "--to opencv or --to json"), (("--to", "python"), "opencv"),
+    (("--to", "opencv", "-f", "sobl"), "sobel")])
+def test_a_wrong_command_line_prints_no_file(filterscope, arguments, message):
+    result = filterscope("export", *arguments, status=2)
+    assert message in result.stderr and result.stdout == ""
