@@ -11,7 +11,7 @@ if get_option('b_sanitize').contains('address')
   }
 endif
 
-foreach name : ['filter_table', 'filter_properties']
+foreach name : ['filter_table', 'filter_properties', 'filter_manual']
   test(
     name, python,
     args: [pytest, files('test_@0@.py'.format(name))],
@@ -20,3 +20,11 @@ foreach name : ['filter_table', 'filter_properties']
     suite: 'filters',
   )
 endforeach
+
+test(
+  'export', python,
+  args: [pytest, files('test_export.py')],
+  depends: program,
+  kwargs: pytest_options,
+  suite: 'filters',
+)
