@@ -135,6 +135,14 @@ fsc_status file_write_new(const char *path, const void *bytes, size_t size, bool
     return *taken ? FSC_OK : write_whole(path, bytes, size, taken, error);
 }
 
+bool file_is_stream(const char *path)
+{
+    struct stat facts;
+    return path_is_standard(path) || strcmp(path, "/dev/stdout") == 0 ||
+           strncmp(path, "/dev/fd/", strlen("/dev/fd/")) == 0 ||
+           (stat(path, &facts) == 0 && !S_ISREG(facts.st_mode) && !S_ISDIR(facts.st_mode));
+}
+
 file_identity file_identify(const char *path, int standard_descriptor)
 {
     struct stat facts;

@@ -31,6 +31,9 @@ fsc_status file_write(const char *path, const void *bytes, size_t size, fsc_erro
 fsc_status file_write_new(const char *path, const void *bytes, size_t size, bool *taken,
                           fsc_error *error);
 
+/* Whether a path is "-", a device, a pipe or a name for an open descriptor. */
+bool file_is_stream(const char *path);
+
 /* What is the same for every path to one regular file. */
 typedef struct file_identity {
     bool exists; /* as a regular file; if not, the rest is zero */

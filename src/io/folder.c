@@ -49,6 +49,14 @@ bool folder_exists(const char *path)
     return stat(path, &facts) == 0 && S_ISDIR(facts.st_mode);
 }
 
+bool folder_is_same(const char *first, const char *second)
+{
+    struct stat one;
+    struct stat other;
+    return stat(first, &one) == 0 && stat(second, &other) == 0 && one.st_dev == other.st_dev &&
+           one.st_ino == other.st_ino;
+}
+
 /* Returns an errno, or 0. Another thread or machine may be making the same folder. */
 static int make_one(const char *path)
 {

@@ -18,6 +18,8 @@ fsc_status path_list_add(path_list *list, const char *path, fsc_error *error);
 void path_list_destroy(path_list *list);
 
 bool folder_exists(const char *path);
+/* Whether two paths lead to the same folder. */
+bool folder_is_same(const char *first, const char *second);
 /* Makes a folder and those above it, unless they exist. */
 fsc_status folder_make(const char *path, fsc_error *error);
 

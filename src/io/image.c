@@ -33,8 +33,9 @@ static void note_losses(const decoding *job)
     }
 }
 
-static fsc_status finish(decoding *job, bool as_stored)
+static fsc_status finish(decoding *job)
 {
+    bool as_stored = job->options.as_stored;
     image *result = job->result;
     note_losses(job);
     if (as_stored) {
@@ -63,7 +64,7 @@ fsc_status image_decode(const char *name, const uint8_t *bytes, size_t size,
     image_options chosen = options ? *options : (image_options){0};
     fsc_error cause = {0};
     decoding job = {
-        .bytes = bytes, .size = size, .room = chosen.room, .result = result, .error = &cause};
+        .bytes = bytes, .size = size, .options = chosen, .result = result, .error = &cause};
     const decoder *reader = NULL;
     *result = (image){0};
     fsc_status status = decoder_choose(name, bytes, size, &reader, &cause);
@@ -72,7 +73,7 @@ fsc_status image_decode(const char *name, const uint8_t *bytes, size_t size,
         status = reader->decode(&job);
     }
     if (status == FSC_OK) {
-        status = finish(&job, chosen.as_stored);
+        status = finish(&job);
     }
     buffer_destroy(&job.profile);
     if (status != FSC_OK) {

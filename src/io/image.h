@@ -15,14 +15,15 @@ typedef struct image {
     fsc_frame frame;
     const char *format; /* such as "JPEG"; a constant */
     notes notes;
-    bool borrowed; /* the pixels are in the options' `room`, and are not to be released */
+    bool borrowed; /* the pixels came from the options' `lend`, and are not to be released */
 } image;
 
 typedef struct image_options {
     bool as_stored; /* ignore the EXIF orientation and the ICC profile */
-    /* Host or pinned memory with no gap between rows, to use if the picture fits. It spares a
-     * caller who reads many files the cost of fresh pages. May be NULL. */
-    const fsc_frame *room;
+    /* If set, supplies the frame to decode into, so that a caller who reads many files can reuse
+     * memory. It is in host or pinned memory, top row first, with no gap between rows. */
+    fsc_status (*lend)(void *lender, int width, int height, fsc_frame *frame, fsc_error *error);
+    void *lender;
 } image_options;
 
 /* The path "-" is standard input. `options` may be NULL. */

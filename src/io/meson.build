@@ -51,6 +51,7 @@ io_sources = files(
   'encoders/table.c',
   'file.c',
   'folder.c',
+  'machine.c',
   'output.c',
   'path.c',
   'raw_reader.c',

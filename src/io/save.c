@@ -29,6 +29,12 @@ static fsc_status choose_encoder(const char *path, const save_options *options,
     return FSC_OK;
 }
 
+const char *save_format_name(const char *extension)
+{
+    const encoder *writer = encoder_find(extension);
+    return writer ? writer->format : NULL;
+}
+
 fsc_status save_check(const char *path, const save_options *options, fsc_error *error)
 {
     const encoder *writer = NULL;

@@ -18,6 +18,9 @@ typedef struct save_options {
     const char *chain_json; /* a whole config, which a PNG keeps in a text chunk; may be NULL */
 } save_options;
 
+/* The name of the format that an extension stands for, or NULL if none is written. */
+const char *save_format_name(const char *extension);
+
 /* Says, before any work, whether this build writes the format that `path` and `options` ask for:
  * FSC_ERROR_CONFIG for an unknown extension, FSC_ERROR_UNSUPPORTED for a missing library. */
 fsc_status save_check(const char *path, const save_options *options, fsc_error *error);

@@ -11,18 +11,12 @@ fsc_status decoding_start(decoding *job, int64_t width, int64_t height)
     if (job->size_only) {
         return FSC_ERROR_CANCELLED;
     }
-    const fsc_frame *room = job->room;
-    job->result->borrowed = room && (int64_t)room->width * room->height >= width * height;
-    if (!job->result->borrowed) {
-        return fsc_frame_create(NULL, (int)width, (int)height, FSC_MEMORY_HOST, &job->result->frame,
-                                job->error);
+    fsc_frame *frame = &job->result->frame;
+    job->result->borrowed = job->options.lend != NULL;
+    if (job->options.lend) {
+        return job->options.lend(job->options.lender, (int)width, (int)height, frame, job->error);
     }
-    job->result->frame = (fsc_frame){.pixels = room->pixels,
-                                     .stride = (size_t)width * 4,
-                                     .width = (int)width,
-                                     .height = (int)height,
-                                     .memory = room->memory};
-    return FSC_OK;
+    return fsc_frame_create(NULL, (int)width, (int)height, FSC_MEMORY_HOST, frame, job->error);
 }
 
 uint8_t *decoding_row(const decoding *job, int y)

@@ -8,7 +8,7 @@
 typedef struct decoding {
     const uint8_t *bytes;
     size_t size;
-    const fsc_frame *room; /* as in image_options */
+    image_options options;
     image *result;
     fsc_error *error;
     bool size_only; /* decoding_start checks the size, then fails with FSC_ERROR_CANCELLED */

@@ -1,0 +1,26 @@
+/* A bar on the terminal, and messages that do not run into it. Any thread may call these. */
+#ifndef CLI_BATCH_PROGRESS_H
+#define CLI_BATCH_PROGRESS_H
+
+#include <filterscope/api.h>
+
+#include <pthread.h>
+
+typedef struct batch_progress {
+    pthread_mutex_t lock;
+    bool shown; /* standard error is a terminal */
+    size_t total;
+    size_t saved;
+    size_t failed;
+    double started; /* seconds */
+    double drawn;
+} batch_progress;
+
+void batch_progress_start(batch_progress *progress, size_t total, bool wanted);
+void batch_progress_count(batch_progress *progress, bool saved);
+/* Prints "SUBJECT: TEXT", or only the text if the subject is NULL. */
+void batch_progress_note(batch_progress *progress, const char *subject, const char *text);
+/* Replaces the bar with a line that says what was done. */
+void batch_progress_finish(batch_progress *progress, size_t skipped);
+
+#endif

@@ -1,0 +1,35 @@
+/* One thread's way from a file to a file. Each worker decodes, filters and encodes whole images,
+ * so with one for each core all three overlap, and nothing queues up between them. */
+#ifndef CLI_BATCH_WORKER_H
+#define CLI_BATCH_WORKER_H
+
+#include "cli/apply.h"
+#include "cli/batch_budget.h"
+#include "cli/batch_devices.h"
+#include "cli/batch_progress.h"
+
+/* What the workers share. */
+typedef struct batch_team {
+    const apply_request *request;
+    batch_devices *devices;
+    batch_budget budget;
+    batch_progress progress;
+    size_t images_each; /* about how many each worker will do */
+} batch_team;
+
+/* Starts with all but the first two fields zero. */
+typedef struct batch_worker {
+    batch_team *team;
+    int number;
+    fsc_context *context;  /* on this worker's device */
+    fsc_context *stand_in; /* on the CPU, for while the GPU is starting or cannot be used */
+    fsc_frame room;        /* kept between images, since fresh pages are slow */
+    uint64_t room_pixels;  /* taken from the budget */
+    bool gpu_failed;
+} batch_worker;
+
+fsc_status batch_worker_convert(batch_worker *worker, const char *input, const char *output,
+                                fsc_error *error);
+void batch_worker_finish(batch_worker *worker);
+
+#endif
