@@ -131,7 +131,8 @@ static fsc_status load_and_filter(batch_worker *worker, const char *input, image
                : fsc_fail(error, status, "%s: %s", file_input_name(input), error->message);
 }
 
-/* A failed run in place has spoiled the picture, so the input must be one that can be read again. */
+/* A failed run in place has spoiled the picture, so the input must be one that can be read again.
+ */
 static bool can_retry_on_cpu(const batch_worker *worker, const char *input, fsc_status status)
 {
     bool gpu_at_fault = status == FSC_ERROR_NO_DEVICE || status == FSC_ERROR_DEVICE_MEMORY ||
@@ -143,7 +144,8 @@ static fsc_status save(batch_team *team, const char *output, const fsc_frame *fr
                        fsc_error *error)
 {
     notes remarks = {0};
-    char *folder = team->request->recursive && team->request->to_folder ? path_folder(output) : NULL;
+    char *folder =
+        team->request->recursive && team->request->to_folder ? path_folder(output) : NULL;
     fsc_status status = folder ? folder_make(folder, error) : FSC_OK;
     free(folder);
     if (status == FSC_OK) {

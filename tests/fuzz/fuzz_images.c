@@ -1,0 +1,89 @@
+/* Every image decoder, with the EXIF, ICC and chain readers behind them. */
+#include "target.h"
+
+#include "io/bytes.h"
+#include "io/checksum.h"
+#include "io/image.h"
+#include "io/png_chain.h"
+#include "io/png_chunk.h"
+
+#include <stdlib.h>
+
+enum { MOST_PIXELS = 1 << 16 };
+
+typedef struct canvas {
+    void *pixels;
+    int filling;
+} canvas;
+
+static fsc_status lend(void *lender, int width, int height, fsc_frame *frame, fsc_error *error)
+{
+    canvas *lent = lender;
+    size_t size = (size_t)width * (size_t)height * 4;
+    lent->pixels = size / 4 <= MOST_PIXELS ? malloc(size) : NULL;
+    if (!lent->pixels) {
+        return fsc_fail(error, FSC_ERROR_MEMORY, "too large to try quickly");
+    }
+    memset(lent->pixels, lent->filling, size);
+    *frame = (fsc_frame){
+        .pixels = lent->pixels, .stride = (size_t)width * 4, .width = width, .height = height};
+    return FSC_OK;
+}
+
+/* Returns a checksum of the picture, or 0 if it is refused. */
+static uint32_t decode(const uint8_t *bytes, size_t size, int filling)
+{
+    canvas lent = {.filling = filling};
+    image picture;
+    fsc_error error = {0};
+    uint32_t sum = 0;
+    const image_options options = {.lend = lend, .lender = &lent};
+    if (image_decode("input", bytes, size, &options, &picture, &error) == FSC_OK) {
+        if (picture.frame.opaque != fsc_frame_scan_opaque(&picture.frame)) {
+            abort();
+        }
+        sum = checksum_crc32(picture.frame.pixels, picture.frame.stride * picture.frame.height);
+    } else if (picture.frame.pixels || strlen(error.message) <= strlen("input: ")) {
+        abort();
+    }
+    image_destroy(&picture);
+    free(lent.pixels);
+    return sum;
+}
+
+/* A picture that depends on what the memory held before has pixels that were never decoded. */
+static void check(const uint8_t *bytes, size_t size)
+{
+    uint32_t sum = decode(bytes, size, 0x11);
+    if (sum != 0 && sum != decode(bytes, size, 0xEE)) {
+        abort();
+    }
+}
+
+/* Without right checksums, no mutation would get past them. */
+static void check_repaired_png(const uint8_t *bytes, size_t size)
+{
+    uint8_t *copy = malloc(size);
+    if (!copy) {
+        abort();
+    }
+    memcpy(copy, bytes, size);
+    png_chunk chunk;
+    for (size_t offset = PNG_SIGNATURE_BYTES; png_chunk_next(copy, size, &offset, &chunk);) {
+        bytes_put_big32(copy + offset - 4, checksum_crc32(chunk.type, chunk.size + 4));
+    }
+    check(copy, size);
+    char *json = NULL;
+    png_chain_read("input", copy, size, &json, NULL);
+    free(json);
+    free(copy);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
+{
+    check(bytes, size);
+    if (png_has_signature(bytes, size)) {
+        check_repaired_png(bytes, size);
+    }
+    return 0;
+}

@@ -1,0 +1,162 @@
+"""Writes the forms of image files that Pillow cannot, straight from their specifications."""
+
+import struct
+import zlib
+
+import numpy as np
+
+
+def pack_bits(samples, bits):
+    """Rows of samples as rows of bytes, the first sample in the highest bits."""
+    rows = samples.reshape(len(samples), -1).astype(np.uint32)
+    digits = (rows[..., None] >> np.arange(bits - 1, -1, -1) & 1).astype(np.uint8)
+    return np.packbits(digits.reshape(len(rows), -1), axis=1)
+
+
+def png_chunk(kind, data):
+    return struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))
+
+
+def png(samples, bits, colour_type, chunks=b"", size=None):
+    width, height = size or samples.shape[1::-1]
+    rows = b"".join(b"\0" + row.tobytes() for row in pack_bits(samples, bits))
+    header = struct.pack(">IIBBBBB", width, height, bits, colour_type, 0, 0, 0)
+    return (b"\x89PNG\r\n\x1a\n" + png_chunk(b"IHDR", header) + chunks
+            + png_chunk(b"IDAT", zlib.compress(rows)) + png_chunk(b"IEND", b""))
+
+
+def tiff_file(tags, data=b"", order="<"):
+    """The data comes first, at offset 8. A tag holds bytes, text, a number or a list of them."""
+    data += b"\0" * (len(data) % 2)
+    start = 8 + len(data)
+    entries, values = b"", b""
+    for tag, value in sorted(tags.items()):
+        if isinstance(value, (bytes, str)):
+            kind, raw = (7, value) if isinstance(value, bytes) else (2, value.encode() + b"\0")
+            count = len(raw)
+        else:
+            numbers = [int(number) for number in np.ravel(value)]
+            kind, count = 3 if max(numbers) < 65536 else 4, len(numbers)
+            raw = struct.pack(f"{order}{count}{'H' if kind == 3 else 'I'}", *numbers)
+        if len(raw) > 4:
+            offset = start + 6 + 12 * len(tags) + len(values)
+            values += raw + b"\0" * (len(raw) % 2)
+            raw = struct.pack(order + "I", offset)
+        entries += struct.pack(order + "HHI4s", tag, kind, count, raw)
+    signature = b"II*\0" if order == "<" else b"MM\0*"
+    return (signature + struct.pack(order + "I", start) + data
+            + struct.pack(order + "H", len(tags)) + entries + bytes(4) + values)
+
+
+def tiff(samples, photometric, bits=None, order="<", tile=0, planar=False, tags=None):
+    samples = np.atleast_3d(samples)
+    height, width, channels = samples.shape
+    block_width, block_height = (tile, tile) if tile else (width, 3)
+    blocks = []
+    for plane in np.split(samples, channels if planar else 1, axis=2):
+        for top in range(0, height, block_height):
+            for left in range(0, width, block_width):
+                part = plane[top:top + block_height, left:left + block_width]
+                if tile:
+                    part = np.pad(part, [(0, tile - side) for side in part.shape[:2]] + [(0, 0)])
+                part = pack_bits(part, bits) if bits else part.astype(order + part.dtype.str[1:])
+                blocks.append(part.tobytes())
+    sizes = [len(block) for block in blocks]
+    offsets = np.cumsum([8] + sizes[:-1])
+    layout = ({322: tile, 323: tile, 324: offsets, 325: sizes} if tile
+              else {273: offsets, 278: block_height, 279: sizes})
+    return tiff_file({256: width, 257: height, 258: [bits or 8 * samples.itemsize] * channels,
+                      259: 1, 262: photometric, 277: channels, 284: 1 + planar,
+                      339: [" uif".index(samples.dtype.kind)] * channels, **layout,
+                      **(tags or {})}, b"".join(blocks), order)
+
+
+def bmp(width, height, bits, data, compression=0, extra=b"", header_size=40):
+    """`extra` follows the first 40 bytes of the header: masks, a palette or a longer header."""
+    header = (struct.pack("<IHHHH", 12, width, height, 1, bits) if header_size == 12 else
+              struct.pack("<IiiHHI20x", header_size, width, height, 1, bits, compression))
+    start = 14 + len(header + extra)
+    return b"BM" + struct.pack("<I4xI", start + len(data), start) + header + extra + data
+
+
+def bmp_rows(rows):
+    return b"".join(row.tobytes() + bytes(-row.nbytes % 4) for row in rows)
+
+
+def bmp_runs(indices, bits):
+    """Each row is five pixels as they are, and then runs of one."""
+    data = b""
+    for row in indices[::-1]:
+        plain = pack_bits(row[None, :5], bits).tobytes()
+        data += b"\0\5" + plain + bytes(len(plain) % 2)
+        data += b"".join(bytes([1, index << (8 - bits)]) for index in row[5:]) + b"\0\0"
+    return data[:-1] + b"\1"
+
+
+def tga(stored, kind, flags, palette=None, runs=False):
+    height, width, depth = stored.shape
+    pixels = [pixel.tobytes() for pixel in stored.reshape(-1, depth)]
+    data = b"" if runs else b"".join(pixels)
+    while runs and pixels:
+        same = next((n for n, pixel in enumerate(pixels[:128]) if pixel != pixels[0]), 1)
+        count = same if same > 1 else len(pixels[:3])
+        data += (bytes([127 + count]) + pixels[0] if same > 1
+                 else bytes([count - 1]) + b"".join(pixels[:count]))
+        del pixels[:count]
+    entries = 0 if palette is None else len(palette)
+    return (struct.pack("<BBBHHB4xHHBB", 2, entries > 0, kind + 8 * runs, 0, entries,
+                        24 * (entries > 0), width, height, 8 * depth, flags)
+            + b"id" + (palette[:, ::-1].tobytes() if entries else b"") + data)
+
+
+def radiance(size_line, data):
+    return b"#?RADIANCE\n# a comment\nFORMAT=32-bit_rle_rgbe\n\n" + size_line + b"\n" + data
+
+
+def psd(rgb):
+    height, width, _ = rgb.shape
+    return (b"8BPS" + struct.pack(">H6xHIIHH14x", 1, 3, height, width, 8, 3)
+            + rgb.transpose(2, 0, 1).tobytes())
+
+
+WHITE = (0.9642, 1, 0.8249)
+
+
+def fixed_point(numbers):
+    return np.round(np.array(numbers) * 65536).astype(">i4").tobytes()
+
+
+def icc(device, space, connection, tags):
+    tags = {b"wtpt": b"XYZ \0\0\0\0" + fixed_point(WHITE), **tags}
+    table, data = b"", b""
+    for name, value in tags.items():
+        table += name + struct.pack(">II", 132 + 12 * len(tags) + len(data), len(value))
+        data += value + bytes(-len(value) % 4)
+    header = struct.pack(">I4xI4s4s4s12x4s28x", 132 + len(table + data), 0x02100000, device, space,
+                         connection, b"acsp") + fixed_point(WHITE)
+    return header.ljust(128, b"\0") + struct.pack(">I", len(tags)) + table + data
+
+
+def icc_curve(gamma):
+    return b"curv" + struct.pack(">4xIH", 1, round(gamma * 256))
+
+
+def icc_rgb(to_xyz, gamma):
+    tags = {}
+    for letter, primary in zip((b"r", b"g", b"b"), to_xyz.T):
+        tags[letter + b"XYZ"] = b"XYZ \0\0\0\0" + fixed_point(primary)
+        tags[letter + b"TRC"] = icc_curve(gamma)
+    return icc(b"mntr", b"RGB ", b"XYZ ", tags)
+
+
+def icc_grey(gamma):
+    return icc(b"mntr", b"GRAY", b"XYZ ", {b"kTRC": icc_curve(gamma)})
+
+
+def icc_black_ink():
+    """A printer on which only black ink shows, lowering L* from 100 to 0."""
+    ramp = bytes(range(256))
+    corners = bytes([255, 128, 128, 0, 128, 128]) * 8
+    table = (b"mft1" + bytes([0, 0, 0, 0, 4, 3, 2, 0]) + fixed_point(np.eye(3))
+             + ramp * 4 + corners + ramp * 3)
+    return icc(b"prtr", b"CMYK", b"Lab ", {b"A2B0": table})
