@@ -87,7 +87,8 @@ def paletted(indices=INDICES, palette=PALETTE):
 
 
 def frames(kind, **options):
-    return saved(paletted(), kind, save_all=True, append_images=[paletted(15 - INDICES)], **options)
+    second = Image.fromarray(PALETTE[15 - INDICES])
+    return saved(PALETTE[INDICES], kind, save_all=True, append_images=[second], **options)
 
 
 def png_fixtures():

@@ -1,0 +1,206 @@
+"""`apply` on many files: names, failures, stopping and resuming, and shards."""
+
+import os
+import pty
+import re
+import resource
+import shutil
+import signal
+import subprocess
+
+import pytest
+from PIL import Image
+
+from datasets import CHAIN, contents, make_pictures, numbered, wait_until
+
+APPLY = ("apply", "-f", CHAIN, "--device", "cpu")
+
+
+@pytest.fixture
+def whole_run(filterscope, tmp_path):
+    """Makes photos/, and gives what one run over it writes."""
+    make_pictures(tmp_path / "photos", numbered(60))
+    filterscope(*APPLY, "photos", "-r", "-o", "whole")
+    return contents(tmp_path / "whole")
+
+
+def test_a_batch_gives_the_bytes_of_single_runs(filterscope, tmp_path):
+    names = {"a.jpg": "a.jpg", "B.v2.PNG": "B.v2.PNG", "c.bmp": "c.png", "x/y/d.ppm": "x/y/d.ppm"}
+    make_pictures(tmp_path / "in", [*names, ".hidden/e.png", ".f.png"])
+    (tmp_path / "in" / "notes.txt").write_text("not a picture")
+    (tmp_path / "in" / "x" / "loop").symlink_to("..")
+    for source, name in names.items():
+        (tmp_path / "single" / name).parent.mkdir(parents=True, exist_ok=True)
+        filterscope(*APPLY, f"in/{source}", "-o", f"single/{name}")
+    for jobs in (1, 3, 64):
+        assert filterscope(*APPLY, "in/", "-r", "-o", f"new/{jobs}", "--jobs", jobs).stderr == ""
+        assert contents(tmp_path / "new" / str(jobs)) == contents(tmp_path / "single")
+    filterscope(*APPLY, "in", "in/x/y/d.ppm", "in/a.jpg", "-o", "flat", "--format", "jpg")
+    assert sorted(contents(tmp_path / "flat")) == ["B.v2.jpg", "a.jpg", "c.jpg", "d.jpg"]
+    assert Image.open(tmp_path / "flat" / "c.jpg").format == "JPEG"
+
+
+def test_one_file_goes_into_a_folder_that_exists_or_ends_in_a_slash(filterscope, tmp_path):
+    make_pictures(tmp_path, ["a.png", "b.png"])
+    filterscope(*APPLY, "a.png", "-o", "out.d/")
+    filterscope(*APPLY, "b.png", "-o", "out.d")
+    assert sorted(contents(tmp_path / "out.d")) == ["a.png", "b.png"]
+
+
+@pytest.mark.parametrize("start, end", [("", "\n"), ("\ufeff", "\r\n\r\n"), ("", "\0")])
+def test_a_list_of_files(filterscope, tmp_path, start, end):
+    names = ["x/a b.png", "./y//é#.png", " c.png"]
+    make_pictures(tmp_path, [*names, "unlisted.png"])
+    (tmp_path / "list").write_bytes((start + end.join(names)).encode())
+    filterscope(*APPLY, "--files-from", "list", "-o", "flat")
+    assert sorted(contents(tmp_path / "flat")) == [" c.png", "a b.png", "é#.png"]
+    filterscope(*APPLY, "--files-from", "-", "-r", "-o", "tree", input=end.join(names) + end)
+    assert sorted(contents(tmp_path / "tree")) == [" c.png", "x/a b.png", "y/é#.png"]
+
+
+def test_a_list_cannot_lead_out_of_the_output_folder(filterscope, tmp_path):
+    make_pictures(tmp_path, ["x/a.png"])
+    result = filterscope(*APPLY, "--files-from", "-", "-r", "-o", "out", input="x/../x/a.png",
+                         status=2)
+    assert "out of the folder" in result.stderr
+
+
+def test_nothing_to_do_is_an_error_only_for_a_folder(filterscope, tmp_path):
+    make_pictures(tmp_path, ["in/deeper/a.png"])
+    assert "-r" in filterscope(*APPLY, "in", "-o", "out", status=1).stderr
+    assert "gone" in filterscope(*APPLY, "--files-from", "gone", "-o", "out", status=1).stderr
+    assert filterscope(*APPLY, "--files-from", "-", "-o", "out", input="").stderr == ""
+
+
+def test_bad_files_are_reported_and_the_rest_go_on(filterscope, tmp_path, whole_run):
+    photos = tmp_path / "photos"
+    (photos / "cut.jpg").write_bytes((photos / "set 0" / "0.jpg").read_bytes()[:-50])
+    (photos / "phone.heic").write_bytes(b"\0\0\0\x10ftypheic\0\0\0\0")
+    (photos / "link.png").symlink_to("nowhere")
+    said = filterscope(*APPLY, "gone.jpg", "photos", "-r", "-o", "out", status=1).stderr
+    for words in ("gone.jpg: No such", "cut.jpg: the JPEG file is truncated", "phone.heic: HEIC",
+                  "link.png: No such", "4 of 64 images failed"):
+        assert words in said
+    assert contents(tmp_path / "out") == whole_run
+
+
+@pytest.mark.parametrize("arguments, words", [
+    (["x", "y", "-o", "out"], "x/a.png and y/a.png"),
+    (["y", "-o", "out", "--format", "jpg"], "y/b.jpg and y/b.png"),
+    (["x", "y", "-o", "out", "--shard", "1/1000"], "would both"),
+    (["y/b.jpg", "x/a.png", "-o", "x"], "replace the input x/a.png"),
+    (["y/b.jpg", "x/a.png", "-o", "alias", "--skip-existing"], "replace the input x/a.png")])
+def test_clashes_are_refused_before_any_work(filterscope, tmp_path, arguments, words):
+    make_pictures(tmp_path, ["x/a.png", "y/a.png", "y/b.jpg", "y/b.png"])
+    (tmp_path / "alias").symlink_to("x")
+    before = contents(tmp_path)
+    assert words in filterscope(*APPLY, *arguments, status=2).stderr
+    assert contents(tmp_path) == before and not (tmp_path / "out").exists()
+
+
+def test_an_output_folder_inside_the_input_is_not_read(filterscope, tmp_path, whole_run):
+    for _ in range(2):
+        filterscope(*APPLY, "photos", "-r", "-o", "photos/out")
+        assert contents(tmp_path / "photos" / "out") == whole_run
+
+
+def test_only_skip_existing_leaves_an_earlier_output(filterscope, tmp_path, whole_run):
+    kept, empty = "set 0/0.jpg", "set 1/1.jpg"
+    (tmp_path / "whole" / kept).write_bytes(b"earlier")
+    (tmp_path / "whole" / empty).write_bytes(b"")
+    filterscope(*APPLY, "photos", "-r", "-o", "whole", "--skip-existing")
+    assert contents(tmp_path / "whole") == {**whole_run, kept: b"earlier"}
+    filterscope(*APPLY, "photos", "-r", "-o", "whole")
+    assert contents(tmp_path / "whole") == whole_run
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
+def test_a_stopped_and_resumed_run_equals_a_whole_one(filterscope, tmp_path, number):
+    make_pictures(tmp_path / "in", [f"{index}.ppm" for index in range(40)], side=400)
+    filterscope(*APPLY, "in", "-o", "whole", "--format", "png")
+    whole = contents(tmp_path / "whole")
+    # Standard input comes in the middle and holds the run there, however fast the machine is.
+    inputs = [f"in/{index}.ppm" for index in range(40)]
+    inputs.insert(30, "-")
+    process = subprocess.Popen(
+        filterscope.command(*APPLY, *inputs, "-o", "out", "--format", "png", "--jobs", 1),
+        cwd=tmp_path, env=filterscope.environment, stdin=subprocess.PIPE, stderr=subprocess.PIPE,
+        text=True, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL))
+    wait_until((tmp_path / "out" / "3.png").exists)
+    process.send_signal(number)
+    said = process.communicate(timeout=120)[1]
+    assert process.returncode == -number
+    assert ("--skip-existing" in said) == (number != signal.SIGKILL)
+    done = {name: data for name, data in contents(tmp_path / "out").items() if name[0] != "."}
+    assert 4 <= len(done) <= 30 and done.items() <= whole.items()
+    filterscope(*APPLY, "in", "-o", "out", "--format", "png", "--skip-existing")
+    assert contents(tmp_path / "out") == whole
+
+
+def test_shards_split_a_run_whatever_the_order(filterscope, tmp_path, whole_run):
+    together = {}
+    for shard in range(1, 5):
+        filterscope(*APPLY, "photos", "-r", "-o", f"part{shard}", "--shard", f"{shard}/4")
+        part = contents(tmp_path / f"part{shard}")
+        assert len(part) >= 5 and not part.keys() & together.keys()
+        together.update(part)
+        # Backwards, from another folder, and with some files not there yet.
+        some = numbered(50)[::-1]
+        filterscope(*APPLY, "--files-from", "-", "-r", "-o", f"../again{shard}/", "--shard",
+                    f"{shard}/4", input="\n".join(some), cwd=tmp_path / "photos")
+        assert contents(tmp_path / f"again{shard}").keys() == part.keys() & set(some)
+    assert together == whole_run
+
+
+def test_a_file_s_shard_never_changes(filterscope, tmp_path):
+    """Machines with different versions must agree."""
+    make_pictures(tmp_path / "in", [f"{letter}.png" for letter in "abcdefghij"])
+    filterscope(*APPLY, "in", "-o", "out", "--shard", "2/3", "--format", "jpg")
+    assert "".join(sorted(name[0] for name in contents(tmp_path / "out"))) == "SHARD"
+
+
+@pytest.mark.parametrize("shard", ["0/2", "3/2", "1", "1/0", "a/b", "1/2/3", "-1/2", "1.5/2", ""])
+def test_a_wrong_shard_exits_with_2(filterscope, shard):
+    assert "K/N" in filterscope(*APPLY, "in", "-o", "out/", f"--shard={shard}", status=2).stderr
+
+
+def test_the_manual_s_recipe_for_gnu_parallel(filterscope, root, tmp_path, whole_run):
+    if not shutil.which("parallel"):
+        pytest.skip("GNU parallel is missing")
+    recipe = re.search(r"^parallel .*?(?<!\\)\n", (root / "docs" / "batch.md").read_text(),
+                       re.MULTILINE | re.DOTALL).group()
+    filterscope(*APPLY, "photos/set 0/0.jpg", "-o", "chain.png")
+    path = f"{filterscope.path.parent}:{os.environ['PATH']}"
+    subprocess.run(recipe, shell=True, check=True, cwd=tmp_path, stdin=subprocess.DEVNULL,
+                   env={**filterscope.environment, "PATH": path, "HOME": str(tmp_path)})
+    assert contents(tmp_path / "out") == whole_run
+
+
+def test_a_terminal_gets_a_progress_bar(filterscope, tmp_path):
+    make_pictures(tmp_path / "in", ["a.png", "b.png", "c.png"])
+    ours, theirs = pty.openpty()
+    filterscope(*APPLY, "in", "-o", "out", stderr=theirs, env={"TERM": "xterm"})
+    filterscope(*APPLY, "in/a.png", "-o", "-", stdout=theirs, status=2)
+    shown = ""
+    while "saved 3 images" not in shown:
+        shown += os.read(ours, 4096).decode()
+    assert re.search(r"\[#+ +\] 1/3 +[\d.]+ images/s +\d+:\d\d:\d\d left", shown)
+    os.close(ours)
+    os.close(theirs)
+
+
+def test_workers_take_turns_when_memory_is_short(filterscope, tmp_path):
+    make_pictures(tmp_path / "in", [f"{index}.ppm" for index in range(24)], side=200)
+    filterscope(*APPLY, "in", "-o", "roomy")
+    filterscope(*APPLY, "in", "-o", "short", "--jobs", 8,
+                preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_RSS, (1 << 20, 1 << 20)))
+    assert contents(tmp_path / "short") == contents(tmp_path / "roomy")
+
+
+def test_a_missing_gpu_is_said_once(filterscope, tmp_path, whole_run):
+    said = filterscope("apply", "-f", CHAIN, "photos", "-r", "-o", "out", "--device", "cuda:99",
+                       status=1).stderr
+    assert len(said.splitlines()) == 1 and not contents(tmp_path / "out")
+    said = filterscope("apply", "-f", CHAIN, "photos", "-r", "-o", "out",
+                       env={"CUDA_VISIBLE_DEVICES": ""}).stderr
+    assert len(said.splitlines()) <= 1 and contents(tmp_path / "out") == whole_run

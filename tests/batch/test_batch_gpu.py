@@ -1,0 +1,26 @@
+"""Batch and video give the CPU's bytes on a GPU, and on several devices."""
+
+import pytest
+
+from datasets import CHAIN, contents, make_pictures, make_video, numbered
+
+DEVICES = ["auto", "cuda", "all", "cuda:0,cpu,cuda:0"]
+
+
+@pytest.mark.parametrize("devices", DEVICES)
+def test_a_batch_equals_the_cpu_s(filterscope, gpu, tmp_path, devices):
+    # Enough for each worker to pin its memory.
+    make_pictures(tmp_path / "in", numbered(100))
+    for name in ("cpu", devices):
+        result = filterscope("apply", "in", "-r", "-o", name, "-f", CHAIN, "--device", name,
+                             "--format", "png", "--jobs", 3)
+        assert result.stderr == ""
+    assert contents(tmp_path / devices) == contents(tmp_path / "cpu")
+
+
+@pytest.mark.parametrize("devices", DEVICES)
+def test_video_equals_the_cpu_s(filterscope, gpu, devices):
+    frames = make_video(24, 161, 90).tobytes()
+    cpu, other = (filterscope("apply", "--raw", "161x90", "-", "-o", "-", "-f", CHAIN, "--device",
+                              name, input=frames, text=False).stdout for name in ("cpu", devices))
+    assert len(cpu) == len(frames) and other == cpu

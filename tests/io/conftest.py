@@ -1,0 +1,28 @@
+import re
+
+import numpy as np
+import pytest
+from PIL import Image
+
+
+@pytest.fixture
+def missing(filterscope):
+    """The image libraries that this build was made without."""
+    return set(re.findall(r"built without (lib[\w-]+|lcms2)", filterscope("doctor").stdout))
+
+
+@pytest.fixture
+def convert(filterscope):
+    """Runs `apply` on the CPU with no filter."""
+    return lambda *arguments, **options: filterscope(
+        "apply", "-f", "none", "--device", "cpu", *arguments, **options)
+
+
+@pytest.fixture
+def decode(convert, tmp_path):
+    """Gives the RGBA picture that the program reads from some bytes."""
+    def run(data, *arguments):
+        (tmp_path / "input").write_bytes(data)
+        convert("input", "-o", "decoded.png", *arguments)
+        return np.asarray(Image.open(tmp_path / "decoded.png").convert("RGBA"))
+    return run
