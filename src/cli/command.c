@@ -115,14 +115,21 @@ void command_note(const char *format, ...)
     fprintf(stderr, "filterscope: %s\n", text);
 }
 
+void command_explain_fallback(const fsc_context *context)
+{
+    if (fsc_context_fallback_reason(context)) {
+        command_note("using the CPU: %s", fsc_context_fallback_reason(context));
+    }
+}
+
 fsc_status command_open_context(const invocation *call, int threads, fsc_context **context,
                                 fsc_error *error)
 {
     const fsc_context_options options = {
         .size = sizeof options, .devices = call->devices, .threads = threads};
     const fsc_status status = fsc_context_create(&options, context, error);
-    if (status == FSC_OK && fsc_context_fallback_reason(*context)) {
-        command_note("using the CPU: %s", fsc_context_fallback_reason(*context));
+    if (status == FSC_OK) {
+        command_explain_fallback(*context);
     }
     return status;
 }

@@ -61,6 +61,8 @@ fsc_status command_run(const command *chosen, const arguments *given, fsc_error 
  * characters made harmless. Any thread may call it. */
 void command_note(const char *format, ...) FSC_PRINTF(1, 2);
 
+/* Says why `auto` gave the CPU, if it did. */
+void command_explain_fallback(const fsc_context *context);
 /* Opens --device, and says why if `auto` fell back to the CPU. 0 threads is every core. */
 fsc_status command_open_context(const invocation *call, int threads, fsc_context **context,
                                 fsc_error *error);

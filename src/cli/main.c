@@ -14,6 +14,7 @@ enum { EXIT_USAGE = 2 };
 static const command *const commands[] = {
     /* clang-format off */
     &view_command,
+    &apply_command,
     &bench_command,
     &filters_command,
     &chains_command,
