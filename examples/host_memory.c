@@ -19,7 +19,7 @@ static fsc_status read_picture(fsc_frame *frame, fsc_error *error)
     int width = 0;
     int height = 0;
     int white = 0;
-    if (scanf("P6 %9d %9d %9d%*c", &width, &height, &white) != 3 || white != 255) { // NOLINT
+    if (scanf("P6 %9d %9d %9d%*c", &width, &height, &white) != 3 || white != 255) {
         return fsc_fail(error, FSC_ERROR_IO, "the input is not an 8-bit binary PPM");
     }
     /* A frame can as well describe memory of your own: fill in its fields. */

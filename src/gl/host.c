@@ -20,8 +20,12 @@ fsc_status fsc_gl_host_string(fsc_gl_loader loader, GLenum name, const char **te
     }
     /* Some loaders give nothing without a context; others give functions that do nothing. */
     PFNGLGETSTRINGPROC get_string = (PFNGLGETSTRINGPROC)loader("glGetString");
-    *text = get_string ? (const char *)get_string(name) : NULL;
-    return *text ? FSC_OK : fail_not_current(error);
+    const GLubyte *answer = get_string ? get_string(name) : NULL;
+    if (!answer) {
+        return fail_not_current(error);
+    }
+    *text = (const char *)answer;
+    return FSC_OK;
 }
 
 static bool has_extension(const GladGLContext *calls, const char *name)

@@ -303,7 +303,10 @@ fsc_status fsc_gl_image_wrap_texture(fsc_gl *gl, unsigned texture,
                                      fsc_error *error)
 {
     fsc_status status = add_image(gl, FSC_GL_HOST_TEXTURE, options, image, error);
-    return status == FSC_OK ? keep_if_whole(take_texture(*image, texture, error), image) : status;
+    if (!image || !*image) {
+        return status;
+    }
+    return keep_if_whole(take_texture(*image, texture, error), image);
 }
 
 fsc_status fsc_gl_image_wrap_buffer(fsc_gl *gl, unsigned buffer, int width, int height,
@@ -311,7 +314,7 @@ fsc_status fsc_gl_image_wrap_buffer(fsc_gl *gl, unsigned buffer, int width, int 
                                     fsc_gl_image **image, fsc_error *error)
 {
     fsc_status status = add_image(gl, FSC_GL_HOST_BUFFER, options, image, error);
-    if (status != FSC_OK) {
+    if (!image || !*image) {
         return status;
     }
     return keep_if_whole(take_buffer(*image, buffer, width, height, stride, error), image);

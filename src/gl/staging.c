@@ -108,7 +108,7 @@ void fsc_staging_destroy(fsc_staging *staging, bool has_gl)
 static void *address_for_gl(const fsc_staging *staging, size_t offset)
 {
     if (staging->buffer) {
-        return (void *)(staging->offset + offset); // NOLINT(performance-no-int-to-ptr)
+        return (void *)(staging->offset + offset);
     }
     return (uint8_t *)staging->memory.pixels + offset;
 }

@@ -1,5 +1,6 @@
 on_display = find_program('on-display')
 gl_test_glfw = dependency('glfw3')
+keep_drivers = get_option('b_sanitize').contains('address') ? files('keep_drivers.c') : []
 gl_test_options = {'suite': 'gl', 'timeout': 600}
 if cuda_emulated
   gl_test_options += {
@@ -16,7 +17,7 @@ gl_test_support = declare_dependency(
     include_directories: public_includes,
     dependencies: [cmocka, gl_test_glfw],
   ),
-  sources: library_glad,
+  sources: [library_glad, keep_drivers],
   dependencies: [cmocka, gl_test_glfw, threads],
 )
 
@@ -84,7 +85,7 @@ test('allocation', on_display, args: gl_test, suite: 'gl', timeout: 600)
 
 # Built here too, so that it can be run where only a copy of the build is.
 executable(
-  'glfw_worker', '../../examples/glfw_worker.c',
+  'glfw_worker', '../../examples/glfw_worker.c', keep_drivers,
   dependencies: [filterscope_dependency, gl_test_glfw, dependency('gl'), threads],
 )
 
