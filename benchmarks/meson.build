@@ -3,3 +3,9 @@ executable(
   dependencies: [filterscope_dependency, dependency('glfw3')],
 )
 subdir('npp')
+
+# Against the distribution's own build of stb_image_write.
+executable(
+  'png_saving', 'png_saving.c',
+  dependencies: [io_dependency, maths, dependency('stb', required: false, disabler: true)],
+)

@@ -156,7 +156,7 @@ def test_a_file_s_shard_never_changes(filterscope, tmp_path):
     """Machines with different versions must agree."""
     make_pictures(tmp_path / "in", [f"{letter}.png" for letter in "abcdefghij"])
     filterscope(*APPLY, "in", "-o", "out", "--shard", "2/3", "--format", "jpg")
-    assert "".join(sorted(name[0] for name in contents(tmp_path / "out"))) == "SHARD"
+    assert "".join(sorted(name[0] for name in contents(tmp_path / "out"))) == "abh"
 
 
 @pytest.mark.parametrize("shard", ["0/2", "3/2", "1", "1/0", "a/b", "1/2/3", "-1/2", "1.5/2", ""])

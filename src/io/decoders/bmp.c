@@ -185,7 +185,7 @@ static fsc_status read_runs(const bmp *file)
 {
     const uint8_t *next = file->job->bytes + file->data_offset;
     const uint8_t *end = file->job->bytes + file->job->size;
-    decoding_clear(file->job);
+    decoding_clear(file->job, NULL);
     for (pen at = {0, 0}; at.y < file->height;) {
         if (end - next < 2) {
             return decoding_cut_short(file->job);

@@ -24,10 +24,16 @@ uint8_t *decoding_row(const decoding *job, int y)
     return (uint8_t *)job->result->frame.pixels + (size_t)y * job->result->frame.stride;
 }
 
-void decoding_clear(const decoding *job)
+void decoding_clear(const decoding *job, const uint8_t *colour)
 {
     const fsc_frame *frame = &job->result->frame;
-    memset(frame->pixels, 0, frame->stride * (size_t)frame->height);
+    uint32_t pixel = 0;
+    if (colour) {
+        memcpy(&pixel, colour, sizeof pixel);
+    }
+    for (size_t index = 0; index < (size_t)frame->width * (size_t)frame->height; index++) {
+        ((uint32_t *)frame->pixels)[index] = pixel;
+    }
 }
 
 fsc_status decoding_cut_short(const decoding *job)

@@ -25,8 +25,8 @@ typedef struct decoding {
 /* Refuses a size past the limits, or allocates the result's frame, with undefined pixels. */
 fsc_status decoding_start(decoding *job, int64_t width, int64_t height);
 uint8_t *decoding_row(const decoding *job, int y);
-/* Makes every pixel transparent black. */
-void decoding_clear(const decoding *job);
+/* Gives every pixel the four bytes of `colour`, or makes it transparent black if that is NULL. */
+void decoding_clear(const decoding *job, const uint8_t *colour);
 
 /* These fail with a sentence that names the format. */
 fsc_status decoding_cut_short(const decoding *job);

@@ -185,7 +185,8 @@ static fsc_status read_pixels(gif *file)
     } else {
         const fsc_frame *canvas = &file->job->result->frame;
         if (file->width < canvas->width || file->height < canvas->height) {
-            decoding_clear(file->job);
+            decoding_clear(file->job,
+                           file->transparent < 0 ? NULL : file->palette[file->transparent]);
         }
         if (*index_bits < 1 || *index_bits > 8 || file->width == 0 || file->height == 0 ||
             !expand(file, &codes, *index_bits)) {

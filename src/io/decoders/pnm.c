@@ -92,6 +92,7 @@ static fsc_status read_pam_header(pnm *file)
             file->job->cmyk = take_word(file, "CMYK");
             skip_line(file);
         } else {
+            skip_line(file);
             status = fail_here(file, "its header has an unknown line");
         }
     }

@@ -31,7 +31,7 @@ static fsc_status read_first_frame(decoding *job, const WebPDemuxer *file)
                    first.y_offset + first.height <= canvas->height;
     if (decoded) {
         if (first.width < canvas->width || first.height < canvas->height) {
-            decoding_clear(job);
+            decoding_clear(job, NULL);
         }
         size_t size = canvas->stride * (size_t)(first.height - 1) + (size_t)first.width * 4;
         decoded = WebPDecodeRGBAInto(first.fragment.bytes, first.fragment.size,
