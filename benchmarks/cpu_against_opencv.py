@@ -25,6 +25,7 @@ binding: Any = importlib.import_module("library_binding")
 
 Image = NDArray[np.uint8]
 Way = Callable[[Image, Image], object]
+Pairs = Iterator[tuple[Image, Image]]
 
 ROTATION_BYTES = 500_000_000
 LEAST_MEAN, LEAST_ROW = 1.5, 0.8
@@ -106,7 +107,7 @@ def tiled_frame(path: str, width: int, height: int) -> Image:
     return np.asarray(cv2.cvtColor(padded[:height, :width], cv2.COLOR_BGR2RGBA))
 
 
-def median_ms(way: Way, pairs: Iterator[tuple[Image, Image]], seconds: float) -> tuple[float, Image]:
+def median_ms(way: Way, pairs: Pairs, seconds: float) -> tuple[float, Image]:
     """Also gives the last result. The first run only warms up, unless it alone takes that long."""
     times: list[float] = []
     while not times or sum(times) < seconds:

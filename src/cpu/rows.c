@@ -3,7 +3,7 @@
 #include "cpu/vector.h"
 #include "filters/arithmetic.h"
 
-enum { BLOCK_BYTES = 4 * FSC_VECTOR_BYTES };
+enum { BLOCK_BYTES = 4 * FSC_VECTOR_BYTES, CACHE_LINE = 64 };
 
 /* A destination this large would leave the cache before anything read it. */
 static const size_t streaming_bytes = (size_t)16 << 20;
@@ -61,7 +61,7 @@ FSC_INLINE void split_row(const uint8_t *pixels, ptrdiff_t ahead, uint8_t *plane
 {
     int x = 0;
     for (; x + FSC_VECTOR_BYTES <= count; x += FSC_VECTOR_BYTES, pixels += BLOCK_BYTES) {
-        for (int line = 0; line < BLOCK_BYTES; line += 64) {
+        for (int line = 0; line < BLOCK_BYTES; line += CACHE_LINE) {
             __builtin_prefetch(pixels + ahead + line);
         }
         split_block(pixels, planes + x, pitch, plane_count);
@@ -201,6 +201,7 @@ typedef struct merging {
     const uint8_t *channels[4]; /* with no alpha plane, the alpha is 255 or the source's */
     const uint8_t *source;
     uint8_t *destination;
+    bool keep_alpha;
 } merging;
 
 FSC_INLINE void merge_block(const merging *work, int x, const uint8_t *source, fsc_u8s pixels[4])
@@ -210,7 +211,7 @@ FSC_INLINE void merge_block(const merging *work, int x, const uint8_t *source, f
                                  work->channels[3] ? fsc_load(work->channels[3] + x)
                                                    : ~(fsc_u8s){0}};
     fsc_merge_channels(channels, pixels);
-    for (size_t part = 0; source && part < 4; part++) {
+    for (size_t part = 0; work->keep_alpha && part < 4; part++) {
         pixels[part] &= (fsc_u8s)((fsc_u32s)fsc_load(source + part * FSC_VECTOR_BYTES) | 0xFFFFFF);
     }
 }
@@ -221,23 +222,24 @@ static void merge_few(const merging *work, int x, int count)
     const size_t offset = 4 * (size_t)x;
     uint8_t source[BLOCK_BYTES] = {0};
     fsc_u8s pixels[4];
-    if (work->source) {
+    if (work->keep_alpha) {
         memcpy(source, work->source + offset, 4 * (size_t)count);
     }
-    merge_block(work, x, work->source ? source : NULL, pixels);
+    merge_block(work, x, source, pixels);
     memcpy(work->destination + offset, pixels, 4 * (size_t)count);
 }
 
+/* Streaming starts at the first whole cache line. */
 FSC_INLINE void merge_row(merging work, int count, bool streaming)
 {
-    int x = streaming ? (int)(-(uintptr_t)work.destination % 64 / 4) : 0;
+    int x = streaming ? (int)(-(uintptr_t)work.destination % CACHE_LINE / 4) : 0;
     if (x > 0) {
         merge_few(&work, 0, x);
     }
     for (; x + FSC_VECTOR_BYTES <= count; x += FSC_VECTOR_BYTES) {
         const size_t offset = 4 * (size_t)x;
         fsc_u8s pixels[4];
-        merge_block(&work, x, work.source ? work.source + offset : NULL, pixels);
+        merge_block(&work, x, work.source + offset, pixels);
         for (size_t part = 0; part < 4; part++) {
             uint8_t *address = work.destination + offset + part * FSC_VECTOR_BYTES;
             if (streaming) {
@@ -257,7 +259,7 @@ void fsc_row_store(const fsc_job *job, const fsc_row *row, int x, int y, int cou
     const fsc_plane *frame = &job->destination;
     const uint8_t *alpha = row->alpha ? row->planes + 3 * row->pitch : NULL;
     for (int plane = 0; row->weigh && plane < 3; plane++) {
-        unpremultiply(row->planes + plane * row->pitch, alpha, count);
+        unpremultiply(row->planes + plane * row->pitch, row->planes + 3 * row->pitch, count);
     }
     const int colours = apply_point(job->after, row, row->colours, job->after->has_luma, count);
     if (frame->channels == 1) {
@@ -267,10 +269,11 @@ void fsc_row_store(const fsc_job *job, const fsc_row *row, int x, int y, int cou
     const size_t gap = colours == 3 ? row->pitch : 0;
     const merging work = {
         .channels = {row->planes, row->planes + gap, row->planes + 2 * gap, alpha},
-        .source = alpha || job->opaque ? NULL : pixel_at(&job->source, x, y),
+        .source = pixel_at(&job->source, x, y),
+        .keep_alpha = !alpha && !job->opaque,
         .destination = pixel_at(frame, x, y),
     };
-    if (count >= 64 && frame->pixels != job->source.pixels &&
+    if (count >= CACHE_LINE && frame->pixels != job->source.pixels &&
         4 * (size_t)frame->width * (size_t)frame->height >= streaming_bytes) {
         merge_row(work, count, true);
     } else {

@@ -75,11 +75,37 @@ static void choose_planes(layout *plan)
     plan->calls = input == FSC_INPUT_JOINT ? 1 : plan->planes;
 }
 
-/* `pixels` holds columns `left` onwards, of which those inside the frame are loaded. */
-static void fill_border(uint8_t *pixels, int left, int from, int to, int width, fsc_border border)
+static void copy_reversed(uint8_t *to, const uint8_t *from, int count)
 {
-    for (int x = from; x < to; x++) {
-        pixels[x - left] = pixels[fsc_border_index(x, width, border) - left];
+    int x = 0;
+    for (uint64_t eight; x + 8 <= count; x += 8) {
+        memcpy(&eight, from + count - 8 - x, sizeof eight);
+        eight = __builtin_bswap64(eight);
+        memcpy(to + x, &eight, sizeof eight);
+    }
+    for (; x < count; x++) {
+        to[x] = from[count - 1 - x];
+    }
+}
+
+/* Fills `count` columns from `first`, all on one side of the frame. `pixels` holds the columns
+ * from `left` onwards, of which those inside the frame are loaded. */
+static void fill_border(uint8_t *pixels, int left, int first, int count, int width,
+                        fsc_border border)
+{
+    if (count <= 0) {
+        return;
+    }
+    uint8_t *outside = pixels + (first - left);
+    const int last_source = fsc_border_index(first + count - 1, width, border);
+    if (border == FSC_BORDER_REPLICATE) {
+        memset(outside, pixels[last_source - left], (size_t)count);
+    } else if (count < width) {
+        copy_reversed(outside, pixels + (last_source - left), count);
+    } else {
+        for (int x = 0; x < count; x++) {
+            outside[x] = pixels[fsc_border_index(first + x, width, border) - left];
+        }
     }
 }
 
@@ -96,8 +122,8 @@ static void load_row(const layout *plan, uint8_t *slot, const fsc_window *window
     fsc_row_load(plan->job, &row, first, fsc_border_index(y, frame->height, stencil->border),
                  fsc_min(right, frame->width) - first);
     for (int plane = 0; plane < plan->planes; plane++, slot += row.pitch) {
-        fill_border(slot, left, left, 0, frame->width, stencil->border);
-        fill_border(slot, left, frame->width, right, frame->width, stencil->border);
+        fill_border(slot, left, left, -left, frame->width, stencil->border);
+        fill_border(slot, left, frame->width, right - frame->width, frame->width, stencil->border);
     }
 }
 

@@ -28,7 +28,7 @@ FSC_INLINE void move_columns(fsc_window window, int span, const uint8_t *enterin
 {
     for (int x = 0; x < span; x += FSC_VECTOR_BYTES) {
         const fsc_u8s added = fsc_load(entering + x);
-        const fsc_u8s dropped = leaving ? fsc_load(leaving + x) : (fsc_u8s){0};
+        const fsc_u8s dropped = fsc_load(leaving + x);
         uint8_t *even = window.state + x;
         uint8_t *odd = even + window.pitch;
         fsc_store_u16(even, fsc_load_u16(even) + fsc_even(added) - fsc_even(dropped));
@@ -43,9 +43,16 @@ static void update_columns(const fsc_window *window, int radius)
         move_columns(*window, window->width + last, window->rows[last], window->rows[-1]);
         return;
     }
-    memset(window->state, 0, 2 * window->pitch);
-    for (int row = 0; row <= last; row++) {
-        move_columns(*window, window->width + last, window->rows[row], NULL);
+    for (int x = 0; x < window->width + last; x += FSC_VECTOR_BYTES) {
+        fsc_u16s even = {0};
+        fsc_u16s odd = {0};
+        for (int row = 0; row <= last; row++) {
+            const fsc_u8s values = fsc_load(window->rows[row] + x);
+            even += fsc_even(values);
+            odd += fsc_odd(values);
+        }
+        fsc_store_u16(window->state + x, even);
+        fsc_store_u16(window->state + window->pitch + x, odd);
     }
 }
 

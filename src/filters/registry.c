@@ -18,7 +18,7 @@ static bool is_named(const char *lower_case, const char *name)
 
 int fsc_filter_count(void)
 {
-    return FSC_COUNT(descriptors);
+    return (int)(sizeof descriptors / sizeof(const fsc_descriptor *));
 }
 
 const fsc_filter *fsc_filter_at(int index)

@@ -80,7 +80,9 @@ class Parameter:
         """The Python value for one of the library's numbers."""
         if self.type == CHOICE:
             return self.choices[int(number)]
-        return {INTEGER: int, REAL: float, BOOLEAN: bool, MATRIX: lambda n: [[n]]}[self.type](number)
+        if self.type == MATRIX:
+            return [[number]]
+        return {INTEGER: int, REAL: float, BOOLEAN: bool}[self.type](number)
 
 
 @dataclass(frozen=True)
