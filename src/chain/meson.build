@@ -1,4 +1,4 @@
-library_sources += files(
+chain_sources = files(
   'builder.c',
   'chain.c',
   'config.c',
@@ -15,3 +15,4 @@ library_sources += files(
   'spec.c',
   'values.c',
 )
+library_sources += chain_sources

@@ -16,6 +16,7 @@ static const command *const commands[] = {
     &view_command,
     &apply_command,
     &bench_command,
+    &sweep_command,
     &filters_command,
     &chains_command,
     &export_command,

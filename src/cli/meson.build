@@ -35,12 +35,20 @@ program_sources = files(
   'export.c',
   'export_opencv.c',
   'filters.c',
+  'font.c',
+  'font_library.c',
   'help.c',
   'json_output.c',
   'main.c',
   'self_check.c',
+  'sweep.c',
+  'sweep_grid.c',
+  'sweep_score.c',
+  'sweep_sheet.c',
   'terminal.c',
   'utf8.c',
   'view.c',
 ) + [built_in_config, export_opencv_source]
-program_dependencies = [filterscope_dependency, io_dependency, viewer_dependency, maths, threads]
+program_dependencies = [
+  filterscope_dependency, io_dependency, viewer_dependency, stb, maths, threads,
+]

@@ -1,11 +1,11 @@
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/stat.h>
 
 #include "cli/command.h"
 #include "cli/sweep_score.h"
 #include "cli/sweep_sheet.h"
 #include "cli/terminal.h"
+#include "io/file.h"
 #include "io/path.h"
 #include "io/save.h"
 
@@ -29,12 +29,14 @@ typedef struct sweep {
     int score_count;
 } sweep;
 
-static bool is_same_file(const char *first, const char *second)
+static bool is_same_file(const char *output, const char *input)
 {
-    struct stat one;
-    struct stat other;
-    return second && stat(first, &one) == 0 && stat(second, &other) == 0 && S_ISREG(one.st_mode) &&
-           one.st_dev == other.st_dev && one.st_ino == other.st_ino;
+    if (!input) {
+        return false;
+    }
+    const file_identity written = file_identify(output, fileno(stdout));
+    const file_identity read = file_identify(input, fileno(stdin));
+    return written.exists && file_identity_compare(&written, &read) == 0;
 }
 
 static fsc_status check_output(const invocation *call, const sweep *job, fsc_error *error)

@@ -32,12 +32,6 @@ static bool is_missing(const char *path)
     return stat(path, &facts) != 0 && (errno == ENOENT || errno == ENOTDIR);
 }
 
-static bool is_plain_file(const char *path)
-{
-    struct stat facts;
-    return !path_is_standard(path) && stat(path, &facts) == 0 && S_ISREG(facts.st_mode);
-}
-
 static fsc_status find_user_path(char **path, fsc_error *error)
 {
     const char *configs = getenv("XDG_CONFIG_HOME");
@@ -159,7 +153,7 @@ static fsc_status adopt(chain_source *source, const fsc_config *given, fsc_error
 static fsc_status load_config_option(chain_source *source, fsc_error *error)
 {
     const char *path = source->request.config_path;
-    if (is_plain_file(path)) {
+    if (!file_is_stream(path)) {
         source->config_path = strdup(path);
         if (!source->config_path) {
             return out_of_memory(error);
