@@ -9,6 +9,7 @@ enum { NAME_WIDTH = 15 };
 
 static fsc_status run(const invocation *call, fsc_error *error)
 {
+    const bool names_only = arguments_has(&call->arguments, "names");
     chain_source chains;
     fsc_status status = chain_source_load(&call->chain_request, &chains, error);
     for (int index = 0; index < fsc_config_chain_count(chains.config) && status == FSC_OK;
@@ -16,8 +17,9 @@ static fsc_status run(const invocation *call, fsc_error *error)
         char *spec;
         status = chain_text_make(fsc_config_chain(chains.config, index), &spec, error);
         if (status == FSC_OK) {
-            terminal_print(fsc_config_chain_name(chains.config, index), NAME_WIDTH);
-            printf(" %s\n", spec);
+            terminal_print(fsc_config_chain_name(chains.config, index),
+                           names_only ? 0 : NAME_WIDTH);
+            printf("%s%s\n", names_only ? "" : " ", names_only ? "" : spec);
         }
         free(spec);
     }
@@ -26,7 +28,9 @@ static fsc_status run(const invocation *call, fsc_error *error)
 }
 
 static const option options[] = {
-    {"config", 'c', "FILE", "list the chains of this JSON config or saved PNG", false}, {0}};
+    {"config", 'c', "FILE", "list the chains of this JSON config or saved PNG", false},
+    {"names", 0, NULL, "print only the names", false},
+    {0}};
 
 const command chains_command = {
     .name = "chains",

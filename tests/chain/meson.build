@@ -1,0 +1,44 @@
+# A locale with a decimal comma, made here because few machines have one installed.
+localedef = find_program('localedef', required: false)
+locales = []
+if localedef.found() and import('fs').exists('/usr/share/i18n/locales/tr_TR')
+  locales = custom_target(
+    'turkish',
+    output: 'tr_TR',
+    command: [localedef, '-i', 'tr_TR', '-f', 'ISO-8859-9', '@OUTPUT@'],
+  )
+endif
+
+foreach name : ['chain', 'config']
+  test(
+    name,
+    executable('test_' + name, 'test_@0@.c'.format(name),
+               dependencies: [cmocka, maths, filterscope_dependency]),
+    env: {'LOCPATH': meson.current_build_dir()},
+    depends: locales,
+    suite: 'chain',
+  )
+endforeach
+
+# The parsers again, with coverage; the linker takes the rest from the library's archive.
+covered_chain = static_library(
+  'covered-chain',
+  chain_sources,
+  c_args: fuzz_arguments,
+  include_directories: private_includes,
+  dependencies: cjson,
+)
+config_seeds = files(
+  'seeds/empty.jsonc', 'seeds/remarked.jsonc', 'seeds/tight.jsonc', 'seeds/wide.jsonc',
+)
+foreach name, seeds : {'spec': files('seeds/spec.txt'), 'config': config_seeds,
+                       'config_edit': config_seeds}
+  test(
+    'fuzz-' + name,
+    executable('fuzz_' + name, 'fuzz_@0@.c'.format(name),
+               link_whole: covered_chain, dependencies: [fuzz_driver, internal_dependency]),
+    args: ['--runs', '20000', '--seed', '1', seeds],
+    suite: 'chain',
+    timeout: 300,
+  )
+endforeach
