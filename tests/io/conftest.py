@@ -1,5 +1,3 @@
-import re
-
 import numpy as np
 import pytest
 from PIL import Image
@@ -8,7 +6,7 @@ from PIL import Image
 @pytest.fixture
 def missing(filterscope):
     """The image libraries that this build was made without."""
-    return set(re.findall(r"built without (lib[\w-]+|lcms2)", filterscope("doctor").stdout))
+    return {row["missing"] for row in filterscope.json("doctor", "--json")["formats"]} - {None}
 
 
 @pytest.fixture

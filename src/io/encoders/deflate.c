@@ -96,7 +96,11 @@ static ranged split_distance(unsigned distance)
 
 static inline bool word_repeats(const uint8_t *bytes)
 {
-    return memcmp(bytes, bytes - 1, WORD) == 0;
+    uint64_t word;
+    uint64_t one_back;
+    memcpy(&word, bytes, WORD);
+    memcpy(&one_back, bytes - 1, WORD);
+    return word == one_back;
 }
 
 /* How many bytes from `at` equal the one before it. */
@@ -153,7 +157,7 @@ static void find_runs(deflater *packer, const uint8_t *bytes, size_t size)
 
 static inline bool is_grey(const uint8_t *bytes)
 {
-    return memcmp(bytes, bytes + 1, 2) == 0;
+    return bytes[0] == bytes[1] && bytes[0] == bytes[2];
 }
 
 /* A grey pixel is three equal bytes: a copy of the last such pixel says it once. */
