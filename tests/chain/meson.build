@@ -4,8 +4,9 @@ locales = []
 if localedef.found() and import('fs').exists('/usr/share/i18n/locales/tr_TR')
   locales = custom_target(
     'turkish',
-    output: 'tr_TR',
-    command: [localedef, '-i', 'tr_TR', '-f', 'ISO-8859-9', '@OUTPUT@'],
+    output: 'turkish.log',
+    capture: true,
+    command: [localedef, '-i', 'tr_TR', '-f', 'ISO-8859-9', '@OUTDIR@/tr_TR'],
   )
 endif
 

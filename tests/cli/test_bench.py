@@ -1,0 +1,93 @@
+"""What bench reports, never how fast it is."""
+
+import os
+import pty
+import xml.etree.ElementTree as ElementTree
+
+import pytest
+from PIL import Image
+
+SMALL = ["--size", "96x64", "--runs", 5]
+SVG = "{http://www.w3.org/2000/svg}"
+
+
+def bench(filterscope, *options, **more):
+    return filterscope.json("bench", "--json", "--device", "cpu", *options, **more)
+
+
+def test_the_figures_agree_with_each_other(filterscope):
+    report = bench(filterscope, *SMALL, "-f", "box=2,median=enabled=false,sobel")
+    assert report["device"].startswith("CPU") and (report["width"], report["height"]) == (96, 64)
+    assert [(row["stage"], row["filter"], row["spec"]) for row in report["stages"]] == \
+        [(1, "box", "box=radius=2"), (3, "sobel", "sobel")]
+    for row in *report["stages"], report["chain"], report["copy"]:
+        median = row["median_ms"]
+        assert 0 < median <= row["p99_ms"] and row["runs"] == 5
+        assert row["times_copy"] == pytest.approx(median / report["copy_ms"], rel=1e-5)
+        assert row["megapixels_per_second"] == pytest.approx(96 * 64 / median / 1e3, rel=1e-5)
+        assert row["gigabytes_per_second"] == pytest.approx(96 * 64 * 8 / median / 1e6, rel=1e-5)
+    assert (report["upload"], report["read_back"], report["filters"]) == (None, None, [])
+
+
+def test_buffers_rotate_through_500_megabytes(filterscope):
+    report = bench(filterscope, "-f", "none", "--runs", 8)
+    assert (report["width"], report["height"], report["stages"]) == (3840, 2160, [])
+    assert 500e6 <= report["rotated_bytes"] < 600e6
+
+
+def test_it_shows_what_was_fused(filterscope):
+    options = [*SMALL, "-f", "invert,sobel,threshold,dilate"]
+    passes = bench(filterscope, *options)["chain"]["passes"]
+    assert [entry["stages"] for entry in passes] == [[1, 2, 3], [4]]
+    assert passes[0]["writes_grey"] and passes[1]["reads_grey"]
+    table = filterscope("bench", "--device", "cpu", *options).stdout
+    assert "1 invert + 2 sobel + 3 threshold (fused)" in table and "whole chain" in table
+
+
+def test_all_times_every_filter(filterscope):
+    timed = bench(filterscope, *SMALL, "--all")["filters"]
+    known = filterscope.json("filters", "--json")["filters"]
+    assert [row["filter"] for row in timed] == [entry["name"] for entry in known]
+
+
+def test_an_image_is_timed_at_its_own_size(filterscope, tmp_path):
+    Image.new("RGBA", (33, 7), (9, 8, 7, 100)).save(tmp_path / "in.png")
+    report = bench(filterscope, "in.png")
+    assert (report["image"], report["width"], report["height"]) == ("in.png", 33, 7)
+    assert report["chain"]["runs"] >= 10
+    assert "absent.png" in filterscope("bench", "absent.png", status=1).stderr
+
+
+def test_the_budget_decides_the_exit_status(filterscope):
+    assert bench(filterscope, *SMALL, "--budget", "1e6")["within_budget"] is True
+    assert bench(filterscope, *SMALL, "--budget", "1e-6", status=1)["within_budget"] is False
+    result = filterscope("bench", *SMALL, "--budget", "1e-6", status=1)
+    assert "over the budget" in result.stderr
+
+
+def test_the_plot_has_a_bar_for_each_row_and_keeps_text_as_text(filterscope, tmp_path):
+    name = os.fsdecode(b"<text><a &'\xff\x01.png")
+    Image.new("RGB", (40, 30)).save(tmp_path / name)
+    config = '{"chains": {"</text>\\"&": [{"filter": "box"}, {"filter": "median"}]}}'
+    report = bench(filterscope, name, "-c", "-", "--runs", 5, "--plot", "plot.svg", input=config)
+    assert report["image"] == "<text><a &'\ufffd\x01.png"
+    plot = ElementTree.parse(tmp_path / "plot.svg")
+    words = "\n".join(text.text for text in plot.iter(SVG + "text"))
+    assert '</text>"& on CPU' in words and "<text><a &'??.png" in words
+    widths = [float(bar.get("width")) for bar in plot.iter(SVG + "rect") if bar.get("class")]
+    times = [row["times_copy"] for row in (report["copy"], *report["stages"], report["chain"])]
+    assert widths == pytest.approx([max(widths) * time / max(times) for time in times], abs=0.2)
+
+
+def test_a_plot_that_cannot_be_saved_keeps_the_table(filterscope):
+    result = filterscope("bench", *SMALL, "--plot", "/dev/null/plot.svg", status=1)
+    assert "whole chain" in result.stdout and "plot.svg" in result.stderr
+
+
+def test_a_terminal_sees_progress(filterscope):
+    screen, line = pty.openpty()
+    bench(filterscope, "--size", "640x480", "-f", "median=3", stderr=line)
+    os.close(line)
+    shown = os.read(screen, 1 << 16).decode()
+    os.close(screen)
+    assert shown.startswith("\r[") and "/3 " in shown

@@ -1,0 +1,134 @@
+"""Contact sheets and rankings, held to `apply` and to NumPy."""
+
+import json
+import re
+import shlex
+
+import numpy
+import pytest
+from PIL import Image
+
+WIDTH, HEIGHT = 160, 120
+
+
+@pytest.fixture
+def disc(tmp_path):
+    """Writes a noisy bright disc as in.png, and where it truly is as mask.png."""
+    rows, columns = numpy.mgrid[:HEIGHT, :WIDTH]
+    inside = numpy.hypot(rows - 60, columns - 70) < 35
+    noise = numpy.random.default_rng(1).normal(0, 35, inside.shape)
+    picture = numpy.clip(70 + 90 * inside + noise, 0, 255).astype(numpy.uint8)
+    Image.fromarray(picture).save(tmp_path / "in.png")
+    Image.fromarray(inside).save(tmp_path / "mask.png")
+    return inside
+
+
+def pixels(path):
+    return numpy.array(Image.open(path).convert("RGB"))
+
+
+def sweep(filterscope, line, **options):
+    return filterscope("sweep", "in.png", "--device", "cpu", *shlex.split(line), **options)
+
+
+def applied(filterscope, *chain):
+    filterscope("apply", "in.png", "--device", "cpu", *chain, "-o", "one.png")
+    return pixels(filterscope.folder / "one.png")
+
+
+def place_of(picture, sheet):
+    """The one (top, left) at which the sheet holds exactly this picture."""
+    height, width = picture.shape[:2]
+    middle = picture[height // 2].tobytes()
+    places = [(y - height // 2, found.start() // 3) for y, row in enumerate(sheet)
+              for found in re.finditer(b"(?=" + re.escape(middle) + b")", row.tobytes())]
+    [place] = {(top, left) for top, left in places
+               if numpy.array_equal(sheet[top:top + height, left:left + width], picture)}
+    return place
+
+
+@pytest.mark.parametrize("fonts", ["", "/absent"], ids=["system font", "built-in font"])
+def test_the_sheet_is_a_labelled_grid_of_results(filterscope, tmp_path, disc, fonts):
+    sweep(filterscope, "-f gaussian,levels --vary gaussian.sigma=1,2 --vary Levels.Gamma=0.5,1,2 "
+                       f"--cell {WIDTH} -o sheet.png", env={"XDG_DATA_DIRS": fonts})
+    sheet = pixels(tmp_path / "sheet.png")
+    places = [place_of(applied(filterscope, "-f", f"gaussian={sigma},levels={gamma}"), sheet)
+              for sigma in (1, 2) for gamma in (0.5, 1, 2)]
+    tops, lefts = (sorted(set(side)) for side in zip(*places))
+    assert places == [(top, left) for top in tops for left in lefts] and len(lefts) == 3
+    labels = [sheet[top + HEIGHT:top + tops[1] - tops[0], left:left + lefts[1] - lefts[0]]
+              for top, left in places]
+    assert all((label > 200).sum() > 300 for label in labels)
+    assert len({label.tobytes() for label in labels}) == 6
+
+
+def test_a_crop_is_cut_from_the_whole_result_and_enlarged(filterscope, tmp_path, disc):
+    sweep(filterscope, "-f box,equalize --vary 1.radius=5 --crop 40x30+90+50 --cell 130 -o s.png")
+    detail = applied(filterscope, "-f", "box=5,equalize")[50:80, 90:130]
+    assert place_of(detail.repeat(3, 0).repeat(3, 1), pixels(tmp_path / "s.png"))
+
+
+def test_a_large_result_is_averaged_down(filterscope, tmp_path, disc):
+    sweep(filterscope, "-f box --vary box.radius=0 --cell 80 -o sheet.png")
+    sums = pixels(tmp_path / "in.png").reshape(60, 2, 80, 2, 3).sum(axis=(1, 3))
+    assert place_of(((sums + 2) // 4).astype(numpy.uint8), pixels(tmp_path / "sheet.png"))
+
+
+def test_a_number_tells_two_of_a_kind_apart(filterscope, tmp_path, disc):
+    sweep(filterscope, f"-f box,sobel,box --vary 3.radius=4 --cell {WIDTH} -o sheet.png")
+    assert place_of(applied(filterscope, "-f", "box,sobel,box=4"), pixels(tmp_path / "sheet.png"))
+
+
+@pytest.mark.parametrize("paint", [(255, 255, 255), (1, 1, 1), (0, 0, 200)])
+def test_truth_ranks_by_f1_and_prints_the_best(filterscope, tmp_path, disc, paint):
+    Image.fromarray((disc[..., None] * paint).astype(numpy.uint8)).save(tmp_path / "mask.png")
+    result = sweep(filterscope, "-f median,threshold --vary median.radius=1,4 --truth mask.png "
+                                "--vary threshold.level=60,115,250 -o sheet.png")
+    scores = {}
+    for radius in 1, 4:
+        for level in 60, 115, 250:
+            found = applied(filterscope, "-f", f"median={radius},threshold={level}")[..., 0] > 0
+            scores[radius, level] = 2 * (found & disc).sum() / (found.sum() + disc.sum())
+    ranked = re.findall(r"^ +\d+  ([\d.]+) .*radius=(\d+) .*level=(\d+)$", result.stderr, re.M)
+    assert ranked == [(f"{scores[key]:.4f}", *map(str, key))
+                      for key in sorted(scores, key=scores.get, reverse=True)]
+    median, threshold = json.loads(result.stdout)["chains"]["custom"]
+    assert (median["radius"], threshold["level"]) == max(scores, key=scores.get)
+
+
+def test_values_that_do_not_go_together_are_left_out(filterscope, disc):
+    result = sweep(filterscope, "-f levels=white=50 --vary levels.black=10,100 "
+                                "--vary levels.white=60,200 --truth mask.png -o sheet.png")
+    assert "left out 1 of 4 settings" in result.stderr
+    assert "levels.black=100 levels.white=200" in result.stderr
+
+
+@pytest.mark.parametrize("line, status, message", [
+    ("-f box -o s.png", 2, "--vary"),
+    ("-f box --vary box.radius=1", 2, "-o SHEET.png"),
+    ("-f box --vary radius=1 -o s.png", 2, "STAGE.PARAMETER=VALUES"),
+    ("-f box --vary bx.radius=1 -o s.png", 2, 'did you mean "box"?'),
+    ("-f box --vary box.radus=1 -o s.png", 2, 'did you mean "radius"?'),
+    ("-f box --vary 2.radius=1 -o s.png", 2, "numbered 1 to 1"),
+    ("-f box --vary box.radius=1,500 -o s.png", 2, "not 500"),
+    ("-f box --vary box.radius=1,,2 -o s.png", 2, 'not ""'),
+    ("-f box,box --vary box.radius=1 -o s.png", 2, "stages 1 and 2 are both box"),
+    ("-f box --vary box.radius=1 --vary 1.RADIUS=2 -o s.png", 2, "already varies"),
+    ("-f box=enabled=false --vary box.radius=1 -o s.png", 2, "stage 1 is off"),
+    ("-f none --vary box.radius=1 -o s.png", 2, "empty"),
+    ("-f box --vary box.radius=1 -o s.png --crop 9x9", 2, "WxH+X+Y"),
+    ("-f box --vary box.radius=1 -o s.png --crop 9x9+152+0", 2, "which is 160x120"),
+    ("-f box --vary box.radius=1,2 -o s.png --cell 60000", 2, "too large"),
+    ("-f box --vary box.radius=1 -o s.xyz", 2, "xyz"),
+    ("-f box --vary box.radius=1 -o ./in.png", 2, "is an input"),
+    ("-f box --vary box.radius=1 -o mask.png --truth mask.png", 2, "is an input"),
+    ("-f box --vary box.radius=1 -o - --truth mask.png", 2, "must name a file"),
+    ("-f box --vary box.radius=1 --truth small.png", 1, "the mask is 2x2"),
+    ("-f box --vary box.radius=1 --truth black.png", 1, "marks no pixel"),
+])
+def test_mistakes_write_nothing(filterscope, tmp_path, disc, line, status, message):
+    Image.new("L", (2, 2), 255).save(tmp_path / "small.png")
+    Image.new("L", (WIDTH, HEIGHT)).save(tmp_path / "black.png")
+    before = {path: path.read_bytes() for path in tmp_path.iterdir()}
+    assert message in sweep(filterscope, line, status=status).stderr
+    assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
