@@ -42,8 +42,8 @@ FSC_INLINE magnitude magnitude_from(int threshold)
 /* Where `ties` is -1, equal counts as greater. */
 FSC_INLINE fsc_i16s greater(magnitude first, magnitude second, fsc_i16s ties, bool l2)
 {
-    const fsc_i16s low = (fsc_i16s)first.low > (fsc_i16s)second.low + ties;
-    return l2 ? (fsc_i16s)first.high > (fsc_i16s)second.high + low : low;
+    const fsc_i16s low = (fsc_i16s)first.low > (fsc_i16s)(second.low + (fsc_u16s)ties);
+    return l2 ? (fsc_i16s)first.high > (fsc_i16s)(second.high + (fsc_u16s)low) : low;
 }
 
 /* x tan(22.5) is never whole, so comparing with its floor is exact; tan(67.5) is 2 more. */

@@ -7,7 +7,12 @@ if get_option('b_sanitize').contains('address')
   endif
   runtime = run_command(cc.cmd_array(), '-print-file-name=' + runtime, check: true).stdout().strip()
   binding_options += {
-    'env': pytest_options['env'] + {'LD_PRELOAD': runtime, 'ASAN_OPTIONS': 'detect_leaks=0'},
+    'env': pytest_options['env'] + {
+      'LD_PRELOAD': runtime,
+      'ASAN_OPTIONS': 'detect_leaks=0',
+      # Reports go straight to the log. The slowest large frames run only without sanitizers.
+      'PYTEST_ADDOPTS': '--capture=sys -k "not (large and (baseline or bilateral))"',
+    },
   }
 endif
 

@@ -36,7 +36,7 @@ def weak_spiral(width, height, pitch=24, thickness=8):
     return levels
 
 
-def test_canny_follows_a_large_spiral_from_one_strong_pixel(device):
+def test_canny_follows_a_4k_spiral_from_one_strong_pixel(device):
     levels = weak_spiral(3840, 2160)
     assert not device.run("canny=50:150", grey(levels))[..., 0].any()
 

@@ -28,7 +28,7 @@ def check_against_opencv(case, result):
     for stage in case.stages:
         expected = stage.in_opencv(image)
         if stage.tolerance:
-            image = CPU.run(stage.spec, image)
+            image = result if len(case.stages) == 1 else CPU.run(stage.spec, image)
             assert_close(image, expected, stage.tolerance, f"{stage.name} against OpenCV in {case}")
         else:
             image = expected
