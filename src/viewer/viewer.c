@@ -1,16 +1,144 @@
 #include "viewer/viewer.h"
 
+#include "viewer/loop.h"
+#include "viewer/panel.h"
+
+#include <stdio.h>
+
+static int window_side(int option, const viewer_options *options, const char *setting)
+{
+    return option > 0 ? option : (int)fsc_config_setting(options->chains->config, setting, 0);
+}
+
+static const char *video_path(const viewer_options *options)
+{
+    return options->path_count > 0 ? options->paths[0] : "-";
+}
+
+static fsc_status start_input(workbench *bench, const viewer_options *options, fsc_error *error)
+{
+    if (options->raw_width > 0) {
+        if (system_is_terminal(video_path(options))) {
+            return fsc_fail(error, FSC_ERROR_CONFIG,
+                            "--raw reads frames from standard input, which is a terminal");
+        }
+        return fsc_frame_check_size(options->raw_width, options->raw_height, error);
+    }
+    fsc_status status =
+        browser_create(options->as_stored, window_wake, &bench->board, &bench->browser, error);
+    if (status == FSC_OK) {
+        status = browser_open(bench->browser, options->paths, options->path_count, error);
+    }
+    return status;
+}
+
+/* The device starts and the first image is decoded while the window opens. A fault in either is
+ * reported before a missing display, since it would be there on any machine. */
+static fsc_status start(workbench *bench, const viewer_options *options, device_backend *backend,
+                        main_window **window, fsc_error *error)
+{
+    fsc_status status = backend_start(backend, options->device, options->route, error);
+    if (status == FSC_OK) {
+        status = start_input(bench, options, error);
+    }
+    if (status != FSC_OK) {
+        return status;
+    }
+    fsc_status opened =
+        window_open(window_side(options->window_width, options, "window.width"),
+                    window_side(options->window_height, options, "window.height"), window, error);
+    status = backend_wait(backend, error);
+    if (status == FSC_OK && bench->browser) {
+        status = browser_wait(bench->browser, error);
+    }
+    if (status == FSC_OK) {
+        status = opened;
+    }
+    return status == FSC_OK ? backend_connect(backend, window_gl_loader, error) : status;
+}
+
+static fsc_status attach(workbench *bench, const viewer_options *options,
+                         const device_backend *backend, fsc_error *error)
+{
+    if (backend->reason[0]) {
+        messages_print("using the %s route: %s", fsc_route_name(fsc_gl_route(backend->gl)),
+                       backend->reason);
+    }
+    bench->devices = backend->devices;
+    bench->has_panel = panel_built();
+    bench->continuous |= options->continuous;
+    if (bench->browser) {
+        picture_hold(&bench->source, browser_picture(bench->browser));
+    }
+    fsc_status status = saver_create(options->screenshot_directory, window_wake, &bench->board,
+                                     &bench->saver, error);
+    video_format format = {video_path(options), options->raw_width, options->raw_height,
+                           options->raw_rate};
+    if (status == FSC_OK && !bench->browser) {
+        status = video_open(&format, backend->context, window_wake, &bench->video, error);
+    }
+    return status;
+}
+
+static fsc_status report_video(const video_progress *progress, fsc_error *error)
+{
+    double rate = progress->seconds > 0 ? (double)(progress->shown - 1) / progress->seconds : 0;
+    messages_print("%lld frames shown, %lld dropped, %.1f a second", progress->shown,
+                   progress->dropped, rate);
+    if (progress->error.status == FSC_OK) {
+        return FSC_OK;
+    }
+    return fsc_fail(error, progress->error.status, "%s", progress->error.message);
+}
+
 fsc_status viewer_run(const viewer_options *options, fsc_error *error)
 {
-    (void)options;
-    return fsc_fail(error, FSC_ERROR_UNSUPPORTED, "this build has no viewer");
+    workbench bench = {0};
+    device_backend backend = {0};
+    main_window *window = NULL;
+    fsc_status status = workbench_open(&bench, options->chains, error);
+    if (status == FSC_OK) {
+        status = start(&bench, options, &backend, &window, error);
+    }
+    if (status == FSC_OK) {
+        status = attach(&bench, options, &backend, error);
+    }
+    if (status == FSC_OK) {
+        system_catch_interrupts();
+        status = loop_run(&bench, window, &backend, error);
+    }
+    if (status == FSC_OK && bench.video) {
+        status = report_video(&bench.progress, error);
+    }
+    workbench_close(&bench);
+    backend_destroy(&backend);
+    window_close(window);
+    return status;
 }
 
 fsc_status viewer_probe(const char *device, const char *route, viewer_report *report,
                         fsc_error *error)
 {
-    (void)device;
-    (void)route;
-    (void)report;
-    return fsc_fail(error, FSC_ERROR_UNSUPPORTED, "this build has no viewer");
+    device_backend backend = {0};
+    main_window *window = NULL;
+    *report = (viewer_report){.has_panel = panel_built()};
+    fsc_status status = backend_start(&backend, device, route, error);
+    if (status == FSC_OK) {
+        status = window_open(1, 1, &window, error);
+    }
+    if (status == FSC_OK) {
+        window_describe(report);
+        status = backend_wait(&backend, error);
+    }
+    if (status == FSC_OK) {
+        status = backend_connect(&backend, window_gl_loader, error);
+    }
+    if (status == FSC_OK) {
+        snprintf(report->device, sizeof report->device, "%s", fsc_context_name(backend.context));
+        snprintf(report->reason, sizeof report->reason, "%s", backend.reason);
+        report->route = fsc_route_name(fsc_gl_route(backend.gl));
+    }
+    backend_destroy(&backend);
+    window_close(window);
+    return status;
 }

@@ -9,7 +9,7 @@ struct chain_source;
 typedef struct viewer_options {
     const char *const *paths; /* files and folders; with none, the sample image */
     int path_count;
-    int raw_width; /* above 0: show RGBA frames of this size from standard input */
+    int raw_width; /* above 0: show RGBA frames of this size from the one path, or standard input */
     int raw_height;
     double raw_rate;             /* frames a second; 0 shows each frame as it comes */
     struct chain_source *chains; /* stays the caller's */
@@ -20,6 +20,7 @@ typedef struct viewer_options {
     int window_width;                 /* 0 leaves the size to the config, then to the screen */
     int window_height;
     bool continuous;
+    bool as_stored; /* ignore EXIF orientations and ICC profiles */
 } viewer_options;
 
 /* Shows the window until the user quits. FSC_ERROR_CONFIG means that an option or a key binding

@@ -1,0 +1,274 @@
+#include "viewer/loop.h"
+
+#include "viewer/input.h"
+#include "viewer/panel.h"
+#include "viewer/renderer.h"
+
+#include <math.h>
+
+/* Figures that change with every frame are shown as means over this long. */
+static const double METER_SECONDS = 0.5;
+/* Shorter work than this would only make the word "working" flicker. */
+static const double WORKING_SECONDS = 0.1;
+
+typedef struct frame_meter {
+    double started;
+    uint64_t runs;
+    int frames;
+    double milliseconds;
+} frame_meter;
+
+typedef struct main_loop {
+    workbench *bench;
+    main_window *window;
+    filter_engine *engine;
+    image_renderer *renderer;
+    side_panel *panel;
+    input_state input;
+    viewer_status status;
+    frame_meter meter;
+    window_surface surface;
+    inspection_subject subject; /* keeps the last pixel that the pointer was on */
+    double next_watch;
+    double last_current;
+    uint64_t drawn_engine_revision;
+    unsigned drawn_board_revision;
+    bool damaged;
+} main_loop;
+
+static bool is_visible(const main_loop *loop)
+{
+    return loop->surface.width > 0 && loop->surface.height > 0;
+}
+
+static void lay_out(main_loop *loop)
+{
+    workbench *bench = loop->bench;
+    const picture *shown = loop->status.output->shown;
+    if (is_visible(loop)) {
+        view_set_area(&bench->view, panel_image_area(bench, loop->surface));
+    }
+    if (shown) {
+        view_set_image(&bench->view, shown->frame.width, shown->frame.height);
+    }
+}
+
+static void measure_window(main_loop *loop)
+{
+    window_surface surface = window_measure(loop->window);
+    if (loop->bench->interface_scale > 0) {
+        surface.scale = loop->bench->interface_scale;
+    }
+    loop->damaged |= surface.width != loop->surface.width ||
+                     surface.height != loop->surface.height || surface.scale != loop->surface.scale;
+    loop->surface = surface;
+    lay_out(loop);
+}
+
+static void handle_events(main_loop *loop)
+{
+    workbench *bench = loop->bench;
+    window_event event;
+    while (!bench->quit && window_next_event(loop->window, &event)) {
+        bool taken = panel_handle(loop->panel, &event, loop->surface);
+        input_handle(&loop->input, bench, &event, taken, loop->surface.scale);
+        lay_out(loop);
+        loop->damaged = true;
+    }
+    path_list dropped = window_take_dropped(loop->window);
+    if (dropped.count > 0) {
+        workbench_drop(bench, (const char *const *)dropped.paths, (int)dropped.count);
+    }
+    path_list_destroy(&dropped);
+    window_set_fullscreen(loop->window, bench->fullscreen);
+    window_set_sliding_cursor(loop->window,
+                              input_on_wipe(&loop->input, bench, loop->surface.scale));
+}
+
+static engine_request make_request(main_loop *loop)
+{
+    workbench *bench = loop->bench;
+    inspection_subject *subject = &loop->subject;
+    subject->source = bench->source;
+    subject->chain = workbench_chain(bench);
+    subject->viewed_count = workbench_viewed_count(bench);
+    subject->has_pixel |= view_pixel_at(&bench->view, bench->pointer, &subject->x, &subject->y);
+    subject->has_pixel &= bench->source && subject->x < bench->source->frame.width &&
+                          subject->y < bench->source->frame.height;
+    return (engine_request){
+        .subject = *subject,
+        .continuous = bench->continuous && is_visible(loop),
+        .needs_original = bench->original || bench->compare != COMPARE_NOTHING,
+        .needs_findings = bench->view.area.width < loop->surface.width, /* the panel is there */
+    };
+}
+
+static void update_meter(main_loop *loop, double now)
+{
+    const workbench *bench = loop->bench;
+    const engine_output *output = loop->status.output;
+    frame_meter *meter = &loop->meter;
+    bool running = bench->continuous || (bench->video && !bench->paused && !bench->progress.ended);
+    if (output->runs != meter->runs) {
+        meter->runs = output->runs;
+        meter->frames++;
+        meter->milliseconds += output->milliseconds;
+    }
+    if (loop->status.frame_rate == 0 || !running) {
+        loop->status.milliseconds = output->milliseconds;
+    }
+    if (running && (now < meter->started + METER_SECONDS || meter->frames == 0)) {
+        return;
+    }
+    double rate = running ? meter->frames / (now - meter->started) : 0;
+    loop->damaged |= rate != loop->status.frame_rate;
+    loop->status.frame_rate = rate;
+    if (running) {
+        loop->status.milliseconds = meter->milliseconds / meter->frames;
+    }
+    *meter = (frame_meter){.started = now, .runs = output->runs};
+}
+
+static void update_status(main_loop *loop)
+{
+    const workbench *bench = loop->bench;
+    double now = system_seconds();
+    update_meter(loop, now);
+    bool loading = bench->browser && browser_loading(bench->browser);
+    if ((loop->status.output->current && !loading) || loop->status.frame_rate > 0 ||
+        !bench->source) {
+        loop->last_current = now;
+    }
+    bool working = now > loop->last_current + WORKING_SECONDS;
+    loop->damaged |= working != loop->status.working;
+    loop->status.working = working;
+}
+
+static fsc_status update(main_loop *loop, fsc_error *error)
+{
+    workbench *bench = loop->bench;
+    if (system_seconds() >= loop->next_watch) {
+        loop->damaged |= workbench_watch(bench);
+        loop->next_watch = system_seconds() + WATCH_SECONDS;
+    }
+    engine_request request = make_request(loop);
+    fsc_status status = engine_collect(loop->engine, &request, error);
+    if (status != FSC_OK) {
+        return status;
+    }
+    video_progress before = bench->progress;
+    workbench_update(bench, engine_ready(loop->engine) && is_visible(loop));
+    loop->damaged |= bench->progress.ended != before.ended;
+    lay_out(loop);
+    request = make_request(loop);
+    status = engine_update(loop->engine, &request, error);
+    if (status == FSC_OK) {
+        lay_out(loop);
+        update_status(loop);
+    }
+    return status;
+}
+
+static void capture_window(main_loop *loop)
+{
+    workbench *bench = loop->bench;
+    fsc_frame frame = {0};
+    picture *capture = NULL;
+    fsc_error error;
+    fsc_status status = renderer_capture(loop->surface, &frame, &error);
+    if (status == FSC_OK) {
+        status =
+            picture_create(&frame, bench->source ? bench->source->name : "video", &capture, &error);
+    }
+    if (status == FSC_OK) {
+        status = saver_save(bench->saver, capture, NULL, NULL, NULL, &error);
+    }
+    if (status != FSC_OK) {
+        messages_problem(&bench->board, PROBLEM_SAVE, error.message);
+    }
+    picture_hold(&capture, NULL);
+    bench->capture_window = false;
+}
+
+static fsc_status draw(main_loop *loop, fsc_error *error)
+{
+    workbench *bench = loop->bench;
+    const engine_output *output = loop->status.output;
+    if (!loop->damaged && output->revision == loop->drawn_engine_revision &&
+        bench->board.revision == loop->drawn_board_revision) {
+        return FSC_OK;
+    }
+    loop->damaged = false;
+    loop->drawn_engine_revision = output->revision;
+    loop->drawn_board_revision = bench->board.revision;
+    if (is_visible(loop)) {
+        fsc_status status = renderer_draw(loop->renderer, bench, output, loop->surface, error);
+        if (status != FSC_OK) {
+            return status;
+        }
+        panel_draw(loop->panel, loop->surface);
+        if (bench->capture_window) {
+            capture_window(loop);
+        }
+        window_swap(loop->window);
+    }
+    char title[TITLE_SIZE] = "";
+    title_append(bench, &loop->status, title, sizeof title);
+    window_set_title(loop->window, title);
+    return FSC_OK;
+}
+
+/* Whether the next turn has work that no event or worker will announce. */
+static bool has_work(const main_loop *loop, uint64_t runs_before)
+{
+    const engine_output *output = loop->status.output;
+    bool streaming = loop->bench->continuous || loop->bench->video;
+    return engine_ready(loop->engine) && loop->bench->source &&
+           (!output->current || (streaming && output->runs != runs_before));
+}
+
+static fsc_status take_turns(main_loop *loop, fsc_error *error)
+{
+    workbench *bench = loop->bench;
+    fsc_status status = FSC_OK;
+    while (status == FSC_OK && !bench->quit && !system_interrupted()) {
+        uint64_t runs_before = loop->status.output->runs;
+        measure_window(loop);
+        handle_events(loop);
+        status = update(loop, error);
+        if (status == FSC_OK) {
+            status = draw(loop, error);
+        }
+        bool hurry = bench->quit || has_work(loop, runs_before);
+        window_wait(hurry ? 0 : loop->next_watch - system_seconds());
+    }
+    return status;
+}
+
+fsc_status loop_run(workbench *bench, main_window *window, device_backend *backend,
+                    fsc_error *error)
+{
+    main_loop loop = {.bench = bench, .window = window, .damaged = true};
+    loop.last_current = loop.meter.started = system_seconds();
+    fsc_status status =
+        engine_create(backend, window_gl_loader, window_wake, &bench->board, &loop.engine, error);
+    if (status == FSC_OK) {
+        loop.status.output = engine_look(loop.engine);
+        status = renderer_create(&loop.renderer, error);
+    }
+    if (status == FSC_OK) {
+        status = panel_create(bench, &loop.status, &loop.panel, error);
+    }
+    if (status == FSC_OK) {
+        if (bench->source) {
+            view_set_image(&bench->view, bench->source->frame.width, bench->source->frame.height);
+        }
+        window_show(window, true);
+        status = take_turns(&loop, error);
+        window_show(window, false);
+    }
+    panel_destroy(loop.panel);
+    renderer_destroy(loop.renderer);
+    engine_destroy(loop.engine);
+    return status;
+}

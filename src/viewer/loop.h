@@ -1,0 +1,14 @@
+/* The main loop: events change the workbench, the engine follows it, and a frame is drawn only if
+ * something that shows has changed. */
+#ifndef VIEWER_LOOP_H
+#define VIEWER_LOOP_H
+
+#include "viewer/backend.h"
+#include "viewer/window.h"
+#include "viewer/workbench.h"
+
+/* Returns when the user quits. */
+fsc_status loop_run(workbench *bench, main_window *window, device_backend *backend,
+                    fsc_error *error);
+
+#endif

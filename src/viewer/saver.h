@@ -1,0 +1,24 @@
+/* Writes screenshots on a thread, and prints each one's path when it is whole. */
+#ifndef VIEWER_SAVER_H
+#define VIEWER_SAVER_H
+
+#include "viewer/messages.h"
+#include "viewer/picture.h"
+#include "viewer/worker.h"
+
+typedef struct image_saver image_saver;
+
+/* `folder` must outlive the saver; NULL is the current one. */
+fsc_status saver_create(const char *folder, worker_wake wake, message_board *board,
+                        image_saver **result, fsc_error *error);
+/* Finishes every save first. */
+void saver_destroy(image_saver *self);
+
+/* Saves `source` as `chain` filters it on `devices`, with the chain in the PNG as `chain_name`.
+ * With a NULL chain it is saved as it is. */
+fsc_status saver_save(image_saver *self, picture *source, const fsc_chain *chain,
+                      const char *chain_name, const char *devices, fsc_error *error);
+/* Reports the saves that have finished. */
+void saver_update(image_saver *self);
+
+#endif

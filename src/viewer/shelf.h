@@ -1,0 +1,39 @@
+/* The named chains that Tab goes through, each with its own edits and history. */
+#ifndef VIEWER_SHELF_H
+#define VIEWER_SHELF_H
+
+#include "io/chain_source.h"
+#include "viewer/history.h"
+#include "viewer/messages.h"
+
+typedef struct shelf_entry {
+    char *name;
+    char *path;       /* where it is saved; NULL for a user with no home folder */
+    fsc_chain *saved; /* as it was last loaded or saved */
+    bool loose;       /* no file that is reloaded has it: from -f or a PNG, or since deleted */
+    chain_history history;
+} shelf_entry;
+
+/* A zeroed shelf is empty. */
+typedef struct chain_shelf {
+    shelf_entry **entries;
+    int count;
+    int current;
+} chain_shelf;
+
+/* Brings the shelf up to date with `source`, and loses no edit. A chain that changed there takes
+ * the new value as a step that can be undone. One that is gone stays if it is edited or in use. */
+fsc_status shelf_merge(chain_shelf *shelf, const chain_source *source, message_board *board,
+                       fsc_error *error);
+void shelf_destroy(chain_shelf *shelf);
+
+/* -1 if there is none. */
+int shelf_find(const chain_shelf *shelf, const char *name);
+bool shelf_entry_edited(const shelf_entry *entry);
+/* Whether it is edited by more than switching stages on and off. */
+bool shelf_entry_tuned(const shelf_entry *entry);
+fsc_status shelf_entry_save(shelf_entry *entry, fsc_error *error);
+/* Prints an edited chain as -f takes it, so that it can be had again. */
+void shelf_entry_print_edits(const shelf_entry *entry);
+
+#endif

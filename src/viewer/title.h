@@ -1,0 +1,25 @@
+/* The state of things in words: for the title, which is all that a build with no panel has, and
+ * for the panel's bars. Each function adds to `text`. */
+#ifndef VIEWER_TITLE_H
+#define VIEWER_TITLE_H
+
+#include "viewer/engine.h"
+#include "viewer/workbench.h"
+
+enum { TITLE_SIZE = 2048 };
+
+/* What there is to tell, beyond the workbench. */
+typedef struct viewer_status {
+    const engine_output *output;
+    double milliseconds; /* the chain's time; steadied while frames follow one another */
+    double frame_rate;   /* 0 unless they do */
+    bool working;        /* what is on show is out of date, and has been for long enough to say */
+} viewer_status;
+
+void title_append(const workbench *bench, const viewer_status *status, char *text, size_t size);
+/* Such as "after 2 sobel". Nothing for the whole chain. */
+void title_append_viewed_stage(const workbench *bench, char *text, size_t size);
+/* Such as "frame 12, 3 dropped, paused". */
+void title_append_video(const workbench *bench, char *text, size_t size);
+
+#endif

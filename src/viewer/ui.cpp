@@ -1,0 +1,395 @@
+#include "viewer/ui.h"
+
+#include "viewer/theme.h"
+
+#define GLFW_INCLUDE_NONE
+#include <GLFW/glfw3.h>
+#include <backends/imgui_impl_opengl3.h>
+#include <imgui.h>
+
+#include <algorithm>
+#include <cmath>
+#include <cstdio>
+#include <iterator>
+#include <string>
+
+namespace
+{
+
+struct {
+    const char *font_files[UI_FONT_COUNT];
+    ImFont *fonts[UI_FONT_COUNT];
+    float scale;
+    double seconds;
+    std::string typed;
+} state;
+
+const struct {
+    uint32_t key;
+    ImGuiKey meaning;
+} editing_keys[] = {
+    {KEY_LEFT, ImGuiKey_LeftArrow},
+    {KEY_RIGHT, ImGuiKey_RightArrow},
+    {KEY_HOME, ImGuiKey_Home},
+    {KEY_END, ImGuiKey_End},
+    {KEY_DELETE, ImGuiKey_Delete},
+    {KEY_BACKSPACE, ImGuiKey_Backspace},
+    {KEY_ENTER, ImGuiKey_Enter},
+    {KEY_ESCAPE, ImGuiKey_Escape},
+    {KEY_TAB, ImGuiKey_Tab},
+    {'a', ImGuiKey_A},
+    {'c', ImGuiKey_C},
+    {'v', ImGuiKey_V},
+    {'x', ImGuiKey_X},
+    {'z', ImGuiKey_Z},
+};
+
+ImVec2 pixels(float x, float y)
+{
+    return {std::round(x * state.scale), std::round(y * state.scale)};
+}
+
+ImVec2 start_of(ui_box box)
+{
+    return pixels(box.x, box.y);
+}
+
+ImVec2 end_of(ui_box box)
+{
+    return pixels(box.x + box.width, box.y + box.height);
+}
+
+ImVec2 size_of(ui_box box)
+{
+    return {std::max(end_of(box).x - start_of(box).x, 1.0F),
+            std::max(end_of(box).y - start_of(box).y, 1.0F)};
+}
+
+ImU32 packed(uint32_t colour)
+{
+    return IM_COL32(colour >> 24, colour >> 16 & 0xff, colour >> 8 & 0xff, colour & 0xff);
+}
+
+void load_fonts()
+{
+    static const float heights[UI_FONT_COUNT] = {16, 16, 14};
+    /* Latin, Greek, Cyrillic and punctuation. */
+    static const ImWchar ranges[] = {0x20, 0x17f, 0x370, 0x45f, 0x2010, 0x2027, 0};
+    ImFontAtlas *atlas = ImGui::GetIO().Fonts;
+    atlas->Clear();
+    for (int i = 0; i < UI_FONT_COUNT; i++) {
+        ImFontConfig config;
+        config.OversampleH = 2;
+        config.RasterizerMultiply = 1.15F;
+        if (state.font_files[i]) {
+            state.fonts[i] = atlas->AddFontFromFileTTF(
+                state.font_files[i], std::round(heights[i] * state.scale), &config, ranges);
+        } else {
+            config.OversampleH = 1;
+            config.PixelSnapH = true;
+            config.SizePixels = std::round(13 * state.scale);
+            state.fonts[i] = atlas->AddFontDefault(&config);
+        }
+    }
+    ImGui_ImplOpenGL3_DestroyDeviceObjects();
+    ImGui_ImplOpenGL3_CreateDeviceObjects();
+}
+
+void set_style()
+{
+    static const struct {
+        ImGuiCol part;
+        uint32_t colour;
+    } colours[] = {
+        {ImGuiCol_Text, COLOUR_TEXT},           {ImGuiCol_PopupBg, COLOUR_CARD},
+        {ImGuiCol_Border, COLOUR_HOVER},        {ImGuiCol_FrameBg, COLOUR_WELL},
+        {ImGuiCol_Header, COLOUR_ACCENT_FILL},  {ImGuiCol_HeaderHovered, COLOUR_HOVER},
+        {ImGuiCol_HeaderActive, COLOUR_HOVER},  {ImGuiCol_ScrollbarBg, 0},
+        {ImGuiCol_ScrollbarGrab, COLOUR_HOVER}, {ImGuiCol_TextSelectedBg, COLOUR_ACCENT_FILL},
+    };
+    ImGuiStyle &style = ImGui::GetStyle() = ImGuiStyle();
+    for (const auto &entry : colours) {
+        style.Colors[entry.part] = ImGui::ColorConvertU32ToFloat4(packed(entry.colour));
+    }
+    style.WindowPadding = {10, 8};
+    style.ItemSpacing = {8, 8};
+    style.WindowMinSize = {1, 1};
+    style.WindowBorderSize = 0;
+    style.FrameRounding = style.PopupRounding = ROUNDING - 1;
+    style.ScrollbarSize = 10;
+    style.ScaleAllSizes(state.scale);
+}
+
+void feed_key(ImGuiIO &io, const window_event *event)
+{
+    io.KeyCtrl = event->chord.modifiers & MODIFIER_CONTROL;
+    io.KeyShift = event->chord.modifiers & MODIFIER_SHIFT;
+    if (event->character) {
+        io.AddInputCharacter(event->character);
+    }
+    for (const auto &entry : editing_keys) {
+        io.KeysDown[entry.meaning] = entry.key == event->chord.key;
+    }
+}
+
+} // namespace
+
+void ui_start(const char *regular_font, const char *strong_font)
+{
+    ImGui::CreateContext();
+    ImGuiIO &io = ImGui::GetIO();
+    io.IniFilename = io.LogFilename = nullptr;
+    io.ConfigInputTextCursorBlink = false; /* an idle window draws nothing */
+    io.GetClipboardTextFn = [](void *) { return glfwGetClipboardString(nullptr); };
+    io.SetClipboardTextFn = [](void *, const char *text) { glfwSetClipboardString(nullptr, text); };
+    for (const auto &entry : editing_keys) {
+        io.KeyMap[entry.meaning] = entry.meaning;
+    }
+    ImGui_ImplOpenGL3_Init("#version 330 core");
+    state.font_files[UI_BODY] = state.font_files[UI_SMALL] = regular_font;
+    state.font_files[UI_STRONG] = strong_font;
+    state.scale = 0;
+}
+
+void ui_stop(void)
+{
+    ImGui_ImplOpenGL3_Shutdown();
+    ImGui::DestroyContext();
+}
+
+void ui_feed(const window_event *event)
+{
+    ImGuiIO &io = ImGui::GetIO();
+    bool button = event->kind == EVENT_BUTTON || event->kind == EVENT_BUTTON_UP;
+    if (event->kind == EVENT_KEY) {
+        feed_key(io, event);
+    } else if (event->kind == EVENT_MOTION) {
+        io.MousePos = {float(event->position.x), float(event->position.y)};
+    } else if (event->kind == EVENT_WHEEL) {
+        io.MouseWheel = float(event->position.y);
+    } else if (button && event->code <= BUTTON_MIDDLE) {
+        io.MouseDown[event->code] = event->kind == EVENT_BUTTON;
+    }
+}
+
+void ui_begin_frame(int width, int height, double scale, double seconds)
+{
+    if (float(scale) != state.scale) {
+        state.scale = float(scale);
+        load_fonts();
+        set_style();
+    }
+    ImGuiIO &io = ImGui::GetIO();
+    io.DisplaySize = {float(width), float(height)};
+    io.DeltaTime = float(std::clamp(seconds - state.seconds, 1e-6, 10.0));
+    state.seconds = seconds;
+    ImGui::NewFrame();
+}
+
+void ui_end_frame(void)
+{
+    ImGui::Render();
+    ImGuiIO &io = ImGui::GetIO();
+    std::fill(std::begin(io.KeysDown), std::end(io.KeysDown), false);
+    io.KeyCtrl = io.KeyShift = false;
+}
+
+void ui_render(void)
+{
+    ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
+}
+
+bool ui_wants_mouse(void)
+{
+    return ImGui::GetIO().WantCaptureMouse;
+}
+
+bool ui_wants_keys(void)
+{
+    return ImGui::GetIO().WantTextInput || ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup);
+}
+
+bool ui_in_use(void)
+{
+    return ImGui::IsAnyItemActive();
+}
+
+float ui_begin(const char *name, ui_box box, ui_layer layer, uint32_t background)
+{
+    ImGuiWindowFlags flags = ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoResize |
+                             ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoNav;
+    if (layer == UI_FIXED || layer == UI_SCROLLING) {
+        flags |= ImGuiWindowFlags_NoBringToFrontOnFocus;
+    }
+    if (layer == UI_FIXED || layer == UI_OVERLAY) {
+        flags |= ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse;
+    }
+    if (layer == UI_OVERLAY) {
+        flags |= ImGuiWindowFlags_NoInputs | ImGuiWindowFlags_NoFocusOnAppearing;
+    }
+    ImGui::SetNextWindowPos(start_of(box));
+    ImGui::SetNextWindowSize(size_of(box));
+    ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, ImVec2(0, 0));
+    ImGui::PushStyleColor(ImGuiCol_WindowBg, packed(background));
+    ImGui::Begin(name, nullptr, flags);
+    ImGui::PopStyleColor();
+    ImGui::PopStyleVar();
+    return ImGui::GetScrollY() / state.scale;
+}
+
+void ui_end(float content_height)
+{
+    ImGui::SetCursorPos({0, content_height * state.scale});
+    ImGui::Dummy({0, 0});
+    ImGui::End();
+}
+
+void ui_reveal(ui_box box)
+{
+    float top = start_of(box).y - ImGui::GetWindowPos().y;
+    float overhang = top + size_of(box).y - ImGui::GetWindowHeight();
+    ImGui::SetScrollY(ImGui::GetScrollY() + std::min(top, std::max(overhang, 0.0F)));
+}
+
+void ui_push(int number)
+{
+    ImGui::PushID(number);
+}
+
+void ui_pop(void)
+{
+    ImGui::PopID();
+}
+
+void ui_fill(ui_box box, uint32_t colour, float rounding)
+{
+    ImGui::GetWindowDrawList()->AddRectFilled(start_of(box), end_of(box), packed(colour),
+                                              rounding * state.scale);
+}
+
+void ui_outline(ui_box box, uint32_t colour, float rounding)
+{
+    ImGui::GetWindowDrawList()->AddRect(start_of(box), end_of(box), packed(colour),
+                                        rounding * state.scale, 0, state.scale);
+}
+
+void ui_stroke(const float *points, int count, uint32_t colour, float thickness)
+{
+    ImDrawList *list = ImGui::GetWindowDrawList();
+    for (const float *point = points; count-- > 0; point += 2) {
+        list->PathLineTo({point[0] * state.scale, point[1] * state.scale});
+    }
+    list->PathStroke(packed(colour), 0, thickness * state.scale);
+}
+
+float ui_text(ui_box box, ui_font font, uint32_t colour, float align, const char *text)
+{
+    const ImFont *face = state.fonts[font];
+    auto fit = [face](const char *whole, float room, const char **rest) {
+        return face->CalcTextSizeA(face->FontSize, room, 0, whole, nullptr, rest).x;
+    };
+    const char *rest = nullptr;
+    float room = size_of(box).x;
+    std::string shown = text;
+    fit(text, room + 1, &rest);
+    if (*rest) {
+        fit(text, room - fit("...", FLT_MAX, nullptr), &rest);
+        shown = std::string(text, rest) + "...";
+    }
+    float width = fit(shown.c_str(), FLT_MAX, nullptr);
+    ImVec2 place = {start_of(box).x + std::round((room - width) * align),
+                    start_of(box).y + std::round((size_of(box).y - face->FontSize) / 2)};
+    ImGui::GetWindowDrawList()->AddText(face, face->FontSize, place, packed(colour), shown.c_str());
+    return width / state.scale;
+}
+
+void ui_paragraph(ui_box box, ui_font font, uint32_t colour, const char *text)
+{
+    const ImFont *face = state.fonts[font];
+    ImGui::GetWindowDrawList()->AddText(face, face->FontSize, start_of(box), packed(colour), text,
+                                        nullptr, box.width * state.scale + 1);
+}
+
+ui_box ui_measure(ui_font font, const char *text, float width)
+{
+    const ImFont *face = state.fonts[font];
+    ImVec2 size = face->CalcTextSizeA(face->FontSize, FLT_MAX, width * state.scale, text);
+    return {0, 0, std::ceil(size.x / state.scale), std::ceil(size.y / state.scale)};
+}
+
+ui_touch ui_area(const char *name, ui_box box)
+{
+    ImGui::SetCursorScreenPos(start_of(box));
+    bool clicked = ImGui::InvisibleButton(name, size_of(box));
+    return {ImGui::IsItemHovered(), ImGui::IsItemActive(), clicked,
+            ImGui::GetIO().MousePos.x / state.scale};
+}
+
+void ui_tooltip(const char *text)
+{
+    ImGui::PushStyleVar(ImGuiStyleVar_WindowRounding, ImGui::GetStyle().PopupRounding);
+    ImGui::BeginTooltip();
+    ImGui::PushFont(state.fonts[UI_SMALL]);
+    ImGui::PushTextWrapPos(SIDE_WIDTH * state.scale);
+    ImGui::TextUnformatted(text);
+    ImGui::PopTextWrapPos();
+    ImGui::PopFont();
+    ImGui::EndTooltip();
+    ImGui::PopStyleVar();
+}
+
+bool ui_field(const char *name, ui_box box, char *text, size_t size)
+{
+    ImGui::PushID(name);
+    ImGui::PushFont(state.fonts[UI_SMALL]);
+    ImGui::PushStyleVar(ImGuiStyleVar_FramePadding,
+                        ImVec2(6 * state.scale, (size_of(box).y - ImGui::GetFontSize()) / 2));
+    ImGui::SetCursorScreenPos(start_of(box));
+    ImGui::SetNextItemWidth(size_of(box).x);
+    ImGui::InputText("##field", text, size, ImGuiInputTextFlags_AutoSelectAll);
+    /* A field that loses the focus to an earlier widget never writes its text out again. */
+    bool finished = ImGui::IsItemDeactivatedAfterEdit();
+    if (finished) {
+        std::snprintf(text, size, "%s", state.typed.c_str());
+    } else if (ImGui::IsItemEdited()) {
+        state.typed = text;
+    }
+    ImGui::PopStyleVar();
+    ImGui::PopFont();
+    ImGui::PopID();
+    return finished;
+}
+
+bool ui_menu_begin(const char *name, ui_box box, bool clicked)
+{
+    if (clicked) {
+        ImGui::OpenPopup(name);
+    }
+    if (!ImGui::IsPopupOpen(name)) {
+        return false;
+    }
+    ImVec2 place = pixels(box.x, box.y + box.height + 3);
+    ImGui::SetNextWindowPos(place);
+    ImGui::SetNextWindowSizeConstraints({size_of(box).x, 0},
+                                        {size_of(box).x, ImGui::GetIO().DisplaySize.y - place.y});
+    return ImGui::BeginPopup(name, ImGuiWindowFlags_NoMove);
+}
+
+bool ui_menu_item(const char *text, bool selected)
+{
+    /* Drawn apart, as ImGui would read "##" in a label as markup. */
+    ImVec2 place = ImGui::GetCursorScreenPos();
+    ImGui::PushID(text);
+    bool chosen = ImGui::Selectable("##item", selected);
+    ImGui::PopID();
+    ImGui::GetWindowDrawList()->AddText(place, packed(COLOUR_TEXT), text);
+    return chosen;
+}
+
+void ui_menu_end(void)
+{
+    if (ImGui::IsKeyPressed(ImGui::GetKeyIndex(ImGuiKey_Escape))) {
+        ImGui::CloseCurrentPopup();
+    }
+    ImGui::EndPopup();
+}

@@ -1,0 +1,355 @@
+#include "viewer/window.h"
+
+#include "io/buffer.h"
+#include "viewer/keyboard.h"
+#include "viewer/title.h"
+
+#include "viewer_glad.h"
+#include <GLFW/glfw3.h>
+
+#include <math.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { USUAL_WIDTH = 1440, USUAL_HEIGHT = 840, DENSE_WIDTH = 3000, DENSE_HEIGHT = 1700 };
+
+struct main_window {
+    GLFWwindow *handle;
+    GLFWcursor *sliding_cursor;
+    bool sliding;
+    buffer events;
+    size_t events_taken; /* in bytes */
+    key_press last_press;
+    path_list dropped;
+    view_area windowed; /* where to return from fullscreen */
+    char title[TITLE_SIZE];
+};
+
+/* Threads start before GLFW does, and end after it. */
+static pthread_mutex_t wake_lock = PTHREAD_MUTEX_INITIALIZER;
+static bool wakeable;
+
+static void set_wakeable(bool value)
+{
+    pthread_mutex_lock(&wake_lock);
+    wakeable = value;
+    pthread_mutex_unlock(&wake_lock);
+}
+
+void window_wake(void)
+{
+    pthread_mutex_lock(&wake_lock);
+    if (wakeable) {
+        glfwPostEmptyEvent();
+    }
+    pthread_mutex_unlock(&wake_lock);
+}
+
+static void push(GLFWwindow *handle, window_event event)
+{
+    main_window *self = glfwGetWindowUserPointer(handle);
+    buffer_append(&self->events, &event, sizeof event);
+}
+
+static void on_key(GLFWwindow *handle, int token, int scancode, int action, int modifiers)
+{
+    main_window *self = glfwGetWindowUserPointer(handle);
+    key_press press = {token, scancode, action, modifiers};
+    window_event event;
+    if (action != GLFW_RELEASE) {
+        self->last_press = press;
+    }
+    if (keyboard_press_event(press, &event)) {
+        push(handle, event);
+    }
+}
+
+static void on_character(GLFWwindow *handle, unsigned character)
+{
+    const main_window *self = glfwGetWindowUserPointer(handle);
+    window_event event;
+    if (keyboard_character_event(self->last_press, character, &event)) {
+        push(handle, event);
+    }
+}
+
+static void on_motion(GLFWwindow *handle, double x, double y)
+{
+    int units, pixels;
+    glfwGetWindowSize(handle, &units, NULL);
+    glfwGetFramebufferSize(handle, &pixels, NULL);
+    double ratio = units > 0 ? (double)pixels / units : 1;
+    push(handle, (window_event){.kind = EVENT_MOTION, .position = {x * ratio, y * ratio}});
+}
+
+static void on_enter(GLFWwindow *handle, int entered)
+{
+    bool dragging = glfwGetMouseButton(handle, GLFW_MOUSE_BUTTON_LEFT) == GLFW_PRESS ||
+                    glfwGetMouseButton(handle, GLFW_MOUSE_BUTTON_MIDDLE) == GLFW_PRESS;
+    if (!entered && !dragging) {
+        push(handle, (window_event){.kind = EVENT_MOTION, .position = {-1, -1}});
+    }
+}
+
+static void on_button(GLFWwindow *handle, int button, int action, int modifiers)
+{
+    (void)modifiers;
+    push(handle, (window_event){.kind = action == GLFW_PRESS ? EVENT_BUTTON : EVENT_BUTTON_UP,
+                                .code = button});
+}
+
+static void on_wheel(GLFWwindow *handle, double x, double y)
+{
+    push(handle, (window_event){.kind = EVENT_WHEEL, .position = {x, y}});
+}
+
+static void on_drop(GLFWwindow *handle, int count, const char **paths)
+{
+    main_window *self = glfwGetWindowUserPointer(handle);
+    for (int i = 0; i < count; i++) {
+        path_list_add(&self->dropped, paths[i], NULL);
+    }
+    push(handle, (window_event){.kind = EVENT_DROP});
+}
+
+static void on_focus(GLFWwindow *handle, int focused)
+{
+    if (!focused) {
+        push(handle, (window_event){.kind = EVENT_FOCUS_LOST});
+    }
+}
+
+static void on_damage(GLFWwindow *handle)
+{
+    push(handle, (window_event){.kind = EVENT_DAMAGE});
+}
+
+static void on_close(GLFWwindow *handle)
+{
+    glfwSetWindowShouldClose(handle, GLFW_FALSE);
+    push(handle, (window_event){.kind = EVENT_CLOSE});
+}
+
+static void set_callbacks(main_window *self)
+{
+    glfwSetWindowUserPointer(self->handle, self);
+    glfwSetKeyCallback(self->handle, on_key);
+    glfwSetCharCallback(self->handle, on_character);
+    glfwSetCursorPosCallback(self->handle, on_motion);
+    glfwSetCursorEnterCallback(self->handle, on_enter);
+    glfwSetMouseButtonCallback(self->handle, on_button);
+    glfwSetScrollCallback(self->handle, on_wheel);
+    glfwSetDropCallback(self->handle, on_drop);
+    glfwSetWindowFocusCallback(self->handle, on_focus);
+    glfwSetWindowRefreshCallback(self->handle, on_damage);
+    glfwSetWindowCloseCallback(self->handle, on_close);
+}
+
+static const char *last_glfw_error(void)
+{
+    const char *description = NULL;
+    glfwGetError(&description);
+    return description ? description : "no reason was given";
+}
+
+static void choose_size(int *width, int *height)
+{
+    view_area screen = {0, 0, USUAL_WIDTH, USUAL_HEIGHT};
+    float scale = 1;
+    GLFWmonitor *monitor = glfwGetPrimaryMonitor();
+    if (monitor) {
+        glfwGetMonitorWorkarea(monitor, NULL, NULL, &screen.width, &screen.height);
+        glfwGetMonitorContentScale(monitor, &scale, NULL);
+    }
+    if (*width <= 0) {
+        *width = (int)fmin(fmax(USUAL_WIDTH * scale, screen.width * 0.6), screen.width * 0.92);
+    }
+    if (*height <= 0) {
+        *height = (int)fmin(fmax(USUAL_HEIGHT * scale, screen.height * 0.62), screen.height * 0.92);
+    }
+}
+
+static fsc_status create(main_window *self, int width, int height, fsc_error *error)
+{
+    glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
+    glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
+    glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
+    glfwWindowHint(GLFW_DEPTH_BITS, 0);
+    glfwWindowHint(GLFW_STENCIL_BITS, 0);
+    glfwWindowHint(GLFW_VISIBLE, GLFW_FALSE);
+    glfwWindowHint(GLFW_AUTO_ICONIFY, GLFW_FALSE);
+    glfwWindowHintString(GLFW_X11_CLASS_NAME, "filterscope");
+    glfwWindowHintString(GLFW_X11_INSTANCE_NAME, "filterscope");
+    choose_size(&width, &height);
+    self->handle = glfwCreateWindow(width, height, "filterscope", NULL, NULL);
+    if (!self->handle) {
+        return fsc_fail(error, FSC_ERROR_GL, "cannot open a window with OpenGL 3.3 (%s)",
+                        last_glfw_error());
+    }
+    glfwMakeContextCurrent(self->handle);
+    if (!gladLoadGL(glfwGetProcAddress)) {
+        return fsc_fail(error, FSC_ERROR_GL, "cannot load OpenGL's functions");
+    }
+    glfwSwapInterval(1);
+    self->sliding_cursor = glfwCreateStandardCursor(GLFW_HRESIZE_CURSOR);
+    set_callbacks(self);
+    set_wakeable(true);
+    return FSC_OK;
+}
+
+fsc_status window_open(int width, int height, main_window **result, fsc_error *error)
+{
+    if (!glfwInit()) {
+        return fsc_fail(
+            error, FSC_ERROR_GL,
+            "there is no display to open a window on (%s); `filterscope apply` needs none",
+            last_glfw_error());
+    }
+    main_window *self = calloc(1, sizeof *self);
+    fsc_status status = self ? create(self, width, height, error)
+                             : fsc_fail(error, FSC_ERROR_MEMORY, "out of memory");
+    if (status == FSC_OK) {
+        *result = self;
+    } else {
+        glfwTerminate();
+        free(self);
+    }
+    return status;
+}
+
+void window_close(main_window *self)
+{
+    if (!self) {
+        return;
+    }
+    set_wakeable(false);
+    glfwTerminate();
+    buffer_destroy(&self->events);
+    path_list_destroy(&self->dropped);
+    free(self);
+}
+
+void window_show(main_window *self, bool shown)
+{
+    if (shown) {
+        glfwShowWindow(self->handle);
+    } else {
+        glfwHideWindow(self->handle);
+    }
+    glfwPollEvents();
+}
+
+fsc_gl_function window_gl_loader(const char *name)
+{
+    return glfwGetProcAddress(name);
+}
+
+void window_describe(viewer_report *report)
+{
+    snprintf(report->gl_vendor, sizeof report->gl_vendor, "%s", glGetString(GL_VENDOR));
+    snprintf(report->gl_renderer, sizeof report->gl_renderer, "%s", glGetString(GL_RENDERER));
+    snprintf(report->gl_version, sizeof report->gl_version, "%s", glGetString(GL_VERSION));
+    glGetIntegerv(GL_MAX_TEXTURE_SIZE, &report->max_texture_size);
+}
+
+void window_wait(double seconds)
+{
+    if (seconds > 0) {
+        glfwWaitEventsTimeout(seconds);
+    } else {
+        glfwPollEvents();
+    }
+}
+
+bool window_next_event(main_window *self, window_event *event)
+{
+    if (self->events_taken == self->events.size) {
+        self->events_taken = self->events.size = 0;
+        return false;
+    }
+    memcpy(event, self->events.bytes + self->events_taken, sizeof *event);
+    self->events_taken += sizeof *event;
+    return true;
+}
+
+path_list window_take_dropped(main_window *self)
+{
+    path_list dropped = self->dropped;
+    self->dropped = (path_list){0};
+    return dropped;
+}
+
+window_surface window_measure(const main_window *self)
+{
+    window_surface surface = {0};
+    if (!glfwGetWindowAttrib(self->handle, GLFW_ICONIFIED)) {
+        glfwGetFramebufferSize(self->handle, &surface.width, &surface.height);
+    }
+    float scale = 1;
+    glfwGetWindowContentScale(self->handle, &scale, NULL);
+    surface.scale = fmax(round(scale * 4.0) / 4, 1);
+    /* Many X desktops report no scale at all, even on a 4K screen. */
+    if (surface.scale == 1 && surface.width >= DENSE_WIDTH && surface.height >= DENSE_HEIGHT) {
+        surface.scale = 2;
+    }
+    return surface;
+}
+
+void window_swap(main_window *self)
+{
+    glfwSwapBuffers(self->handle);
+}
+
+void window_set_title(main_window *self, const char *title)
+{
+    if (strcmp(title, self->title) == 0) {
+        return;
+    }
+    snprintf(self->title, sizeof self->title, "%s", title);
+    glfwSetWindowTitle(self->handle, title);
+}
+
+static GLFWmonitor *monitor_under(view_area area)
+{
+    view_point middle = {area.x + area.width / 2.0, area.y + area.height / 2.0};
+    int count = 0;
+    GLFWmonitor **monitors = glfwGetMonitors(&count);
+    for (int i = 0; i < count; i++) {
+        view_area screen;
+        glfwGetMonitorWorkarea(monitors[i], &screen.x, &screen.y, &screen.width, &screen.height);
+        if (view_area_holds(screen, middle)) {
+            return monitors[i];
+        }
+    }
+    return glfwGetPrimaryMonitor();
+}
+
+void window_set_fullscreen(main_window *self, bool fullscreen)
+{
+    view_area *area = &self->windowed;
+    if (fullscreen == (glfwGetWindowMonitor(self->handle) != NULL)) {
+        return;
+    }
+    if (!fullscreen) {
+        glfwSetWindowMonitor(self->handle, NULL, area->x, area->y, area->width, area->height, 0);
+        return;
+    }
+    glfwGetWindowPos(self->handle, &area->x, &area->y);
+    glfwGetWindowSize(self->handle, &area->width, &area->height);
+    GLFWmonitor *monitor = monitor_under(*area);
+    const GLFWvidmode *mode = monitor ? glfwGetVideoMode(monitor) : NULL;
+    if (mode) {
+        glfwSetWindowMonitor(self->handle, monitor, 0, 0, mode->width, mode->height,
+                             mode->refreshRate);
+    }
+}
+
+void window_set_sliding_cursor(main_window *self, bool sliding)
+{
+    if (sliding != self->sliding) {
+        glfwSetCursor(self->handle, sliding ? self->sliding_cursor : NULL);
+    }
+    self->sliding = sliding;
+}

@@ -1,0 +1,42 @@
+/* The one window and its GL 3.3 context. Only the main thread may call these, but for window_wake.
+ */
+#ifndef VIEWER_WINDOW_H
+#define VIEWER_WINDOW_H
+
+#include "io/folder.h"
+#include "viewer/events.h"
+#include "viewer/viewer.h"
+
+#include <filterscope/gl.h>
+
+typedef struct main_window main_window;
+
+typedef struct window_surface {
+    int width; /* in framebuffer pixels; 0 while minimised */
+    int height;
+    double scale; /* pixels to a point of the interface */
+} window_surface;
+
+/* The window starts hidden, with its context current. A width of 0 suits the screen. */
+fsc_status window_open(int width, int height, main_window **result, fsc_error *error);
+void window_close(main_window *self);
+void window_show(main_window *self, bool shown);
+fsc_gl_function window_gl_loader(const char *name);
+/* Fills in the report's GL facts. */
+void window_describe(viewer_report *report);
+
+/* Waits for events, for at most `seconds`. */
+void window_wait(double seconds);
+void window_wake(void);
+bool window_next_event(main_window *self, window_event *event);
+/* Hands over the paths of the drops so far. */
+path_list window_take_dropped(main_window *self);
+
+window_surface window_measure(const main_window *self);
+void window_swap(main_window *self);
+/* These cost nothing when nothing changes. */
+void window_set_title(main_window *self, const char *title);
+void window_set_fullscreen(main_window *self, bool fullscreen);
+void window_set_sliding_cursor(main_window *self, bool sliding);
+
+#endif

@@ -1,0 +1,148 @@
+"""Uses the real window as a person does: keys and mouse in; title, screen and files out."""
+
+import os
+import subprocess
+import tempfile
+import time
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+
+PATIENCE = float(os.environ.get("FILTERSCOPE_TEST_PATIENCE", 60))
+BACKGROUND = (16, 17, 20)
+SIDE_WIDTH, TOP_BAR, STATUS_BAR = 340, 44, 26
+
+
+def wait_for(condition, describe):
+    deadline = time.monotonic() + PATIENCE
+    while not (result := condition()):
+        assert time.monotonic() < deadline, f"timed out: {describe()}"
+        time.sleep(0.015)
+    return result
+
+
+def pattern(width, height, seed=0):
+    """Noise over ramps: no flip, shift or swap of channels leaves it the same."""
+    noise = np.random.default_rng(seed).integers(0, 96, (height, width, 3))
+    y, x = np.mgrid[:height, :width]
+    ramps = np.stack([x * 159 // width, y * 159 // height, (x // 16 + y // 16) % 2 * 120], axis=2)
+    return (noise + ramps).astype(np.uint8)
+
+
+def write(path, pixels):
+    Image.fromarray(pixels).save(path, compress_level=1)
+    return path
+
+
+def read(path, mode="RGB"):
+    return np.asarray(Image.open(path).convert(mode))
+
+
+class Window:
+    """A running viewer, whose window is at the screen's top left corner."""
+
+    def __init__(self, server, command, size, folder, environment, stdin=subprocess.DEVNULL):
+        self.server, self.size, self.folder = server, size, Path(folder)
+        self.environment = {**environment, "DISPLAY": server.name, "FILTERSCOPE_TRACE": "1"}
+        self.environment.pop("WAYLAND_DISPLAY", None)
+        logs = Path(tempfile.mkdtemp(dir=folder, prefix=".logs"))
+        self.output, self.errors = logs / "output", logs / "errors"
+        self.id = None
+        with open(self.output, "wb") as output, open(self.errors, "wb") as errors:
+            self.process = subprocess.Popen(
+                [*map(str, command), "--window", "%dx%d" % size], cwd=folder, stdin=stdin,
+                env=self.environment, stdout=output, stderr=errors)
+
+    def find(self):
+        self.id = self.wait(lambda: self.xdotool("search", "--onlyvisible", "--pid",
+                                                 self.process.pid, check=False), "a window")
+        self.xdotool("windowmove", self.id, 0, 0, "windowfocus", self.id, "mousemove", 1, 1)
+        self.wait_title(" — filterscope")
+        return self
+
+    def xdotool(self, *arguments, check=True):
+        result = subprocess.run(["xdotool", *map(str, arguments)], env=self.environment,
+                                check=check, capture_output=True, timeout=120)
+        return result.stdout.decode().strip()
+
+    def keys(self, *keys):
+        self.xdotool("key", "--delay", 4, *keys)
+
+    def type(self, text):
+        self.xdotool("type", "--delay", 4, "--", text)
+
+    def point(self, x, y):
+        self.xdotool("mousemove", x, y)
+
+    def click(self, x, y):
+        self.xdotool("mousemove", x, y, "click", "--delay", 1, 1)
+
+    def drag(self, *points):
+        moves = [word for point in points[1:] for word in ("mousemove", *point)]
+        self.xdotool("mousemove", *points[0], "mousedown", 1, *moves, "mouseup", 1)
+
+    def resize(self, width, height):
+        self.xdotool("windowsize", self.id, width, height)
+        self.size = (width, height)
+
+    def title(self):
+        return self.xdotool("getwindowname", self.id, check=False) if self.id else ""
+
+    def log(self):
+        return self.errors.read_text(errors="replace")
+
+    def count(self, work):
+        return sum(line.startswith("trace: " + work) for line in self.log().splitlines())
+
+    def wait(self, condition, what):
+        def alive_and_met():
+            assert self.process.poll() is None, f"it ended before {what}:\n{self.log()}"
+            return condition()
+        return wait_for(alive_and_met, lambda: f"{what}\n{self.title()}\n{self.log()[-1500:]}")
+
+    def wait_title(self, text, present=True):
+        self.wait(lambda: (text in self.title()) == present, f"{text!r} in the title: {present}")
+
+    def wait_log(self, text):
+        self.wait(lambda: text in self.log(), f"{text!r} on standard error")
+
+    def screen(self):
+        return self.server.grab(*self.size)
+
+    def corner_of(self, pixels, panel=False):
+        """Where a picture starts when it is in the middle of the image's area."""
+        width, height, top = self.size[0], self.size[1], 0
+        if panel:
+            width, height, top = width - SIDE_WIDTH, height - TOP_BAR - STATUS_BAR, TOP_BAR
+        return (width - pixels.shape[1] + 1) // 2, top + (height - pixels.shape[0] + 1) // 2
+
+    def wait_shown(self, pixels, corner=None, tolerance=0, panel=False):
+        x, y = corner or self.corner_of(pixels, panel)
+
+        def matches():
+            shown = self.screen()[y:y + pixels.shape[0], x:x + pixels.shape[1]]
+            return np.abs(shown.astype(int) - pixels).max() <= tolerance
+        try:
+            self.wait(matches, "the expected pixels")
+        except AssertionError:
+            write(self.folder / "failed-screen.png", self.screen())
+            raise
+
+    def save(self, key="s"):
+        """Presses a key that saves, and returns the path that the program then prints."""
+        before = self.output.read_text().count("\n")
+        self.keys(key)
+        self.wait(lambda: self.output.read_text().count("\n") > before, "a saved file")
+        return self.folder / self.output.read_text().splitlines()[before]
+
+    def wait_exit(self, status=0):
+        assert self.process.wait(PATIENCE) == status, self.log()
+
+    def stop(self):
+        """Ends it as a logout does, and returns its exit status."""
+        self.process.terminate()
+        try:
+            return self.process.wait(PATIENCE)
+        finally:
+            self.process.kill()
