@@ -17,13 +17,13 @@ Array = Any
 WIDTH, HEIGHT = 2880, 1620  # reduced by a third at the end, to smooth the edges
 HORIZON = int(HEIGHT * 0.64)
 FOCAL = WIDTH * 0.95
-SUN = np.float32([-0.88, 0.30, -0.36])  # x is right, y is up and z is away, in kilometres
+SUN = np.array([-0.88, 0.30, -0.36], np.float32)  # x is right, y up and z away, in kilometres
 RANDOM = np.random.default_rng(7)
 LATTICE = RANDOM.random(256 * 258, dtype=np.float32) * 2 - 1
 
 
 def colour(red: float, green: float, blue: float) -> Array:
-    return np.float32([red, green, blue])
+    return np.array([red, green, blue], np.float32)
 
 
 def ramp(low: float, high: float, value: Array) -> Array:
@@ -131,18 +131,20 @@ def draw_balloon(scene: Array, centre: tuple[int, int], radius: int, gores: list
     turn = np.arcsin((x / girth.clip(1e-3)).clip(-1, 1))
     gore = turn / np.pi * 10 + 5.5
     zigzag = np.floor(y * 2.6 + np.abs(gore % 2 - 1) * 0.55).astype(int)
-    cloth = np.array(gores)[zigzag % len(gores)] * (0.72 + 0.28 * np.sin(gore % 1 * np.pi) ** 0.5
-                                                    )[..., None]
+    seams = 0.72 + 0.28 * np.sin(gore % 1 * np.pi) ** 0.5
+    cloth = np.array(gores)[zigzag % len(gores)] * seams[..., None]
     turn = turn + (gore % 1 - 0.5) * 0.6
     tilt = y.clip(-1, 0.6)
-    facing = (np.sin(turn) * SUN[0] - np.cos(turn) * SUN[2]) * np.sqrt(1 - tilt ** 2) - tilt * SUN[1]
+    sideways = np.sin(turn) * SUN[0] - np.cos(turn) * SUN[2]
+    facing = sideways * np.sqrt(1 - tilt ** 2) - tilt * SUN[1]
     light = colour(2.0, 1.45, 0.9) * facing.clip(0)[..., None] + colour(0.27, 0.28, 0.38)
     envelope = (np.abs(x) < girth) & (y < 1.4)
     patch[envelope] = (cloth * light)[envelope]
     ropes = (np.abs(np.abs(x) - (0.18 - (y - 1.4) * 0.45)) < 0.009) & (y >= 1.4) & (y < 1.62)
     patch[ropes] = colour(0.03, 0.02, 0.02)
     basket = (np.abs(x) < 0.09) & (y >= 1.6) & (y < 1.75)
-    patch[basket] = mix(colour(0.3, 0.13, 0.04), colour(0.04, 0.02, 0.01), ramp(-.1, .05, x))[basket]
+    wicker = mix(colour(0.3, 0.13, 0.04), colour(0.04, 0.02, 0.01), ramp(-0.1, 0.05, x))
+    patch[basket] = wicker[basket]
     patch += colour(3, 1.3, 0.2) * np.exp(-(x / 0.03) ** 2 - ((y - 1.45) / 0.06) ** 2)[..., None]
 
 

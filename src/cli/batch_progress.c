@@ -60,6 +60,10 @@ void batch_progress_start(batch_progress *progress, size_t total, bool wanted)
                                  .shown = wanted && capable,
                                  .total = total,
                                  .started = now()};
+    if (progress->shown && total > 0) {
+        draw(progress);
+        progress->drawn = 0; /* the first image's rate is shown however soon it comes */
+    }
 }
 
 void batch_progress_count(batch_progress *progress, bool saved)

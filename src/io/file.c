@@ -87,7 +87,7 @@ fsc_status file_read_screened(const char *path, size_t limit, file_screen *scree
     if (screen) {
         status = report(path, read_up_to(descriptor, READ_STEP, contents), limit, error);
     }
-    if (status == FSC_OK && contents->size == READ_STEP) {
+    if (screen && status == FSC_OK && contents->size == READ_STEP) {
         status = screen(file_input_name(path), contents->bytes, contents->size, error);
     }
     if (status == FSC_OK) {

@@ -112,10 +112,11 @@ def jpeg_fixtures():
              "progressive": saved(SMOOTH, "JPEG", progressive=True),
              "cmyk": saved(RGBA, "JPEG", "CMYK", subsampling=0)}
     for name, data in files.items():
-        yield Fixture(f"{name}.jpg", data, opened(data), tolerance=1)
+        yield Fixture(f"{name}.jpg", data, opened(data), tolerance=3)  # stb_image's
     for name, data in {"trailer": plain + b"a film", "padded": plain[:-2] + bytes(40) + plain[-2:],
                        "stray": plain[:20] + b"stray bytes in the header" + plain[20:]}.items():
         yield Fixture(f"{name}.jpg", data, opened(plain), "libjpeg-turbo")
+    yield Fixture("no-end.jpg", plain[:-2], opened(plain), "libjpeg-turbo", "end marker")
     for name, options in {"arithmetic": ["-arithmetic"], "restarts": ["-restart", "1B"]}.items():
         if shutil.which("jpegtran"):
             data = subprocess.check_output(["jpegtran", *options], input=plain)
@@ -151,7 +152,8 @@ def tiff_fixtures():
                rounded(DEEP[..., 0], 65535), "16-bit")
     yield case("32-bits", write.tiff(GREY * np.uint32(0x01010101), 1), GREY, "32-bit")
     yield case("grey-alpha", write.tiff(RGBA[..., :2], 1, tags={338: 2}), RGBA[..., :2])
-    yield case("infrared", write.tiff(RGBA, 2, tags={338: 0}), RGB)
+    yield case("infrared", write.tiff(RGBA, 2, tags={338: 0}), RGB, "3 of its 4")
+    yield case("untagged-alpha", write.tiff(RGBA, 2), RGBA)
     third = np.full_like(GREY, 85)
     yield case("premultiplied", write.tiff(np.dstack([RGB // 3, third]), 2, tags={338: 1}),
                np.dstack([RGB // 3 * 3, third]))
@@ -267,7 +269,8 @@ def orientation_fixtures():
         yield Fixture(f"turn{number}.png", saved(stored, "PNG", exif=tag), RGB)
         yield Fixture(f"turn{number}.webp", saved(stored, "WEBP", exif=tag, lossless=True), RGB,
                       "libwebp")
-        yield Fixture(f"turn{number}.tif", write.tiff(stored, 2, tags={274: number}), RGB, "libtiff")
+        yield Fixture(f"turn{number}.tif", write.tiff(stored, 2, tags={274: number}), RGB,
+                      "libtiff")
         yield Fixture(f"turn{number}-ycbcr.tif", write.tiff(
             np.dstack([turn(GREY), np.full_like(stored[..., :2], 128)]), 6,
             tags={274: number, 530: [1, 1]}), GREY, "libtiff")

@@ -159,7 +159,8 @@ def test_a_sideways_jpeg_is_upright(decode):
 
 
 def test_as_stored_ignores_the_profile(decode):
-    assert np.array_equal(decode(made.fixtures()["wide.png"].data, "--as-stored")[..., :3], made.RGB)
+    stored = decode(made.fixtures()["wide.png"].data, "--as-stored")
+    assert np.array_equal(stored[..., :3], made.RGB)
 
 
 @pytest.mark.parametrize("kind", ["PNG", "BMP", "PPM", "TGA"])

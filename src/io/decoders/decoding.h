@@ -43,7 +43,7 @@ static inline uint8_t decoding_round(uint32_t sample, uint32_t maximum)
 /* The nearest byte to a sample from 0 to 1. Others are clipped, and NaN is 0. */
 static inline uint8_t decoding_round_real(double sample)
 {
-    return sample >= 1 ? 255 : sample > 0 ? (uint8_t)(sample * 255 + 0.5) : 0;
+    return sample >= 1 ? 255 : sample > 0 ? (uint8_t)(((int)(sample * 510) + 1) / 2) : 0;
 }
 
 /* The decoders. Each `recognises` looks only at the start of the file. */

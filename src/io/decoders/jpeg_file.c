@@ -6,6 +6,7 @@
 
 enum {
     FIRST_FRAME = 0xC0,
+    PROGRESSIVE_FRAME = 0xC2,
     HUFFMAN_TABLES = 0xC4,
     RESERVED = 0xC8,
     ARITHMETIC_TABLES = 0xCC,
@@ -27,8 +28,10 @@ typedef struct segment {
 
 typedef struct survey {
     segment profile_parts[256]; /* by their number, as they may come in any order */
-    bool has_frame;
+    int frame_marker;           /* 0 until there is one */
+    int components;
     int scans;
+    int scanned_components; /* summed over the scans */
 } survey;
 
 bool jpeg_file_recognises(const uint8_t *bytes, size_t size)
@@ -56,10 +59,11 @@ static int next_marker(const decoding *job, size_t *offset)
 
 static fsc_status read_frame(decoding *job, int marker, segment body, survey *found)
 {
-    if (body.size < 6 || found->has_frame) {
+    if (body.size < 6 || found->frame_marker) {
         return decoding_damaged(job, "its frame header is wrong");
     }
-    found->has_frame = true;
+    found->frame_marker = marker;
+    found->components = body.data[5];
     if ((marker & 3) == 3 || marker & 4) {
         return decoding_unsupported(job, marker & 4 ? "hierarchical" : "lossless");
     }
@@ -81,6 +85,9 @@ static fsc_status read_segment(decoding *job, int marker, segment body, survey *
     if (marker == START_OF_SCAN && ++found->scans > MOST_SCANS) {
         return decoding_damaged(job, "it has more than 1,000 scans");
     }
+    if (marker == START_OF_SCAN && body.size > 0) {
+        found->scanned_components += body.data[0];
+    }
     if (marker == EXIF_SEGMENT && !job->orientation &&
         BYTES_MATCH(body.data, body.size, 0, "Exif\0")) {
         job->orientation = exif_orientation(body.data, body.size);
@@ -93,25 +100,50 @@ static fsc_status read_segment(decoding *job, int marker, segment body, survey *
     return FSC_OK;
 }
 
-fsc_status jpeg_file_decode(decoding *job)
+/* Sets `*ended` if it comes to the end marker, and not the end of the file. */
+static fsc_status walk(decoding *job, survey *found, bool *ended)
 {
-    survey found = {0};
     size_t offset = 2;
-    for (int marker; (marker = next_marker(job, &offset)) != END_OF_IMAGE;) {
+    int marker = 0;
+    while ((marker = next_marker(job, &offset)) != 0 && marker != END_OF_IMAGE) {
         size_t left = job->size - offset;
-        if (marker == 0 || left < 2 || bytes_big16(job->bytes + offset) > left) {
+        if (left < 2 || bytes_big16(job->bytes + offset) > left) {
             return decoding_cut_short(job);
         }
         size_t length = bytes_big16(job->bytes + offset);
         segment body = {job->bytes + offset + 2, length < 2 ? 0 : length - 2};
-        fsc_status status = read_segment(job, marker, body, &found);
+        fsc_status status = read_segment(job, marker, body, found);
         if (status != FSC_OK) {
             return status;
         }
         offset += body.size + 2;
     }
-    if (!found.has_frame || found.scans == 0) {
-        return decoding_damaged(job, "it has no image data");
+    *ended = marker == END_OF_IMAGE;
+    return FSC_OK;
+}
+
+/* Some phones leave out the end marker. Only in a sequential, Huffman-coded file does libjpeg
+ * always notice if any data went with it. */
+static fsc_status decode_without_end(decoding *job, const survey *found)
+{
+    if (!IO_WITH_JPEG || found->frame_marker >= PROGRESSIVE_FRAME ||
+        jpeg_file_decode_pixels(job) != FSC_OK) {
+        return decoding_cut_short(job);
+    }
+    notes_add(&job->result->notes, "its end marker is missing, but the picture is whole");
+    return FSC_OK;
+}
+
+fsc_status jpeg_file_decode(decoding *job)
+{
+    survey found = {0};
+    bool ended = false;
+    fsc_status status = walk(job, &found, &ended);
+    if (status != FSC_OK) {
+        return status;
+    }
+    if (found.components == 0 || found.scanned_components < found.components) {
+        return ended ? decoding_damaged(job, "image data is missing") : decoding_cut_short(job);
     }
     for (int part = 0; part < 256; part++) {
         if (found.profile_parts[part].size > 0) {
@@ -120,5 +152,5 @@ fsc_status jpeg_file_decode(decoding *job)
         }
     }
     job->opaque = true;
-    return jpeg_file_decode_pixels(job);
+    return ended ? jpeg_file_decode_pixels(job) : decode_without_end(job, &found);
 }

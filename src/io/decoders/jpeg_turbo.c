@@ -25,12 +25,13 @@ static bool is_padding(j_decompress_ptr codec, size_t count)
     return true;
 }
 
-/* libjpeg only warns of damage, and goes on with made-up pixels. */
+/* libjpeg only warns of damage, and goes on with made-up pixels. The file's end is harmless in
+ * itself: if data is missing there, another warning follows. */
 static void judge_warning(j_common_ptr codec, int level)
 {
     int code = codec->err->msg_code;
     bool harmless = level >= 0 || code == JWRN_ADOBE_XFORM || code == JWRN_JFIF_MAJOR ||
-                    code == JWRN_NOT_SEQUENTIAL ||
+                    code == JWRN_NOT_SEQUENTIAL || code == JWRN_JPEG_EOF ||
                     (code == JWRN_EXTRANEOUS_DATA &&
                      is_padding((j_decompress_ptr)codec, (size_t)codec->err->msg_parm.i[0]));
     if (!harmless) {

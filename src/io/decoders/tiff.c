@@ -1,6 +1,7 @@
 /* libtiff's own conversion to RGBA multiplies colour by alpha, truncates 16-bit grey and refuses
  * floats. So samples are unpacked here, and it is left only YCbCr, Lab and other rare spaces. */
 #include "io/decoders/decoding.h"
+#include "io/decoders/exif.h"
 #include "io/tiff_stream.h"
 
 #include <math.h>
@@ -75,6 +76,31 @@ static bool read_palette(TIFF *file, layout *form)
     return true;
 }
 
+static int used_samples(const layout *form)
+{
+    return form->colours + (form->alpha != NO_ALPHA);
+}
+
+/* OpenCV writes RGBA with no tag to say so, which libtiff then reports as an unspecified sample. */
+static void find_alpha(const decoding *job, TIFF *file, layout *form)
+{
+    uint16_t count = 0;
+    uint16_t *kinds = NULL;
+    TIFFGetFieldDefaulted(file, TIFFTAG_EXTRASAMPLES, &count, &kinds);
+    exif tags;
+    bool untagged = form->samples == form->colours + 1 && exif_open(job->bytes, job->size, &tags) &&
+                    !exif_has(&tags, tags.first_directory, TIFFTAG_EXTRASAMPLES);
+    int kind = untagged ? EXTRASAMPLE_UNASSALPHA : count ? kinds[0] : EXTRASAMPLE_UNSPECIFIED;
+    if (form->samples > form->colours && !job->cmyk && kind != EXTRASAMPLE_UNSPECIFIED) {
+        form->alpha = form->colours;
+        form->premultiplied = kind == EXTRASAMPLE_ASSOCALPHA;
+    }
+    if (form->colours > 0 && form->samples > used_samples(form)) {
+        notes_add(&job->result->notes, "only %d of its %d channels were read", used_samples(form),
+                  form->samples);
+    }
+}
+
 static fsc_status read_layout(decoding *job, TIFF *file, layout *form)
 {
     *form = (layout){.photometric = PHOTOMETRIC_MINISBLACK,
@@ -97,14 +123,7 @@ static fsc_status read_layout(decoding *job, TIFF *file, layout *form)
         (form->photometric == PHOTOMETRIC_PALETTE && !read_palette(file, form))) {
         return decoding_damaged(job, "its samples do not suit its colour space");
     }
-    uint16_t extra_count = 0;
-    uint16_t *extras = NULL;
-    TIFFGetFieldDefaulted(file, TIFFTAG_EXTRASAMPLES, &extra_count, &extras);
-    if (form->samples > form->colours && !job->cmyk && extra_count > 0 &&
-        extras[0] != EXTRASAMPLE_UNSPECIFIED) {
-        form->alpha = form->colours;
-        form->premultiplied = extras[0] == EXTRASAMPLE_ASSOCALPHA;
-    }
+    find_alpha(job, file, form);
     return FSC_OK;
 }
 
@@ -156,6 +175,12 @@ static uint8_t rounded_sample(const layout *form, const uint8_t *row, size_t ind
 static void unpack_channel(const layout *form, int channel, const uint8_t *row, size_t first,
                            size_t step, uint8_t *pixel, uint32_t width)
 {
+    if (form->bits == 8 && form->colours > 1 && form->number_format == SAMPLEFORMAT_UINT) {
+        for (size_t x = 0; x < width; x++) {
+            pixel[4 * x + (size_t)channel] = row[first + x * step];
+        }
+        return;
+    }
     uint8_t inversion = form->photometric == PHOTOMETRIC_MINISWHITE ? 0xFF : 0;
     for (size_t index = first; index < first + width * step; index += step, pixel += 4) {
         if (channel == form->alpha) {
@@ -171,11 +196,6 @@ static void unpack_channel(const layout *form, int channel, const uint8_t *row, 
             }
         }
     }
-}
-
-static int used_samples(const layout *form)
-{
-    return form->colours + (form->alpha != NO_ALPHA);
 }
 
 static bool read_block(const decoding *job, TIFF *file, const layout *form, const block *part)
