@@ -100,19 +100,21 @@ static void write_bar(const chart *plot, int index)
     const bench_row *row = &plot->report->rows[index];
     const double times = bench_times_copy(plot->report, row);
     const double end = position(plot, times);
-    const double whisker = position(plot, times * row->timing.p99_ms / row->timing.median_ms);
+    const double slowest = times * row->timing.p99_ms / row->timing.median_ms;
+    /* A whisker that leaves the chart ends in an arrow. */
+    const char *tip = slowest > plot->limit ? "m-5 -4l5 4l-5 4" : "m0 -4v8";
     const int middle = TOP + index * ROW_HEIGHT + ROW_HEIGHT / 2;
     fprintf(plot->svg, "<text x='%d' y='%d' text-anchor='end'>", plot->left - 8, middle + 4);
     write_text(plot->svg, bench_row_title(row).text);
     fprintf(plot->svg,
             "</text><rect class='bar' x='%d' y='%d' width='%.1f' height='%d' fill='%s'/>"
-            "<path d='M%.1f %dH%.1fm0 -4v8' stroke='#39424c' fill='none'/>"
+            "<path d='M%.1f %dH%.1f%s' stroke='#39424c' fill='none'/>"
             "<text x='%d' y='%d' text-anchor='end'>%.2f ×</text>"
             "<text x='%d' y='%d' text-anchor='end' fill='#59636e'>%.*f ms</text>\n",
             plot->left, middle - BAR_HEIGHT / 2, end - plot->left, BAR_HEIGHT, colours[row->kind],
-            end, middle, whisker, plot->left + BARS_WIDTH + 76, middle + 4, times,
-            plot->left + BARS_WIDTH + FIGURES_WIDTH, middle + 4, row->timing.median_ms < 1 ? 4 : 2,
-            row->timing.median_ms);
+            end, middle, position(plot, slowest), tip, plot->left + BARS_WIDTH + 76, middle + 4,
+            times, plot->left + BARS_WIDTH + FIGURES_WIDTH, middle + 4,
+            row->timing.median_ms < 1 ? 4 : 2, row->timing.median_ms);
 }
 
 static void write_chart(chart *plot)
