@@ -7,6 +7,7 @@ import('pkgconfig').generate(
   description: 'Image-filter chains on CUDA and the CPU, into and out of OpenGL',
   libraries: ['-L${libdir}', '-lfilterscope'],
 )
+install_data('../config.schema.json', install_dir: data_folder / 'filterscope')
 install_data('filterscope.desktop', install_dir: data_folder / 'applications')
 install_data('filterscope.svg', install_dir: data_folder / 'icons/hicolor/scalable/apps')
 install_subdir('../examples', install_dir: data_folder / 'doc/filterscope')

@@ -127,6 +127,18 @@ static void buffers_that_do_not_hold_the_picture(void **state)
     check_still_works(self);
 }
 
+/* NVIDIA's GL itself refuses new storage for an object that CUDA has registered. */
+static void check_new_storage(host *self, fsc_gl_image *image, const char *words)
+{
+    if (calls.GetError() == GL_INVALID_OPERATION) {
+        assert_int_equal(fsc_gl_route(self->gl), FSC_ROUTE_INTEROP);
+        assert_ok(fsc_gl_run(self->gl, NULL, image, image, NULL, &error));
+    } else {
+        assert_refused(fsc_gl_run(self->gl, NULL, image, image, NULL, &error), FSC_ERROR_ARGUMENT,
+                       words);
+    }
+}
+
 static void objects_that_change_behind_their_image(void **state)
 {
     host *self = *state;
@@ -137,8 +149,7 @@ static void objects_that_change_behind_their_image(void **state)
     assert_refused(fsc_gl_image_wrap_texture(gl, texture, NULL, &other, &error), FSC_ERROR_ARGUMENT,
                    "already belongs to an image");
     calls.TexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, 5, 6, 0, GL_RGBA, GL_UNSIGNED_BYTE, NULL);
-    assert_refused(fsc_gl_run(gl, NULL, image, image, NULL, &error), FSC_ERROR_ARGUMENT,
-                   "was 61x47 when it was wrapped, but is now 5x6");
+    check_new_storage(self, image, "was 61x47 when it was wrapped, but is now 5x6");
     calls.DeleteTextures(1, &texture);
     assert_refused(fsc_gl_run(gl, NULL, image, image, NULL, &error), FSC_ERROR_ARGUMENT,
                    "is not the name of a texture");
@@ -146,8 +157,7 @@ static void objects_that_change_behind_their_image(void **state)
     GLuint buffer = buffer_from(NULL, 400);
     assert_ok(fsc_gl_image_wrap_buffer(gl, buffer, 10, 10, 0, NULL, &other, &error));
     calls.BufferData(GL_ARRAY_BUFFER, 40, NULL, GL_DYNAMIC_DRAW);
-    assert_refused(fsc_gl_run(gl, NULL, other, other, NULL, &error), FSC_ERROR_ARGUMENT,
-                   "holds 40 bytes, but an image of 10x10 needs 400");
+    check_new_storage(self, other, "holds 40 bytes, but an image of 10x10 needs 400");
     check_still_works(self);
 }
 
