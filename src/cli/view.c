@@ -35,8 +35,7 @@ static fsc_status run(const invocation *call, fsc_error *error)
     viewer_options view = {.paths = given->operands,
                            .path_count = given->operand_count,
                            .chains = &chains,
-                           .chain_chosen =
-                               request.config_path || request.chain_name || request.spec_count > 0,
+                           .as_stored = call->as_stored,
                            .device = call->devices,
                            .route = call->route,
                            .screenshot_directory = arguments_text(given, "screenshot-dir"),
