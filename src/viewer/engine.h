@@ -36,12 +36,12 @@ fsc_status engine_create(device_backend *backend, fsc_gl_loader loader, worker_w
                          message_board *board, filter_engine **result, fsc_error *error);
 void engine_destroy(filter_engine *self);
 
-/* Takes what the worker has finished, and lets the inspector have its turn. */
+/* These two fail only where the viewer cannot go on; other failures go to the message board. The
+ * first takes what the worker has finished, and lets the inspector have its turn. */
 fsc_status engine_collect(filter_engine *self, const engine_request *request, fsc_error *error);
+fsc_status engine_update(filter_engine *self, const engine_request *request, fsc_error *error);
 /* Whether it could start on a new frame at once. */
 bool engine_ready(const filter_engine *self);
-/* These two fail only if no device is left; other failures go to the message board. */
-fsc_status engine_update(filter_engine *self, const engine_request *request, fsc_error *error);
 
 const engine_output *engine_look(const filter_engine *self);
 

@@ -118,8 +118,8 @@ void panel_bars_build_status(panel_frame *frame, ui_box box)
     ui_fill(box_centred(box_cut_left(&line, 8), 8, 8),
             route == FSC_ROUTE_INTEROP ? COLOUR_GREEN : COLOUR_QUIET, 4);
     box_cut_left(&line, 8);
-    snprintf(text, sizeof text, "%s" DOT "%s route", fsc_context_name(backend->context),
-             fsc_route_name(route));
+    text[0] = '\0';
+    title_append_device(frame->status, text, sizeof text);
     line.width = line.width > LABEL_HEIGHT ? ui_text(line, UI_SMALL, COLOUR_QUIET, 0, text) : 0;
     if (backend->reason[0] && ui_area("route", line).hovered) {
         ui_tooltip(backend->reason);

@@ -54,7 +54,7 @@ static void set_text(const parameter_row *row, const char *text)
 static double slider_power(const fsc_parameter *parameter)
 {
     double range = parameter->maximum - parameter->minimum;
-    bool long_range = range / parameter->step > 40;
+    bool long_range = range / parameter->step > 30;
     return long_range && parameter->initial - parameter->minimum < range / 4 ? 2 : 1;
 }
 

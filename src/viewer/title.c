@@ -50,6 +50,15 @@ void title_append_video(const workbench *bench, char *text, size_t size)
                 progress->ended ? ", ended" : state);
 }
 
+void title_append_device(const viewer_status *status, char *text, size_t size)
+{
+    const device_backend *backend = status->output->backend;
+    text_append(text, size, "%s", fsc_context_name(backend->context));
+    if (!backend_on_cpu(backend)) {
+        text_append(text, size, ", %s", fsc_route_name(fsc_gl_route(backend->gl)));
+    }
+}
+
 static void append_view(const workbench *bench, char *text, size_t size)
 {
     text_append(text, size, DASH);
@@ -86,11 +95,12 @@ static void append_messages(const workbench *bench, char *text, size_t size)
 
 void title_append(const workbench *bench, const viewer_status *status, char *text, size_t size)
 {
-    const device_backend *backend = status->output->backend;
+
     append_image(bench, text, size);
     append_chain(bench, text, size);
-    text_append(text, size, DASH "%s, %s" DASH, fsc_context_name(backend->context),
-                fsc_route_name(fsc_gl_route(backend->gl)));
+    text_append(text, size, DASH);
+    title_append_device(status, text, size);
+    text_append(text, size, DASH);
     if (status->working || !status->output->shown) {
         text_append(text, size, bench->source ? "working" : "waiting");
     } else {

@@ -17,6 +17,8 @@ typedef struct viewer_status {
 } viewer_status;
 
 void title_append(const workbench *bench, const viewer_status *status, char *text, size_t size);
+/* The device and, for a GPU, its route. */
+void title_append_device(const viewer_status *status, char *text, size_t size);
 /* Such as "after 2 sobel". Nothing for the whole chain. */
 void title_append_viewed_stage(const workbench *bench, char *text, size_t size);
 /* Such as "frame 12, 3 dropped, paused". */

@@ -11,11 +11,10 @@ typedef struct viewer_options {
     int path_count;
     int raw_width; /* above 0: show RGBA frames of this size from the one path, or standard input */
     int raw_height;
-    double raw_rate;             /* frames a second; 0 shows each frame as it comes */
-    struct chain_source *chains; /* stays the caller's */
-    bool chain_chosen;           /* by -f, -c or --chain, so a chain stored in an image yields */
-    const char *device;          /* as --device; NULL is "auto" */
-    const char *route;           /* "auto" (or NULL), "interop" or "staged" */
+    double raw_rate;                  /* frames a second; 0 shows each frame as it comes */
+    struct chain_source *chains;      /* stays the caller's */
+    const char *device;               /* as --device; NULL is "auto" */
+    const char *route;                /* "auto" (or NULL), "interop" or "staged" */
     const char *screenshot_directory; /* NULL is the current folder */
     int window_width;                 /* 0 leaves the size to the config, then to the screen */
     int window_height;

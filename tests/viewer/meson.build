@@ -1,0 +1,27 @@
+# The program as it is without Dear ImGui. The tests take its presence to mean that the real one
+# has the panel.
+if with_panel
+  executable(
+    'filterscope-keys-only',
+    program_sources,
+    dependencies: [filterscope_dependency, keys_only_dependency],
+  )
+endif
+
+foreach name : ['basics', 'panel', 'compare', 'files', 'load']
+  test('window-' + name, python, args: [pytest, files('test_window_@0@.py'.format(name))],
+       kwargs: pytest_options, suite: 'viewer')
+endforeach
+
+if cuda_emulated
+  emulated_window_options = pytest_options + {
+    'env': pytest_options['env'] + {
+      'DISPLAY': '',
+      'FILTERSCOPE_TEST_ROUTE': 'staged',
+      'FILTERSCOPE_TEST_EMULATED': '1',
+    },
+  }
+  test('window-emulated', python, kwargs: emulated_window_options, suite: ['viewer', 'gpu'],
+       args: [pytest, meson.current_source_dir(), '-k',
+              'emulated or toggle_resize or every_stage or histogram or wipe or live_video'])
+endif
