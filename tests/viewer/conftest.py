@@ -69,8 +69,8 @@ def source(tmp_path):
 def filtered(filterscope):
     """What `apply` makes of an image on the CPU."""
     def filtered(spec, image="in.png"):
-        filterscope("apply", image, "-f", spec, "--device", "cpu", "-o", ".expected.bmp")
-        return read(filterscope.folder / ".expected.bmp")
+        filterscope("apply", image, "-f", spec, "--device", "cpu", "-o", ".expected.ppm")
+        return read(filterscope.folder / ".expected.ppm")
     return filtered
 
 

@@ -70,7 +70,9 @@ class Window:
         self.xdotool("key", "--delay", 4, *keys)
 
     def type(self, text):
-        self.xdotool("type", "--delay", 4, "--", text)
+        self.xdotool("type", "--delay", 4, "--", text.rstrip("\n"))
+        if text.endswith("\n"):
+            self.keys("Return")
 
     def point(self, x, y):
         self.xdotool("mousemove", x, y)
@@ -106,6 +108,13 @@ class Window:
 
     def wait_log(self, text):
         self.wait(lambda: text in self.log(), f"{text!r} on standard error")
+
+    def wait_until_idle(self):
+        def rests():
+            before = self.log()
+            time.sleep(0.7)
+            return self.log() == before
+        self.wait(rests, "no run, inspection or drawing")
 
     def screen(self):
         return self.server.grab(*self.size)

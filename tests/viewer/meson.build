@@ -1,11 +1,7 @@
 # The program as it is without Dear ImGui. The tests take its presence to mean that the real one
 # has the panel.
 if with_panel
-  executable(
-    'filterscope-keys-only',
-    program_sources,
-    dependencies: [filterscope_dependency, keys_only_dependency],
-  )
+  executable('filterscope-keys-only', program_sources, dependencies: [keys_only_dependency, stb])
 endif
 
 foreach name : ['basics', 'panel', 'compare', 'files', 'load']

@@ -1,7 +1,6 @@
 """Toggle, zoom, pan, resize and save. Small enough for the slowest software OpenGL."""
 
 import re
-import time
 
 import numpy as np
 from PIL import Image
@@ -108,12 +107,7 @@ def test_only_a_continuous_window_works_unasked(start, source, filtered):
     window.wait_shown(filtered("box,sobel"))
     window.keys("c")
     window.wait_title(" fps", present=False)
-
-    def rests():
-        before = window.log()
-        time.sleep(0.7)
-        return window.log() == before
-    window.wait(rests, "no run, inspection or drawing")
+    window.wait_until_idle()
     window.keys("c")
     window.wait_title(" fps")
     assert window.count("register") == 1

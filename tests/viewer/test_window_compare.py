@@ -114,7 +114,7 @@ def test_fullscreen_and_back(start, source, server):
 
 def test_the_build_with_no_panel_works_by_its_keys(start, build, source, filtered, filterscope):
     program = build / "tests/viewer/filterscope-keys-only"
-    window = start("in.png", "-f", "invert", size=(640, 400),
+    window = start("in.png", "-f", "invert", size=(640, 440),
                    program=program if program.exists() else filterscope.path)
     window.keys("a", "t", "bracketright", "e", "bracketright", "shift+Up")
     window.wait_shown(filtered("box=2:iterations=2,invert"))

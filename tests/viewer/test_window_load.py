@@ -13,7 +13,7 @@ FRAME = ("--raw", "161x101")
 
 @pytest.mark.parametrize("tall", [False, True])
 def test_an_image_past_the_texture_limit_is_whole(start, filtered, tmp_path, tall):
-    pixels = pattern(40000, 200)
+    pixels = np.tile(pattern(2500, 200), (1, 16, 1))
     write(tmp_path / "in.png", pixels.swapaxes(0, 1) if tall else pixels)
     expected = filtered("box=2")
     window = start("in.png", "-f", "box=2", size=(400, 400), fit=True)

@@ -1,7 +1,5 @@
 """The side panel, by mouse. Its layout does not depend on the font."""
 
-import time
-
 import numpy as np
 import pytest
 
@@ -154,12 +152,7 @@ def test_the_histogram_follows_the_result(start, tmp_path):
     window.wait(lambda: shows([191, 255], (False, True)), "the inverted histogram")
     window.keys("1")
     window.wait(lambda: shows([0, 64], (True, False)), "the original's histogram")
-
-    def rests():
-        before = window.log()
-        time.sleep(0.7)
-        return window.log() == before
-    window.wait(rests, "no run, inspection or drawing")
+    window.wait_until_idle()
 
 
 def test_help_covers_the_window_until_closed(start, source, filtered):
