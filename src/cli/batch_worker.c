@@ -7,7 +7,7 @@
 #include "io/image.h"
 #include "io/path.h"
 
-/* Pinning memory takes as long as it saves on this many images. */
+/* Pinning memory is slow and holds up the other workers, so it must have many transfers to save. */
 enum { IMAGES_WORTH_PINNING = 32 };
 
 static bool is_on_gpu(const batch_worker *worker)
