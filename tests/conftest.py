@@ -70,11 +70,9 @@ def corpus():
 @pytest.fixture(scope="session")
 def gpu(tmp_path_factory):
     """Skips the test unless the program can use a CUDA device."""
-    result = Program(tmp_path_factory.mktemp("gpu"))(
-        "bench", "--device", "cuda", "--size", "8x8", "--runs", "1", "-f", "none", status=None)
-    if result.returncode == 1 and "CUDA" in result.stderr:
-        pytest.skip(result.stderr.strip())
-    assert result.returncode == 0, result.stderr
+    found = Program(tmp_path_factory.mktemp("gpu")).json("doctor", "--device", "cpu", "--json")
+    if not found["gpus"]:
+        pytest.skip(found["errors"]["gpus"])
 
 
 @pytest.hookimpl(trylast=True)

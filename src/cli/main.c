@@ -51,7 +51,7 @@ static fsc_status unknown_command(const char *word, fsc_error *error)
                     nearest_command(word));
 }
 
-/* Whether a word that names no file has a command's letters, or all but one. */
+/* Whether a word that names no file starts as a command does, and has its letters but for one. */
 static bool resembles_command(const char *word)
 {
     const char *nearest = nearest_command(word);
@@ -60,7 +60,7 @@ static bool resembles_command(const char *word)
         strangers += !strchr(nearest, *letter);
     }
     return strangers <= 1 && labs((long)strlen(word) - (long)strlen(nearest)) <= 2 &&
-           !strpbrk(word, "./") && *word != '-' && access(word, F_OK) != 0;
+           !strpbrk(word, "./") && *word == *nearest && access(word, F_OK) != 0;
 }
 
 /* With no command in front, a misplaced or mistyped one would be taken for a missing image. */

@@ -80,6 +80,10 @@ def test_ways_to_give_an_option(filterscope, line):
     assert report["chain"]["spec"] == "box=radius=2,sobel"
 
 
+def test_a_missing_folder_is_not_taken_for_a_command(filterscope):
+    assert "scans: No such file" in filterscope("scans", status=1).stderr
+
+
 def test_a_message_cannot_drive_the_terminal(filterscope):
     assert filterscope("bench", "--\x1b[2J\nx", status=2).stderr[:-1].isprintable()
 
