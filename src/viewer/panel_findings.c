@@ -46,38 +46,42 @@ static float bar_height(ui_box plot, uint32_t count, double tallest)
     return (float)fmin(sqrt(count / tallest), 1) * plot.height;
 }
 
-static bool is_grey(const fsc_histogram *counts)
+/* Where the channels' bars overlap their colours add, as light does, up to grey. */
+static void plot_level(ui_box column, const float heights[3], bool current)
 {
-    for (int level = 0; level < LEVELS; level++) {
-        if (counts->red[level] != counts->green[level] ||
-            counts->red[level] != counts->blue[level]) {
-            return false;
+    static const uint32_t mixtures[] = {0,          0xd9605aff, 0x56b873ff, 0xc2b45cff,
+                                        0x5589deff, 0xb873c4ff, 0x5cb5c2ff, COLOUR_QUIET};
+    for (float bottom = 0;;) {
+        unsigned channels = 0;
+        float top = column.height;
+        for (int channel = 0; channel < 3; channel++) {
+            if (heights[channel] > bottom) {
+                channels |= 1U << channel;
+                top = fminf(top, heights[channel]);
+            }
         }
+        if (!channels) {
+            return;
+        }
+        ui_box bar = {column.x, column.y + column.height - top, column.width, top - bottom};
+        ui_fill(bar, mixtures[channels] & (current ? 0xffffffff : 0xffffff70), 0);
+        bottom = top;
     }
-    return true;
 }
 
 static void plot_histogram(const fsc_histogram *counts, ui_box plot, bool current)
 {
-    const uint32_t *const channels[] = {counts->red, counts->green, counts->blue, counts->luma};
-    double tallest = tallest_count(channels, 4);
+    const uint32_t *const channels[] = {counts->red, counts->green, counts->blue};
+    double tallest = tallest_count(channels, 3);
     float step = plot.width / LEVELS;
-    bool grey = is_grey(counts);
     for (int level = 0; level < LEVELS; level++) {
-        float height = bar_height(plot, counts->luma[level], tallest);
-        bool end = level == 0 || level == LEVELS - 1;
-        ui_box bar = {plot.x + (float)level * step, plot.y + plot.height - height, step, height};
-        ui_fill(box_inset(bar, end ? -1 : 0, 0), grey && current ? COLOUR_QUIET : COLOUR_HOVER, 0);
-    }
-    for (int channel = 0; channel < 3 && !grey; channel++) {
-        float points[LEVELS][2];
-        for (int level = 0; level < LEVELS; level++) {
-            points[level][0] = plot.x + ((float)level + 0.5F) * step;
-            points[level][1] =
-                plot.y + plot.height - bar_height(plot, channels[channel][level], tallest);
+        float heights[3];
+        for (int channel = 0; channel < 3; channel++) {
+            heights[channel] = bar_height(plot, channels[channel][level], tallest);
         }
-        ui_stroke(points[0], LEVELS, channel_colours[channel] & (current ? 0xffffffd0 : 0xffffff60),
-                  1);
+        bool end = level == 0 || level == LEVELS - 1;
+        ui_box column = {plot.x + (float)level * step, plot.y, step, plot.height};
+        plot_level(box_inset(column, end ? -1 : 0, 0), heights, current);
     }
 }
 
