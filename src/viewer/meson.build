@@ -1,4 +1,4 @@
-# What needs no window, and is tested with none.
+# What needs no window.
 workbench_sources = files(
   'bindings.c', 'browser.c', 'chains.c', 'commands.c', 'editing.c', 'history.c', 'input.c',
   'keys.c', 'messages.c', 'picture.c', 'saver.c', 'shelf.c', 'system.c', 'text.c', 'video.c',

@@ -6,19 +6,23 @@
 #include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum { HINT_SECONDS = 3, WARNING_SECONDS = 10 };
 
 void messages_print(const char *format, ...)
 {
-    char line[8 * FSC_MESSAGE_SIZE];
+    char *line = NULL;
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(line, sizeof line, format, arguments);
+    int length = vasprintf(&line, format, arguments);
     va_end(arguments);
-    text_make_printable(line);
-    fprintf(stderr, "filterscope: %s\n", line);
+    if (length >= 0) {
+        text_make_printable(line);
+        fprintf(stderr, "filterscope: %s\n", line);
+        free(line);
+    }
 }
 
 void messages_notice(message_board *board, notice_kind kind, const char *format, ...)

@@ -1,3 +1,14 @@
+test(
+  'workbench',
+  executable(
+    'test_workbench',
+    'test_workbench.c', '../../src/io/chain_source.c', built_in_config,
+    link_with: viewer_library,
+    dependencies: [cmocka, io_dependency, maths, threads],
+  ),
+  suite: 'viewer',
+)
+
 # The program as it is without Dear ImGui. The tests take its presence to mean that the real one
 # has the panel.
 if with_panel

@@ -1,5 +1,7 @@
 """Comparing with the original, looking closely, keyboards, and the build with no panel."""
 
+import re
+
 import numpy as np
 import pytest
 
@@ -125,3 +127,10 @@ def test_the_build_with_no_panel_works_by_its_keys(start, build, source, filtere
     window.wait_exit()
     saved = filterscope.json("export", "--to", "json", "--chain", "custom")["chains"]["custom"]
     assert [(stage["filter"], stage["radius"]) for stage in saved] == [("box", 2)]
+
+
+def test_the_guide_names_every_command(root):
+    table = (root / "src/viewer/commands.c").read_text()
+    names = re.findall(r'^    \{"([a-z-]+)",', table, re.MULTILINE)
+    guide = (root / "docs/viewer.md").read_text()
+    assert len(names) > 30 and [name for name in names if f"`{name}`" not in guide] == []

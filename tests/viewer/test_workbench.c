@@ -1,0 +1,264 @@
+/* Commands, key bindings and the view, with no window. */
+#include "viewer/chains.h"
+#include "viewer/text.h"
+#include "viewer/workbench.h"
+
+#include <math.h>
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include <cmocka.h>
+
+static chain_source parse_source(const char *json)
+{
+    chain_source source = {0};
+    assert_int_equal(fsc_config_parse(json, strlen(json), "c.json", &source.config, NULL), FSC_OK);
+    return source;
+}
+
+static workbench *open_bench(const char *spec)
+{
+    chain_source source = parse_source("{}");
+    fsc_chain *chain = NULL;
+    assert_int_equal(fsc_chain_parse(spec, &chain, NULL), FSC_OK);
+    assert_int_equal(fsc_config_put_chain(source.config, "test", "-f", chain, NULL), FSC_OK);
+    workbench *bench = calloc(1, sizeof *bench);
+    assert_int_equal(workbench_open(bench, &source, NULL), FSC_OK);
+    assert_int_equal(browser_create(false, NULL, &bench->board, &bench->browser, NULL), FSC_OK);
+    fsc_chain_destroy(chain);
+    chain_source_destroy(&source);
+    return bench;
+}
+
+static void close_bench(workbench *bench)
+{
+    shelf_destroy(&bench->shelf); /* or its edits would be printed */
+    workbench_close(bench);
+    free(bench);
+}
+
+static void run(workbench *bench, const char *command, int times)
+{
+    assert_non_null(commands_find(command));
+    while (times-- > 0) {
+        commands_run(bench, commands_find(command));
+    }
+}
+
+static void assert_chain(const workbench *bench, const char *expected)
+{
+    char *spec = chains_spec(workbench_chain(bench));
+    assert_string_equal(spec, expected);
+    free(spec);
+}
+
+static void steps_stop_at_limits_skip_holes_and_stay_tidy(void **state)
+{
+    (void)state;
+    static const struct {
+        const char *before;
+        const char *command;
+        int times;
+        const char *after;
+    } cases[] = {
+        {"box=120", "increase-tenfold", 2, "box=radius=127"},
+        {"box", "decrease", 5, "box=radius=0"},
+        {"sobel", "decrease", 1, "sobel=mode=rgb"},
+        {"sobel", "increase", 2, "sobel"},
+        {"gaussian=0.55", "decrease", 1, "gaussian=sigma=0.3"},
+        {"convolve", "decrease", 1, "convolve=divisor=-1"},
+        {"erode=15:shape=cross", "increase", 1, "erode=radius=15:shape=cross"},
+        {"invert", "increase", 1, "invert"},
+    };
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        workbench *bench = open_bench(cases[i].before);
+        run(bench, cases[i].command, cases[i].times);
+        assert_chain(bench, cases[i].after);
+        close_bench(bench);
+    }
+}
+
+static void zero_brings_back_what_was_on(void **state)
+{
+    (void)state;
+    workbench *bench = open_bench("box,invert=enabled=false,sobel");
+    run(bench, "toggle-all", 1);
+    assert_int_equal(chains_enabled(workbench_chain(bench)), 0);
+    run(bench, "toggle-all", 1);
+    assert_int_equal(chains_enabled(workbench_chain(bench)), 5);
+    run(bench, "toggle-stage-1", 1);
+    run(bench, "toggle-stage-3", 1);
+    run(bench, "toggle-all", 1);
+    assert_int_equal(chains_enabled(workbench_chain(bench)), 7);
+    close_bench(bench);
+}
+
+static void history_keeps_the_newest_steps(void **state)
+{
+    (void)state;
+    workbench *bench = open_bench("canny=low=0");
+    run(bench, "increase", 1);
+    double step = fsc_chain_get(workbench_chain(bench), 0, "low");
+    run(bench, "increase", HISTORY_STATES + 9);
+    run(bench, "undo", 2 * HISTORY_STATES);
+    assert_int_equal(fsc_chain_get(workbench_chain(bench), 0, "low"), 11 * step);
+    run(bench, "remove-stage", 1);
+    run(bench, "redo", 1);
+    assert_chain(bench, "none");
+    close_bench(bench);
+}
+
+static void any_commands_in_any_order_leave_a_valid_selection(void **state)
+{
+    (void)state;
+    workbench *bench = open_bench("none");
+    unsigned count = 0;
+    while (commands_all()[count].name) {
+        count++;
+    }
+    uint32_t random = 1;
+    for (int turn = 0; turn < 20000; turn++) {
+        random = random * 1664525 + 1013904223;
+        const key_command *command = &commands_all()[(random >> 8) % count];
+        if (strcmp(command->name, "save-chain") == 0 || strcmp(command->name, "help") == 0) {
+            continue;
+        }
+        commands_run(bench, command);
+        int length = fsc_chain_length(workbench_chain(bench));
+        assert_in_range(bench->stage, 0, length > 0 ? length - 1 : 0);
+        assert_in_range(workbench_viewed_count(bench), 0, length);
+        assert_true(isfinite(bench->view.zoom) && bench->view.zoom > 0);
+    }
+    close_bench(bench);
+}
+
+static void merge(chain_shelf *shelf, const char *json)
+{
+    message_board board = {0};
+    chain_source source = parse_source(json);
+    assert_int_equal(shelf_merge(shelf, &source, &board, NULL), FSC_OK);
+    chain_source_destroy(&source);
+}
+
+static void a_reload_drops_only_chains_that_hold_no_work(void **state)
+{
+    (void)state;
+    chain_shelf shelf = {0};
+    merge(&shelf, "{\"chains\": {\"used\": [], \"edited\": [], \"idle\": [], \"kept\": []}}");
+    assert_int_equal(fsc_chain_append(shelf.entries[1]->history.chain, "box", NULL), FSC_OK);
+    merge(&shelf, "{\"chains\": {\"new\": [], \"kept\": []}}");
+    const char *const expected[] = {"new", "kept", "used", "edited"};
+    assert_int_equal(shelf.count, 4);
+    for (int i = 0; i < 4; i++) {
+        assert_string_equal(shelf.entries[i]->name, expected[i]);
+    }
+    assert_int_equal(shelf.current, 2);
+    shelf_destroy(&shelf);
+}
+
+static void every_default_key_is_bound_to_its_own_command(void **state)
+{
+    (void)state;
+    workbench *bench = open_bench("none");
+    for (const key_command *command = commands_all(); command->name; command++) {
+        for (int i = 0; i < COMMAND_KEYS && command->keys[i]; i++) {
+            key_chord chord;
+            assert_int_equal(keys_parse(command->keys[i], &chord, NULL), FSC_OK);
+            assert_ptr_equal(bindings_find(&bench->bindings, chord), command);
+        }
+    }
+    close_bench(bench);
+}
+
+static void keys_are_read_and_written(void **state)
+{
+    (void)state;
+    static const char *const cases[][2] = {
+        {"+", "+"},
+        {"CTRL++", "Ctrl++"},
+        {"shift+ctrl+z", "Ctrl+Shift+Z"},
+        {"escape", "Esc"},
+        {"f12", "F12"},
+        {"shift+\xc3\xbc", "Shift+\xc3\x9c"},
+        {"\xe2\x82\xac", "\xe2\x82\xac"},
+    };
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        key_chord chord;
+        char text[32] = "";
+        assert_int_equal(keys_parse(cases[i][0], &chord, NULL), FSC_OK);
+        keys_append(text, sizeof text, chord);
+        assert_string_equal(text, cases[i][1]);
+    }
+}
+
+static void a_wrong_binding_is_named(void **state)
+{
+    (void)state;
+    static const char *const cases[][2] = {
+        {"{\"keys\": {\"wipe\": \"spase\"}}", "\"Space\""},
+        {"{\"keys\": {\"wipe\": \"ctrl+\"}}", "no key"},
+        {"{\"keys\": {\"wipe\": \"meta+w\"}}", "unknown modifier"},
+        {"{\"keys\": {\"wipe\": \"shift+1\"}}", "character that Shift types"},
+        {"{\"keys\": {\"wipe\": \"x\", \"fit\": \"X\"}}", "also the key for"},
+        {"{\"keys\": {\"wype\": \"x\"}}", "did you mean \"wipe\""},
+    };
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        chain_source source = parse_source(cases[i][0]);
+        key_bindings bindings = {0};
+        fsc_error error;
+        assert_int_equal(bindings_load(&bindings, source.config, &error), FSC_ERROR_CONFIG);
+        assert_non_null(strstr(error.message, "c.json"));
+        assert_non_null(strstr(error.message, cases[i][1]));
+        assert_int_equal(bindings.count, 0);
+        chain_source_destroy(&source);
+    }
+}
+
+static void zooming_keeps_the_pixel_under_the_pointer(void **state)
+{
+    (void)state;
+    image_view view = {0};
+    view_set_area(&view, (view_area){0, 44, 941, 650});
+    view_set_image(&view, 65535, 7000);
+    view_point pointer = {900.5, 380.5};
+    view_zoom_to(&view, 1, pointer);
+    int first_x, first_y, x, y;
+    assert_true(view_pixel_at(&view, pointer, &first_x, &first_y));
+    for (int step = 0; step < 60; step++) {
+        view_zoom_by(&view, 1, 4, pointer);
+        assert_true(view_pixel_at(&view, pointer, &x, &y));
+        assert_true(abs(x - first_x) <= 1 && abs(y - first_y) <= 1);
+    }
+    assert_true(view.zoom == VIEW_LARGEST_ZOOM);
+    view_set_image(&view, 65535, 7000);
+    assert_false(view.fitted);
+    view_set_image(&view, 100, 100);
+    assert_true(view.zoom == 6.5);
+}
+
+static void names_are_made_printable(void **state)
+{
+    (void)state;
+    char name[] = "a\x1b[2J\n\xff\xc3\xa9\xc2\x9b\xed\xa0\x80\xe2\x82";
+    text_make_printable(name);
+    assert_string_equal(name, "a?[2J??\xc3\xa9???????");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(steps_stop_at_limits_skip_holes_and_stay_tidy),
+        cmocka_unit_test(zero_brings_back_what_was_on),
+        cmocka_unit_test(history_keeps_the_newest_steps),
+        cmocka_unit_test(any_commands_in_any_order_leave_a_valid_selection),
+        cmocka_unit_test(a_reload_drops_only_chains_that_hold_no_work),
+        cmocka_unit_test(every_default_key_is_bound_to_its_own_command),
+        cmocka_unit_test(keys_are_read_and_written),
+        cmocka_unit_test(a_wrong_binding_is_named),
+        cmocka_unit_test(zooming_keeps_the_pixel_under_the_pointer),
+        cmocka_unit_test(names_are_made_printable),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
