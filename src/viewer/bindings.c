@@ -110,7 +110,7 @@ bool bindings_next_help(const key_bindings *bindings, int *position, help_row *r
     *row = (help_row){.heading = first->heading, .help = first->help};
     for (int i = 0; i < count; i++) {
         if (i > 0) {
-            text_append(row->keys, sizeof row->keys, count == 2 ? "    " : "  ");
+            text_append(row->keys, sizeof row->keys, count == 2 ? "    " : " ");
         }
         bindings_append_keys(bindings, first[i].name, count == 1 ? 2 : 1, row->keys,
                              sizeof row->keys);

@@ -5,7 +5,15 @@
 #include <math.h>
 #include <stdio.h>
 
-enum { GAP = 4, LABEL_HEIGHT = 24, HANDLE_SIDE = 28, WIDEST_MESSAGE = 720, ROOMY_BAR = 560 };
+enum {
+    GAP = 4,
+    GAIN_WIDTH = 40,
+    PAUSE_WIDTH = 56,
+    LABEL_HEIGHT = 24,
+    HANDLE_SIDE = 28,
+    WIDEST_MESSAGE = 720,
+    ROOMY_BAR = 560
+};
 
 static widget_state on_if(bool on)
 {
@@ -36,11 +44,11 @@ static void build_tools(panel_frame *frame, ui_box *line)
                   "How far the result is from the original");
     widget_button(frame, cut_button(line, 50, MARGIN), "Wipe",
                   on_if(bench->compare == COMPARE_WIPE), "wipe", "The original beside the result");
-    if (difference) {
+    if (difference && line->width > GAIN_WIDTH) {
         char gain[16];
         snprintf(gain, sizeof gain, TIMES "%d", bench->gain);
-        widget_button(frame, cut_button(line, 40, MARGIN), gain, WIDGET_PLAIN, "difference-gain",
-                      "Double the gain");
+        widget_button(frame, cut_button(line, GAIN_WIDTH, MARGIN), gain, WIDGET_PLAIN,
+                      "difference-gain", "Double the gain");
     }
 }
 
@@ -48,8 +56,11 @@ static void build_name(panel_frame *frame, ui_box line)
 {
     const workbench *bench = frame->bench;
     char details[128] = "";
+    if (line.width < PAUSE_WIDTH) {
+        return;
+    }
     if (bench->video) {
-        widget_button(frame, box_cut_left(&line, 56), bench->paused ? "Play" : "Pause",
+        widget_button(frame, box_cut_left(&line, PAUSE_WIDTH), bench->paused ? "Play" : "Pause",
                       bench->progress.ended ? WIDGET_DISABLED : on_if(bench->paused), "pause",
                       "Pause or play");
         box_cut_left(&line, MARGIN);
