@@ -97,20 +97,16 @@ __global__ __launch_bounds__(STRIP_THREADS) void paint(const CannyWork work)
         return;
     }
     const uint32_t *words = work.map.strong + strip.x / WORD_BITS * work.map.height;
-    uint32_t bits[PAINT_ROWS];
+    Quad levels[PAINT_ROWS];
 #pragma unroll
     for (int row = 0; row < PAINT_ROWS; row++) {
-        bits[row] = words[min(strip.y + row, work.map.height - 1)] >> strip.x % WORD_BITS;
-    }
-#pragma unroll
-    for (int row = 0; row < PAINT_ROWS; row++) {
-        Quad levels;
+        const uint32_t bits = words[min(strip.y + row, work.map.height - 1)] >> strip.x % WORD_BITS;
 #pragma unroll
         for (int index = 0; index < 4; index++) {
-            levels.at[index] = bits[row] >> index & 1 ? 255 : 0;
+            levels[row].at[index] = bits >> index & 1 ? 255 : 0;
         }
-        store_levels(work.frames, strip.x, strip.y + row, levels);
     }
+    store_levels<PAINT_ROWS>(work.frames, strip.x, strip.y, levels);
 }
 
 // Lays the map out from `start`, and returns its size: 4.6 bytes a pixel, nearly all of it for the

@@ -85,6 +85,8 @@ struct Frames {
     Point point;
     bool grey;
     bool opaque;
+    bool aligned; // RGBA, with every quad on a multiple of 16 bytes
+    bool plain;   // opaque RGBA, with no stage to apply
 };
 
 inline Point point_of(const fsc_point *host, const fsc_point *device)
@@ -92,9 +94,14 @@ inline Point point_of(const fsc_point *host, const fsc_point *device)
     return {device, host->has_colour_table, host->has_luma, host->has_grey_table};
 }
 
+inline bool has_aligned_quads(const fsc_plane &plane)
+{
+    return plane.channels == 4 &&
+           (reinterpret_cast<uintptr_t>(plane.pixels) | plane.stride) % sizeof(Quad) == 0;
+}
+
 inline Source source_of(const fsc_plane &plane, fsc_border border, Point point = {})
 {
-    const bool aligned = (reinterpret_cast<uintptr_t>(plane.pixels) | plane.stride) % 16 == 0;
     return {plane.pixels,
             plane.stride,
             plane.width,
@@ -103,7 +110,7 @@ inline Source source_of(const fsc_plane &plane, fsc_border border, Point point =
             Axis(plane.height, border),
             point,
             plane.channels == 1,
-            aligned && plane.channels == 4};
+            has_aligned_quads(plane)};
 }
 
 inline Frames frames_of(const fsc_cuda_job *launch, fsc_border border = FSC_BORDER_REPLICATE)
@@ -114,7 +121,9 @@ inline Frames frames_of(const fsc_cuda_job *launch, fsc_border border = FSC_BORD
             job.destination.stride,
             point_of(job.after, launch->device_after),
             job.destination.channels == 1,
-            job.opaque};
+            job.opaque,
+            has_aligned_quads(job.destination),
+            job.opaque && job.destination.channels == 4 && fsc_point_is_identity(job.after)};
 }
 
 template <typename Settings> const Settings &settings_of(const fsc_cuda_job *launch)
@@ -208,7 +217,7 @@ FSC_DEVICE void load_quads(const Source &source, int x, int y, Quad (&quads)[Row
         return first + index % Rows * source.stride + index / Rows * Gap * channels;
     };
     if (!inside) {
-        load_anywhere<Rows, Across, Gap>(source, x, y, quads);
+        load_anywhere<Rows, Across, Gap>(source, recomputed(x), recomputed(y), quads);
     } else if (source.aligned) {
 #pragma unroll
         for (int index = 0; index < count; index++) {
@@ -288,7 +297,8 @@ FSC_DEVICE void write_grey(const Frames &frames, int x, int y, const Quad &quad)
     write(frames.pixels + y * frames.stride + x, gather_bytes(quad));
 }
 
-// The stores take coordinates from 0 up, and ignore those past the frame.
+// The stores take coordinates from 0 up, and ignore those past the frame. A quad's x is a multiple
+// of 4 if the destination is grey.
 template <Alpha Kind = Alpha::Kept>
 FSC_DEVICE void store_quad(const Frames &frames, int x, int y, Quad quad)
 {
@@ -307,28 +317,79 @@ FSC_DEVICE void store_quad(const Frames &frames, int x, int y, Quad quad)
     write_rgba<Kind>(frames, x, y, quad);
 }
 
-// Stores grey levels, from the words' low bytes. The planner leaves only a colour table to follow
-// a grey result, so that is one look-up a pixel.
-FSC_DEVICE void store_levels(const Frames &frames, int x, int y, Quad levels)
+// Stores a block in quads[across * Rows + row], as load_quads lays one out. In the usual cases the
+// checks that each quad would need are made once.
+template <Alpha Kind, int Rows, int Across, int Gap>
+FSC_DEVICE void store_quads(const Frames &frames, int x, int y, Quad (&quads)[Rows * Across])
 {
-    if (!in_frame(frames, x, y)) {
-        return;
-    }
-    if (frames.point.colour) {
+    const bool inside = in_frame(frames, x + (Across - 1) * Gap + 3, y + Rows - 1);
+    uint8_t *first = frames.pixels + y * frames.stride + (frames.grey ? x : x * 4);
+    const auto address = [&](int index, int channels) {
+        return first + index % Rows * frames.stride + index / Rows * Gap * channels;
+    };
+    if (inside && frames.plain && frames.aligned) {
 #pragma unroll
-        for (int index = 0; index < 4; index++) {
-            levels.at[index] = frames.point.look_up(levels.at[index] & 255);
+        for (int index = 0; index < Rows * Across; index++) {
+            const uint32_t *pixels = quads[index].at;
+            write(address(index, 4), make_uint4(pixels[0] | ALPHA, pixels[1] | ALPHA,
+                                                pixels[2] | ALPHA, pixels[3] | ALPHA));
+        }
+    } else if (inside && frames.grey && !frames.point.colour && !frames.point.grey) {
+#pragma unroll
+        for (int index = 0; index < Rows * Across; index++) {
+            write(address(index, 1), gather_lumas(quads[index]));
+        }
+    } else {
+        x = recomputed(x);
+#pragma unroll
+        for (int index = 0; index < Rows * Across; index++) {
+            store_quad<Kind>(frames, x + index / Rows * Gap, y + index % Rows, quads[index]);
         }
     }
-    if (frames.grey) {
-        write_grey(frames, x, y, levels);
+}
+
+// Stores a block of grey levels, from the words' low bytes. The planner leaves only a colour table
+// to follow a grey result, so that is one look-up a pixel.
+template <int Rows, int Across = 1, int Gap = 0>
+FSC_DEVICE void store_levels(const Frames &frames, int x, int y, Quad (&levels)[Rows * Across])
+{
+    constexpr int count = Rows * Across;
+    if (frames.point.colour) {
+#pragma unroll
+        for (int index = 0; index < 4 * count; index++) {
+            uint32_t &level = levels[index / 4].at[index % 4];
+            level = frames.point.look_up(level & 255);
+        }
+    }
+    const auto spread = [&](int index) {
+        const uint32_t *at = levels[index].at;
+        return Quad{{spread_grey(at[0], 0), spread_grey(at[1], 0), spread_grey(at[2], 0),
+                     spread_grey(at[3], 0)}};
+    };
+    if (frames.opaque && frames.aligned &&
+        in_frame(frames, x + (Across - 1) * Gap + 3, y + Rows - 1)) {
+        uint8_t *first = frames.pixels + y * frames.stride + x * 4;
+#pragma unroll
+        for (int index = 0; index < count; index++) {
+            write(first + index % Rows * frames.stride + index / Rows * Gap * 4,
+                  words_of(spread(index)));
+        }
         return;
     }
+    x = recomputed(x);
 #pragma unroll
-    for (int index = 0; index < 4; index++) {
-        levels.at[index] = spread_grey(levels.at[index], 0);
+    for (int index = 0; index < count; index++) {
+        const int quad_x = x + index / Rows * Gap;
+        const int quad_y = y + index % Rows;
+        if (!in_frame(frames, quad_x, quad_y)) {
+            continue;
+        }
+        if (frames.grey) {
+            write_grey(frames, quad_x, quad_y, levels[index]);
+        } else {
+            write_rgba<Alpha::Kept>(frames, quad_x, quad_y, spread(index));
+        }
     }
-    write_rgba<Alpha::Kept>(frames, x, y, levels);
 }
 
 template <Alpha Kind = Alpha::Kept>

@@ -75,7 +75,7 @@ __global__ __launch_bounds__(LEVELS) void count_luma(const HistogramWork work)
 FSC_DEVICE uint32_t running_total(uint32_t value, uint32_t (&sums)[LEVELS])
 {
     const int lane = threadIdx.x % LANES;
-    uint32_t total = warp_prefix(value, lane);
+    uint32_t total = warp_prefix(value);
     __syncthreads();
     sums[threadIdx.x] = total;
     __syncthreads();
@@ -88,6 +88,36 @@ FSC_DEVICE uint32_t running_total(uint32_t value, uint32_t (&sums)[LEVELS])
     return total;
 }
 
+// For the thread's own level. One thread takes the recurrence, and each its own variance.
+FSC_DEVICE bool is_over_otsu_level(uint32_t count, uint32_t area, uint32_t (&counts)[LEVELS])
+{
+    __shared__ fsc_otsu_class classes[LEVELS];
+    __shared__ double values[LEVELS];
+    __shared__ double mean;
+    const int own = threadIdx.x;
+    counts[own] = count;
+    values[own] = count * (1.0 / area);
+    __syncthreads();
+    if (own == 0) {
+        fsc_otsu_class low = {0, 0};
+        for (int level = 0; level < LEVELS; level++) {
+            classes[level] = low = fsc_otsu_grow(low, level, values[level]);
+        }
+    } else if (own == LANES) {
+        mean = fsc_otsu_mean(counts, area);
+    }
+    __syncthreads();
+    values[own] = fsc_otsu_variance(classes[own], mean);
+    __syncthreads();
+    double best_below = -1;
+    double best_from_here = -1;
+    for (int level = 0; level < LEVELS; level++) {
+        best_below = level < own ? fmax(best_below, values[level]) : best_below;
+        best_from_here = level < own ? best_from_here : fmax(best_from_here, values[level]);
+    }
+    return best_below >= best_from_here;
+}
+
 __global__ __launch_bounds__(LEVELS) void build_table(const HistogramWork work)
 {
     __shared__ uint32_t sums[LEVELS];
@@ -98,14 +128,7 @@ __global__ __launch_bounds__(LEVELS) void build_table(const HistogramWork work)
     const uint32_t area = grid.tile_width * grid.tile_height;
     uint8_t &entry = work.tables[blockIdx.x * LEVELS + level];
     if (work.method == Method::Otsu) {
-        sums[level] = count;
-        __syncthreads();
-        // Rounding decides Otsu's ties, so its sums must be taken in order.
-        if (level == 0) {
-            answer = fsc_otsu_level(sums, area);
-        }
-        __syncthreads();
-        entry = level > answer ? 255 : 0;
+        entry = is_over_otsu_level(count, area, sums) ? 255 : 0;
     } else if (work.method == Method::Equalize) {
         const uint32_t up_to = running_total(count, sums);
         if (count > 0 && up_to == count) {
@@ -152,10 +175,7 @@ __global__ __launch_bounds__(STRIP_THREADS) void map_luma(const HistogramWork wo
                                       luma_of(pixel))
                        : work.tables[luma_of(pixel)];
     }
-#pragma unroll
-    for (int row = 0; row < ROWS; row++) {
-        store_levels(work.frames, strip.x, strip.y + row, quads[row]);
-    }
+    store_levels<ROWS>(work.frames, strip.x, strip.y, quads);
 }
 
 size_t workspace_for(int tiles)

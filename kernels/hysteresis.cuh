@@ -11,6 +11,7 @@
 
 constexpr int WORD_BITS = 32;
 constexpr int HYSTERESIS_THREADS = 256;
+constexpr int MOST_THREADS = 2048; // on a multiprocessor
 constexpr uint32_t STRONG_NODE = 0;
 
 // A word is 32 pixels of a row. Words are stored column by column, so a tile's are together.
@@ -81,7 +82,7 @@ static __global__ __launch_bounds__(HYSTERESIS_THREADS) void flood_tiles(const E
 
     // One atomic numbers all of the block's runs.
     uint32_t starts = run_starts(weak);
-    const uint32_t through = warp_prefix(__popc(starts), lane);
+    const uint32_t through = warp_prefix(__popc(starts));
     if (lane == LANES - 1) {
         warp_runs[threadIdx.y] = through;
     }
@@ -221,7 +222,7 @@ inline cudaError_t launch_hysteresis(const EdgeMap &map, int multiprocessors, vo
 {
     constexpr int warps = HYSTERESIS_THREADS / LANES;
     const dim3 tiles(divide_up(map.columns, warps), divide_up(map.height, LANES));
-    const dim3 everywhere(multiprocessors * tune("CANNY_BLOCKS", 8));
+    const dim3 everywhere(multiprocessors * MOST_THREADS / HYSTERESIS_THREADS);
     cudaError_t result = launch(flood_tiles, tiles, dim3(LANES, warps), 0, stream, map);
     if (result == cudaSuccess) {
         result = launch(join_runs, everywhere, dim3(HYSTERESIS_THREADS), 0, stream, map);

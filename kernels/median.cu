@@ -1,6 +1,6 @@
-// The median, three ways. Up to radius 3, sorting networks work on two samples to a register, and
-// each sorted row serves all the windows that hold it. Beyond, a histogram slides down each column.
-#include <algorithm>
+// The median up to radius 3. Sorting networks work on two samples to a register, and each sorted
+// row serves all the windows that hold it.
+#include "median.h"
 
 #include "sorting.cuh"
 #include "strip.cuh"
@@ -10,6 +10,7 @@ namespace
 
 // Radius 1 is a strip. As in morphology.cu, only the high byte of each half of a register counts.
 // A quad makes six streams of work: R and B of each pixel, and G of two pairs of pixels.
+constexpr int ROWS = 4;
 constexpr int STREAMS = 6;
 
 FSC_DEVICE void sort_row(const Quad &quad, Run<3> (&sorted)[STREAMS])
@@ -35,7 +36,7 @@ FSC_DEVICE uint32_t median_of_nine(const Run<3> &first, const Run<3> &second, co
         .at[1];
 }
 
-template <int ROWS> __global__ __launch_bounds__(STRIP_THREADS) void median_of_strip(const Frames frames)
+__global__ __launch_bounds__(STRIP_THREADS) void median_of_strip(const Frames frames)
 {
     const Strip strip(ROWS, 1);
     Quad quads[ROWS + 2];
@@ -73,8 +74,6 @@ constexpr int TILE_WORDS = LANES + 2 * TILE_MARGIN;
 struct MedianWork {
     Frames frames;
     int channels; // 1 if the frame is grey
-    int radius;
-    int band_height;
 };
 
 template <int Radius>
@@ -106,7 +105,7 @@ FSC_DEVICE void medians_of_column(const uint32_t *corner, uint32_t (&medians)[CO
         if constexpr (Radius == 2) {
             common = merge(pairs[first], pairs[pair]);
         } else {
-            // Either way round, two steps in turn merge the same middle pairs.
+            // Two steps in turn then merge the same two pairs, which is done once.
             common = first % 2 ? merge(merge(pairs[first], pairs[first + 1]), pairs[pair])
                                : merge(merge(pairs[first + 1], pairs[pair]), pairs[first]);
         }
@@ -162,138 +161,21 @@ __global__ __launch_bounds__(TILE_WARPS *LANES) void median_of_tile(const Median
     }
 }
 
-// Larger radii, after Huang. Each lane has a histogram of its window in its own bank of shared
-// memory, and keeps its median and the count below it as rows enter and leave. A window has fewer
-// than 1024 pixels, so levels, bins and counts all hold three channels in fields of one word.
-constexpr int FIELD = 10;
-constexpr uint32_t FIELD_ONES = 1 | 1 << FIELD | 1 << 2 * FIELD;
-
-FSC_DEVICE uint32_t field_of(uint32_t word, int channel)
-{
-    return word >> FIELD * channel & ((1 << FIELD) - 1);
-}
-
-FSC_DEVICE uint32_t to_fields(uint32_t pixel)
-{
-    return byte_of(pixel, 0) | byte_of(pixel, 1) << FIELD | byte_of(pixel, 2) << 2 * FIELD;
-}
-
-template <int Channels> struct Window {
-    uint32_t *bins; // LANES words apart
-    uint32_t median;
-    uint32_t below;
-
-    template <uint32_t Sign> FSC_DEVICE void count(uint32_t levels)
-    {
-#pragma unroll
-        for (int channel = 0; channel < Channels; channel++) {
-            atomicAdd(bins + field_of(levels, channel) * LANES, Sign * (1U << FIELD * channel));
-        }
-        // A field carries into its ninth bit where the level is under the median.
-        below += Sign * ((median + 255 * FIELD_ONES - levels) >> 8 & FIELD_ONES);
-    }
-
-    // Walks each channel's median to where `rank` samples are below it or would be with its bin.
-    FSC_DEVICE void settle(uint32_t rank)
-    {
-        uint32_t before;
-        do {
-            before = median;
-#pragma unroll
-            for (int channel = 0; channel < Channels; channel++) {
-                const uint32_t under = field_of(below, channel);
-                const bool down = under > rank;
-                const uint32_t bin =
-                    field_of(bins[(field_of(before, channel) - down) * LANES], channel);
-                const uint32_t step = down ? -1U : under + bin <= rank ? 1U : 0U;
-                median += step << FIELD * channel;
-                below += step * bin << FIELD * channel;
-            }
-        } while (median != before);
-    }
-};
-
-template <int Channels> __global__ __launch_bounds__(LANES) void median_of_band(const MedianWork work)
-{
-    __shared__ uint32_t bins[256 * LANES];
-    __shared__ uint32_t entering[2 * LANES];
-    __shared__ uint32_t leaving[2 * LANES];
-    const Source &source = work.frames.source;
-    const int lane = threadIdx.x;
-    const int side = 2 * work.radius + 1;
-    const int x = blockIdx.x * LANES + lane;
-    const int top = blockIdx.y * work.band_height;
-    const int bottom = min(top + work.band_height, source.height);
-    for (int level = 0; level < 256; level++) {
-        bins[level * LANES + lane] = 0;
-    }
-    Window<Channels> window = {bins + lane, 128 * FIELD_ONES, 0};
-    uint32_t next[2];
-    uint32_t oldest[2] = {};
-    load_pixels<2, LANES>(source, x - work.radius, top - work.radius, next);
-    for (int y = top - 2 * work.radius; y < bottom; y++) {
-        __syncwarp();
-#pragma unroll
-        for (int half = 0; half < 2; half++) {
-            entering[half * LANES + lane] = to_fields(next[half]);
-            leaving[half * LANES + lane] = to_fields(oldest[half]);
-        }
-        __syncwarp();
-        // The next step's rows arrive while this one counts.
-        load_pixels<2, LANES>(source, x - work.radius, y + 1 + work.radius, next);
-        load_pixels<2, LANES>(source, x - work.radius, y - work.radius, oldest);
-        const bool full = y > top;
-        for (int start = 0; start < side; start += 4) {
-            uint32_t added[4];
-            uint32_t dropped[4];
-#pragma unroll
-            for (int index = 0; index < 4; index++) {
-                added[index] = entering[lane + start + index];
-                dropped[index] = leaving[lane + start + index];
-            }
-#pragma unroll
-            for (int index = 0; index < 4; index++) {
-                if (start + index < side) {
-                    window.template count<PLUS>(added[index]);
-                    if (full) {
-                        window.template count<MINUS>(dropped[index]);
-                    }
-                }
-            }
-        }
-        if (y >= top) {
-            window.settle(side * side / 2);
-            const auto level = [&](int channel) {
-                return window.median >> FIELD * (channel % Channels);
-            };
-            store_pixel(work.frames, x, y, join_colour(level(0), level(1), level(2)));
-        }
-    }
-}
-
 int launch_median(const fsc_cuda_job *job)
 {
     const int radius = settings_of<fsc_median_settings>(job).radius;
-    MedianWork work = {frames_of(job), job->job.grey ? 1 : 3, radius, 0};
+    const MedianWork work = {frames_of(job), job->job.grey ? 1 : 3};
     const int width = job->job.source.width;
     const int height = job->job.source.height;
     if (radius == 1) {
-        const int rows = tune("MEDIAN_ROWS", 8);
-        return launch_strips(rows == 8 ? median_of_strip<8> : median_of_strip<4>, job, rows, 1, work.frames);
+        return launch_strips(median_of_strip, job, ROWS, 1, work.frames);
     }
-    if (radius <= 3) {
+    if (radius <= LARGEST_NETWORK_RADIUS) {
         return launch(radius == 2 ? median_of_tile<2> : median_of_tile<3>,
                       dim3(divide_up(width, 2 * LANES), divide_up(height, TILE_HEIGHT)),
                       dim3(LANES, TILE_WARPS), 0, job->stream, work);
     }
-    // Several rounds of bands even out the detail in the picture, which decides the walks.
-    const int rounds = tune("MEDIAN_ROUNDS", 4);
-    const auto kernel = job->job.grey ? median_of_band<1> : median_of_band<3>;
-    const int across = divide_up(width, LANES);
-    const int bands = rounds * job->multiprocessors * resident_blocks(kernel, LANES, 0) / across;
-    work.band_height = std::max(divide_up(height, std::max(bands, 1)), 2 * radius);
-    return launch(kernel, dim3(across, divide_up(height, work.band_height)), dim3(LANES), 0,
-                  job->stream, work);
+    return radius <= LARGEST_PLANE_RADIUS ? launch_plane_median(job, radius) : launch_histogram_median(job, radius);
 }
 
 } // namespace

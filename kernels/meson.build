@@ -16,8 +16,11 @@ kernel_sources = [
   'gaussian.cu',
   'histogram.cu',
   'median.cu',
+  'median_histogram.cu',
+  'median_planes.cu',
   'morphology.cu',
   'point.cu',
+  'running_box.cu',
   'separable.cu',
   'sobel.cu',
 ]

@@ -9,6 +9,7 @@ namespace
 {
 
 constexpr int ROWS = 8;
+constexpr int SMALL_ROWS = 4;
 constexpr int SHAPE_ROWS = 2;
 constexpr int LARGEST_DIRECT_RADIUS = 2;
 static_assert(2 * (LARGEST_DIRECT_RADIUS + 1) + 1 >= ROWS - 1, "the rows of a strip share a core");
@@ -129,14 +130,14 @@ template <int Rest> FSC_DEVICE Line widen(const Line &line, int quads)
     return wide;
 }
 
-template <int Radius, int ROWS>
+template <int Radius>
 __global__ __launch_bounds__(STRIP_THREADS) void dilate_small(const MorphologyWork work)
 {
-    const Strip strip(ROWS, Radius);
-    Quad quads[ROWS + 2 * Radius];
-    load_quads<ROWS + 2 * Radius>(work.frames.source, strip.x, strip.y - Radius, quads);
+    const Strip strip(SMALL_ROWS, Radius);
+    Quad quads[SMALL_ROWS + 2 * Radius];
+    load_quads<SMALL_ROWS + 2 * Radius>(work.frames.source, strip.x, strip.y - Radius, quads);
 #pragma unroll
-    for (int row = 0; row < ROWS; row++) {
+    for (int row = 0; row < SMALL_ROWS; row++) {
         Line line = open_line(work, quads[row]);
 #pragma unroll
         for (int step = 1; step < 2 * Radius; step += 2) {
@@ -256,12 +257,12 @@ int launch_morphology(const fsc_cuda_job *job)
     if (settings.element == FSC_ELEMENT_SHAPE) {
         return launch_strips(dilate_shape, job, SHAPE_ROWS, radius, work);
     }
-    if (radius == 1 && tune("DILATE_ROWS", 8) == 4) return launch_strips(dilate_small<1, 4>, job, 4, 1, work); // TUNE
-    void (*const small[])(MorphologyWork) = {dilate_small<1, 8>, dilate_small<2, 8>};
-    void (*const large[])(MorphologyWork) = {dilate_rect<0>, dilate_rect<1>, dilate_rect<2>,
-                                             dilate_rect<3>};
-    return launch_strips(radius <= LARGEST_DIRECT_RADIUS ? small[radius - 1] : large[radius % 4],
-                         job, ROWS, radius, work);
+    if (radius <= LARGEST_DIRECT_RADIUS) {
+        return launch_strips(radius == 1 ? dilate_small<1> : dilate_small<2>, job, SMALL_ROWS, radius, work);
+    }
+    void (*const kernels[])(MorphologyWork) = {dilate_rect<0>, dilate_rect<1>, dilate_rect<2>,
+                                               dilate_rect<3>};
+    return launch_strips(kernels[radius % 4], job, ROWS, radius, work);
 }
 
 } // namespace

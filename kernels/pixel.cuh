@@ -73,6 +73,13 @@ FSC_DEVICE uint32_t luma_of(uint32_t pixel)
     return luma_word(pixel) >> 8 * LUMA_BYTE;
 }
 
+FSC_DEVICE uint32_t gather_lumas(const Quad &quad)
+{
+    return gather_bytes({{luma_word(quad.at[0]), luma_word(quad.at[1]), luma_word(quad.at[2]),
+                          luma_word(quad.at[3])}},
+                        LUMA_BYTE);
+}
+
 // Floats from 2^23 up count in ones, with the integer in their low bits. That converts either
 // way without the slow conversion unit, and a difference of two such floats needs no correction.
 constexpr float FLOAT_BIAS = 8388608.0F;
@@ -108,6 +115,22 @@ FSC_DEVICE uint32_t unpremultiply(uint32_t pixel)
            fsc_unpremultiply(byte_of(pixel, 2), alpha) << 16 | (pixel & ALPHA);
 }
 
+template <int Count> FSC_DEVICE void premultiply(Quad (&quads)[Count])
+{
+#pragma unroll
+    for (int index = 0; index < 4 * Count; index++) {
+        quads[index / 4].at[index % 4] = premultiply(quads[index / 4].at[index % 4]);
+    }
+}
+
+template <int Count> FSC_DEVICE void unpremultiply(Quad (&quads)[Count])
+{
+#pragma unroll
+    for (int index = 0; index < 4 * Count; index++) {
+        quads[index / 4].at[index % 4] = unpremultiply(quads[index / 4].at[index % 4]);
+    }
+}
+
 template <typename Value> FSC_DEVICE Value from_left(Value value, int lanes = 1)
 {
     return __shfl_up_sync(ALL_LANES, value, lanes);
@@ -118,15 +141,43 @@ template <typename Value> FSC_DEVICE Value from_right(Value value, int lanes = 1
     return __shfl_down_sync(ALL_LANES, value, lanes);
 }
 
-// The sum over this lane and those before it.
-FSC_DEVICE uint32_t warp_prefix(uint32_t value, int lane)
+// Makes each value the sum over this lane and those before it. Several hide each other's latency.
+template <int Count> FSC_DEVICE void warp_prefixes(uint32_t (&values)[Count])
 {
 #pragma unroll
     for (int distance = 1; distance < LANES; distance *= 2) {
-        const uint32_t earlier = from_left(value, distance);
-        value += lane >= distance ? earlier : 0;
+#pragma unroll
+        for (uint32_t &value : values) {
+            value = plus_earlier(value, distance);
+        }
     }
-    return value;
 }
+
+FSC_DEVICE uint32_t warp_prefix(uint32_t value)
+{
+    uint32_t values[1] = {value};
+    warp_prefixes(values);
+    return values[0];
+}
+
+// Divides by a constant in one instruction. An integer under 2^24, read as a float, is a number of
+// the smallest float's units, and so is its product with the reciprocal. Rounded down, that is the
+// exact quotient for a power of two, or a divisor to 2^15, where the quotient is under 256.
+struct Quotient {
+    float reciprocal; // rounded up
+
+    Quotient() = default;
+    explicit Quotient(uint32_t divisor) : reciprocal(1.0F / divisor)
+    {
+        if (static_cast<double>(reciprocal) * divisor < 1) {
+            reciprocal = nextafterf(reciprocal, 1);
+        }
+    }
+
+    FSC_DEVICE uint32_t operator()(uint32_t sum) const
+    {
+        return __float_as_uint(__fmul_rd(__uint_as_float(sum), reciprocal));
+    }
+};
 
 #endif

@@ -4,7 +4,9 @@
 namespace
 {
 
-template <int ROWS> __global__ __launch_bounds__(STRIP_THREADS) void map_pixels(const Frames frames)
+constexpr int ROWS = 4;
+
+__global__ __launch_bounds__(STRIP_THREADS) void map_pixels(const Frames frames)
 {
     const Strip strip(ROWS, 0);
     if (!in_frame(frames, strip.x, strip.y)) {
@@ -20,8 +22,7 @@ template <int ROWS> __global__ __launch_bounds__(STRIP_THREADS) void map_pixels(
 
 int launch_point(const fsc_cuda_job *job)
 {
-    const int rows = tune("POINT_ROWS", 4);
-    return launch_strips(rows == 4 ? map_pixels<4> : rows == 2 ? map_pixels<2> : map_pixels<1>, job, rows, 0, frames_of(job));
+    return launch_strips(map_pixels, job, ROWS, 0, frames_of(job));
 }
 
 } // namespace
@@ -30,5 +31,5 @@ extern "C" const fsc_kernel fsc_point_kernel = {launch_point, nullptr};
 
 extern "C" int fsc_kernels_probe(void)
 {
-    return can_run(map_pixels<4>);
+    return can_run(map_pixels);
 }

@@ -29,7 +29,7 @@ struct SeparableWork {
     int band_steps;   // steps of output in a band
     int window_count; // a multiple of 4
     uint32_t half;    // of the taps' total over both passes
-    fsc_divider divider;
+    Quotient quotient;
 };
 
 // A lane's place in the matrix products.
@@ -53,6 +53,11 @@ FSC_DEVICE void fill_windows(const SeparableWork &work, uint32_t *windows)
         }
         windows[index] = window;
     }
+    // After them, the rounding term as the four registers that a product's sums start from. Known
+    // to be equal, they would be copied anew for every product.
+    if (threadIdx.x < 4) {
+        windows[work.window_count + threadIdx.x] = work.half;
+    }
     __syncthreads();
 }
 
@@ -60,11 +65,7 @@ FSC_DEVICE void fill_windows(const SeparableWork &work, uint32_t *windows)
 template <int Channels> FSC_DEVICE void split_channels(Quad quad, uint32_t (&planes)[Channels])
 {
     if constexpr (Channels == 1) {
-#pragma unroll
-        for (uint32_t &pixel : quad.at) {
-            pixel = luma_word(pixel);
-        }
-        planes[0] = gather_bytes(quad, LUMA_BYTE);
+        planes[0] = gather_lumas(quad);
     } else {
 #pragma unroll
         for (int channel = 0; channel < Channels; channel++) {
@@ -76,37 +77,53 @@ template <int Channels> FSC_DEVICE void split_channels(Quad quad, uint32_t (&pla
     }
 }
 
-// Filters 16 rows from y along x, and leaves them in `slot`: for each channel, the sums' high
-// bytes and then their low ones, as four rows to a word and four columns to a lane.
+// Rows 2 * group and the next, of a few chunks.
+using Batch = Quad[2 * BATCH];
+
+FSC_DEVICE void load_batch(const SeparableWork &work, Lane lane, int x, int y, Batch &quads)
+{
+    load_quads<2, BATCH, STEP>(work.frames.source, x - work.reach + 4 * lane.member,
+                               y + 2 * lane.group, quads);
+}
+
+// The sums are by channel, row of a pair, and pair of columns.
 template <int Channels>
+FSC_DEVICE void add_batch(const SeparableWork &work, Batch &quads, const uint32_t *taps,
+                          uint32_t (&sums)[Channels][2][2][4])
+{
+    if (Channels == 4 && work.filter.premultiply) {
+        premultiply(quads);
+    }
+#pragma unroll
+    for (int index = 0; index < 2 * BATCH; index++) {
+        const uint32_t *chunk = taps + index / 2 * STEP;
+        uint32_t planes[Channels];
+        split_channels(quads[index], planes);
+#pragma unroll
+        for (int channel = 0; channel < Channels; channel++) {
+            multiply_bytes(sums[channel][index % 2][0], chunk[0], chunk[-1], planes[channel]);
+            multiply_bytes(sums[channel][index % 2][1], chunk[-2], chunk[-3], planes[channel]);
+        }
+    }
+}
+
+// Filters 16 rows from y along x, given their first batch, and leaves them in `slot`: for each
+// channel, the sums' high bytes and then their low ones, four rows to a word and four columns to
+// a lane.
+template <int Channels, bool Narrow>
 FSC_DEVICE void filter_rows(const SeparableWork &work, Lane lane, const uint32_t *windows, int x,
-                            int y, uint4 *slot)
+                            int y, Batch &quads, uint4 *slot)
 {
     // The columns are dealt out so that, after the vertical product, a lane holds whole quads.
     const int own_column = lane.group % 2 * 16 + lane.group / 2 * 4;
     const uint32_t *taps = windows + TAP_MARGIN + 4 * lane.member - own_column;
-    uint32_t sums[Channels][2][2][4] = {}; // by channel, row of a pair, pair of columns
-    for (int start = 0; start < BAND_WIDTH + 2 * work.reach; start += BATCH * STEP) {
-        Quad quads[2 * BATCH];
-        load_quads<2, BATCH, STEP>(work.frames.source, x - work.reach + start + 4 * lane.member,
-                                   y + 2 * lane.group, quads);
-        if (Channels == 4 && work.filter.premultiply) {
-#pragma unroll
-            for (int index = 0; index < 8 * BATCH; index++) {
-                quads[index / 4].at[index % 4] = premultiply(quads[index / 4].at[index % 4]);
-            }
-        }
-#pragma unroll
-        for (int index = 0; index < 2 * BATCH; index++) {
-            const uint32_t *chunk = taps + start + index / 2 * STEP;
-            uint32_t planes[Channels];
-            split_channels(quads[index], planes);
-#pragma unroll
-            for (int channel = 0; channel < Channels; channel++) {
-                multiply_bytes(sums[channel][index % 2][0], chunk[0], chunk[-1], planes[channel]);
-                multiply_bytes(sums[channel][index % 2][1], chunk[-2], chunk[-3], planes[channel]);
-            }
-        }
+    uint32_t sums[Channels][2][2][4] = {};
+    add_batch(work, quads, taps, sums);
+#pragma unroll 1
+    for (int start = BATCH * STEP; !Narrow && start < BAND_WIDTH + 2 * work.reach;
+         start += BATCH * STEP) {
+        load_batch(work, lane, x + start, y, quads);
+        add_batch(work, quads, taps + start, sums);
     }
 #pragma unroll
     for (int channel = 0; channel < Channels; channel++) {
@@ -126,19 +143,20 @@ FSC_DEVICE void filter_rows(const SeparableWork &work, Lane lane, const uint32_t
     }
 }
 
-// Filters the ring along y, from its `oldest` slot, into quads[2 * row + half of the band].
-template <int Channels>
+// Filters the ring along y, from its `oldest` slot, into quads[2 * half of the band + row].
+template <int Channels, bool Narrow>
 FSC_DEVICE void filter_columns(const SeparableWork &work, Lane lane, const uint32_t *windows,
                                const uint4 *ring, int oldest, Quad (&quads)[4])
 {
     const uint32_t *taps = windows + TAP_MARGIN + 4 * lane.member - 2 * lane.group;
+    const Quad halves = quad_of(*reinterpret_cast<const uint4 *>(windows + work.window_count));
+    const int ring_steps = Narrow ? 2 : work.ring_steps;
 #pragma unroll
     for (int channel = 0; channel < Channels; channel++) {
         uint32_t high_sums[4][4] = {};
         uint32_t low_sums[4][4] = {};
         int slot = oldest;
-#pragma unroll 2
-        for (int step = 0; step < work.ring_steps; step++) {
+        const auto add_step = [&](int step) {
             const Quad high = quad_of(ring[(slot * Channels + channel) * 2 * LANES]);
             const Quad low = quad_of(ring[((slot * Channels + channel) * 2 + 1) * LANES]);
             const uint32_t upper = taps[step * STEP];
@@ -148,15 +166,26 @@ FSC_DEVICE void filter_columns(const SeparableWork &work, Lane lane, const uint3
                 multiply_bytes(high_sums[column], upper, lower, high.at[column]);
                 multiply_bytes(low_sums[column], upper, lower, low.at[column]);
             }
-            slot = slot + 1 == work.ring_steps ? 0 : slot + 1;
+            slot = slot + 1 == ring_steps ? 0 : slot + 1;
+        };
+#pragma unroll
+        for (int index = 0; index < 16; index++) {
+            low_sums[index / 4][index % 4] = halves.at[index % 4];
+        }
+        // Outside the loop, the first product needs no sums cleared for it.
+        add_step(0);
+        add_step(1);
+#pragma unroll 1
+        for (int step = 2; step < ring_steps; step++) {
+            add_step(step);
         }
 #pragma unroll
         for (int index = 0; index < 16; index++) {
             const int column = index % 4;
-            const int quad = index / 4;
-            const uint32_t sum = high_sums[column][quad] * 256 + low_sums[column][quad] + work.half;
-            const uint32_t level = __umulhi(sum, work.divider.multiplier) >> work.divider.shift;
-            uint32_t &pixel = quads[quad].at[column];
+            const int place = index / 4;
+            const uint32_t level =
+                work.quotient(high_sums[column][place] * 256 + low_sums[column][place]);
+            uint32_t &pixel = quads[place % 2 * 2 + place / 2].at[column];
             pixel = channel == 0 ? level : pixel + (level << 8 * channel);
         }
     }
@@ -184,7 +213,7 @@ FSC_DEVICE void finish(const SeparableWork &work, int x, int y, Quad (&quads)[4]
         load_quads<2, 2, STEP>(work.frames.source, x, y, sources);
 #pragma unroll
         for (int index = 0; index < 16; index++) {
-            const uint32_t source = sources[index / 4 % 2 * 2 + index / 8].at[index % 4];
+            const uint32_t source = sources[index / 4].at[index % 4];
             uint32_t &pixel = quads[index / 4].at[index % 4];
             if (Channels == 1 && filter.finish == Finish::Threshold) {
                 pixel = static_cast<int>(pixel - luma_of(source)) < filter.offset ? 255 : 0;
@@ -194,25 +223,49 @@ FSC_DEVICE void finish(const SeparableWork &work, int x, int y, Quad (&quads)[4]
         }
     }
     if (Channels == 4 && filter.unpremultiply) {
-#pragma unroll
-        for (int index = 0; index < 16; index++) {
-            quads[index / 4].at[index % 4] = unpremultiply(quads[index / 4].at[index % 4]);
-        }
-    }
-#pragma unroll
-    for (int index = 0; index < 4; index++) {
-        const int quad_x = x + index % 2 * STEP;
-        if constexpr (Channels == 1) {
-            store_levels(work.frames, quad_x, y + index / 2, quads[index]);
-        } else {
-            constexpr Alpha alpha = Channels == 4 ? Alpha::Given : Alpha::Kept;
-            store_quad<alpha>(work.frames, quad_x, y + index / 2, quads[index]);
-        }
+        unpremultiply(quads);
     }
 }
 
+// Quads that straddle 16 bytes would be stored in many pieces, and a band's rows are too short to
+// hide that. So they cross a spare slot of the ring, and go out a whole row at a time.
+FSC_DEVICE void store_by_rows(const Frames &frames, Lane lane, int x, int y, const Quad (&quads)[4],
+                              uint4 *spare)
+{
+    __syncwarp();
+#pragma unroll
+    for (int index = 0; index < 4; index++) {
+        spare[((2 * lane.group + index % 2) * BAND_WIDTH + index / 2 * STEP) / 4 + lane.member] =
+            words_of(quads[index]);
+    }
+    __syncwarp();
+    const int column = threadIdx.x % LANES;
+    uint8_t *address = frames.pixels + y * frames.stride + (x + column) * 4;
+#pragma unroll
+    for (int row = 0; row < STEP; row++, address += frames.stride) {
+        write(address, reinterpret_cast<uint32_t *>(spare)[row * BAND_WIDTH + column] | ALPHA);
+    }
+    __syncwarp();
+}
+
 template <int Channels>
-__global__ __launch_bounds__(MOST_WARPS *LANES, 4) void separable(const SeparableWork work)
+FSC_DEVICE void store_step(const Frames &frames, Lane lane, int x, int y, Quad (&quads)[4],
+                           uint4 *spare)
+{
+    const int own_x = x + 4 * lane.member;
+    const int own_y = y + 2 * lane.group;
+    if constexpr (Channels == 1) {
+        store_levels<2, 2, STEP>(frames, own_x, own_y, quads);
+    } else if (frames.plain && !frames.aligned && in_frame(frames, x + BAND_WIDTH - 1, y + STEP - 1)) {
+        store_by_rows(frames, lane, x, y, quads, spare);
+    } else {
+        store_quads<Channels == 4 ? Alpha::Given : Alpha::Kept, 2, 2, STEP>(frames, own_x, own_y, quads);
+    }
+}
+
+// A `Narrow` filter reaches half a step, so that it has one batch and a ring of two.
+template <int Channels, bool Narrow>
+__global__ __launch_bounds__(MOST_WARPS *LANES, Narrow ? 4 : 3) void separable(const SeparableWork work)
 {
     constexpr int slot_size = 2 * Channels * LANES;
     uint32_t *windows = reinterpret_cast<uint32_t *>(dynamic_shared());
@@ -227,16 +280,24 @@ __global__ __launch_bounds__(MOST_WARPS *LANES, 4) void separable(const Separabl
     if (x >= work.frames.source.width) {
         return;
     }
-    uint4 *ring = dynamic_shared() + work.window_count / 4 + warp * work.ring_steps * slot_size +
+    uint4 *ring = dynamic_shared() + work.window_count / 4 + 1 + warp * work.ring_steps * slot_size +
                   lane_index;
     int slot = 0;
+    Batch ahead; // loads while the step before it is finished
+    load_batch(work, lane, x, top - work.reach, ahead);
+#pragma unroll 1
     for (int y = top - 2 * work.reach; y < bottom; y += STEP) {
-        filter_rows<Channels>(work, lane, windows, x, y + work.reach, ring + slot * slot_size);
+        filter_rows<Channels, Narrow>(work, lane, windows, x, y + work.reach, ahead,
+                                      ring + slot * slot_size);
         slot = slot + 1 == work.ring_steps ? 0 : slot + 1;
+        if (y + STEP < bottom) {
+            load_batch(work, lane, x, y + STEP + work.reach, ahead);
+        }
         if (y >= top) {
             Quad quads[4];
-            filter_columns<Channels>(work, lane, windows, ring, slot, quads);
+            filter_columns<Channels, Narrow>(work, lane, windows, ring, slot, quads);
             finish<Channels>(work, x + 4 * lane.member, y + 2 * lane.group, quads);
+            store_step<Channels>(work.frames, lane, x, y, quads, ring - lane_index + slot * slot_size);
         }
     }
 }
@@ -245,16 +306,17 @@ __global__ __launch_bounds__(MOST_WARPS *LANES, 4) void separable(const Separabl
 // each one first filters the rows above it.
 template <int Channels> cudaError_t launch_bands(const fsc_cuda_job *job, SeparableWork work)
 {
-    const int window_bytes = work.window_count * sizeof(uint32_t);
+    const auto kernel = work.ring_steps == 2 ? separable<Channels, true> : separable<Channels, false>;
+    const int window_bytes = (work.window_count + 4) * sizeof(uint32_t);
     const int ring_bytes = work.ring_steps * 2 * Channels * LANES * sizeof(uint4);
     const int warps = std::clamp(DEFAULT_SHARED_BYTES / 2 / ring_bytes, 1, tune("SEP_WARPS", MOST_WARPS));
     const int shared_bytes = window_bytes + warps * ring_bytes;
     const int capacity =
-        job->multiprocessors * resident_blocks(separable<Channels>, warps * LANES, shared_bytes);
+        job->multiprocessors * resident_blocks(kernel, warps * LANES, shared_bytes);
     const int across = divide_up(work.frames.source.width, warps * BAND_WIDTH);
     const int steps = divide_up(work.frames.source.height, STEP);
     work.band_steps = tune("SEP_STEPS", divide_up(steps, std::max(1, capacity / across)));
-    return launch(separable<Channels>, dim3(across, divide_up(steps, work.band_steps)),
+    return launch(kernel, dim3(across, divide_up(steps, work.band_steps)),
                   dim3(warps * LANES), shared_bytes, job->stream, work);
 }
 
@@ -268,7 +330,7 @@ int launch_separable(const fsc_cuda_job *job, const Separable &filter)
     work.window_count = TAP_MARGIN + round_up(BAND_WIDTH + 2 * work.reach, BATCH * STEP);
     const uint32_t side = filter.device_taps ? 256 : 2 * filter.radius + 1;
     work.half = side * side / 2;
-    work.divider = filter.device_taps ? fsc_divider{1U << 16, 0} : fsc_divider_for(side * side);
+    work.quotient = Quotient(side * side);
     if (job->job.grey || filter.finish == Finish::Threshold) {
         return launch_bands<1>(job, work);
     }

@@ -6,6 +6,8 @@
 namespace
 {
 
+constexpr int ROWS = 4;
+
 struct SobelWork {
     Frames frames;
     float x_weight; // 1, or 0 for an axis that is left out
@@ -21,40 +23,52 @@ FSC_DEVICE uint32_t magnitude(const SobelWork &work, float2 gradient)
     return round_in_low_byte(fminf(approximate_root(squares), 255));
 }
 
-template <bool PerChannel, int ROWS>
-__global__ __launch_bounds__(STRIP_THREADS) void sobel(const SobelWork work)
+// Leaves each magnitude in the low byte of a word.
+FSC_DEVICE void find_edges(const SobelWork &work, const Quad (&quads)[ROWS + 2], int channel,
+                           Quad (&edges)[ROWS])
 {
-    constexpr int channels = PerChannel ? 3 : 1;
+    Span spans[ROWS + 2] = {span_of(quads[0], channel), span_of(quads[1], channel)};
+#pragma unroll
+    for (int row = 0; row < ROWS; row++) {
+        spans[row + 2] = span_of(quads[row + 2], channel);
+#pragma unroll
+        for (int index = 0; index < 4; index++) {
+            edges[row].at[index] =
+                magnitude(work, gradient_at(spans[row], spans[row + 1], spans[row + 2], index));
+        }
+    }
+}
+
+// A channel of the frame, or its LUMA. Red does for a frame that is grey.
+template <int Channel> __global__ __launch_bounds__(STRIP_THREADS) void grey_sobel(const SobelWork work)
+{
     const Strip strip(ROWS, 1);
     Quad quads[ROWS + 2];
     load_quads<ROWS + 2>(work.frames.source, strip.x, strip.y - 1, quads);
-    Span spans[ROWS + 2][channels];
+    Quad edges[ROWS];
+    find_edges(work, quads, Channel, edges);
+    if (strip.stores) {
+        store_levels<ROWS>(work.frames, strip.x, strip.y, edges);
+    }
+}
+
+__global__ __launch_bounds__(STRIP_THREADS) void colour_sobel(const SobelWork work)
+{
+    const Strip strip(ROWS, 1);
+    Quad quads[ROWS + 2];
+    load_quads<ROWS + 2>(work.frames.source, strip.x, strip.y - 1, quads);
+    Quad edges[3][ROWS];
 #pragma unroll
-    for (int row = 0; row < ROWS + 2; row++) {
-        Quad edges[channels];
+    for (int channel = 0; channel < 3; channel++) {
+        find_edges(work, quads, channel, edges[channel]);
+    }
 #pragma unroll
-        for (int channel = 0; channel < channels; channel++) {
-            spans[row][channel] = span_of(quads[row], PerChannel ? channel : LUMA);
-#pragma unroll
-            for (int index = 0; row >= 2 && index < 4; index++) {
-                edges[channel].at[index] =
-                    magnitude(work, gradient_at(spans[row - 2][channel], spans[row - 1][channel],
-                                                spans[row][channel], index));
-            }
-        }
-        if (row < 2 || !strip.stores) {
-            continue;
-        }
-        if constexpr (PerChannel) {
-#pragma unroll
-            for (int index = 0; index < 4; index++) {
-                edges[0].at[index] =
-                    join_colour(edges[0].at[index], edges[1].at[index], edges[2].at[index]);
-            }
-            store_quad(work.frames, strip.x, strip.y + row - 2, edges[0]);
-        } else {
-            store_levels(work.frames, strip.x, strip.y + row - 2, edges[0]);
-        }
+    for (int index = 0; index < 4 * ROWS; index++) {
+        const auto level = [&](int channel) { return edges[channel][index / 4].at[index % 4]; };
+        edges[0][index / 4].at[index % 4] = join_colour(level(0), level(1), level(2));
+    }
+    if (strip.stores) {
+        store_quads<Alpha::Kept, ROWS, 1, 0>(work.frames, strip.x, strip.y, edges[0]);
     }
 }
 
@@ -64,9 +78,8 @@ int launch_sobel(const fsc_cuda_job *job)
     const SobelWork work = {frames_of(job, settings.border),
                             settings.axis == FSC_AXIS_Y ? 0.0F : 1.0F,
                             settings.axis == FSC_AXIS_X ? 0.0F : 1.0F};
-    const bool per_channel = settings.per_channel && !job->job.grey;
-    if (tune("SOBEL_ROWS", 8) == 4) return launch_strips(sobel<false, 4>, job, 4, 1, work); // TUNE
-    return launch_strips(per_channel ? sobel<true, 8> : sobel<false, 8>, job, 8, 1, work);
+    const auto kernel = job->job.grey ? grey_sobel<0> : settings.per_channel ? colour_sobel : grey_sobel<LUMA>;
+    return launch_strips(kernel, job, ROWS, 1, work);
 }
 
 } // namespace

@@ -33,10 +33,9 @@ cudaError_t launch_strips(void (*kernel)(Work), const fsc_cuda_job *job, int row
                           const Work &work)
 {
     const fsc_plane &plane = job->job.source;
-    const int warps = tune("STRIP_WARPS", STRIP_WARPS);
     const dim3 grid(divide_up(plane.width, strip_width(halo)),
-                    divide_up(plane.height, rows * warps));
-    return launch(kernel, grid, dim3(LANES, warps), 0, job->stream, work);
+                    divide_up(plane.height, rows * STRIP_WARPS));
+    return launch(kernel, grid, dim3(LANES, STRIP_WARPS), 0, job->stream, work);
 }
 
 #endif

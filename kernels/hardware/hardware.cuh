@@ -52,6 +52,14 @@ FSC_DEVICE uint4 *dynamic_shared()
     return block_memory;
 }
 
+// Stops the compiler from lifting what depends on a value out of a loop. A path that few threads
+// take would otherwise hold registers for all of them.
+FSC_DEVICE int recomputed(int value)
+{
+    asm volatile("" : "+r"(value));
+    return value;
+}
+
 // Within two units in the last place.
 FSC_DEVICE float approximate_root(float value)
 {
@@ -89,6 +97,17 @@ FSC_DEVICE uint32_t warp_total(uint32_t value)
     }
     return value;
 #endif
+}
+
+// Adds the value of the lane `distance` to the left, if there is one.
+FSC_DEVICE uint32_t plus_earlier(uint32_t value, int distance)
+{
+    asm volatile("{ .reg .u32 earlier; .reg .pred exists;"
+                 "shfl.sync.up.b32 earlier|exists, %0, %1, 0, 0xffffffff;"
+                 "@exists add.u32 %0, %0, earlier; }"
+                 : "+r"(value)
+                 : "r"(distance));
+    return value;
 }
 
 // sums (16x8) += left (16x16 bytes) x right (16x8 bytes), on the tensor cores, by a whole warp.

@@ -5,6 +5,7 @@
 
 #include <float.h>
 #include <math.h>
+#include <stdbool.h>
 #include <stdint.h>
 
 #ifdef __CUDACC__
@@ -62,31 +63,54 @@ FSC_SHARED fsc_divider fsc_divider_for(uint32_t area)
     return divider;
 }
 
-/* The first maximum of the between-class variance. The order of the operations decides ties. */
-FSC_SHARED int fsc_otsu_level(const uint32_t counts[256], uint32_t total)
+/* Otsu's level is the first maximum of the between-class variance. The order of the operations
+ * decides ties, so the pixels at or below each level are summed by one recurrence. */
+typedef struct fsc_otsu_class {
+    double share;
+    double mean;
+} fsc_otsu_class;
+
+FSC_SHARED bool fsc_otsu_divides(double share)
 {
-    const double scale = 1.0 / total;
+    return share >= FLT_EPSILON && share <= 1.0 - FLT_EPSILON;
+}
+
+/* Adds the next level, which has `share` of all pixels. */
+FSC_SHARED fsc_otsu_class fsc_otsu_grow(fsc_otsu_class low, int level, double share)
+{
+    low.mean *= low.share;
+    low.share += share;
+    if (fsc_otsu_divides(low.share)) {
+        low.mean = (low.mean + level * share) / low.share;
+    }
+    return low;
+}
+
+FSC_SHARED double fsc_otsu_variance(fsc_otsu_class low, double mean)
+{
+    const double high_share = 1.0 - low.share;
+    const double gap = low.mean - (mean - low.share * low.mean) / high_share;
+    return fsc_otsu_divides(low.share) ? low.share * high_share * gap * gap : 0;
+}
+
+FSC_SHARED double fsc_otsu_mean(const uint32_t counts[256], uint32_t total)
+{
     uint64_t weighted = 0;
     for (int level = 0; level < 256; level++) {
         weighted += (uint64_t)level * counts[level];
     }
-    const double mean = (double)weighted * scale;
-    double low_mean = 0;
-    double low_share = 0;
+    return (double)weighted * (1.0 / total);
+}
+
+FSC_SHARED int fsc_otsu_level(const uint32_t counts[256], uint32_t total)
+{
+    const double mean = fsc_otsu_mean(counts, total);
+    fsc_otsu_class low = {0, 0};
     double best_variance = 0;
     int best = 0;
     for (int level = 0; level < 256; level++) {
-        const double share = counts[level] * scale;
-        low_mean *= low_share;
-        low_share += share;
-        const double high_share = 1.0 - low_share;
-        if (fmin(low_share, high_share) < FLT_EPSILON ||
-            fmax(low_share, high_share) > 1.0 - FLT_EPSILON) {
-            continue;
-        }
-        low_mean = (low_mean + level * share) / low_share;
-        const double gap = low_mean - (mean - low_share * low_mean) / high_share;
-        const double variance = low_share * high_share * gap * gap;
+        low = fsc_otsu_grow(low, level, counts[level] * (1.0 / total));
+        const double variance = fsc_otsu_variance(low, mean);
         if (variance > best_variance) {
             best_variance = variance;
             best = level;

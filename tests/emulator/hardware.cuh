@@ -61,6 +61,11 @@ inline uint32_t __float_as_uint(float value)
     return same_bits<uint32_t>(value);
 }
 
+inline int recomputed(int value)
+{
+    return value;
+}
+
 inline float approximate_root(float value)
 {
     return std::sqrt(value);
@@ -166,11 +171,6 @@ inline void __syncthreads()
     emulator::wait_for_block();
 }
 
-inline void __syncwarp()
-{
-    emulator::exchange({});
-}
-
 template <typename Value>
 Value __shfl_down_sync(unsigned, Value value, int lanes)
 {
@@ -196,9 +196,38 @@ inline uint32_t warp_total(uint32_t value)
     return total;
 }
 
-inline bool __any_sync(unsigned, bool holds)
+inline uint32_t plus_earlier(uint32_t value, int distance)
 {
-    return warp_total(holds) > 0;
+    const uint32_t earlier = __shfl_up_sync(~0U, value, distance);
+    return emulator::lane() >= distance ? value + earlier : value;
+}
+
+inline void __syncwarp()
+{
+    emulator::exchange({});
+}
+
+inline uint32_t __ballot_sync(unsigned, bool holds)
+{
+    return warp_total(static_cast<uint32_t>(holds) << emulator::lane());
+}
+
+inline bool __any_sync(unsigned mask, bool holds)
+{
+    return __ballot_sync(mask, holds) != 0;
+}
+
+inline uint32_t __funnelshift_r(uint32_t low, uint32_t high, uint32_t shift)
+{
+    return (static_cast<uint64_t>(high) << 32 | low) >> shift % 32;
+}
+
+// For results that are not negative. The product of two floats is exact in a double.
+inline float __fmul_rd(float first, float second)
+{
+    const double exact = static_cast<double>(first) * second;
+    const float nearest = static_cast<float>(exact);
+    return nearest > exact ? std::nextafter(nearest, 0.0F) : nearest;
 }
 
 inline void multiply_bytes(uint32_t (&sums)[4], uint32_t upper, uint32_t lower, uint32_t right)
