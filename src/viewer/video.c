@@ -22,6 +22,7 @@ struct video_stream {
     picture *frames[FRAME_COUNT];
     double period; /* 0 with no rate */
     bool live;
+    atomic_bool stopping;
 
     pthread_mutex_t lock; /* for all that follows */
     pthread_cond_t changed;
@@ -30,7 +31,6 @@ struct video_stream {
     double due;
     double first_taken;
     bool paused;
-    bool stopping;
     video_progress progress;
 };
 
@@ -154,10 +154,8 @@ void video_close(video_stream *self)
     if (!self) {
         return;
     }
-    pthread_mutex_lock(&self->lock);
     self->stopping = true;
-    pthread_cond_broadcast(&self->changed);
-    pthread_mutex_unlock(&self->lock);
+    video_pause(self, false); /* wakes the reader */
     if (self->reader) {
         raw_reader_interrupt(self->reader);
     }

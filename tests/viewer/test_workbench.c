@@ -114,7 +114,7 @@ static void any_commands_in_any_order_leave_a_valid_selection(void **state)
 {
     (void)state;
     workbench *bench = open_bench("none");
-    unsigned count = 0;
+    unsigned count = 1;
     while (commands_all()[count].name) {
         count++;
     }
