@@ -92,7 +92,7 @@ def test_zooming_out_does_not_alias_or_tint(start, tmp_path):
     window.wait_shown(np.full((50, 96, 3), (127, 100, 0)), tolerance=3)
     window.keys("Right")
     # Half is green, and half the checkerboard's two greys; the invisible red adds nothing.
-    window.wait_title("clear.png")
+    window.wait(lambda: window.screen()[40, 50, 2] > 0, "the second image")
     shown = window.screen()[15:65, 2:98].astype(int)
     assert np.array_equal(shown[..., 0], shown[..., 2])
     assert np.abs(shown[..., 1] - shown[..., 0] - 100).max() <= 3

@@ -175,6 +175,7 @@ def test_files_folders_and_configs_are_dropped(start, server, source, config, fi
     window.wait_log("missing.png")
     server.drop(int(window.id), [tmp_path / "in.png", config, tmp_path / "a folder"])
     window.wait_title("in.png [2/3] — mine: ")
+    window.wait_title("248%")
     window.keys("ctrl+0")
     window.wait_shown(filtered("box=2"))
     window.keys("Right")
