@@ -108,13 +108,11 @@ static fsc_status carry_out(const apply_request *request, const batch_plan *plan
     int jobs = request->jobs ? request->jobs : cores;
     int workers = count < (size_t)jobs ? (int)count + (count == 0) : jobs;
     int threads = (jobs < cores ? jobs : cores) / workers;
-    batch work = {.plan = plan,
-                  .team = {.request = request,
-                           .images_each = (count + (size_t)workers - 1) / (size_t)workers}};
+    batch work = {.plan = plan, .team = {.request = request, .several = count > 1}};
     fsc_status status = batch_devices_start(request->call, workers, threads > 1 ? threads : 1,
                                             &work.team.devices, error);
     if (status == FSC_OK) {
-        if (count > 1) {
+        if (work.team.several) {
             catch_signals();
             keep_freed_memory();
         }

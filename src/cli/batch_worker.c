@@ -7,14 +7,6 @@
 #include "io/image.h"
 #include "io/path.h"
 
-/* Pinning memory is slow and holds up the other workers, so it must have many transfers to save. */
-enum { IMAGES_WORTH_PINNING = 32 };
-
-static bool is_on_gpu(const batch_worker *worker)
-{
-    return worker->context && fsc_context_memory(worker->context) == FSC_MEMORY_CUDA;
-}
-
 static void release_room(batch_worker *worker)
 {
     fsc_frame_destroy(&worker->room);
@@ -27,28 +19,24 @@ static void release_all_memory(batch_worker *worker)
 {
     fsc_context_destroy(worker->stand_in);
     worker->stand_in = NULL;
-    if (!is_on_gpu(worker)) {
+    if (worker->context && fsc_context_memory(worker->context) != FSC_MEMORY_CUDA) {
         fsc_context_destroy(worker->context);
         worker->context = NULL;
     }
     release_room(worker);
 }
 
+/* The room is not pinned: beside the codecs a transfer is short either way, and pinning is slow. */
 static fsc_status lend_room(void *lender, int width, int height, fsc_frame *frame, fsc_error *error)
 {
     batch_worker *worker = lender;
     uint64_t pixels = (uint64_t)width * (uint64_t)height;
-    bool pin = is_on_gpu(worker) && worker->team->images_each >= IMAGES_WORTH_PINNING;
-    if (!worker->room.pixels || pixels > worker->room_pixels ||
-        (pin && worker->room.memory != FSC_MEMORY_PINNED)) {
+    if (!worker->room.pixels || pixels > worker->room_pixels) {
         release_room(worker);
         batch_budget_take(&worker->team->budget, pixels);
         worker->room_pixels = pixels;
-        pin = pin && fsc_frame_create(worker->context, width, height, FSC_MEMORY_PINNED,
-                                      &worker->room, NULL) == FSC_OK;
         fsc_status status =
-            pin ? FSC_OK
-                : fsc_frame_create(NULL, width, height, FSC_MEMORY_HOST, &worker->room, error);
+            fsc_frame_create(NULL, width, height, FSC_MEMORY_HOST, &worker->room, error);
         if (status != FSC_OK) {
             return status;
         }
@@ -97,7 +85,7 @@ static bool filter_meanwhile(batch_worker *worker, image *picture)
 static fsc_status filter(batch_worker *worker, image *picture, fsc_error *error)
 {
     batch_team *team = worker->team;
-    if (team->images_each > 1 && batch_devices_starting(team->devices) &&
+    if (team->several && batch_devices_starting(team->devices) &&
         batch_devices_allow_cpu(team->devices) && filter_meanwhile(worker, picture)) {
         return FSC_OK;
     }
@@ -168,7 +156,6 @@ fsc_status batch_worker_convert(batch_worker *worker, const char *input, const c
         image_destroy(&picture);
         fsc_context_destroy(worker->context);
         worker->context = NULL;
-        release_room(worker);
         worker->gpu_failed = true;
         status = load_and_filter(worker, input, &picture, error);
     }

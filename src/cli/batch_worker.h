@@ -14,7 +14,7 @@ typedef struct batch_team {
     batch_devices *devices;
     batch_budget budget;
     batch_progress progress;
-    size_t images_each; /* about how many each worker will do */
+    bool several; /* there is more than one image */
 } batch_team;
 
 /* Starts with all but the first two fields zero. */

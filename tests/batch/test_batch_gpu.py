@@ -9,8 +9,7 @@ DEVICES = ["auto", "cuda", "all", "cuda:0,cpu,cuda:0"]
 
 @pytest.mark.parametrize("devices", DEVICES)
 def test_a_batch_equals_the_cpu_s(filterscope, gpu, tmp_path, devices):
-    # Enough for each worker to pin its memory.
-    make_pictures(tmp_path / "in", numbered(100))
+    make_pictures(tmp_path / "in", numbered(40))
     for name in ("cpu", devices):
         result = filterscope("apply", "in", "-r", "-o", name, "-f", CHAIN, "--device", name,
                              "--format", "png", "--jobs", 3)
