@@ -59,6 +59,7 @@ static fsc_status run_load(worker_job *job, fsc_error *error)
 {
     load_job *load = (load_job *)job;
     image decoded;
+    system_let_settle(load->path);
     load->result.stamp = system_stamp_for_reading(load->path);
     fsc_status status = load->path ? image_load(load->path, &load->options, &decoded, error)
                                    : sample_load(&decoded, error);

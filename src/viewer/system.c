@@ -42,10 +42,22 @@ file_stamp system_stamp(const char *path)
                         nanoseconds(status.st_ctim)};
 }
 
+static bool is_fresh(file_stamp stamp)
+{
+    return llabs(read_clock(CLOCK_REALTIME) - stamp.changed) < FILE_CLOCK_TICK_NANOSECONDS;
+}
+
+void system_let_settle(const char *path)
+{
+    if (is_fresh(system_stamp(path))) {
+        nanosleep(&(struct timespec){.tv_nsec = FILE_CLOCK_TICK_NANOSECONDS}, NULL);
+    }
+}
+
 file_stamp system_stamp_for_reading(const char *path)
 {
     file_stamp stamp = system_stamp(path);
-    if (llabs(read_clock(CLOCK_REALTIME) - stamp.changed) < FILE_CLOCK_TICK_NANOSECONDS) {
+    if (is_fresh(stamp)) {
         stamp.changed = -1;
     }
     return stamp;

@@ -20,6 +20,8 @@ file_stamp system_stamp(const char *path);
 /* For just before a read. A file written this instant may be written again within one tick of the
  * file system's clock, so it gets a stamp that no later one equals. */
 file_stamp system_stamp_for_reading(const char *path);
+/* Waits out that tick if need be, which spares a second read of a file that is then left alone. */
+void system_let_settle(const char *path);
 bool system_same_stamp(file_stamp first, file_stamp second);
 
 /* These take "-" for standard input. */
