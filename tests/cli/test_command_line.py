@@ -97,6 +97,13 @@ def test_a_full_disk_fails_and_a_closed_pipe_does_not(filterscope):
     os.close(writer)
 
 
+def test_with_standard_error_closed_no_message_lands_in_an_output(filterscope, tmp_path):
+    frames = bytes(range(256)) * 4
+    filterscope("apply", "--raw", "8x8", "-", "-o", "out.rgba", "-f", "none", input=frames,
+                text=False, env={"CUDA_VISIBLE_DEVICES": ""}, preexec_fn=lambda: os.close(2))
+    assert (tmp_path / "out.rgba").read_bytes() == frames
+
+
 def test_filters_describes_parameters(filterscope):
     filters = {entry["name"]: entry for entry in filterscope.json("filters", "--json")["filters"]}
     radius, _, border = filters["box"]["parameters"]
