@@ -10,7 +10,7 @@
 
 #define fsc_stencil_run FSC_PER_LEVEL(fsc_stencil_run)
 
-/* Every row is aligned, and may be read and written for two vectors past its last pixel. */
+/* Every row is aligned, and may be read and written for 3 * FSC_ALIGNMENT bytes past its end. */
 typedef struct fsc_window {
     /* rows[dy][x + dx] is tap (dx, dy) of result[x], both counted from the top left. After the
      * first step, rows[-1] is the row that has just left. The filter may change them. */

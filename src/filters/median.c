@@ -31,19 +31,20 @@ FSC_INLINE void sort(fsc_u8s *values, int count)
     }
 }
 
-/* Neighbouring pixels share their sorted columns, which go in the state. */
-FSC_INLINE void sort_columns(fsc_window window, int side)
+/* Neighbouring pixels share their sorted columns, in pieces small enough for the nearest cache. */
+enum { PIECE = 512, PIECE_PITCH = PIECE + FSC_ALIGNMENT };
+
+FSC_INLINE void sort_columns(const uint8_t *const *rows, int start, int count, int side,
+                             uint8_t *columns)
 {
-    const uint8_t *rows[5];
-    memcpy(rows, window.rows, (size_t)side * sizeof *rows);
-    for (int x = 0; x < window.width + side - 1; x += FSC_VECTOR_BYTES) {
+    for (int x = 0; x < count; x += FSC_VECTOR_BYTES) {
         fsc_u8s column[5];
         for (int row = 0; row < side; row++) {
-            column[row] = fsc_load(rows[row] + x);
+            column[row] = fsc_load(rows[row] + start + x);
         }
         sort(column, side);
         for (int row = 0; row < side; row++) {
-            fsc_store(window.state + row * window.pitch + x, column[row]);
+            fsc_store(columns + row * PIECE_PITCH + x, column[row]);
         }
     }
 }
@@ -51,7 +52,7 @@ FSC_INLINE void sort_columns(fsc_window window, int side)
 /* With its columns and then its rows sorted, a 3x3 square's median is that of its rising
  * diagonal. A 5x5 square's is the median of that, the largest on the diagonal before, and the
  * smallest on the one after. */
-FSC_INLINE fsc_u8s median_of_square(const uint8_t *columns, size_t pitch, int side)
+FSC_INLINE fsc_u8s median_of_square(const uint8_t *columns, int side)
 {
     fsc_u8s diagonal[5];
     fsc_u8s finalists[3] = {{0}, {0}, ~(fsc_u8s){0}};
@@ -59,7 +60,7 @@ FSC_INLINE fsc_u8s median_of_square(const uint8_t *columns, size_t pitch, int si
     for (int row = 0; row < side; row++) {
         fsc_u8s values[5];
         for (int column = 0; column < side; column++) {
-            values[column] = fsc_load(columns + row * pitch + column);
+            values[column] = fsc_load(columns + row * PIECE_PITCH + column);
         }
         sort(values, side);
         diagonal[row] = values[side - 1 - row];
@@ -80,9 +81,15 @@ FSC_INLINE fsc_u8s median_of_square(const uint8_t *columns, size_t pitch, int si
 
 FSC_INLINE void sort_squares(fsc_window window, int side)
 {
-    sort_columns(window, side);
-    for (int x = 0; x < window.width; x += FSC_VECTOR_BYTES) {
-        fsc_store(window.result + x, median_of_square(window.state + x, window.pitch, side));
+    _Alignas(FSC_ALIGNMENT) uint8_t columns[5 * PIECE_PITCH];
+    const uint8_t *rows[5];
+    memcpy(rows, window.rows, (size_t)side * sizeof *rows);
+    for (int start = 0; start < window.width; start += PIECE) {
+        const int count = fsc_min(PIECE, window.width - start);
+        sort_columns(rows, start, (int)fsc_align((size_t)count) + side - 1, side, columns);
+        for (int x = 0; x < count; x += FSC_VECTOR_BYTES) {
+            fsc_store(window.result + start + x, median_of_square(columns + x, side));
+        }
     }
 }
 
@@ -239,7 +246,6 @@ FSC_CPU_ENTRY(fsc_median_cpu)
     };
     if (settings->radius <= 2) {
         stencil.filter = settings->radius == 1 ? median_of_9 : median_of_25;
-        stencil.state_rows = 2 * settings->radius + 1;
     } else if (settings->radius <= LARGEST_COUNTED_RADIUS) {
         stencil.filter = median_by_counting;
     } else {
