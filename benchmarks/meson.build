@@ -9,3 +9,4 @@ executable(
   'png_saving', 'png_saving.c',
   dependencies: [io_dependency, maths, dependency('stb', required: false, disabler: true)],
 )
+executable('device_memory', 'device_memory.c', dependencies: filterscope_dependency)

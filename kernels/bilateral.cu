@@ -71,20 +71,24 @@ FSC_DEVICE void add_any_window(const BilateralWork &work, const uint32_t *first,
     constexpr int middle = FSC_MAX_BILATERAL_RADIUS;
     __shared__ uint4 weights[2 * middle + COLUMN_ROWS][middle + 1];
     const int radius = work.radius;
-    for (int line = threadIdx.y; line < 2 * radius + COLUMN_ROWS && threadIdx.x <= middle; line += WARPS) {
+    for (int line = threadIdx.y; line < 2 * radius + COLUMN_ROWS && threadIdx.x <= middle;
+         line += WARPS) {
         Quad spaces;
 #pragma unroll
         for (int row = 0; row < COLUMN_ROWS; row++) {
             const int y = line - radius - row;
             const int distance = threadIdx.x * threadIdx.x + y * y;
-            spaces.at[row] = distance <= radius * radius ? __float_as_uint(__ldg(work.tables->space + distance)) : 0;
+            spaces.at[row] = distance <= radius * radius
+                                 ? __float_as_uint(__ldg(work.tables->space + distance))
+                                 : 0;
         }
         weights[line][threadIdx.x] = words_of(spaces);
     }
     __syncthreads();
     for (int y = -radius; y < radius + COLUMN_ROWS; y++) {
         const int nearest = y < 0 ? y : max(y - (COLUMN_ROWS - 1), 0);
-        const int reach = static_cast<int>(approximate_root(radius * radius - nearest * nearest + 0.5F));
+        const int reach =
+            static_cast<int>(approximate_root(radius * radius - nearest * nearest + 0.5F));
 #pragma unroll 4
         for (int x = -reach; x <= reach; x++) {
             const Quad spaces = quad_of(weights[y + radius][abs(x)]);
@@ -140,7 +144,8 @@ int launch_bilateral(const fsc_cuda_job *job)
                           static_cast<const fsc_bilateral_settings *>(job->device_settings)};
     memcpy(work.space, settings.space, sizeof work.space);
     void (*const kernels[LARGEST_UNROLLED_RADIUS + 1])(BilateralWork) = {
-        bilateral<ANY_RADIUS>, bilateral<1>, bilateral<2>, bilateral<3>, bilateral<4>, bilateral<5>, bilateral<6>, bilateral<7>};
+        bilateral<ANY_RADIUS>, bilateral<1>, bilateral<2>, bilateral<3>,
+        bilateral<4>,          bilateral<5>, bilateral<6>, bilateral<7>};
     const fsc_plane &plane = job->job.source;
     return launch(kernels[work.radius <= LARGEST_UNROLLED_RADIUS ? work.radius : ANY_RADIUS],
                   dim3(divide_up(plane.width, LANES), divide_up(plane.height, TILE_HEIGHT)),

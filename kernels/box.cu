@@ -20,7 +20,8 @@ struct SmallBoxWork {
 };
 
 // Adds each column's neighbours to it, and half of the area so that the quotient is rounded.
-template <int Radius> FSC_DEVICE Quad add_along_row(const Quad &columns)
+template <int Radius>
+FSC_DEVICE Quad add_along_row(const Quad &columns)
 {
     constexpr uint32_t halves = (2 * Radius + 1) * (2 * Radius + 1) / 2 * 0x10001;
     uint32_t line[4 + 2 * Radius];
@@ -74,14 +75,14 @@ __global__ __launch_bounds__(STRIP_THREADS) void small_box(const SmallBoxWork wo
 size_t box_workspace(const void *settings, int width, int height)
 {
     const int radius = static_cast<const fsc_box_settings *>(settings)->radius;
-    return radius > tune("BOX_SEPARABLE", LARGEST_SEPARABLE_RADIUS) ? running_box_workspace(radius, width, height) : 0;
+    return radius > LARGEST_SEPARABLE_RADIUS ? running_box_workspace(radius, width, height) : 0;
 }
 
 int launch_box(const fsc_cuda_job *job)
 {
     const auto &settings = settings_of<fsc_box_settings>(job);
     const int radius = settings.radius;
-    if (radius > tune("BOX_SEPARABLE", LARGEST_SEPARABLE_RADIUS)) {
+    if (radius > LARGEST_SEPARABLE_RADIUS) {
         return launch_running_box(job);
     }
     if (radius <= LARGEST_STRIP_RADIUS && job->job.opaque) {

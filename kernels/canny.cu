@@ -35,13 +35,15 @@ FSC_DEVICE float ridge_floor(float2 gradient, const Span &above, const Span &lev
     return fmaxf(first, second);
 }
 
-template <bool L2> FSC_DEVICE float magnitude(float2 gradient)
+template <bool L2>
+FSC_DEVICE float magnitude(float2 gradient)
 {
     return L2 ? fmaf(gradient.x, gradient.x, gradient.y * gradient.y)
               : fabsf(gradient.x) + fabsf(gradient.y);
 }
 
-template <bool L2> __global__ __launch_bounds__(STRIP_THREADS) void classify(const CannyWork work)
+template <bool L2>
+__global__ __launch_bounds__(STRIP_THREADS) void classify(const CannyWork work)
 {
     const Source &source = work.frames.source;
     const Strip strip(ROWS, HALO);

@@ -8,7 +8,8 @@ struct ColumnSums {
     Quad red_blue;
     Quad green_alpha;
 
-    template <uint32_t Sign> FSC_DEVICE void add(const Quad &pixels)
+    template <uint32_t Sign>
+    FSC_DEVICE void add(const Quad &pixels)
     {
 #pragma unroll
         for (int index = 0; index < 4; index++) {

@@ -44,7 +44,8 @@ struct Point {
         return __ldg(tables->colour_table + level);
     }
 
-    template <int Count> FSC_DEVICE void apply(uint32_t *pixels) const
+    template <int Count>
+    FSC_DEVICE void apply(uint32_t *pixels) const
     {
         if (colour) {
 #pragma unroll
@@ -126,17 +127,20 @@ inline Frames frames_of(const fsc_cuda_job *launch, fsc_border border = FSC_BORD
             job.opaque && job.destination.channels == 4 && fsc_point_is_identity(job.after)};
 }
 
-template <typename Settings> const Settings &settings_of(const fsc_cuda_job *launch)
+template <typename Settings>
+const Settings &settings_of(const fsc_cuda_job *launch)
 {
     return *static_cast<const Settings *>(launch->job.settings);
 }
 
-template <typename Value> FSC_DEVICE Value read(const uint8_t *address)
+template <typename Value>
+FSC_DEVICE Value read(const uint8_t *address)
 {
     return *reinterpret_cast<const Value *>(address);
 }
 
-template <typename Value> FSC_DEVICE void write(uint8_t *address, Value value)
+template <typename Value>
+FSC_DEVICE void write(uint8_t *address, Value value)
 {
     *reinterpret_cast<Value *>(address) = value;
 }
@@ -210,8 +214,8 @@ template <int Rows, int Across = 1, int Gap = 0>
 FSC_DEVICE void load_quads(const Source &source, int x, int y, Quad (&quads)[Rows * Across])
 {
     constexpr int count = Rows * Across;
-    const bool inside = x >= 0 && x + (Across - 1) * Gap + 4 <= source.width && y >= 0 &&
-                        y + Rows <= source.height;
+    const bool inside =
+        x >= 0 && x + (Across - 1) * Gap + 4 <= source.width && y >= 0 && y + Rows <= source.height;
     const uint8_t *first = source.pixels + y * source.stride + (source.grey ? x : x * 4);
     const auto address = [&](int index, int channels) {
         return first + index % Rows * source.stride + index / Rows * Gap * channels;
@@ -256,7 +260,8 @@ FSC_DEVICE uint32_t with_source_alpha(const Frames &frames, int x, int y, uint32
 }
 
 // Writes the pixels that are in the row, with the widest stores that their address allows.
-template <Alpha Kind> FSC_DEVICE void write_rgba(const Frames &frames, int x, int y, Quad quad)
+template <Alpha Kind>
+FSC_DEVICE void write_rgba(const Frames &frames, int x, int y, Quad quad)
 {
     if (Kind == Alpha::Kept && !frames.opaque) {
 #pragma unroll

@@ -170,10 +170,10 @@ __global__ __launch_bounds__(STRIP_THREADS) void map_luma(const HistogramWork wo
         uint32_t &pixel = quads[index / 4].at[index % 4];
         const int x = min(strip.x + index % 4, source.width - 1);
         const int y = min(strip.y + index / 4, source.height - 1);
-        pixel = Blends ? blend_tables(work, fsc_clahe_span_at(x, grid.per_column, grid.tiles),
-                                      fsc_clahe_span_at(y, grid.per_row, grid.tiles),
-                                      luma_of(pixel))
-                       : work.tables[luma_of(pixel)];
+        pixel = Blends
+                    ? blend_tables(work, fsc_clahe_span_at(x, grid.per_column, grid.tiles),
+                                   fsc_clahe_span_at(y, grid.per_row, grid.tiles), luma_of(pixel))
+                    : work.tables[luma_of(pixel)];
     }
     store_levels<ROWS>(work.frames, strip.x, strip.y, quads);
 }

@@ -106,7 +106,8 @@ static __global__ __launch_bounds__(HYSTERESIS_THREADS) void flood_tiles(const E
     }
 }
 
-// Parents only ever fall, and always to an ancestor, so a stale read or a lost shortcut is harmless.
+// Parents only ever fall, and always to an ancestor, so a stale read or a lost shortcut is
+// harmless.
 FSC_DEVICE uint32_t find_root(const EdgeMap &map, uint32_t node)
 {
     volatile uint32_t *parents = map.parents;
@@ -151,7 +152,8 @@ FSC_DEVICE uint32_t run_at(const EdgeMap &map, uint32_t place)
     return fill_upwards(1U << place % WORD_BITS, map.weak[place / WORD_BITS].x);
 }
 
-template <typename Visit> FSC_DEVICE void for_each_node(const EdgeMap &map, Visit visit)
+template <typename Visit>
+FSC_DEVICE void for_each_node(const EdgeMap &map, Visit visit)
 {
     const uint32_t count = *map.node_count;
     for (uint32_t node = 1 + blockIdx.x * blockDim.x + threadIdx.x; node < count;

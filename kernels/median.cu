@@ -15,8 +15,9 @@ constexpr int STREAMS = 6;
 
 FSC_DEVICE void sort_row(const Quad &quad, Run<3> (&sorted)[STREAMS])
 {
-    const uint32_t pixels[6] = {from_left(quad.at[3]), quad.at[0], quad.at[1],
-                                quad.at[2],            quad.at[3], from_right(quad.at[0])};
+    const uint32_t pixels[6] = {
+        from_left(quad.at[3]), quad.at[0], quad.at[1], quad.at[2], quad.at[3],
+        from_right(quad.at[0])};
     uint32_t greens[4];
 #pragma unroll
     for (int index = 0; index < 4; index++) {
@@ -175,7 +176,8 @@ int launch_median(const fsc_cuda_job *job)
                       dim3(divide_up(width, 2 * LANES), divide_up(height, TILE_HEIGHT)),
                       dim3(LANES, TILE_WARPS), 0, job->stream, work);
     }
-    return radius <= LARGEST_PLANE_RADIUS ? launch_plane_median(job, radius) : launch_histogram_median(job, radius);
+    return radius <= LARGEST_PLANE_RADIUS ? launch_plane_median(job, radius)
+                                          : launch_histogram_median(job, radius);
 }
 
 } // namespace

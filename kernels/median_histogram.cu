@@ -29,12 +29,14 @@ FSC_DEVICE uint32_t to_fields(uint32_t pixel)
     return byte_of(pixel, 0) | byte_of(pixel, 1) << FIELD | byte_of(pixel, 2) << 2 * FIELD;
 }
 
-template <int Channels> struct Window {
+template <int Channels>
+struct Window {
     uint32_t *bins; // LANES words apart
     uint32_t median;
     uint32_t below;
 
-    template <uint32_t Sign> FSC_DEVICE void count(uint32_t levels)
+    template <uint32_t Sign>
+    FSC_DEVICE void count(uint32_t levels)
     {
 #pragma unroll
         for (int channel = 0; channel < Channels; channel++) {
@@ -64,7 +66,8 @@ template <int Channels> struct Window {
     }
 };
 
-template <int Channels> __global__ __launch_bounds__(LANES) void median_of_band(const MedianWork work)
+template <int Channels>
+__global__ __launch_bounds__(LANES) void median_of_band(const MedianWork work)
 {
     __shared__ uint32_t bins[256 * LANES];
     __shared__ uint32_t entering[2 * LANES];

@@ -1,6 +1,6 @@
-// The median by bit planes. A warp walks down a band for one channel. Each lane holds its window as eight bit
-// planes, into which a vote of the warp shifts each new row. From the top bit down, counting the
-// zeros among the samples still in question says which half holds the median.
+// The median by bit planes. A warp walks down a band for one channel. Each lane holds its window as
+// eight bit planes, into which a vote of the warp shifts each new row. From the top bit down,
+// counting the zeros among the samples still in question says which half holds the median.
 #include "median.h"
 
 #include <utility>
@@ -12,7 +12,8 @@ namespace
 
 constexpr int BAND_HEIGHT = 64;
 
-template <int Side> struct BitPlanes {
+template <int Side>
+struct BitPlanes {
     static constexpr int WORDS = divide_up(Side * Side, 32);
     uint32_t planes[8][WORDS]; // the window is each plane's highest Side * Side bits
 
@@ -60,14 +61,15 @@ template <int Side> struct BitPlanes {
     }
 };
 
-template <int Radius> __global__ __launch_bounds__(3 * LANES) void median_of_band(const Frames frames)
+template <int Radius>
+__global__ __launch_bounds__(3 * LANES) void median_of_band(const Frames frames)
 {
     __shared__ uint32_t results[BAND_HEIGHT][LANES];
     const int channel = threadIdx.y;
     const int x = blockIdx.x * LANES + threadIdx.x;
     const int top = blockIdx.y * BAND_HEIGHT;
     const int rows = min(BAND_HEIGHT, frames.source.height - top);
-    BitPlanes<2 * Radius + 1> window = {};
+    BitPlanes<2 *Radius + 1> window = {};
     uint32_t next[2];
     load_pixels<2, LANES>(frames.source, x - Radius, top - Radius, next);
 #pragma unroll 1
@@ -85,7 +87,8 @@ template <int Radius> __global__ __launch_bounds__(3 * LANES) void median_of_ban
     }
 }
 
-template <int... Steps> auto band_kernel(int radius, std::integer_sequence<int, Steps...>)
+template <int... Steps>
+auto band_kernel(int radius, std::integer_sequence<int, Steps...>)
 {
     void (*const kernels[])(Frames) = {median_of_band<LARGEST_NETWORK_RADIUS + 1 + Steps>...};
     return kernels[radius - LARGEST_NETWORK_RADIUS - 1];
@@ -96,7 +99,8 @@ template <int... Steps> auto band_kernel(int radius, std::integer_sequence<int, 
 int launch_plane_median(const fsc_cuda_job *job, int radius)
 {
     const fsc_plane &plane = job->job.source;
-    const auto radii = std::make_integer_sequence<int, LARGEST_PLANE_RADIUS - LARGEST_NETWORK_RADIUS>();
+    const auto radii =
+        std::make_integer_sequence<int, LARGEST_PLANE_RADIUS - LARGEST_NETWORK_RADIUS>();
     return launch(band_kernel(radius, radii),
                   dim3(divide_up(plane.width, LANES), divide_up(plane.height, BAND_HEIGHT)),
                   dim3(LANES, job->job.grey ? 1 : 3), 0, job->stream, frames_of(job));

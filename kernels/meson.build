@@ -1,7 +1,14 @@
-fs = import('fs')
-
 nvcc = find_program('nvcc', '/usr/local/cuda/bin/nvcc', required: get_option('cuda'))
 with_cuda = nvcc.found()
+if with_cuda
+  # A toolkit often refuses a C++ compiler that is newer than itself.
+  trial = run_command(nvcc, '-std=c++17', '-x', 'cu', '-ptx', '/dev/null', '-o', '/dev/null', check: false)
+  with_cuda = trial.returncode() == 0
+  assert(with_cuda or not get_option('cuda').enabled(), 'nvcc does not work: ' + trial.stderr())
+  if not with_cuda
+    warning('building for the CPU alone, because nvcc does not work: ' + trial.stderr())
+  endif
+endif
 cuda_emulated = get_option('emulator')
 assert(with_cuda or not cuda_emulated, 'the emulator needs the CUDA Toolkit for its headers')
 if not with_cuda
@@ -69,7 +76,27 @@ nvcc_arguments = [
 if get_option('werror')
   nvcc_arguments += ['-Werror=all-warnings', '-Xcompiler=-Werror']
 endif
-architectures = get_option('gpu_architectures')
+
+# A newer GPU could run the PTX, but would spend many seconds compiling it at first use.
+wanted = get_option('gpu_architectures')
+nvidia_smi = find_program('nvidia-smi', required: false)
+if nvidia_smi.found()
+  query = run_command(nvidia_smi, '--query-gpu=compute_cap', '--format=csv,noheader', check: false)
+  foreach capability : query.returncode() == 0 ? query.stdout().split() : []
+    if capability.version_compare('>9.0')
+      wanted += capability.replace('.', '')
+    endif
+  endforeach
+endif
+known = run_command(nvcc, '--list-gpu-code', check: true).stdout().split()
+architectures = []
+foreach architecture : wanted
+  if 'sm_' + architecture in known and architecture not in architectures
+    architectures += architecture
+  endif
+endforeach
+assert(architectures.length() > 0, 'this nvcc knows none of gpu_architectures')
+message('CUDA architectures:', ' '.join(architectures))
 foreach architecture : architectures
   nvcc_arguments += '-gencode=arch=compute_@0@,code=sm_@0@'.format(architecture)
 endforeach
@@ -80,8 +107,8 @@ foreach source : kernel_sources
   library_sources += custom_target(
     source,
     input: source,
-    output: fs.stem(source) + '.o',
-    depfile: fs.stem(source) + '.d',
+    output: source.split('.')[0] + '.o',
+    depfile: source.split('.')[0] + '.d',
     command: [nvcc, nvcc_arguments, '-MD', '-MF', '@DEPFILE@', '-c', '@INPUT@', '-o', '@OUTPUT@'],
   )
 endforeach

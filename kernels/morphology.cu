@@ -103,7 +103,8 @@ FSC_DEVICE Line widen_by_one(const Line &line)
 
 // Widens by 4 * quads + Rest, 3 or more. A window is some whole quads, the end of the quad before
 // them and the start of the one after.
-template <int Rest> FSC_DEVICE Line widen(const Line &line, int quads)
+template <int Rest>
+FSC_DEVICE Line widen(const Line &line, int quads)
 {
     const Maximum *at = line.at;
     const Maximum starts[4] = {at[0], at[0] | at[1], largest(at[0], at[1], at[2]),
@@ -258,7 +259,8 @@ int launch_morphology(const fsc_cuda_job *job)
         return launch_strips(dilate_shape, job, SHAPE_ROWS, radius, work);
     }
     if (radius <= LARGEST_DIRECT_RADIUS) {
-        return launch_strips(radius == 1 ? dilate_small<1> : dilate_small<2>, job, SMALL_ROWS, radius, work);
+        return launch_strips(radius == 1 ? dilate_small<1> : dilate_small<2>, job, SMALL_ROWS,
+                             radius, work);
     }
     void (*const kernels[])(MorphologyWork) = {dilate_rect<0>, dilate_rect<1>, dilate_rect<2>,
                                                dilate_rect<3>};

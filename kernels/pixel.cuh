@@ -6,9 +6,6 @@
 
 #include "filters/arithmetic.h"
 
-#include <stdlib.h> // TUNE
-inline int tune(const char *name, int value) { const char *t = getenv(name); return t ? atoi(t) : value; } // TUNE
-
 constexpr int LANES = 32;
 constexpr unsigned ALL_LANES = ~0U;
 constexpr uint32_t ALPHA = 0xFF000000;
@@ -115,7 +112,8 @@ FSC_DEVICE uint32_t unpremultiply(uint32_t pixel)
            fsc_unpremultiply(byte_of(pixel, 2), alpha) << 16 | (pixel & ALPHA);
 }
 
-template <int Count> FSC_DEVICE void premultiply(Quad (&quads)[Count])
+template <int Count>
+FSC_DEVICE void premultiply(Quad (&quads)[Count])
 {
 #pragma unroll
     for (int index = 0; index < 4 * Count; index++) {
@@ -123,7 +121,8 @@ template <int Count> FSC_DEVICE void premultiply(Quad (&quads)[Count])
     }
 }
 
-template <int Count> FSC_DEVICE void unpremultiply(Quad (&quads)[Count])
+template <int Count>
+FSC_DEVICE void unpremultiply(Quad (&quads)[Count])
 {
 #pragma unroll
     for (int index = 0; index < 4 * Count; index++) {
@@ -131,18 +130,21 @@ template <int Count> FSC_DEVICE void unpremultiply(Quad (&quads)[Count])
     }
 }
 
-template <typename Value> FSC_DEVICE Value from_left(Value value, int lanes = 1)
+template <typename Value>
+FSC_DEVICE Value from_left(Value value, int lanes = 1)
 {
     return __shfl_up_sync(ALL_LANES, value, lanes);
 }
 
-template <typename Value> FSC_DEVICE Value from_right(Value value, int lanes = 1)
+template <typename Value>
+FSC_DEVICE Value from_right(Value value, int lanes = 1)
 {
     return __shfl_down_sync(ALL_LANES, value, lanes);
 }
 
 // Makes each value the sum over this lane and those before it. Several hide each other's latency.
-template <int Count> FSC_DEVICE void warp_prefixes(uint32_t (&values)[Count])
+template <int Count>
+FSC_DEVICE void warp_prefixes(uint32_t (&values)[Count])
 {
 #pragma unroll
     for (int distance = 1; distance < LANES; distance *= 2) {

@@ -14,10 +14,10 @@
 namespace
 {
 
-constexpr int WARPS = 6;
+constexpr int WARPS = 9; // at most: two tiles then span a 4K frame at any radius
 constexpr int THREADS = WARPS * LANES;
-constexpr int RESIDENT_BLOCKS = 3;
-constexpr int QUADS = 2; // of each thread
+constexpr int RESIDENT_BLOCKS = 2;
+constexpr int QUADS = 2;                  // of each thread
 constexpr int SPAN = 4 * QUADS * THREADS; // of a tile with its halo
 constexpr int SHORTEST_TILE = 8;
 constexpr int BATCH = 4; // rows that are loaded at once, to sum a first window
@@ -102,7 +102,8 @@ FSC_DEVICE void start_sums(const BoxWork &work, int x, ColumnSums (&sums)[QUADS]
 }
 
 // The running totals along a row. Column c is at [c % 4][c / 4], so that no two lanes share a bank.
-template <int Channels> struct Totals {
+template <int Channels>
+struct Totals {
     uint2 of_columns[Channels][4][THREADS];
     uint32_t of_warps[Channels][WARPS];
 
@@ -190,7 +191,7 @@ __global__ __launch_bounds__(THREADS, RESIDENT_BLOCKS) void running_box(const Bo
         totals.scan(sums);
 #pragma unroll
         for (int turn = 0; turn < QUADS; turn++) {
-            const int quad = turn * THREADS + threadIdx.x;
+            const int quad = turn * blockDim.x + threadIdx.x;
             if (left + 4 * quad < right) {
                 Quad means[1] = {find_means(work, totals, quad)};
                 if (Channels == 4 && work.settings.unpremultiply) {
@@ -214,7 +215,8 @@ fsc_plane group_plane(int radius, int width, int height, int tile_height, void *
     return {static_cast<uint8_t *>(workspace), round_up(width, LANES) * 4, width, 2 * groups, 4};
 }
 
-template <int Channels> cudaError_t launch_sums(const fsc_cuda_job *job)
+template <int Channels>
+cudaError_t launch_sums(const fsc_cuda_job *job)
 {
     const auto &settings = settings_of<fsc_box_settings>(job);
     const int side = 2 * settings.radius + 1;
@@ -225,8 +227,9 @@ template <int Channels> cudaError_t launch_sums(const fsc_cuda_job *job)
     work.half = side * side / 2;
     work.multiplier = (uint64_t{1} << (32 + 8 * MEAN_BYTE)) / (side * side) + 1;
     const int across = divide_up(width, SPAN - 2 * work.margin);
-    const int down = std::max(1, job->multiprocessors * tune("BOX_BLOCKS", RESIDENT_BLOCKS) / across);
+    const int down = std::max(1, job->multiprocessors * RESIDENT_BLOCKS / across);
     work.tile_width = round_up(divide_up(width, across), 4 * QUADS);
+    const int threads = round_up((work.tile_width + 2 * work.margin) / (4 * QUADS), LANES);
     work.tile_height = std::max(divide_up(height, down), SHORTEST_TILE);
     work.whole_groups = side / work.tile_height;
     work.groups =
@@ -234,10 +237,7 @@ template <int Channels> cudaError_t launch_sums(const fsc_cuda_job *job)
                   settings.border);
 
     cudaError_t result = cudaSuccess;
-    // Groups cost a reading of the frame, which a window of few must not.
-    if (work.whole_groups < tune("BOX_GROUPS", 5)) {
-        work.whole_groups = 0;
-    } else {
+    if (work.whole_groups > 0) {
         const dim3 grid(divide_up(width, strip_width(0)),
                         divide_up(work.groups.height / 2, STRIP_WARPS));
         result = launch(sum_groups<Channels>, grid, dim3(LANES, STRIP_WARPS), 0, job->stream, work);
@@ -245,7 +245,7 @@ template <int Channels> cudaError_t launch_sums(const fsc_cuda_job *job)
     return result != cudaSuccess
                ? result
                : launch(running_box<Channels>, dim3(across, divide_up(height, work.tile_height)),
-                        dim3(THREADS), 0, job->stream, work);
+                        dim3(threads), 0, job->stream, work);
 }
 
 } // namespace

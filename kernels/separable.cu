@@ -16,8 +16,8 @@ namespace
 {
 
 constexpr int BAND_WIDTH = 32;
-constexpr int STEP = 16;  // rows in a step, and columns in a chunk: the products' inner size
-constexpr int BATCH = 3;  // chunks that are loaded at once
+constexpr int STEP = 16; // rows in a step, and columns in a chunk: the products' inner size
+constexpr int BATCH = 3; // chunks that are loaded at once
 constexpr int MOST_WARPS = 4;
 constexpr int TAP_MARGIN = BAND_WIDTH; // zeros before the first tap, in the table of windows
 
@@ -62,7 +62,8 @@ FSC_DEVICE void fill_windows(const SeparableWork &work, uint32_t *windows)
 }
 
 // One word of four samples for each channel. A single channel is the luma.
-template <int Channels> FSC_DEVICE void split_channels(Quad quad, uint32_t (&planes)[Channels])
+template <int Channels>
+FSC_DEVICE void split_channels(Quad quad, uint32_t (&planes)[Channels])
 {
     if constexpr (Channels == 1) {
         planes[0] = gather_lumas(quad);
@@ -256,16 +257,19 @@ FSC_DEVICE void store_step(const Frames &frames, Lane lane, int x, int y, Quad (
     const int own_y = y + 2 * lane.group;
     if constexpr (Channels == 1) {
         store_levels<2, 2, STEP>(frames, own_x, own_y, quads);
-    } else if (frames.plain && !frames.aligned && in_frame(frames, x + BAND_WIDTH - 1, y + STEP - 1)) {
+    } else if (frames.plain && !frames.aligned &&
+               in_frame(frames, x + BAND_WIDTH - 1, y + STEP - 1)) {
         store_by_rows(frames, lane, x, y, quads, spare);
     } else {
-        store_quads<Channels == 4 ? Alpha::Given : Alpha::Kept, 2, 2, STEP>(frames, own_x, own_y, quads);
+        store_quads<Channels == 4 ? Alpha::Given : Alpha::Kept, 2, 2, STEP>(frames, own_x, own_y,
+                                                                            quads);
     }
 }
 
 // A `Narrow` filter reaches half a step, so that it has one batch and a ring of two.
 template <int Channels, bool Narrow>
-__global__ __launch_bounds__(MOST_WARPS *LANES, Narrow ? 4 : 3) void separable(const SeparableWork work)
+__global__ __launch_bounds__(MOST_WARPS *LANES,
+                             Narrow ? 4 : 3) void separable(const SeparableWork work)
 {
     constexpr int slot_size = 2 * Channels * LANES;
     uint32_t *windows = reinterpret_cast<uint32_t *>(dynamic_shared());
@@ -280,8 +284,8 @@ __global__ __launch_bounds__(MOST_WARPS *LANES, Narrow ? 4 : 3) void separable(c
     if (x >= work.frames.source.width) {
         return;
     }
-    uint4 *ring = dynamic_shared() + work.window_count / 4 + 1 + warp * work.ring_steps * slot_size +
-                  lane_index;
+    uint4 *ring = dynamic_shared() + work.window_count / 4 + 1 +
+                  warp * work.ring_steps * slot_size + lane_index;
     int slot = 0;
     Batch ahead; // loads while the step before it is finished
     load_batch(work, lane, x, top - work.reach, ahead);
@@ -297,27 +301,30 @@ __global__ __launch_bounds__(MOST_WARPS *LANES, Narrow ? 4 : 3) void separable(c
             Quad quads[4];
             filter_columns<Channels, Narrow>(work, lane, windows, ring, slot, quads);
             finish<Channels>(work, x + 4 * lane.member, y + 2 * lane.group, quads);
-            store_step<Channels>(work.frames, lane, x, y, quads, ring - lane_index + slot * slot_size);
+            store_step<Channels>(work.frames, lane, x, y, quads,
+                                 ring - lane_index + slot * slot_size);
         }
     }
 }
 
 // Bands are as tall as they can be while there are still enough to fill the device once, because
 // each one first filters the rows above it.
-template <int Channels> cudaError_t launch_bands(const fsc_cuda_job *job, SeparableWork work)
+template <int Channels>
+cudaError_t launch_bands(const fsc_cuda_job *job, SeparableWork work)
 {
-    const auto kernel = work.ring_steps == 2 ? separable<Channels, true> : separable<Channels, false>;
+    const auto kernel =
+        work.ring_steps == 2 ? separable<Channels, true> : separable<Channels, false>;
     const int window_bytes = (work.window_count + 4) * sizeof(uint32_t);
     const int ring_bytes = work.ring_steps * 2 * Channels * LANES * sizeof(uint4);
-    const int warps = std::clamp(DEFAULT_SHARED_BYTES / 2 / ring_bytes, 1, tune("SEP_WARPS", MOST_WARPS));
+    const int warps = std::clamp(DEFAULT_SHARED_BYTES / 2 / ring_bytes, 1, MOST_WARPS);
     const int shared_bytes = window_bytes + warps * ring_bytes;
     const int capacity =
         job->multiprocessors * resident_blocks(kernel, warps * LANES, shared_bytes);
     const int across = divide_up(work.frames.source.width, warps * BAND_WIDTH);
     const int steps = divide_up(work.frames.source.height, STEP);
-    work.band_steps = tune("SEP_STEPS", divide_up(steps, std::max(1, capacity / across)));
-    return launch(kernel, dim3(across, divide_up(steps, work.band_steps)),
-                  dim3(warps * LANES), shared_bytes, job->stream, work);
+    work.band_steps = divide_up(steps, std::max(1, capacity / across));
+    return launch(kernel, dim3(across, divide_up(steps, work.band_steps)), dim3(warps * LANES),
+                  shared_bytes, job->stream, work);
 }
 
 } // namespace

@@ -40,7 +40,8 @@ FSC_DEVICE void find_edges(const SobelWork &work, const Quad (&quads)[ROWS + 2],
 }
 
 // A channel of the frame, or its LUMA. Red does for a frame that is grey.
-template <int Channel> __global__ __launch_bounds__(STRIP_THREADS) void grey_sobel(const SobelWork work)
+template <int Channel>
+__global__ __launch_bounds__(STRIP_THREADS) void grey_sobel(const SobelWork work)
 {
     const Strip strip(ROWS, 1);
     Quad quads[ROWS + 2];
@@ -78,7 +79,9 @@ int launch_sobel(const fsc_cuda_job *job)
     const SobelWork work = {frames_of(job, settings.border),
                             settings.axis == FSC_AXIS_Y ? 0.0F : 1.0F,
                             settings.axis == FSC_AXIS_X ? 0.0F : 1.0F};
-    const auto kernel = job->job.grey ? grey_sobel<0> : settings.per_channel ? colour_sobel : grey_sobel<LUMA>;
+    const auto kernel = job->job.grey          ? grey_sobel<0>
+                        : settings.per_channel ? colour_sobel
+                                               : grey_sobel<LUMA>;
     return launch_strips(kernel, job, ROWS, 1, work);
 }
 

@@ -5,7 +5,8 @@
 
 #include "pixel.cuh"
 
-template <int Size> struct Run {
+template <int Size>
+struct Run {
     uint32_t at[Size > 0 ? Size : 1];
 };
 
@@ -56,7 +57,8 @@ FSC_DEVICE Run<3> sort_three(uint32_t first, uint32_t second, uint32_t third)
     return {{low, first ^ second ^ third ^ low ^ high, high}};
 }
 
-template <int Size> FSC_DEVICE Run<Size> sort(const Run<Size> &run)
+template <int Size>
+FSC_DEVICE Run<Size> sort(const Run<Size> &run)
 {
     if constexpr (Size == 1) {
         return run;

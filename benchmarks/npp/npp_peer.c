@@ -98,10 +98,11 @@ static double span(const stand *bench, entrant who, int index)
 {
     double ours = 0;
     float theirs = 0;
-    require(who.kind == JOB_NONE
-                ? fsc_timer_read(bench->timer, index, index + 1, &ours, &error) == FSC_OK
-                : !cudaEventSynchronize(bench->events[index + 1]) &&
-                      !cudaEventElapsedTime(&theirs, bench->events[index], bench->events[index + 1]));
+    require(
+        who.kind == JOB_NONE
+            ? fsc_timer_read(bench->timer, index, index + 1, &ours, &error) == FSC_OK
+            : !cudaEventSynchronize(bench->events[index + 1]) &&
+                  !cudaEventElapsedTime(&theirs, bench->events[index], bench->events[index + 1]));
     return ours + theirs;
 }
 
@@ -114,8 +115,10 @@ static double time_runs(stand *bench, entrant who, int runs)
         const fsc_frame *source = &bench->sources[index % bench->pairs];
         fsc_frame *destination = &bench->destinations[index % bench->pairs];
         if (who.kind == JOB_NONE) {
-            require(fsc_run(bench->gpu, who.chain, source, destination, &options, &error) == FSC_OK);
-        } else if (!rivals_run(bench->npp, who.kind, who.way, source->pixels, destination->pixels)) {
+            require(fsc_run(bench->gpu, who.chain, source, destination, &options, &error) ==
+                    FSC_OK);
+        } else if (!rivals_run(bench->npp, who.kind, who.way, source->pixels,
+                               destination->pixels)) {
             return INFINITY;
         }
         mark(bench, who, index + 1);
@@ -150,7 +153,8 @@ static void check_result(const stand *bench, const fsc_chain *chain, const char 
     }
     require(fsc_run(bench->cpu, chain, picture, &frames[0], NULL, &error) == FSC_OK);
     require(fsc_run(bench->gpu, NULL, &bench->destinations[0], &frames[1], NULL, &error) == FSC_OK);
-    if (memcmp(frames[0].pixels, frames[1].pixels, picture->stride * (size_t)picture->height) != 0) {
+    if (memcmp(frames[0].pixels, frames[1].pixels, picture->stride * (size_t)picture->height) !=
+        0) {
         require(fsc_fail(&error, FSC_ERROR_DEVICE, "%s differs from the CPU", spec) == FSC_OK);
     }
     fsc_frame_destroy(&frames[0]);
@@ -272,7 +276,6 @@ int main(int count, char **arguments)
     for (const char **size = asked.sizes; *size; size++) {
         set_up(&bench, *size, asked.data, &photo.frame);
         for (const row *line = asked.rows; line->spec; line++) {
-            if (line->spec[0] < 'a') { printf("%s\n", line->spec); if (strchr(line->spec, '=')) putenv((char *)line->spec); else unsetenv(line->spec); continue; } // TUNE
             report_row(&bench, line, asked.with_npp);
         }
         take_down(&bench);

@@ -12,7 +12,8 @@
 constexpr int MOST_SHARED_BYTES = 64 << 10;
 constexpr int DEFAULT_SHARED_BYTES = 48 << 10;
 
-template <typename Work> cudaError_t allow_shared(void (*kernel)(Work), int bytes)
+template <typename Work>
+cudaError_t allow_shared(void (*kernel)(Work), int bytes)
 {
     return bytes <= DEFAULT_SHARED_BYTES
                ? cudaSuccess
@@ -32,7 +33,8 @@ cudaError_t launch(void (*kernel)(Work), dim3 grid, dim3 block, int shared_bytes
 }
 
 // How many blocks one multiprocessor runs at once.
-template <typename Work> int resident_blocks(void (*kernel)(Work), int threads, int shared_bytes)
+template <typename Work>
+int resident_blocks(void (*kernel)(Work), int threads, int shared_bytes)
 {
     int blocks = 0;
     allow_shared(kernel, shared_bytes);
@@ -40,7 +42,8 @@ template <typename Work> int resident_blocks(void (*kernel)(Work), int threads, 
     return blocks > 0 ? blocks : 1;
 }
 
-template <typename Work> cudaError_t can_run(void (*kernel)(Work))
+template <typename Work>
+cudaError_t can_run(void (*kernel)(Work))
 {
     cudaFuncAttributes attributes;
     return cudaFuncGetAttributes(&attributes, kernel);

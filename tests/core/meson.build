@@ -9,3 +9,6 @@ test(
   args: cuda_emulated ? ['cuda', '3', '200'] : ['cuda', '6', '1300'],
   suite: 'gpu', timeout: 900,
 )
+
+test_context = executable('test_context', 'test_context.c', dependencies: [cmocka, internal_dependency])
+test('context', test_context, suite: ['core', 'gpu'], timeout: 300)

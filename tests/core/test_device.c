@@ -209,8 +209,9 @@ static void each_filter_on_odd_shapes_and_flat_frames(void **state)
 static void the_largest_windows_on_the_largest_sums(void **state)
 {
     (void)state;
-    const char *const specs[] = {"box=127",   "box=40",    "gaussian=40",          "unsharp=10:40",
-                                 "close=127", "median=15", "adaptive_threshold=81"};
+    const char *const specs[] = {"box=127",   "median=10",   "bilateral=15",
+                                 "box=40",    "gaussian=40", "unsharp=10:40",
+                                 "close=127", "median=15",   "adaptive_threshold=81"};
     for (size_t index = 0; index < sizeof specs / sizeof *specs; index++) {
         fsc_chain *chain = parsed(specs[index]);
         for (int transparent = 0; transparent < 2; transparent++) {
