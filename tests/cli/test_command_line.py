@@ -3,6 +3,7 @@
 import os
 import re
 import shlex
+import subprocess
 
 import pytest
 
@@ -97,11 +98,15 @@ def test_a_full_disk_fails_and_a_closed_pipe_does_not(filterscope):
     os.close(writer)
 
 
-def test_with_standard_error_closed_no_message_lands_in_an_output(filterscope, tmp_path):
-    frames = bytes(range(256)) * 4
-    filterscope("apply", "--raw", "8x8", "-", "-o", "out.rgba", "-f", "none", input=frames,
-                text=False, env={"CUDA_VISIBLE_DEVICES": ""}, preexec_fn=lambda: os.close(2))
-    assert (tmp_path / "out.rgba").read_bytes() == frames
+def test_no_file_takes_the_place_of_a_closed_standard_error(filterscope):
+    frame = bytes(range(256))
+    line = filterscope.command("apply", "--raw", "8x8", "-", "-o", "-", "-f", "none")
+    with subprocess.Popen(line, stdin=subprocess.PIPE, stdout=subprocess.PIPE,
+                          env=filterscope.environment, preexec_fn=lambda: os.close(2)) as process:
+        process.stdin.write(frame)
+        process.stdin.flush()
+        assert process.stdout.read(len(frame)) == frame
+        assert os.readlink(f"/proc/{process.pid}/fd/2") == "/dev/null"
 
 
 def test_filters_describes_parameters(filterscope):
