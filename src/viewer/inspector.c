@@ -48,7 +48,9 @@ static fsc_status run_stage(stage_inspector *inspector, int stage, const fsc_fra
     view_area region = inspector->region;
     bool whole = region.width == input->width && region.height == input->height;
     fsc_frame *output = whole ? kept : spare;
-    fsc_run_options options = {.first_stage = stage,
+    fsc_run_options options = {.size = sizeof options,
+                               .asynchronous = true,
+                               .first_stage = stage,
                                .stage_count = 1,
                                .cancelled = is_cancelled,
                                .cancel_data = inspector};
@@ -57,10 +59,13 @@ static fsc_status run_stage(stage_inspector *inspector, int stage, const fsc_fra
     if (status == FSC_OK) {
         status = backend_size_frame(backend, input->width, input->height, output, error);
     }
+    /* An untimed run loads the kernel, and keeps the GPU busy while the timed one is planned. */
+    if (status == FSC_OK && !backend_on_cpu(backend)) {
+        status = fsc_run(backend->context, inspector->chain, input, output, &options, error);
+    }
     if (status == FSC_OK) {
-        status =
-            backend_run(backend, inspector->chain, input, output, options,
-                        !inspector->source->moving, &inspector->working.milliseconds[stage], error);
+        status = backend_run(backend, inspector->chain, input, output, options, false,
+                             &inspector->working.milliseconds[stage], error);
     }
     if (status == FSC_OK && !whole) {
         status = copy_part(backend->context, output, region, kept, error);
