@@ -48,7 +48,7 @@ class Window:
         self.environment.pop("WAYLAND_DISPLAY", None)
         logs = Path(tempfile.mkdtemp(dir=folder, prefix=".logs"))
         self.output, self.errors = logs / "output", logs / "errors"
-        self.id = None
+        self.id, self.complaint = None, ""
         with open(self.output, "wb") as output, open(self.errors, "wb") as errors:
             self.process = subprocess.Popen(
                 [*map(str, command), "--window", "%dx%d" % size], cwd=folder, stdin=stdin,
@@ -64,6 +64,7 @@ class Window:
     def xdotool(self, *arguments, check=True):
         result = subprocess.run(["xdotool", *map(str, arguments)], env=self.environment,
                                 check=check, capture_output=True, timeout=120)
+        self.complaint = result.stderr.decode() or self.complaint
         return result.stdout.decode().strip()
 
     def keys(self, *keys):
@@ -101,7 +102,8 @@ class Window:
         def alive_and_met():
             assert self.process.poll() is None, f"it ended before {what}:\n{self.log()}"
             return condition()
-        return wait_for(alive_and_met, lambda: f"{what}\n{self.title()}\n{self.log()[-1500:]}")
+        return wait_for(alive_and_met, lambda: "\n".join(
+            [what, self.title(), self.log()[-1500:], "xdotool said: " + self.complaint]))
 
     def wait_title(self, text, present=True):
         self.wait(lambda: (text in self.title()) == present, f"{text!r} in the title: {present}")
