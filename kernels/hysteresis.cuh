@@ -206,6 +206,9 @@ static __global__ __launch_bounds__(HYSTERESIS_THREADS) void join_runs(const Edg
             }
             node = join(map, node, neighbour);
         }
+        // Threads that all shorten their paths at once flatten a long line in a few steps, where
+        // the few that must find its root would walk it alone.
+        find_root(map, node);
     });
 }
 

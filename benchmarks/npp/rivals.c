@@ -5,7 +5,9 @@
 #include <nppi.h>
 #include <stdlib.h>
 
-enum { MOST_TAPS = 255, MOST_WAYS = 3, SCRATCH_FRAMES = 5 };
+enum { MOST_TAPS = 255, MOST_WAYS = 3 };
+/* Beyond what NPP asks for, which its large median overruns. */
+static const size_t spare_scratch = (size_t)2 << 30;
 #define BORDER NPP_BORDER_REPLICATE
 
 struct rivals {
@@ -296,7 +298,7 @@ static size_t scratch_bytes(const rivals *npp, job kind)
         (void)nppiFilterMedianBorderGetBufferSize_8u_C4R_Ctx(npp->size, npp->mask, &medians[1],
                                                              BORDER, npp->context);
     }
-    return (size_t)asked + medians[0] + medians[1] + SCRATCH_FRAMES * middle_bytes(npp);
+    return (size_t)asked + medians[0] + medians[1] + spare_scratch;
 }
 
 bool rivals_prepare(rivals *npp, job kind, int size)
