@@ -99,13 +99,18 @@ static fsc_status load_defaults(chain_source *source, fsc_error *error)
     return status;
 }
 
-/* Puts a chain first, under a name that no other has. */
-static fsc_status put_apart(fsc_config *config, const char *name, const char *origin,
-                            const fsc_chain *chain, fsc_error *error)
+static bool has_chain(const fsc_config *config, const char *name)
+{
+    int index;
+    return config && fsc_config_find_chain(config, name, &index, NULL) == FSC_OK;
+}
+
+/* Puts a chain first, under a name that no other has, there or in `hidden`, which may be NULL. */
+static fsc_status put_apart(fsc_config *config, const fsc_config *hidden, const char *name,
+                            const char *origin, const fsc_chain *chain, fsc_error *error)
 {
     char *unique = strdup(name);
-    int taken;
-    for (int number = 2; unique && fsc_config_find_chain(config, unique, &taken, NULL) == FSC_OK;
+    for (int number = 2; unique && (has_chain(config, unique) || has_chain(hidden, unique));
          number++) {
         free(unique);
         unique = path_format("%s-%d", name, number);
@@ -120,6 +125,10 @@ static fsc_status select_chain(const fsc_config *config, const char *name, int *
                                fsc_error *error)
 {
     *index = 0;
+    if (name && !has_chain(config, name) && fsc_filter_find(name)) {
+        return fsc_fail(error, FSC_ERROR_CONFIG, "\"%s\" is a filter and not a chain; give -f %s",
+                        name, name);
+    }
     return name ? fsc_config_find_chain(config, name, index, error) : FSC_OK;
 }
 
@@ -144,7 +153,7 @@ static fsc_status adopt(chain_source *source, const fsc_config *given, fsc_error
         return fsc_config_overlay(source->config, given, error);
     }
     for (int index = count - 1; index >= 0 && status == FSC_OK; index--) {
-        status = put_apart(source->config, fsc_config_chain_name(given, index),
+        status = put_apart(source->config, NULL, fsc_config_chain_name(given, index),
                            request->config_path, fsc_config_chain(given, index), error);
     }
     return status;
@@ -177,9 +186,19 @@ static fsc_status load_specs(chain_source *source, fsc_error *error)
     for (int index = 0; index < source->request.spec_count && status == FSC_OK; index++) {
         status = fsc_chain_append(chain, source->request.specs[index], error);
     }
-    status = status == FSC_OK ? put_apart(source->config, spec_name, spec_source, chain, error)
-                              : fsc_fail(error, status, "-f: %s", error->message);
+    if (status != FSC_OK) {
+        status = fsc_fail(error, status, "-f: %s", error->message);
+    }
+    /* The chain will be saved among the user's own, even where those of -c hide them. */
+    chain_source own = {.user_path = source->user_path};
+    if (status == FSC_OK && source->request.browse && source->config_is_json) {
+        status = load_defaults(&own, error);
+    }
+    if (status == FSC_OK) {
+        status = put_apart(source->config, own.config, spec_name, spec_source, chain, error);
+    }
     source->selected = 0;
+    fsc_config_destroy(own.config);
     fsc_chain_destroy(chain);
     return status;
 }

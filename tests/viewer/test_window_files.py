@@ -60,6 +60,15 @@ def test_other_chains_are_saved_in_the_users_config(start, source, filterscope, 
     window.wait_title(f"— {name}: box=radius=6,sobel")
 
 
+def test_saving_f_spares_the_users_chains_that_c_hides(start, source, filterscope, config):
+    filterscope.user_config.parent.mkdir(parents=True, exist_ok=True)
+    filterscope.user_config.write_text('{"chains": {"custom": [{"filter": "median"}]}}')
+    window = start("in.png", "-c", "c.json", "-f", "invert")
+    window.keys("ctrl+s")
+    window.wait_log("saved the chain")
+    assert filterscope("chains").stdout.split()[:4] == ["custom", "median", "custom-2", "invert"]
+
+
 def test_unsaved_changes_are_not_lost_silently(start, server, source, filtered, config):
     window = start("in.png", "-c", "c.json")
     window.keys("bracketright")
