@@ -3,6 +3,7 @@
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 #include <unistd.h>
 
 #include "io/file.h"
@@ -88,11 +89,28 @@ static fsc_status check_ends(const apply_request *request, fsc_error *error)
     if (readers > 1) {
         return fsc_fail(error, FSC_ERROR_CONFIG, "standard input (-) can be read only once");
     }
+    if (file_would_replace(request->output, request->call->chain_request.config_path)) {
+        return fsc_fail(error, FSC_ERROR_CONFIG, "the output %s would replace the file of -c",
+                        request->output);
+    }
     if (is_standard(request->output) && isatty(STDOUT_FILENO)) {
         return fsc_fail(error, FSC_ERROR_CONFIG,
                         "standard output is a terminal; redirect it, or give -o FILE");
     }
     return FSC_OK;
+}
+
+static bool names_video(const char *path)
+{
+    static const char *const extensions[] = {"mp4", "m4v", "mov", "mkv", "webm",
+                                             "avi", "wmv", "flv", "mpg", "mpeg",
+                                             "ts",  "mts", "ogv", "y4m", "gif"};
+    for (size_t index = 0; index < sizeof extensions / sizeof *extensions; index++) {
+        if (strcasecmp(path_extension(path), extensions[index]) == 0) {
+            return true;
+        }
+    }
+    return false;
 }
 
 static fsc_status check_video(const apply_request *request, fsc_error *error)
@@ -111,9 +129,14 @@ static fsc_status check_video(const apply_request *request, fsc_error *error)
                         "--raw reads one stream of raw frames and writes one: give - -o -, or "
                         "files such as in.rgba -o out.rgba");
     }
-    file_identity input = file_identify(given->operands[0], STDIN_FILENO);
-    file_identity output = file_identify(request->output, STDOUT_FILENO);
-    if (input.exists && file_identity_compare(&input, &output) == 0) {
+    const char *container = names_video(given->operands[0]) ? given->operands[0] : request->output;
+    if (names_video(container)) {
+        return fsc_fail(error, FSC_ERROR_CONFIG,
+                        "--raw frames are bare RGBA bytes, which %s is not; give - in its place, "
+                        "and a pipe from or to ffmpeg",
+                        container);
+    }
+    if (file_would_replace(request->output, given->operands[0])) {
         return fsc_fail(error, FSC_ERROR_CONFIG, "the output %s would replace the input",
                         request->output);
     }

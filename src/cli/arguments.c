@@ -54,6 +54,13 @@ static const option *find_letter(const parser *parse, char letter)
     return *known;
 }
 
+/* An unset shell variable leaves the next option where a value should be. */
+static bool is_option(const parser *parse, const char *word)
+{
+    return word[0] == '-' && word[1] != '\0' &&
+           (word[1] == '-' || (word[2] == '\0' && find_letter(parse, word[1])));
+}
+
 /* `value` is what was joined to the option, or NULL. */
 static fsc_status take(parser *parse, const option *found, const char *value, fsc_error *error)
 {
@@ -61,7 +68,7 @@ static fsc_status take(parser *parse, const option *found, const char *value, fs
         return fsc_fail(error, FSC_ERROR_CONFIG, "--%s takes no value", found->name);
     }
     if (found->value && !value) {
-        if (parse->next == parse->count || strncmp(parse->words[parse->next], "--", 2) == 0) {
+        if (parse->next == parse->count || is_option(parse, parse->words[parse->next])) {
             return fsc_fail(error, FSC_ERROR_CONFIG, "--%s needs a value: %s", found->name,
                             found->value);
         }
@@ -201,8 +208,8 @@ fsc_status arguments_real(const arguments *given, const char *name, double minim
     const double number = strtod(text, &end);
     if (*end != '\0' || !(number >= minimum && number <= maximum)) {
         return fsc_fail(error, FSC_ERROR_CONFIG,
-                        "--%s must be a number from %g to %g, not \"%s\"%s", name, minimum, maximum,
-                        text, *end == ',' ? "; write a decimal point" : "");
+                        "--%s must be a number from %.15g to %.15g, not \"%s\"%s", name, minimum,
+                        maximum, text, *end == ',' ? "; write a decimal point" : "");
     }
     *value = number;
     return FSC_OK;

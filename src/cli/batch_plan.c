@@ -89,8 +89,9 @@ static fsc_status check_inputs_survive(entry *entries, size_t count, fsc_error *
         entry key = {.written = file_identify(next->input, STDIN_FILENO)};
         const entry *clash = bsearch(&key, entries, count, sizeof *entries, by_written);
         if (key.written.exists && clash) {
-            return fsc_fail(error, FSC_ERROR_CONFIG, "the output %s would replace the input %s",
-                            clash->output, file_input_name(next->input));
+            return fsc_fail(
+                error, FSC_ERROR_CONFIG, "the output %s would replace the input %s", clash->output,
+                path_is_standard(next->input) ? "that is redirected from it" : next->input);
         }
     }
     return FSC_OK;

@@ -11,7 +11,7 @@ static fsc_status run(const invocation *call, fsc_error *error)
 {
     const bool names_only = arguments_has(&call->arguments, "names");
     chain_source chains;
-    fsc_status status = chain_source_load(&call->chain_request, &chains, error);
+    fsc_status status = command_check_config(call, &chains, error);
     for (int index = 0; index < fsc_config_chain_count(chains.config) && status == FSC_OK;
          index++) {
         char *spec;

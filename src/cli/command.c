@@ -5,7 +5,9 @@
 #include <stdlib.h>
 
 #include "cli/terminal.h"
+#include "io/file.h"
 #include "io/sample.h"
+#include "viewer/bindings.h"
 
 static const option chain_options[] = {
     {"filter", 'f', "SPEC",
@@ -97,6 +99,11 @@ fsc_status command_run(const command *chosen, const arguments *given, fsc_error 
     if (status == FSC_OK) {
         status = check_line(chosen, &call, error);
     }
+    if (status == FSC_OK && spec_count > 0 && call.chain_request.config_path &&
+        chosen != &view_command) {
+        command_note("-f gives the whole chain, so no chain of %s is used",
+                     file_input_name(call.chain_request.config_path));
+    }
     if (status == FSC_OK) {
         status = chosen->run(&call, error);
     }
@@ -113,6 +120,19 @@ void command_note(const char *format, ...)
     va_end(values);
     terminal_make_harmless(text);
     fprintf(stderr, "filterscope: %s\n", text);
+}
+
+fsc_status command_check_config(const invocation *call, chain_source *source, fsc_error *error)
+{
+    key_bindings bindings;
+    fsc_status status = chain_source_load(&call->chain_request, source, error);
+    if (status == FSC_OK) {
+        status = bindings_load(&bindings, source->config, error);
+    }
+    if (status != FSC_OK) {
+        chain_source_destroy(source);
+    }
+    return status;
 }
 
 void command_explain_fallback(const fsc_context *context)

@@ -61,6 +61,9 @@ fsc_status command_run(const command *chosen, const arguments *given, fsc_error 
  * characters made harmless. Any thread may call it. */
 void command_note(const char *format, ...) FSC_PRINTF(1, 2);
 
+/* As chain_source_load, but also refuses key bindings that would stop the viewer from starting. */
+fsc_status command_check_config(const invocation *call, chain_source *source, fsc_error *error);
+
 /* Says why `auto` gave the CPU, if it did. */
 void command_explain_fallback(const fsc_context *context);
 /* Opens --device, and says why if `auto` fell back to the CPU. 0 threads is every core. */

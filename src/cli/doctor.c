@@ -57,7 +57,7 @@ static fsc_status examine(const invocation *call, findings *found, fsc_error *er
         found->self_check = status == FSC_OK ? "passed" : "failed";
     }
     viewer_probe(call->devices, call->route, &found->window, &found->window_fault);
-    chain_source_load(&call->chain_request, &found->chains, &found->config_fault);
+    command_check_config(call, &found->chains, &found->config_fault);
     return self_check_open_cpu(&found->cpu, error);
 }
 

@@ -47,7 +47,7 @@ static const option options[] = {
 const command export_command = {
     .name = "export",
     .operands = "--to opencv|json",
-    .summary = "Print a chain as Python for OpenCV, or as JSON",
+    .summary = "print a chain as Python for OpenCV, or as JSON",
     .description = "Prints the chain on standard output. The Python file needs only cv2 and NumPy. "
                    "Its function apply_chain takes an RGBA array and returns one, and it also runs "
                    "as `python chain.py IN OUT`. It notes each stage that may differ by 1; the "

@@ -23,7 +23,7 @@ static void print_values(const fsc_parameter *parameter)
         printf("1 (rows such as '1 2 1/2 4 2/1 2 1', %g to %g)\n", parameter->minimum,
                parameter->maximum);
     } else {
-        printf("%g (%s%g to %g)\n", parameter->initial,
+        printf("%g (%s%.15g to %.15g)\n", parameter->initial,
                parameter->type == FSC_PARAMETER_INTEGER ? "whole, " : "", parameter->minimum,
                parameter->maximum);
     }

@@ -64,6 +64,16 @@ static bool resembles_command(const char *word)
            !strpbrk(word, "./") && *word == *nearest && access(word, F_OK) != 0;
 }
 
+static bool has_option(int count, char *const *words, const char *spelling)
+{
+    for (int index = 0; index < count && strcmp(words[index], "--") != 0; index++) {
+        if (strcmp(words[index], spelling) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
 /* With no command in front, a misplaced or mistyped one would be taken for a missing image. */
 static fsc_status check_unnamed(int count, char *const *words, fsc_error *error)
 {
@@ -75,17 +85,15 @@ static fsc_status check_unnamed(int count, char *const *words, fsc_error *error)
                             words[index], words[0]);
         }
     }
-    return count > 0 && resembles_command(words[0]) ? unknown_command(words[0], error) : FSC_OK;
-}
-
-static bool has_option(int count, char *const *words, const char *spelling)
-{
-    for (int index = 0; index < count && strcmp(words[index], "--") != 0; index++) {
-        if (strcmp(words[index], spelling) == 0) {
-            return true;
-        }
+    if (count > 0 && resembles_command(words[0])) {
+        return unknown_command(words[0], error);
     }
-    return false;
+    if (has_option(count, words, "-o") || has_option(count, words, "--output")) {
+        return fsc_fail(
+            error, FSC_ERROR_CONFIG,
+            "the viewer takes no -o; to save a result: filterscope apply IN -o OUT ...");
+    }
+    return FSC_OK;
 }
 
 static fsc_status print_help(const char *name, fsc_error *error)

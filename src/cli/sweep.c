@@ -29,16 +29,6 @@ typedef struct sweep {
     int score_count;
 } sweep;
 
-static bool is_same_file(const char *output, const char *input)
-{
-    if (!input) {
-        return false;
-    }
-    const file_identity written = file_identify(output, fileno(stdout));
-    const file_identity read = file_identify(input, fileno(stdin));
-    return written.exists && file_identity_compare(&written, &read) == 0;
-}
-
 static fsc_status check_output(const invocation *call, const sweep *job, fsc_error *error)
 {
     if (!job->output) {
@@ -50,9 +40,9 @@ static fsc_status check_output(const invocation *call, const sweep *job, fsc_err
         return fsc_fail(error, FSC_ERROR_CONFIG,
                         "--truth prints the best chain, so -o must name a file");
     }
-    if (is_same_file(job->output, call->arguments.operands[0]) ||
-        is_same_file(job->output, job->truth) ||
-        is_same_file(job->output, call->chain_request.config_path)) {
+    if (file_would_replace(job->output, call->arguments.operands[0]) ||
+        file_would_replace(job->output, job->truth) ||
+        file_would_replace(job->output, call->chain_request.config_path)) {
         return fsc_fail(error, FSC_ERROR_CONFIG, "%s is an input, which an output never replaces",
                         job->output);
     }

@@ -5,7 +5,7 @@ static const option options[] = {
     {"continuous", 0, NULL, "run the chain on every frame, and show frames per second", false},
     {"screenshot-dir", 0, "DIR", "where screenshots go (default: the current folder)", false},
     {"window", 0, "WxH", "the window's size at the start", false},
-    {"raw", 0, "WxH", "show RGBA frames of this size from standard input", false},
+    {"raw", 0, "WxH", "show RGBA frames of this size from standard input or a file", false},
     {"rate", 0, "FPS", "with --raw, frames a second (default: each frame as it comes)", false},
     {0}};
 

@@ -160,3 +160,13 @@ int file_identity_compare(const file_identity *first, const file_identity *secon
     }
     return (first->number > second->number) - (first->number < second->number);
 }
+
+bool file_would_replace(const char *target, const char *input)
+{
+    if (!input) {
+        return false;
+    }
+    const file_identity written = file_identify(target, STDOUT_FILENO);
+    const file_identity taken = file_identify(input, STDIN_FILENO);
+    return written.exists && file_identity_compare(&written, &taken) == 0;
+}

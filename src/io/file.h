@@ -46,6 +46,9 @@ typedef struct file_identity {
 file_identity file_identify(const char *path, int standard_descriptor);
 /* An order for sorting; 0 is the same file. */
 int file_identity_compare(const file_identity *first, const file_identity *second);
+/* Whether an output and an input, either of which may be "-", are one regular file. The input
+ * may be NULL. */
+bool file_would_replace(const char *target, const char *input);
 
 FSC_END_DECLARATIONS
 #endif

@@ -108,3 +108,10 @@ def test_failures_at_run_time_exit_with_1(filterscope):
 def test_a_wrong_command_line_exits_with_2(filterscope, tmp_path, arguments):
     (tmp_path / "a").write_bytes(bytes(64))
     assert filterscope(*APPLY, *arguments, status=2).stderr
+
+
+@pytest.mark.parametrize("ends", [["-", "-o", "clip.MP4"], ["clip.MP4", "-o", "out.rgba"]])
+def test_a_video_file_is_not_taken_for_bare_frames(filterscope, tmp_path, ends):
+    (tmp_path / "clip.MP4").write_bytes(bytes(64))
+    assert "ffmpeg" in filterscope(*APPLY, "--raw", "4x4", *ends, status=2).stderr
+    assert (tmp_path / "clip.MP4").read_bytes() == bytes(64)

@@ -40,6 +40,9 @@ def test_version(filterscope, root):
     ("bench -z", "unknown option -z"),
     ("bench --size", "--size needs a value: WxH"),
     ("bench --plot --json", "--plot needs a value"),
+    ("apply photos -f box -o -r", "--output needs a value"),
+    ("photo.jpg -f box -o out.png", "filterscope apply IN -o OUT"),
+    ("bench --chain sobel", "give -f sobel"),
     ("bench --size=", "empty WxH"),
     ("bench --size 8", "must be WxH"),
     ("bench --size 8x8x8", "must be WxH"),
@@ -79,6 +82,22 @@ def test_ways_to_give_an_option(filterscope, line):
     report = filterscope.json("bench", "--size=8X8", "--runs", 1, "--json", "--device", "cpu",
                               *line.split())
     assert report["chain"]["spec"] == "box=radius=2,sobel"
+
+
+def test_a_config_that_f_overrides_is_not_passed_over_in_silence(filterscope, tmp_path):
+    (tmp_path / "my.json").write_text('{"chains": {"mine": [{"filter": "sobel"}]}}')
+    result = filterscope("export", "--to", "json", "-c", "my.json", "-f", "invert")
+    assert "invert" in result.stdout and "sobel" not in result.stdout
+    assert "no chain of my.json is used" in result.stderr
+
+
+@pytest.mark.parametrize("keys, words", [('"quitt": "x"', 'did you mean "quit"?'),
+                                         ('"quit": "ctrl+foo"', "foo")])
+@pytest.mark.parametrize("line", [["chains"], ["doctor", "--device", "cpu"]])
+def test_checking_a_config_covers_its_keys(filterscope, line, keys, words):
+    filterscope.user_config.parent.mkdir(parents=True)
+    filterscope.user_config.write_text('{"keys": {%s}}' % keys)
+    assert words in filterscope(*line, status=2).stderr
 
 
 def test_a_missing_folder_is_not_taken_for_a_command(filterscope):

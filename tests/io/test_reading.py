@@ -127,6 +127,9 @@ def raw_with_thumbnail(maker):
     ("a.ARW", write.tiff(made.RGB, 2), "ARW camera raw"),
     ("a.jpg", b"FUJIFILMCCD-RAW 0201" + bytes(64), "RAF camera raw"),
     ("a.jpg", b"\xff\xd8\xff\xc1\0\x0b\x0c\0\1\0\1\1\1\x11\0\xff\xd9", "12-bit JPEG"),
+    ("a.mp4", media_file(b"isom", b"mp41"), "this is video"),
+    ("a.mkv", b"\x1a\x45\xdf\xa3" + bytes(64), "this is video"),
+    ("a.avi", b"RIFF\x40\0\0\0AVI LIST" + bytes(64), "this is video"),
     ("a.png", b"", "empty"),
     ("a.png", b"<html>Not found</html>", "not an image"),
 ], ids=lambda value: value if isinstance(value, str) else "")

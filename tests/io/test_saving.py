@@ -177,6 +177,15 @@ def test_replacing_keeps_permissions_and_follows_links(convert, tmp_path):
     assert np.array_equal(Image.open(tmp_path / "real.png"), made.RGBA)
 
 
+@pytest.mark.parametrize("line", [["rgba.png", "--format", "png"], ["--raw", "1x1", "-"]])
+def test_the_config_is_never_replaced(convert, filterscope, tmp_path, line):
+    text = '{"chains": {"mine": []}}'
+    (tmp_path / "my.json").write_text(text)
+    result = filterscope("apply", *line, "-c", "my.json", "-o", "./my.json", status=2)
+    assert "would replace the file of -c" in result.stderr
+    assert (tmp_path / "my.json").read_text() == text
+
+
 @pytest.mark.parametrize("output", ["rgba.png", "./rgba.png", ".", "soft.png", "hard.png"])
 def test_an_input_is_never_replaced(convert, tmp_path, output):
     before = (tmp_path / "rgba.png").read_bytes()

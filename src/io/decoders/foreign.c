@@ -125,6 +125,12 @@ const char *foreign_format(const char *name, const uint8_t *bytes, size_t size)
     return exif_open(bytes, size, &tags) ? camera_format(name, &tags) : NULL;
 }
 
+bool foreign_is_video(const uint8_t *bytes, size_t size)
+{
+    return BYTES_MATCH(bytes, size, 4, "ftyp") || BYTES_MATCH(bytes, size, 8, "AVI ") ||
+           BYTES_MATCH(bytes, size, 0, "\x1a\x45\xdf\xa3");
+}
+
 bool foreign_has_extension(const char *spaced_extension)
 {
     return strstr(" heic heif avif jxl jp2 exr dng cr2 cr3 crw nef nrw arw sr2 pef srw 3fr iiq raf "

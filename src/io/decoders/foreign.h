@@ -12,4 +12,7 @@ const char *foreign_format(const char *name, const uint8_t *bytes, size_t size);
  * A folder's files of this kind are reported, and not passed over in silence. */
 bool foreign_has_extension(const char *spaced_extension);
 
+/* Whether what foreign_format does not name is MP4, QuickTime, AVI, Matroska or WebM. */
+bool foreign_is_video(const uint8_t *bytes, size_t size);
+
 #endif

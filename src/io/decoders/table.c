@@ -88,5 +88,9 @@ fsc_status decoder_choose(const char *name, const uint8_t *bytes, size_t size,
     if (BYTES_MATCH(bytes, size, 1, "PNG") || BYTES_MATCH(bytes, size, 12, "IHDR")) {
         return fsc_fail(error, FSC_ERROR_IO, "the PNG file is corrupt: its signature is damaged");
     }
+    if (foreign_is_video(bytes, size)) {
+        return fsc_fail(error, FSC_ERROR_UNSUPPORTED,
+                        "this is video; pipe its frames from ffmpeg as RGBA, and give --raw WxH");
+    }
     return fsc_fail(error, FSC_ERROR_IO, "not an image in any known format");
 }
