@@ -17,8 +17,6 @@
 #include "rivals.h"
 
 enum { MOST_RUNS = 96, FEWEST_PAIRS = 2, MOST_PAIRS = 64, MOST_SIZES = 8, MOST_ROWS = 256 };
-/* Above and below each frame: some of NPP's functions stray past what they are given. */
-enum { SPARE_ROWS = 128 };
 /* Far more than any cache, so that every run reads and writes device memory. */
 static const double rotated_bytes = 512e6;
 static const double milliseconds_a_row = 60;
@@ -60,7 +58,6 @@ typedef struct stand {
     rivals *npp;
     fsc_frame picture;
     int pairs;
-    fsc_frame stores[2 * MOST_PAIRS];
     fsc_frame sources[MOST_PAIRS];
     fsc_frame destinations[MOST_PAIRS];
     fsc_timer *timer;
@@ -205,10 +202,8 @@ static void set_up(stand *bench, const char *size, const char *data, const fsc_f
     bench->pairs = (int)fmax(FEWEST_PAIRS, fmin(MOST_PAIRS, pairs));
     for (int index = 0; index < 2 * bench->pairs; index++) {
         fsc_frame *frame = &(index % 2 ? bench->destinations : bench->sources)[index / 2];
-        fsc_frame *store = &bench->stores[index];
-        require(fsc_frame_create(bench->gpu, width, height + 2 * SPARE_ROWS, FSC_MEMORY_CUDA, store,
-                                 &error) == FSC_OK);
-        require(fsc_frame_crop(store, 0, SPARE_ROWS, width, height, frame, &error) == FSC_OK);
+        require(fsc_frame_create(bench->gpu, width, height, FSC_MEMORY_CUDA, frame, &error) ==
+                FSC_OK);
         require(fsc_run(bench->gpu, NULL, index ? bench->sources : &bench->picture, frame, NULL,
                         &error) == FSC_OK);
     }
@@ -219,8 +214,9 @@ static void set_up(stand *bench, const char *size, const char *data, const fsc_f
 static void take_down(stand *bench)
 {
     rivals_destroy(bench->npp);
-    for (int index = 0; index < 2 * bench->pairs; index++) {
-        fsc_frame_destroy(&bench->stores[index]);
+    for (int index = 0; index < bench->pairs; index++) {
+        fsc_frame_destroy(&bench->sources[index]);
+        fsc_frame_destroy(&bench->destinations[index]);
     }
     fsc_frame_destroy(&bench->picture);
 }

@@ -6,8 +6,6 @@
 #include <stdlib.h>
 
 enum { MOST_TAPS = 255, MOST_WAYS = 3 };
-/* Beyond what NPP asks for, which its large median overruns. */
-static const size_t spare_scratch = (size_t)2 << 30;
 #define BORDER NPP_BORDER_REPLICATE
 
 struct rivals {
@@ -114,9 +112,12 @@ static bool gauss_twice(const rivals *npp, const uint8_t *in, uint8_t *out)
                                                  npp->radius, BORDER, npp->context);
 }
 
+/* At radius 7 this one faults here in NPP 13.0. Run alone, it takes 40 times as long as the next.
+ */
 static bool median(const rivals *npp, const uint8_t *in, uint8_t *out)
 {
-    return !nppiFilterMedianBorder_8u_C4R_Ctx(FRAMES, npp->mask, npp->anchor, npp->scratch, BORDER,
+    return npp->radius < 7 &&
+           !nppiFilterMedianBorder_8u_C4R_Ctx(FRAMES, npp->mask, npp->anchor, npp->scratch, BORDER,
                                               npp->context);
 }
 
@@ -298,7 +299,7 @@ static size_t scratch_bytes(const rivals *npp, job kind)
         (void)nppiFilterMedianBorderGetBufferSize_8u_C4R_Ctx(npp->size, npp->mask, &medians[1],
                                                              BORDER, npp->context);
     }
-    return (size_t)asked + medians[0] + medians[1] + spare_scratch;
+    return (size_t)asked + medians[0] + medians[1] + middle_bytes(npp);
 }
 
 bool rivals_prepare(rivals *npp, job kind, int size)

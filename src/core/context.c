@@ -74,7 +74,7 @@ static fsc_status add_found(fsc_context *group, int wanted, int threads, fsc_err
         return FSC_OK;
     }
     fsc_status status = add_member(group, FSC_DEVICE_CPU, threads, error);
-    if (status == FSC_OK) {
+    if (group->members[0]) {
         group->members[0]->fallback = why;
     }
     return status;

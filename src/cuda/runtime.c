@@ -77,7 +77,7 @@ static fsc_status explain_no_device(cudaError_t result, fsc_error *error)
     int driver = 0;
     (void)cudaDriverGetVersion(&driver);
     if (result == cudaErrorInsufficientDriver && driver == 0) {
-        return fsc_fail(error, FSC_ERROR_NO_DEVICE, "no NVIDIA driver is installed");
+        return fsc_fail(error, FSC_ERROR_NO_DEVICE, "CUDA finds no NVIDIA driver");
     }
     if (result == cudaErrorInsufficientDriver) {
         return fsc_fail(error, FSC_ERROR_NO_DEVICE,
