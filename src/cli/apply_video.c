@@ -6,6 +6,7 @@
 #include "cli/apply.h"
 #include "cli/batch_devices.h"
 #include "cli/crew.h"
+#include "io/file.h"
 #include "io/machine.h"
 #include "io/output.h"
 #include "io/raw_reader.h"
@@ -93,6 +94,11 @@ static fsc_status conclude(video *work, fsc_error *error)
     }
     if (work->failure.status != FSC_OK) {
         return fsc_fail(error, work->failure.status, "%s", work->failure.message);
+    }
+    /* As when the decoder before it in a pipeline has failed. */
+    if (work->frames_written == 0 && !file_is_stream(work->request->output)) {
+        return fsc_fail(error, FSC_ERROR_IO, "no frame came, so %s is not written",
+                        work->request->output);
     }
     fsc_status status = batch_devices_wait(work->devices, error);
     return status == FSC_OK ? output_commit(work->file, NULL, error) : status;

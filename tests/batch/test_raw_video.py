@@ -75,6 +75,12 @@ def test_no_frames_is_no_error(filterscope):
     assert filterscope(*RAW, "-", "-o", "-", input="").stdout == ""
 
 
+def test_no_frames_leave_an_old_file_whole(filterscope, tmp_path):
+    (tmp_path / "old.rgba").write_text("precious")
+    assert "no frame came" in filterscope(*RAW, "-", "-o", "old.rgba", input="", status=1).stderr
+    assert (tmp_path / "old.rgba").read_text() == "precious"
+
+
 def test_a_partial_last_frame_is_an_error(filterscope, tmp_path, expected):
     cut = FRAMES.tobytes()[:-5]
     result = filterscope(*RAW, "-", "-o", "-", input=cut, text=False, status=1)
