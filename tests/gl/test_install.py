@@ -86,6 +86,7 @@ def test_the_library_is_versioned_and_every_header_is_there(installed, root):
     assert library.resolve().name == f"libfilterscope.so.{version}"
     assert sorted(os.listdir(installed.prefix / "include/filterscope")) == sorted(
         os.listdir(root / "src/include/filterscope"))
+    assert (installed.prefix / "share/doc/filterscope/README.md").is_file()
 
 
 def test_the_desktop_entry_is_valid_and_has_its_icon(installed):
