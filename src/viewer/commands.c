@@ -119,6 +119,9 @@ static bool save_entry(workbench *bench, shelf_entry *entry)
 {
     fsc_error error;
     bool saved = shelf_entry_save(entry, &error) == FSC_OK;
+    if (!saved) {
+        fsc_fail(&error, error.status, "\"%s\" was not saved: %s", entry->name, error.message);
+    }
     messages_problem(&bench->board, PROBLEM_SAVE, saved ? NULL : error.message);
     if (saved) {
         messages_notice(&bench->board, NOTICE_HINT, "Saved \"%s\" in %s", entry->name, entry->path);

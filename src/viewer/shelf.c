@@ -1,5 +1,6 @@
 #include "viewer/shelf.h"
 
+#include "io/path.h"
 #include "viewer/chains.h"
 
 #include <stdlib.h>
@@ -58,7 +59,11 @@ void shelf_entry_print_edits(const shelf_entry *entry)
 fsc_status shelf_entry_save(shelf_entry *entry, fsc_error *error)
 {
     fsc_status status = chain_source_save(entry->path, entry->name, entry->history.chain, error);
-    return status == FSC_OK ? chains_assign(&entry->saved, entry->history.chain, error) : status;
+    if (status != FSC_OK) {
+        return status;
+    }
+    entry->unfiled = false;
+    return chains_assign(&entry->saved, entry->history.chain, error);
 }
 
 static fsc_status update_entry(shelf_entry *entry, const chain_source *source, int index,
@@ -67,7 +72,6 @@ static fsc_status update_entry(shelf_entry *entry, const chain_source *source, i
     const char *path = chain_source_save_path(source, index);
     free(entry->path);
     entry->path = path ? strdup(path) : NULL;
-    entry->loose = false;
 
     const fsc_chain *chain = fsc_config_chain(source->config, index);
     if (chains_same(chain, entry->saved)) {
@@ -108,13 +112,41 @@ static fsc_status merge_entry(chain_shelf *shelf, const chain_source *source, in
     return FSC_OK;
 }
 
+static bool source_has(const chain_source *source, const char *name)
+{
+    int index;
+    return fsc_config_find_chain(source->config, name, &index, NULL) == FSC_OK;
+}
+
+static fsc_status yield_name(const chain_shelf *shelf, shelf_entry *entry,
+                             const chain_source *source, message_board *board, fsc_error *error)
+{
+    if (!entry->unfiled || !source_has(source, entry->name)) {
+        return FSC_OK;
+    }
+    char *name = NULL;
+    for (int number = 2; !name || source_has(source, name) || shelf_find(shelf, name) >= 0;
+         number++) {
+        free(name);
+        name = path_format("%s-%d", entry->name, number);
+        if (!name) {
+            return fsc_fail(error, FSC_ERROR_MEMORY, "out of memory");
+        }
+    }
+    messages_notice(board, NOTICE_WARNING, "the config now has a chain \"%s\", so yours is \"%s\"",
+                    entry->name, name);
+    free(entry->name);
+    entry->name = name;
+    return FSC_OK;
+}
+
 static void drop_missing(chain_shelf *shelf, int first_missing, const shelf_entry *current)
 {
     int kept = first_missing;
     for (int i = first_missing; i < shelf->count; i++) {
         shelf_entry *entry = shelf->entries[i];
-        if (entry->loose || entry == current || shelf_entry_edited(entry)) {
-            entry->loose = true;
+        if (entry->unfiled || entry == current || shelf_entry_edited(entry)) {
+
             shelf->entries[kept++] = entry;
         } else {
             destroy_entry(entry);
@@ -137,6 +169,9 @@ fsc_status shelf_merge(chain_shelf *shelf, const chain_source *source, message_b
 
     const shelf_entry *current = shelf->count > 0 ? entries[shelf->current] : NULL;
     fsc_status status = FSC_OK;
+    for (int i = 0; i < shelf->count && status == FSC_OK; i++) {
+        status = yield_name(shelf, entries[i], source, board, error);
+    }
     for (int i = 0; i < count && status == FSC_OK; i++) {
         status = merge_entry(shelf, source, i, board, error);
     }

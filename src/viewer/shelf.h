@@ -10,7 +10,7 @@ typedef struct shelf_entry {
     char *name;
     char *path;       /* where it is saved; NULL for a user with no home folder */
     fsc_chain *saved; /* as it was last loaded or saved */
-    bool loose;       /* no file that is reloaded has it: from -f or a PNG, or since deleted */
+    bool unfiled;     /* from -f, a PNG or a pipe, and never saved */
     chain_history history;
 } shelf_entry;
 
@@ -22,7 +22,8 @@ typedef struct chain_shelf {
 } chain_shelf;
 
 /* Brings the shelf up to date with `source`, and loses no edit. A chain that changed there takes
- * the new value as a step that can be undone. One that is gone stays if it is edited or in use. */
+ * the new value as a step that can be undone. One that is gone stays if it is edited or in use.
+ * An unfiled one always stays, and gives up its name to a newcomer. */
 fsc_status shelf_merge(chain_shelf *shelf, const chain_source *source, message_board *board,
                        fsc_error *error);
 void shelf_destroy(chain_shelf *shelf);

@@ -116,6 +116,16 @@ static fsc_status reload(workbench *bench, const char *given_path, bool choose, 
     return status;
 }
 
+static bool is_unfiled(const chain_source *source, int index)
+{
+    const char *given = source->request.config_path;
+    if (source->request.spec_count > 0 && index == source->selected) {
+        return true;
+    }
+    return given && !source->config_is_json &&
+           strcmp(fsc_config_chain_source(source->config, index), given) == 0;
+}
+
 fsc_status workbench_open(workbench *bench, const chain_source *source, fsc_error *error)
 {
     bench->devices = "cpu";
@@ -136,9 +146,8 @@ fsc_status workbench_open(workbench *bench, const chain_source *source, fsc_erro
     if (status == FSC_OK && source->config_is_json) {
         status = watch_config(&bench->given_config, source->config_path, error);
     }
-    if (status == FSC_OK) {
-        workbench_entry(bench)->loose =
-            true; /* as -f's is; a reload that finds it says otherwise */
+    for (int i = 0; status == FSC_OK && i < bench->shelf.count; i++) {
+        bench->shelf.entries[i]->unfiled = is_unfiled(source, i);
     }
     return status;
 }

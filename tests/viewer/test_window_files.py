@@ -1,5 +1,6 @@
 """Keeping work, reloading and browsing."""
 
+import json
 import os
 import shutil
 
@@ -69,6 +70,17 @@ def test_saving_f_spares_the_users_chains_that_c_hides(start, source, filterscop
     assert filterscope("chains").stdout.split()[:4] == ["custom", "median", "custom-2", "invert"]
 
 
+def test_a_chain_from_the_line_gives_way_to_one_saved_meanwhile(start, source, filterscope):
+    window = start("in.png", "-f", "median=3")
+    filterscope.user_config.parent.mkdir(parents=True)
+    filterscope.user_config.write_text('{"chains": {"custom": [{"filter": "invert"}]}}')
+    window.wait_title("— custom-2: median=radius=3")
+    window.keys("ctrl+s")
+    window.wait_log('saved the chain "custom-2"')
+    chains = json.loads(filterscope.user_config.read_text())["chains"]
+    assert [chains[name][0]["filter"] for name in ("custom", "custom-2")] == ["invert", "median"]
+
+
 def test_unsaved_changes_are_not_lost_silently(start, server, source, filtered, config):
     window = start("in.png", "-c", "c.json")
     window.keys("bracketright")
@@ -101,7 +113,7 @@ def test_a_failed_save_is_reported(start, source, config, tmp_path):
     window.wait(lambda: "taken" in window.title().partition("error: ")[2], "the error")
     config.write_text("{ broken")
     window.keys("Escape", "bracketright", "q", "ctrl+s")
-    window.wait(lambda: window.title().count("error: c.json") == 2, "both errors")
+    window.wait_title('error: "mine" was not saved: c.json')
     assert "mine*" in window.title() and config.read_text() == "{ broken"
     assert window.output.read_text() == ""
 
