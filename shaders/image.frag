@@ -102,9 +102,10 @@ vec3 add_values(vec3 under, vec4 texel, vec2 inside, bool light)
     return mix(under, tint, ink(value[line], vec2(place.x, fract(place.y))));
 }
 
-vec3 add_detail(vec3 under, vec2 position, vec2 size)
+vec3 add_detail(vec3 under, vec4 mean, vec2 position, vec2 size)
 {
-    bool light = dot(under, vec3(0.299, 0.587, 0.114)) > 0.48;
+    // Judged over the checkerboard's mean, or the ink would change with each square.
+    bool light = dot(mean.rgb, vec3(0.299, 0.587, 0.114)) + 0.5 * (1.0 - mean.a) > 0.48;
     vec2 inside = fract(position) / texels_per_pixel;
     if (min(inside.x, inside.y) < 1.0)
         return mix(under, vec3(light ? 0.0 : 1.0), grid_strength);
@@ -129,7 +130,7 @@ void main()
     float checker = mod(square.x + square.y, 2.0) < 1.0 ? 0.6 : 0.4;
     vec3 shown = mean.rgb + checker * (1.0 - mean.a);
 #if DETAIL
-    shown = add_detail(shown, start + 0.5 * texels_per_pixel, size);
+    shown = add_detail(shown, mean, start + 0.5 * texels_per_pixel, size);
 #endif
     colour = vec4(shown, 1.0);
 }

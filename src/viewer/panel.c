@@ -123,9 +123,12 @@ bool panel_handle(side_panel *self, const window_event *event, window_surface su
     if (key && !ui_wants_keys()) {
         return false;
     }
-    ui_feed(event);
+    /* A shortcut ends the typing, as Enter does, and then runs its command. */
+    static const window_event enter = {.kind = EVENT_KEY, .chord.key = KEY_ENTER};
+    bool shortcut = key && ui_is_shortcut(event->chord);
+    ui_feed(shortcut ? &enter : event);
     build(self, surface);
-    bool taken = key || ui_wants_mouse();
+    bool taken = key ? !shortcut : ui_wants_mouse();
     if (event->kind != EVENT_MOTION) {
         build(self, surface);
     }

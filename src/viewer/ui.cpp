@@ -209,6 +209,13 @@ bool ui_wants_keys(void)
     return ImGui::GetIO().WantTextInput || ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup);
 }
 
+bool ui_is_shortcut(key_chord chord)
+{
+    return (chord.modifiers & ~unsigned(MODIFIER_SHIFT)) &&
+           std::none_of(std::begin(editing_keys), std::end(editing_keys),
+                        [chord](const auto &entry) { return entry.key == chord.key; });
+}
+
 bool ui_in_use(void)
 {
     return ImGui::IsAnyItemActive();

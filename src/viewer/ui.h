@@ -46,6 +46,8 @@ void ui_render(void);
 bool ui_wants_mouse(void);
 /* A field is being typed in, or a menu is open. */
 bool ui_wants_keys(void);
+/* Whether a field would make no use of a key with Ctrl, Alt or Super. */
+bool ui_is_shortcut(key_chord chord);
 /* Something is held or being typed in. */
 bool ui_in_use(void);
 

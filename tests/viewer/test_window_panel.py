@@ -69,6 +69,15 @@ def test_each_type_of_parameter_has_its_control(start, source, filtered):
     window.wait_title("box=radius=12:iterations=2:border=replicate —")
 
 
+def test_a_shortcut_takes_what_is_being_typed(start, source, filterscope):
+    window = start("in.png", "-f", "gaussian", size=SIZE)
+    window.click(NUMBER, row(card(), 0))
+    window.type("3.5")
+    window.keys("ctrl+s")
+    window.wait_log("saved the chain")
+    assert '"sigma": 3.5' in filterscope.user_config.read_text()
+
+
 def test_a_matrix_is_typed_whole_or_by_cell(start, source, filtered):
     window = start("in.png", "-f", "convolve", size=SIZE)
     window.click(NUMBER, row(card(), 0))
