@@ -57,8 +57,8 @@ class Window:
     def find(self):
         self.id = self.wait(lambda: self.xdotool("search", "--onlyvisible", "--pid",
                                                  self.process.pid, check=False), "a window")
-        self.xdotool("windowmove", self.id, 0, 0, "windowfocus", self.id, "mousemove", 1, 1)
         self.wait_title(" — filterscope")
+        self.xdotool("windowmove", self.id, 0, 0, "windowfocus", self.id, "mousemove", 1, 1)
         return self
 
     def xdotool(self, *arguments, check=True):
