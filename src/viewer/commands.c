@@ -118,7 +118,8 @@ static fsc_status save_frame(workbench *bench, int unused, fsc_error *error)
 static bool save_entry(workbench *bench, shelf_entry *entry)
 {
     fsc_error error;
-    bool saved = shelf_entry_save(entry, &error) == FSC_OK;
+    bool saved = shelf_free_name(&bench->shelf, entry, &bench->board, &error) == FSC_OK &&
+                 shelf_entry_save(entry, &error) == FSC_OK;
     if (!saved) {
         fsc_fail(&error, error.status, "\"%s\" was not saved: %s", entry->name, error.message);
     }

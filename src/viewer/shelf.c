@@ -140,13 +140,27 @@ static fsc_status yield_name(const chain_shelf *shelf, shelf_entry *entry,
     return FSC_OK;
 }
 
+fsc_status shelf_free_name(const chain_shelf *shelf, shelf_entry *entry, message_board *board,
+                           fsc_error *error)
+{
+    if (!entry->unfiled) {
+        return FSC_OK;
+    }
+    chain_source own;
+    fsc_status status = chain_source_load(&(chain_request){0}, &own, error);
+    if (status == FSC_OK) {
+        status = yield_name(shelf, entry, &own, board, error);
+    }
+    chain_source_destroy(&own);
+    return status;
+}
+
 static void drop_missing(chain_shelf *shelf, int first_missing, const shelf_entry *current)
 {
     int kept = first_missing;
     for (int i = first_missing; i < shelf->count; i++) {
         shelf_entry *entry = shelf->entries[i];
         if (entry->unfiled || entry == current || shelf_entry_edited(entry)) {
-
             shelf->entries[kept++] = entry;
         } else {
             destroy_entry(entry);

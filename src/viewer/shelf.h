@@ -33,6 +33,10 @@ int shelf_find(const chain_shelf *shelf, const char *name);
 bool shelf_entry_edited(const shelf_entry *entry);
 /* Whether it is edited by more than switching stages on and off. */
 bool shelf_entry_tuned(const shelf_entry *entry);
+/* Renames an unfiled entry if saving it now would replace a chain in the user's config, which -c
+ * may hide from the shelf. */
+fsc_status shelf_free_name(const chain_shelf *shelf, shelf_entry *entry, message_board *board,
+                           fsc_error *error);
 fsc_status shelf_entry_save(shelf_entry *entry, fsc_error *error);
 /* Prints an edited chain as -f takes it, so that it can be had again. */
 void shelf_entry_print_edits(const shelf_entry *entry);

@@ -61,10 +61,14 @@ def test_other_chains_are_saved_in_the_users_config(start, source, filterscope, 
     window.wait_title(f"— {name}: box=radius=6,sobel")
 
 
-def test_saving_f_spares_the_users_chains_that_c_hides(start, source, filterscope, config):
+@pytest.mark.parametrize("there_at_first", [True, False])
+def test_saving_f_spares_the_users_chains_that_c_hides(start, source, filterscope, config,
+                                                       there_at_first):
+    own = '{"chains": {"custom": [{"filter": "median"}]}}'
     filterscope.user_config.parent.mkdir(parents=True, exist_ok=True)
-    filterscope.user_config.write_text('{"chains": {"custom": [{"filter": "median"}]}}')
+    filterscope.user_config.write_text(own if there_at_first else "{}")
     window = start("in.png", "-c", "c.json", "-f", "invert")
+    filterscope.user_config.write_text(own)
     window.keys("ctrl+s")
     window.wait_log("saved the chain")
     assert filterscope("chains").stdout.split()[:4] == ["custom", "median", "custom-2", "invert"]
