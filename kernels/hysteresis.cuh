@@ -65,11 +65,31 @@ FSC_DEVICE uint32_t flood(uint32_t strong, uint32_t candidates)
     return strong;
 }
 
+FSC_DEVICE uint32_t node_at(uint2 weak, int bit)
+{
+    return weak.y + __popc(run_starts(weak.x) << (WORD_BITS - 1 - bit)) - 1;
+}
+
+// Gives each of a lane's runs, numbered within the tile, the first that touches it in the lane
+// above as its parent. A line then costs the union-find one node a tile, and not one a row.
+FSC_DEVICE void link_upwards(uint16_t *parents, uint2 weak)
+{
+    const uint2 above = make_uint2(from_left(weak.x), from_left(weak.y));
+    uint32_t node = weak.y;
+    for (uint32_t rest = weak.x; rest; node++) {
+        const uint32_t run = fill_upwards(rest & -rest, rest);
+        const uint32_t uppers = threadIdx.x > 0 ? above.x & widen(run) : 0;
+        parents[node] = uppers ? node_at(above, __ffs(uppers) - 1) : node;
+        rest &= ~run;
+    }
+}
+
 static __global__ __launch_bounds__(HYSTERESIS_THREADS) void flood_tiles(const EdgeMap map)
 {
     constexpr int warps = HYSTERESIS_THREADS / LANES;
     __shared__ uint32_t warp_runs[warps];
     __shared__ uint32_t block_first;
+    __shared__ uint16_t tile_parents[warps][LANES * WORD_BITS / 2];
     const int lane = threadIdx.x;
     const int column = blockIdx.x * warps + threadIdx.y;
     const int y = blockIdx.y * LANES + lane;
@@ -92,17 +112,24 @@ static __global__ __launch_bounds__(HYSTERESIS_THREADS) void flood_tiles(const E
     if (threadIdx.y == warps - 1 && lane == LANES - 1) {
         block_first = atomicAdd(map.node_count, earlier + through);
     }
+    uint16_t *parents = tile_parents[threadIdx.y];
+    uint32_t node = through - __popc(starts);
+    link_upwards(parents, make_uint2(weak, node));
     __syncthreads();
     if (!inside) {
         return;
     }
-    uint32_t node = block_first + earlier + through - __popc(starts);
+    const uint32_t tile_first = block_first + earlier;
     const uint32_t word = column * map.height + y;
     map.strong[word] = strong;
-    map.weak[word] = make_uint2(weak, node);
+    map.weak[word] = make_uint2(weak, tile_first + node);
     for (; starts; starts &= starts - 1, node++) {
-        map.places[node] = word * WORD_BITS + __ffs(starts) - 1;
-        map.parents[node] = node;
+        uint32_t root = node;
+        while (parents[root] != root) {
+            root = parents[root];
+        }
+        map.places[tile_first + node] = word * WORD_BITS + __ffs(starts) - 1;
+        map.parents[tile_first + node] = tile_first + root;
     }
 }
 
@@ -140,11 +167,6 @@ FSC_DEVICE uint32_t join(const EdgeMap &map, uint32_t first, uint32_t second)
         second = low;
     }
     return first;
-}
-
-FSC_DEVICE uint32_t node_at(uint2 weak, int bit)
-{
-    return weak.y + __popc(run_starts(weak.x) << (WORD_BITS - 1 - bit)) - 1;
 }
 
 FSC_DEVICE uint32_t run_at(const EdgeMap &map, uint32_t place)
@@ -190,8 +212,15 @@ static __global__ __launch_bounds__(HYSTERESIS_THREADS) void join_runs(const Edg
         }
         // Gathered first, so that a warp's lanes take their turns at the slow part together.
         uint32_t uppers = run_starts(above.x & widen(run));
+        if (y % LANES != 0) {
+            uppers &= uppers - 1; // link_upwards took the first
+        }
         uint32_t others = (touches_strong ? 8 : 0) | lefts[0].x >> (WORD_BITS - 1) |
                           lefts[1].x >> (WORD_BITS - 1) << 1 | lefts[2].x >> (WORD_BITS - 1) << 2;
+        if (!(uppers | others)) {
+            return;
+        }
+        node = map.parents[node];
         while (uppers | others) {
             uint32_t neighbour = STRONG_NODE;
             if (uppers) {

@@ -267,6 +267,20 @@ static void the_whole_photograph(void **state)
     }
 }
 
+/* Low thresholds far apart leave a maze of weak pixels and few strong ones. */
+static void canny_follows_weak_edges(void **state)
+{
+    (void)state;
+    const char *const specs[] = {"canny=0:1100", "box=1,canny=0:330", "gaussian=2,canny=1:70",
+                                 "canny=2:300"};
+    for (int index = 0; index < 4 * rounds; index++) {
+        fsc_chain *chain = parsed(specs[index % 4]);
+        check_picture(chain, largest_side + 99, largest_side - index,
+                      index % 4 < 3 ? PATTERN_NOISE : PATTERN_PHOTO);
+        fsc_chain_destroy(chain);
+    }
+}
+
 /* Sobel on CUDA takes an approximate root. A 3x3 cell for each pair of gradients tries every sum
  * of squares that does not saturate: the two gradients are always both even or both odd. */
 static void sobel_rounds_every_gradient(void **state)
@@ -369,6 +383,7 @@ int main(int count, char **arguments)
         cmocka_unit_test(the_largest_windows_on_the_largest_sums),
         cmocka_unit_test(random_chains),
         cmocka_unit_test(the_whole_photograph),
+        cmocka_unit_test(canny_follows_weak_edges),
         cmocka_unit_test(sobel_rounds_every_gradient),
         cmocka_unit_test(histograms_count_every_pixel),
         cmocka_unit_test(frames_may_overlap_in_part),
