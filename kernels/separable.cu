@@ -3,9 +3,8 @@
 //
 // A warp walks down a band 32 pixels wide, 16 rows a step. What the horizontal product leaves in a
 // lane is just what the vertical one wants from that lane, once the 16-bit sums are split into
-// high and low bytes. So lanes never exchange pixels and warps never wait for each other: shared
-// memory is only each lane's own ring of its last few steps. The products cost so little that up
-// to a radius of about 24 the time is the memory traffic's.
+// high and low bytes. So warps never wait for each other, and shared memory is only each lane's own
+// ring of its last few steps.
 #include "separable.h"
 
 #include <algorithm>

@@ -45,24 +45,6 @@ FSC_SHARED uint8_t fsc_unsharp(float source, float blur, float source_weight, fl
     return fsc_round_to_byte(fmaf(source, source_weight, blur * blur_weight));
 }
 
-/* sum / area as (sum * multiplier) >> (32 + shift), for an odd area from 9 to 255 * 255 and any
- * sum below 256 * area. The multiplier is over by less than 1, so the product is over by less
- * than 256 * area / 2^(32 + shift), which is at most 1 / area because 2^shift >= area / 2. */
-typedef struct fsc_divider {
-    uint32_t multiplier;
-    int shift;
-} fsc_divider;
-
-FSC_SHARED fsc_divider fsc_divider_for(uint32_t area)
-{
-    fsc_divider divider = {0, 0};
-    while ((2U << divider.shift) < area) {
-        divider.shift++;
-    }
-    divider.multiplier = (uint32_t)(((uint64_t)1 << (32 + divider.shift)) / area + 1);
-    return divider;
-}
-
 /* Otsu's level is the first maximum of the between-class variance. The order of the operations
  * decides ties, so the pixels at or below each level are summed by one recurrence. */
 typedef struct fsc_otsu_class {

@@ -4,6 +4,24 @@
 #include "filters/arithmetic.h"
 #include "filters/filters.h"
 
+/* sum / area as (sum * multiplier) >> (32 + shift), for an odd area from 9 to 255 * 255 and any
+ * sum below 256 * area. The multiplier is over by less than 1, so the product is over by less
+ * than 256 * area / 2^(32 + shift), which is at most 1 / area because 2^shift >= area / 2. */
+typedef struct reciprocal {
+    uint32_t multiplier;
+    int shift;
+} reciprocal;
+
+static inline reciprocal reciprocal_of(uint32_t area)
+{
+    reciprocal divider = {0, 0};
+    while ((2U << divider.shift) < area) {
+        divider.shift++;
+    }
+    divider.multiplier = (uint32_t)(((uint64_t)1 << (32 + divider.shift)) / area + 1);
+    return divider;
+}
+
 /* The state is two phases of column sums, then four of their running totals along the row. */
 enum { TOTALS_ROW = 2, STATE_ROWS = 6 };
 
@@ -14,13 +32,13 @@ typedef struct mean {
     int radius;
     int offset; /* adaptive_threshold's */
     uint32_t half_area;
-    fsc_divider divider;
+    reciprocal divider;
 } mean;
 
 static mean mean_for(int radius, int offset)
 {
     const uint32_t area = (uint32_t)((2 * radius + 1) * (2 * radius + 1));
-    return (mean){radius, offset, area / 2, fsc_divider_for(area)};
+    return (mean){radius, offset, area / 2, reciprocal_of(area)};
 }
 
 FSC_INLINE void move_columns(fsc_window window, int span, const uint8_t *entering,
