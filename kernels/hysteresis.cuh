@@ -133,21 +133,20 @@ static __global__ __launch_bounds__(HYSTERESIS_THREADS) void flood_tiles(const E
     }
 }
 
-// Parents only ever fall, and always to an ancestor, so a stale read or a lost shortcut is
-// harmless.
-FSC_DEVICE uint32_t find_root(const EdgeMap &map, uint32_t node)
+// A parent is always an ancestor with a lower number, so a stale one from the cache, or a lost
+// shortcut, only lengthens a walk. Each step is published at once, for other walkers to jump by.
+FSC_DEVICE uint32_t find_root(const EdgeMap &map, uint32_t start)
 {
-    volatile uint32_t *parents = map.parents;
-    uint32_t child = STRONG_NODE;
+    volatile uint32_t *shortcut = map.parents + start;
+    uint32_t node = start;
     while (node != STRONG_NODE) {
-        const uint32_t parent = parents[node];
+        const uint32_t parent = __ldca(map.parents + node);
         if (parent == node) {
             break;
         }
-        if (child != STRONG_NODE) {
-            parents[child] = parent;
+        if (node != start) {
+            *shortcut = parent;
         }
-        child = node;
         node = parent;
     }
     return node;

@@ -148,6 +148,7 @@ inline uint32_t __brev(uint32_t bits)
     return reversed;
 }
 
+#define __ldca __ldg
 #define __popc __builtin_popcount
 #define __ffs __builtin_ffs
 
