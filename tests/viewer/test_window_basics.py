@@ -3,6 +3,7 @@
 import re
 
 import numpy as np
+import pytest
 from PIL import Image
 
 from driver import BACKGROUND, read, write
@@ -43,6 +44,17 @@ def test_a_photograph_is_shown_and_saved(start, corpus, filtered):
     window = start(photograph, size=(240, 135), fit=True)
     expected = filtered("box,sobel", photograph)
     window.wait_shown(expected.reshape(135, 16, 240, 16, 3).mean(axis=(1, 3)), tolerance=2)
+    assert np.array_equal(read(window.save()), expected)
+
+
+@pytest.mark.parametrize("shape", [(3, 5, 3), (3, 5)], ids=["rgb", "grey"])
+def test_a_column_stays_straight_in_rows_of_odd_length(start, tmp_path, shape):
+    pixels = np.zeros(shape, np.uint8)
+    pixels[:, 3] = 255
+    expected = np.zeros((3, 5, 3), np.uint8)
+    expected[:, 3] = 255
+    window = start(write(tmp_path / "column.png", pixels), "-f", "none")
+    window.wait_shown(expected)
     assert np.array_equal(read(window.save()), expected)
 
 
