@@ -38,6 +38,7 @@ library_arguments = [
   '-DFSC_VERSION="@0@"'.format(meson.project_version()),
   '-DFSC_WITH_CUDA=@0@'.format(with_cuda.to_int()),
 ]
+subdir('src/platform')
 subdir('src/core')
 subdir('src/chain')
 subdir('src/cpu')

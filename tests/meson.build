@@ -17,6 +17,6 @@ pytest_options = {
   'timeout': 600,
 }
 
-foreach area : ['fuzz', 'core', 'chain', 'filters', 'gl', 'io', 'cli', 'batch', 'viewer']
+foreach area : ['fuzz', 'platform', 'core', 'chain', 'filters', 'gl', 'io', 'cli', 'batch', 'viewer']
   subdir(area)
 endforeach

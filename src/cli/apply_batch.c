@@ -7,7 +7,7 @@
 #include "cli/batch_plan.h"
 #include "cli/batch_worker.h"
 #include "cli/crew.h"
-#include "io/machine.h"
+#include "platform/machine.h"
 
 typedef struct batch {
     batch_team team;
@@ -104,7 +104,7 @@ static fsc_status conclude(batch *work, fsc_error *error)
 static fsc_status carry_out(const apply_request *request, const batch_plan *plan, fsc_error *error)
 {
     size_t count = plan->inputs.count;
-    int cores = machine_cores();
+    int cores = os_usable_cores();
     int jobs = request->jobs ? request->jobs : cores;
     int workers = count < (size_t)jobs ? (int)count + (count == 0) : jobs;
     int threads = (jobs < cores ? jobs : cores) / workers;

@@ -7,9 +7,9 @@
 #include "cli/batch_devices.h"
 #include "cli/crew.h"
 #include "io/file.h"
-#include "io/machine.h"
 #include "io/output.h"
 #include "io/raw_reader.h"
+#include "platform/machine.h"
 
 enum { USUAL_LANES = 4 };
 
@@ -113,7 +113,7 @@ fsc_status apply_video(const apply_request *request, fsc_error *error)
     int lanes = request->jobs ? request->jobs : USUAL_LANES;
     /* About half of the lanes are filtering at any time. */
     int filtering = (lanes + 1) / 2;
-    int threads = (machine_cores() + filtering - 1) / filtering;
+    int threads = (os_usable_cores() + filtering - 1) / filtering;
     fsc_status status = batch_devices_start(request->call, lanes, threads, &work.devices, error);
     if (status == FSC_OK) {
         status = raw_reader_open(request->call->arguments.operands[0], &work.reader, error);

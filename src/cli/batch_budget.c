@@ -1,6 +1,6 @@
 #include "cli/batch_budget.h"
 
-#include "io/machine.h"
+#include "platform/machine.h"
 
 /* The file, the frame, its turned copy, the chain's scratch and the encoded result. */
 enum { BYTES_A_PIXEL = 24 };
@@ -9,7 +9,7 @@ void batch_budget_start(batch_budget *budget)
 {
     *budget = (batch_budget){.lock = PTHREAD_MUTEX_INITIALIZER,
                              .changed = PTHREAD_COND_INITIALIZER,
-                             .allowed = machine_memory_bytes() / 4 * 3 / BYTES_A_PIXEL};
+                             .allowed = os_usable_memory() / 4 * 3 / BYTES_A_PIXEL};
 }
 
 void batch_budget_take(batch_budget *budget, uint64_t pixels)

@@ -51,7 +51,6 @@ io_sources = files(
   'encoders/table.c',
   'file.c',
   'folder.c',
-  'machine.c',
   'output.c',
   'path.c',
   'raw_reader.c',
@@ -81,7 +80,7 @@ foreach name, found : {'JPEG': with_jpeg, 'SPNG': spng.found(), 'TIFF': tiff.fou
                        'WEBP': with_webp, 'LCMS': lcms.found()}
   io_arguments += '-DIO_WITH_@0@=@1@'.format(name, found.to_int())
 endforeach
-io_needs = [filterscope_dependency, threads, maths, stb, jpeg, spng, tiff, webp, webp_demux, lcms]
+io_needs = [filterscope_dependency, platform_dependency, maths, stb, jpeg, spng, tiff, webp, webp_demux, lcms]
 
 stb_library = static_library(
   'filterscope-stb',
@@ -102,5 +101,5 @@ io_library = static_library(
 io_dependency = declare_dependency(
   link_with: io_library,
   include_directories: private_includes,
-  dependencies: [filterscope_dependency, threads],
+  dependencies: [filterscope_dependency, platform_dependency],
 )
