@@ -139,7 +139,12 @@ static void print_chain(FILE *file, script *python, const char *name, const fsc_
     (void)fputs("CHAIN_NAME = ", file);
     print_string(file, name);
     (void)fputs("\n\n\ndef apply_chain(rgba: Image) -> Image:\n"
-                "    \"\"\"Takes and returns height x width x 4 bytes, in RGBA order.\"\"\"\n",
+                "    \"\"\"Takes and returns height x width x 4 bytes, in RGBA order.\"\"\"\n"
+                "    if rgba.dtype != np.uint8:\n"
+                "        raise TypeError(f\"apply_chain takes uint8, not {rgba.dtype}\")\n"
+                "    if rgba.ndim != 3 or rgba.shape[2] != 4:\n"
+                "        raise ValueError(f\"apply_chain takes height x width x 4, "
+                "not {rgba.shape}\")\n",
                 file);
     for (int stage = 0; stage < fsc_chain_length(chain); stage++) {
         const fsc_filter *filter = fsc_chain_filter(chain, stage);

@@ -170,15 +170,29 @@ def clahe(rgba: Image, clip: float, tiles: int) -> Image:
 
 
 def read_image(path: str) -> Image:
-    image = cv2.imread(path, cv2.IMREAD_UNCHANGED)
-    if image is None or image.dtype not in (np.uint8, np.uint16):
+    stored = cv2.imread(path, cv2.IMREAD_UNCHANGED)
+    if stored is None or stored.dtype not in (np.uint8, np.uint16):
         sys.exit(f"cannot read {path} as an 8-bit or 16-bit image")
-    if image.ndim == 2 or image.shape[2] != 4:  # this way, the EXIF orientation is applied
-        image = cv2.imread(path, cv2.IMREAD_COLOR | cv2.IMREAD_ANYDEPTH)
-    if image.dtype == np.uint16:
-        image = np.rint(image / 257).astype(np.uint8)
-    code = cv2.COLOR_BGRA2RGBA if image.shape[2] == 4 else cv2.COLOR_BGR2RGBA
-    return np.asarray(cv2.cvtColor(image, code))
+    with open(path, "rb") as file:
+        data = file.read()
+    chunks, start = {}, 8  # of a PNG, each with its length, type and checksum
+    while data.startswith(b"\x89PNG") and start < len(data):
+        end = start + 12 + int.from_bytes(data[start:start + 4], "big")
+        chunks[data[start + 4:start + 8]], start = data[start:end], end
+    white = np.iinfo(stored.dtype).max
+    turn = cv2.IMREAD_ANYDEPTH  # unlike IMREAD_UNCHANGED, this applies the EXIF orientation
+    if stored.ndim == 2 or stored.shape[2] != 4:
+        image = cv2.cvtColor(cv2.imread(path, turn | cv2.IMREAD_COLOR), cv2.COLOR_BGR2RGBA)
+    else:
+        image = cv2.cvtColor(stored, cv2.COLOR_BGRA2RGBA)
+        if b"eXIf" in chunks:  # OpenCV turns no image with alpha, so it gets each channel alone
+            planes = [cv2.imencode(".png", plane)[1].tobytes() for plane in cv2.split(image)]
+            tagged = [png[:33] + chunks[b"eXIf"] + png[33:] for png in planes]  # after IHDR
+            image = cv2.merge([cv2.imdecode(np.frombuffer(png, np.uint8), turn) for png in tagged])
+    if stored.ndim == 2 and b"tRNS" in chunks:  # one grey is transparent, which OpenCV ignores
+        step = white // (2 ** chunks[b"IHDR"][16] - 1)
+        image[image[..., 0] == step * int.from_bytes(chunks[b"tRNS"][8:10], "big"), 3] = 0
+    return np.asarray(image if white == 255 else np.rint(image / 257), np.uint8)
 
 
 def write_image(path: str, rgba: Image) -> None:

@@ -3,8 +3,10 @@
 import ast
 import json
 import runpy
+import struct
 import subprocess
 import sys
+import zlib
 from pathlib import Path
 
 import numpy as np
@@ -91,6 +93,51 @@ def test_the_script_reads_each_kind_of_png(filterscope, picture, mode):
         image.putalpha(image.getchannel("G"))
     image.convert(mode).save(picture)
     compare(filterscope, ("-f", "box=2,levels=0.3333333333333333,open=2:cross"), picture, 0)
+
+
+def png_of(samples, bits, colour_type, *chunks):
+    rows = np.unpackbits(samples.astype(">u2")[..., None].view(np.uint8), axis=-1)[..., -bits:]
+    packed = np.packbits(rows.reshape(len(samples), -1), axis=1)
+    header = struct.pack(">IIBBxxx", samples.shape[1], len(samples), bits, colour_type)
+    data = zlib.compress(np.pad(packed, ((0, 0), (1, 0))).tobytes())
+    parts = [b"IHDR" + header, *chunks, b"IDAT" + data, b"IEND"]
+    return b"\x89PNG\r\n\x1a\n" + b"".join(
+        struct.pack(">I", len(part) - 4) + part + struct.pack(">I", zlib.crc32(part))
+        for part in parts)
+
+
+@pytest.mark.parametrize("turned", [False, True])
+@pytest.mark.parametrize("colour_type, bits", [(0, 1), (0, 2), (0, 4), (0, 8), (0, 16), (2, 8),
+                                               (2, 16), (3, 2), (3, 8), (4, 8), (4, 16), (6, 16)])
+def test_the_script_reads_transparency_as_apply_does(filterscope, colour_type, bits, turned):
+    channels = {0: 1, 2: 3, 3: 1, 4: 2, 6: 4}[colour_type]
+    samples = np.random.default_rng(1).integers(0, 2 ** bits, (12, 20, channels))
+    samples[:5, :7] = key = 0 if colour_type > 3 else 2 ** bits * 2 // 3
+    samples[6] = key ^ 1  # at 16 bits, the same 8-bit value, but opaque
+    chunks = [b"tRNS" + struct.pack(">H", key) * channels] if colour_type < 3 else []
+    if colour_type == 3:
+        chunks = [b"PLTE" + bytes(index % 251 for index in range(3 << bits)),
+                  b"tRNS" + b"\x80" * key + b"\0"]
+    if turned:
+        chunks.append(b"eXIfMM\0*" + struct.pack(">IHHHIHxxI", 8, 1, 0x112, 3, 1, 6, 0))
+    source = filterscope.folder / "in.png"
+    source.write_bytes(png_of(samples, bits, colour_type, *chunks))
+    script = runpy.run_path(str(export(filterscope, "-f", "box=1")))
+    read = script["read_image"](str(source))
+    assert (np.rot90(read, int(turned))[:5, :7, 3] == 0).all() and read[..., 3].max() > 0
+    filterscope("apply", "--device", "cpu", source, "-o", "out.png", "-f", "box=1")
+    assert np.array_equal(script["apply_chain"](read), pixels(filterscope.folder / "out.png"))
+
+
+@pytest.mark.parametrize("spec", ["threshold=128", "none"])
+def test_the_script_refuses_an_array_that_is_not_rgba_bytes(filterscope, spec):
+    apply_chain = runpy.run_path(str(export(filterscope, "-f", spec)))["apply_chain"]
+    for kind in ("float32", "float64", "uint16", "int8", "int64", "bool"):
+        with pytest.raises(TypeError, match=f"takes uint8, not {kind}"):
+            apply_chain(np.ones((5, 6, 4), kind))
+    for shape in ((5, 4), (5, 6, 3), (2, 5, 6, 4)):
+        with pytest.raises(ValueError, match="height x width x 4"):
+            apply_chain(np.ones(shape, np.uint8))
 
 
 def test_only_what_the_chain_needs_is_printed(filterscope):
