@@ -17,7 +17,6 @@
 enum { SOURCES = 16, WARM_UP = 16, RUNS = 208 };
 
 typedef struct benchmark {
-    GladGLContext calls;
     fsc_chain *chain;
     fsc_frame picture;
     fsc_frame expected;
@@ -60,8 +59,8 @@ static bool texture_is_right(benchmark *self, const fsc_gl_image *image)
     if (!held) {
         return false;
     }
-    self->calls.BindTexture(GL_TEXTURE_2D, fsc_gl_image_tile(image, 0)->texture);
-    self->calls.GetTexImage(GL_TEXTURE_2D, 0, GL_RGBA, GL_UNSIGNED_BYTE, held);
+    glBindTexture(GL_TEXTURE_2D, fsc_gl_image_tile(image, 0)->texture);
+    glGetTexImage(GL_TEXTURE_2D, 0, GL_RGBA, GL_UNSIGNED_BYTE, held);
     bool right = memcmp(held, self->expected.pixels, size) == 0;
     free(held);
     return right;
@@ -127,7 +126,7 @@ static void prepare(benchmark *self, int width, int height, const char *spec)
     fsc_context_destroy(cpu);
 }
 
-static bool open_window(benchmark *self)
+static bool open_window(void)
 {
     if (!glfwInit()) {
         return false;
@@ -138,7 +137,7 @@ static bool open_window(benchmark *self)
     glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
     GLFWwindow *window = glfwCreateWindow(64, 64, "frame_to_texture", NULL, NULL);
     glfwMakeContextCurrent(window);
-    return window && gladLoadGLContext(&self->calls, glfwGetProcAddress);
+    return window && gladLoadGL(glfwGetProcAddress);
 }
 
 int main(int count, char **arguments)
@@ -148,12 +147,12 @@ int main(int count, char **arguments)
     int width = count > 2 ? (int)strtol(arguments[1], NULL, 10) : 3840;
     int height = count > 2 ? (int)strtol(arguments[2], NULL, 10) : 2160;
     const char *spec = count > 3 ? arguments[3] : "sobel";
-    if (!open_window(&self)) {
+    if (!open_window()) {
         fputs("frame_to_texture: there is no display with OpenGL 3.3\n", stderr);
         return 77;
     }
     prepare(&self, width, height, spec);
-    printf("%s at %dx%d, into %s\n", spec, width, height, self.calls.GetString(GL_RENDERER));
+    printf("%s at %dx%d, into %s\n", spec, width, height, glGetString(GL_RENDERER));
     puts("route    median ms    p99 ms  device");
     try_route(&self, "cuda", FSC_ROUTE_INTEROP, 0.55);
     try_route(&self, "cuda", FSC_ROUTE_STAGED, 2.5);

@@ -1,6 +1,6 @@
 executable(
-  'frame_to_texture', 'frame_to_texture.c', library_glad, glad_implementation,
-  dependencies: [filterscope_dependency, dependency('glfw3')],
+  'frame_to_texture', 'frame_to_texture.c',
+  dependencies: [filterscope_dependency, glad_dependency, dependency('glfw3')],
 )
 subdir('npp')
 

@@ -1,5 +1,6 @@
 #include "gl/host.h"
 
+#include <stdlib.h>
 #include <string.h>
 #include <time.h>
 
@@ -28,7 +29,16 @@ fsc_status fsc_gl_host_string(fsc_gl_loader loader, GLenum name, const char **te
     return FSC_OK;
 }
 
-static bool has_extension(const GladGLContext *calls, const char *name)
+/* Desktop OpenGL's version starts "MAJOR.MINOR", and OpenGL ES's with a word. */
+static bool is_desktop_3_3(const char *version)
+{
+    char *rest = NULL;
+    long major = strtol(version, &rest, 10);
+    long minor = *rest == '.' ? strtol(rest + 1, NULL, 10) : 0;
+    return major > 3 || (major == 3 && minor >= 3);
+}
+
+static bool has_extension(const fsc_gl_calls *calls, const char *name)
 {
     GLint count = 0;
     calls->GetIntegerv(GL_NUM_EXTENSIONS, &count);
@@ -60,18 +70,13 @@ fsc_status fsc_gl_host_open(fsc_gl_host *host, fsc_gl_loader loader, fsc_error *
     if (status != FSC_OK) {
         return status;
     }
-    bool embedded = strncmp(version, "OpenGL ES", strlen("OpenGL ES")) == 0;
-    bool loaded = !embedded && gladLoadGLContext(&host->calls, loader) != 0;
-    if (!host->calls.VERSION_3_3) {
+    if (!is_desktop_3_3(version)) {
         return fsc_fail(error, FSC_ERROR_UNSUPPORTED,
                         "desktop OpenGL 3.3 or later is needed, but the current context is \"%s\"",
                         version);
     }
-    if (!host->calls.GetStringi || !host->calls.GetIntegerv || !host->calls.GenSamplers) {
+    if (!fsc_gl_calls_load(&host->calls, loader)) {
         return fsc_fail(error, FSC_ERROR_GL, "the GL loader does not give OpenGL 3.3's functions");
-    }
-    if (!loaded) {
-        return fsc_fail(error, FSC_ERROR_MEMORY, "out of memory while loading OpenGL's functions");
     }
     if (has_extension(&host->calls, "GL_ARB_buffer_storage")) {
         host->buffer_storage = (fsc_gl_buffer_storage)loader("glBufferStorage");

@@ -2,11 +2,9 @@
 #ifndef FSC_GL_HOST_H
 #define FSC_GL_HOST_H
 
-#include <filterscope/gl.h>
+#include "gl/calls.h"
 
-#include "fsc_glad.h"
-
-/* From ARB_buffer_storage, which is newer than the loader's OpenGL 3.3. */
+/* From ARB_buffer_storage, which is newer than glad's OpenGL 3.3. */
 enum {
     FSC_GL_MAP_PERSISTENT = 0x0040,
     FSC_GL_MAP_COHERENT = 0x0080,
@@ -19,7 +17,7 @@ typedef void(GLAD_API_PTR *fsc_gl_texture_storage)(GLenum target, GLsizei levels
                                                    GLsizei width, GLsizei height);
 
 typedef struct fsc_gl_host {
-    GladGLContext calls;
+    fsc_gl_calls calls;
     fsc_gl_buffer_storage buffer_storage; /* these two are NULL where GL lacks them */
     fsc_gl_texture_storage texture_storage;
     int max_texture_size;

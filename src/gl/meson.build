@@ -1,19 +1,18 @@
-# The library's loader keeps its pointers in a struct, so that it has no global state.
-glad = find_program('glad')
-library_glad = custom_target(
-  'library-glad',
+glad_header = custom_target(
+  'glad',
   output: 'fsc_glad.h',
-  command: [
-    'sh', '-c',
-    '"$1" --quiet --reproducible --api gl:core=3.3 --extensions= --out-path "$2" c --mx ' +
-    '--header-only && cp "$2/include/glad/gl.h" "$3"',
-    'generate', glad, '@PRIVATE_DIR@', '@OUTPUT@',
-  ],
+  command: [find_program(meson.project_source_root() / 'scripts/generate-glad'),
+            find_program('glad'), '@OUTPUT@'],
 )
-glad_implementation = files('glad.c')
-library_sources += [library_glad, glad_implementation]
+# glad's loader keeps its pointers in globals, so it is for programs and not for the library.
+glad_dependency = declare_dependency(
+  sources: glad_header,
+  link_with: static_library('glad', 'glad.c', glad_header),
+)
+
+library_sources += glad_header
 library_sources += files(
-  'handle.c', 'handover.c', 'host.c', 'image.c', 'objects.c', 'staging.c', 'state.c',
+  'calls.c', 'handle.c', 'handover.c', 'host.c', 'image.c', 'objects.c', 'staging.c', 'state.c',
   'transfer.c',
 )
 library_sources += files(with_cuda ? 'interop.c' : 'interop_absent.c')

@@ -19,7 +19,7 @@ static int side_at(int side, int level)
 /* Every level is allocated now, as GL must not move a texture that CUDA has registered. */
 static void make_texture(const fsc_gl_host *host, fsc_gl_tile *tile, int levels)
 {
-    const GladGLContext *calls = &host->calls;
+    const fsc_gl_calls *calls = &host->calls;
     calls->GenTextures(1, &tile->texture);
     calls->BindTexture(GL_TEXTURE_2D, tile->texture);
     calls->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
@@ -83,7 +83,7 @@ fsc_status fsc_gl_make_buffer(const fsc_gl_host *host, size_t size, GLuint *buff
 static fsc_status measure_bound_texture(const fsc_gl_host *host, GLuint texture, int *width,
                                         int *height, fsc_error *error)
 {
-    const GladGLContext *calls = &host->calls;
+    const fsc_gl_calls *calls = &host->calls;
     GLint bound = 0;
     calls->GetIntegerv(GL_TEXTURE_BINDING_2D, &bound);
     if ((GLuint)bound != texture) {
@@ -113,7 +113,7 @@ static fsc_status measure_bound_texture(const fsc_gl_host *host, GLuint texture,
 fsc_status fsc_gl_measure_texture(const fsc_gl_host *host, GLuint texture, int *width, int *height,
                                   fsc_error *error)
 {
-    const GladGLContext *calls = &host->calls;
+    const fsc_gl_calls *calls = &host->calls;
     if (!calls->IsTexture(texture)) {
         return fsc_fail(error, FSC_ERROR_ARGUMENT, "%u is not the name of a texture%s", texture,
                         calls->IsBuffer(texture) ? ", but a buffer has that name" : "");
@@ -129,7 +129,7 @@ fsc_status fsc_gl_measure_texture(const fsc_gl_host *host, GLuint texture, int *
 fsc_status fsc_gl_measure_buffer(const fsc_gl_host *host, GLuint buffer, size_t *size,
                                  fsc_error *error)
 {
-    const GladGLContext *calls = &host->calls;
+    const fsc_gl_calls *calls = &host->calls;
     if (!calls->IsBuffer(buffer)) {
         return fsc_fail(error, FSC_ERROR_ARGUMENT, "%u is not the name of a buffer%s", buffer,
                         calls->IsTexture(buffer) ? ", but a texture has that name" : "");

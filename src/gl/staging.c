@@ -29,7 +29,7 @@ static uint8_t *map_new_buffer(const fsc_gl_host *host, size_t size, GLuint *buf
     /* Asking to read it too makes the memory cached, which the CPU's filters need. */
     GLbitfield access =
         GL_MAP_READ_BIT | GL_MAP_WRITE_BIT | FSC_GL_MAP_PERSISTENT | FSC_GL_MAP_COHERENT;
-    const GladGLContext *calls = &host->calls;
+    const fsc_gl_calls *calls = &host->calls;
     fsc_gl_state state;
     fsc_gl_state_save(calls, &state);
     calls->GenBuffers(1, buffer);
@@ -116,7 +116,7 @@ static void *address_for_gl(const fsc_staging *staging, size_t offset)
 static void copy_tiles(const fsc_staging *staging, bool to_gl)
 {
     const fsc_gl_image *image = staging->image;
-    const GladGLContext *calls = &image->gl->host.calls;
+    const fsc_gl_calls *calls = &image->gl->host.calls;
     calls->BindBuffer(to_gl ? GL_PIXEL_UNPACK_BUFFER : GL_PIXEL_PACK_BUFFER, staging->buffer);
     calls->PixelStorei(to_gl ? GL_UNPACK_ROW_LENGTH : GL_PACK_ROW_LENGTH, image->width);
     for (int index = 0; index < image->tile_count; index++) {
@@ -138,7 +138,7 @@ static void copy_buffer(const fsc_staging *staging, bool to_gl)
     const GLenum theirs = GL_PIXEL_PACK_BUFFER;
     const GLenum ours = GL_PIXEL_UNPACK_BUFFER;
     const fsc_gl_image *image = staging->image;
-    const GladGLContext *calls = &image->gl->host.calls;
+    const fsc_gl_calls *calls = &image->gl->host.calls;
     int pieces = image->stride == staging->memory.stride ? 1 : image->height;
     GLsizeiptr size = (GLsizeiptr)staging->memory.stride * (image->height / pieces);
     calls->BindBuffer(theirs, image->buffer);
@@ -160,7 +160,7 @@ static void copy_buffer(const fsc_staging *staging, bool to_gl)
 
 static void copy(fsc_staging *staging, bool to_gl)
 {
-    const GladGLContext *calls = &staging->image->gl->host.calls;
+    const fsc_gl_calls *calls = &staging->image->gl->host.calls;
     fsc_gl_state state;
     fsc_gl_state_save(calls, &state);
     if (staging->image->kind == FSC_GL_HOST_BUFFER) {

@@ -9,7 +9,7 @@ static const struct {
     {GL_UNPACK_SKIP_ROWS, 0}, {GL_UNPACK_SKIP_PIXELS, 0},
 };
 
-void fsc_gl_state_save(const GladGLContext *calls, fsc_gl_state *state)
+void fsc_gl_state_save(const fsc_gl_calls *calls, fsc_gl_state *state)
 {
     calls->GetIntegerv(GL_TEXTURE_BINDING_2D, &state->texture);
     calls->GetIntegerv(GL_PIXEL_PACK_BUFFER_BINDING, &state->pack_buffer);
@@ -24,7 +24,7 @@ void fsc_gl_state_save(const GladGLContext *calls, fsc_gl_state *state)
     calls->BindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
 }
 
-void fsc_gl_state_restore(const GladGLContext *calls, const fsc_gl_state *state)
+void fsc_gl_state_restore(const fsc_gl_calls *calls, const fsc_gl_state *state)
 {
     for (int index = 0; index < FSC_GL_PIXEL_SETTINGS; index++) {
         calls->PixelStorei(pixel_settings[index].name, state->settings[index]);

@@ -15,7 +15,7 @@ typedef struct fsc_gl_state {
 } fsc_gl_state;
 
 /* Leaves no pixel buffer bound, and rows of RGBA8 packed with no gap or skip. */
-void fsc_gl_state_save(const GladGLContext *calls, fsc_gl_state *state);
-void fsc_gl_state_restore(const GladGLContext *calls, const fsc_gl_state *state);
+void fsc_gl_state_save(const fsc_gl_calls *calls, fsc_gl_state *state);
+void fsc_gl_state_restore(const fsc_gl_calls *calls, const fsc_gl_state *state);
 
 #endif

@@ -5,7 +5,7 @@ workbench_sources = files(
   'view.c', 'watch.c', 'workbench.c', 'worker.c',
 )
 window_sources = files(
-  'backend.c', 'digits.c', 'engine.c', 'glad.c', 'inspector.c', 'keyboard.c', 'loop.c',
+  'backend.c', 'digits.c', 'engine.c', 'inspector.c', 'keyboard.c', 'loop.c',
   'renderer.c', 'title.c', 'viewer.c', 'window.c',
 )
 panel_sources = files(
@@ -13,16 +13,6 @@ panel_sources = files(
   'panel_stages.c', 'ui.cpp', 'widgets.c',
 )
 
-viewer_glad = custom_target(
-  'viewer-glad',
-  output: 'viewer_glad.h',
-  command: [
-    'sh', '-c',
-    '"$1" --quiet --reproducible --api gl:core=3.3 --extensions= --out-path "$2" c ' +
-    '--header-only && cp "$2/include/glad/gl.h" "$3"',
-    'generate', glad, '@PRIVATE_DIR@', '@OUTPUT@',
-  ],
-)
 foreach shader : ['quad.vert', 'image.frag']
   window_sources += custom_target(
     shader,
@@ -32,12 +22,13 @@ foreach shader : ['quad.vert', 'image.frag']
   )
 endforeach
 
-viewer_needs = [io_dependency, dependency('glfw3', version: '>=3.3'), maths, threads]
+viewer_needs = [
+  io_dependency, glad_dependency, dependency('glfw3', version: '>=3.3'), maths, threads,
+]
 viewer_library = static_library(
   'filterscope-viewer',
   workbench_sources,
   window_sources,
-  viewer_glad,
   c_args: '-DGLFW_INCLUDE_NONE',
   dependencies: viewer_needs,
 )

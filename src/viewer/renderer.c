@@ -3,7 +3,7 @@
 #include "viewer/digits.h"
 #include "viewer/system.h"
 
-#include "viewer_glad.h"
+#include "fsc_glad.h"
 
 #include <math.h>
 #include <stdio.h>

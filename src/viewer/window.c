@@ -4,7 +4,7 @@
 #include "viewer/keyboard.h"
 #include "viewer/title.h"
 
-#include "viewer_glad.h"
+#include "fsc_glad.h"
 #include <GLFW/glfw3.h>
 
 #include <math.h>

@@ -4,8 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-GladGLContext calls;
-
 bool host_start(void)
 {
     if (!glfwInit()) {
@@ -30,7 +28,7 @@ GLFWwindow *host_window(GLFWwindow *share)
     GLFWwindow *window = glfwCreateWindow(32, 32, "test", NULL, share);
     assert_non_null(window);
     glfwMakeContextCurrent(window);
-    assert_true(calls.VERSION_3_3 || gladLoadGLContext(&calls, glfwGetProcAddress));
+    assert_true(GLAD_GL_VERSION_3_3 || gladLoadGL(glfwGetProcAddress));
     return window;
 }
 
@@ -65,7 +63,7 @@ int host_teardown(void **state)
     host *self = *state;
     glfwMakeContextCurrent(self->window);
     fsc_gl_destroy(self->gl);
-    GLenum left = calls.GetError();
+    GLenum left = glGetError();
     fsc_context_destroy(self->context);
     fsc_chain_destroy(self->chain);
     fsc_frame_destroy(&self->source);
@@ -79,26 +77,26 @@ int host_teardown(void **state)
 GLuint texture_from(const fsc_frame *frame, GLint format)
 {
     GLuint texture = 0;
-    calls.GenTextures(1, &texture);
-    calls.BindTexture(GL_TEXTURE_2D, texture);
-    calls.TexImage2D(GL_TEXTURE_2D, 0, format, frame->width, frame->height, 0, GL_RGBA,
-                     GL_UNSIGNED_BYTE, frame->pixels);
+    glGenTextures(1, &texture);
+    glBindTexture(GL_TEXTURE_2D, texture);
+    glTexImage2D(GL_TEXTURE_2D, 0, format, frame->width, frame->height, 0, GL_RGBA,
+                 GL_UNSIGNED_BYTE, frame->pixels);
     return texture;
 }
 
 GLuint buffer_from(const void *bytes, size_t size)
 {
     GLuint buffer = 0;
-    calls.GenBuffers(1, &buffer);
-    calls.BindBuffer(GL_ARRAY_BUFFER, buffer);
-    calls.BufferData(GL_ARRAY_BUFFER, (GLsizeiptr)size, bytes, GL_DYNAMIC_DRAW);
+    glGenBuffers(1, &buffer);
+    glBindBuffer(GL_ARRAY_BUFFER, buffer);
+    glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)size, bytes, GL_DYNAMIC_DRAW);
     return buffer;
 }
 
 void buffer_read(GLuint buffer, void *bytes, size_t size)
 {
-    calls.BindBuffer(GL_ARRAY_BUFFER, buffer);
-    calls.GetBufferSubData(GL_ARRAY_BUFFER, 0, (GLsizeiptr)size, bytes);
+    glBindBuffer(GL_ARRAY_BUFFER, buffer);
+    glGetBufferSubData(GL_ARRAY_BUFFER, 0, (GLsizeiptr)size, bytes);
 }
 
 static bool tile_shows(const fsc_gl_tile *tile, fsc_origin origin, const fsc_frame *expected)
@@ -107,8 +105,8 @@ static bool tile_shows(const fsc_gl_tile *tile, fsc_origin origin, const fsc_fra
     assert_ok(fsc_frame_crop(expected, tile->x, tile->y, tile->width, tile->height, &part, &error));
     fsc_frame held = picture_blank(tile->width, tile->height);
     held.origin = origin;
-    calls.BindTexture(GL_TEXTURE_2D, tile->texture);
-    calls.GetTexImage(GL_TEXTURE_2D, 0, GL_RGBA, GL_UNSIGNED_BYTE, held.pixels);
+    glBindTexture(GL_TEXTURE_2D, tile->texture);
+    glGetTexImage(GL_TEXTURE_2D, 0, GL_RGBA, GL_UNSIGNED_BYTE, held.pixels);
     bool equal = pictures_equal(&held, &part);
     fsc_frame_destroy(&held);
     return equal;

@@ -23,8 +23,6 @@ typedef struct host {
     fsc_frame expected;
 } host;
 
-extern GladGLContext calls;
-
 /* False if there is no display. */
 bool host_start(void);
 int host_stop(int failures);

@@ -13,12 +13,12 @@ endif
 gl_test_support = declare_dependency(
   link_with: static_library(
     'gl-test-support',
-    'host.c', 'pictures.c', library_glad, glad_implementation,
+    'host.c', 'pictures.c',
     include_directories: public_includes,
-    dependencies: [cmocka, gl_test_glfw],
+    dependencies: [cmocka, glad_dependency, gl_test_glfw],
   ),
-  sources: [library_glad, keep_drivers],
-  dependencies: [cmocka, gl_test_glfw, threads],
+  sources: keep_drivers,
+  dependencies: [cmocka, glad_dependency, gl_test_glfw, threads],
 )
 
 foreach name : ['images', 'misuse', 'threads']

@@ -31,17 +31,26 @@ static bool may_call(void)
 
 static void bind(const struct cudaGraphicsResource *resource, fsc_gl_state *state)
 {
+    fsc_gl_calls calls;
+    assert_true(fsc_gl_calls_load(&calls, glfwGetProcAddress));
     fsc_gl_state_save(&calls, state);
     if (resource->is_texture) {
-        calls.BindTexture(GL_TEXTURE_2D, resource->name);
+        glBindTexture(GL_TEXTURE_2D, resource->name);
     } else {
-        calls.BindBuffer(GL_PIXEL_PACK_BUFFER, resource->name);
+        glBindBuffer(GL_PIXEL_PACK_BUFFER, resource->name);
     }
+}
+
+static void unbind(const fsc_gl_state *state)
+{
+    fsc_gl_calls calls;
+    assert_true(fsc_gl_calls_load(&calls, glfwGetProcAddress));
+    fsc_gl_state_restore(&calls, state);
 }
 
 static cudaError_t add(struct cudaGraphicsResource **resource, GLuint name, bool is_texture)
 {
-    if (!may_call() || !(is_texture ? calls.IsTexture(name) : calls.IsBuffer(name))) {
+    if (!may_call() || !(is_texture ? glIsTexture(name) : glIsBuffer(name))) {
         return cudaErrorInvalidValue;
     }
     struct cudaGraphicsResource made = {.name = name, .is_texture = is_texture};
@@ -50,12 +59,12 @@ static cudaError_t add(struct cudaGraphicsResource **resource, GLuint name, bool
     fsc_gl_state state;
     bind(&made, &state);
     if (is_texture) {
-        calls.GetTexLevelParameteriv(GL_TEXTURE_2D, 0, GL_TEXTURE_WIDTH, &width);
-        calls.GetTexLevelParameteriv(GL_TEXTURE_2D, 0, GL_TEXTURE_HEIGHT, &height);
+        glGetTexLevelParameteriv(GL_TEXTURE_2D, 0, GL_TEXTURE_WIDTH, &width);
+        glGetTexLevelParameteriv(GL_TEXTURE_2D, 0, GL_TEXTURE_HEIGHT, &height);
     } else {
-        calls.GetBufferParameteriv(GL_PIXEL_PACK_BUFFER, GL_BUFFER_SIZE, &width);
+        glGetBufferParameteriv(GL_PIXEL_PACK_BUFFER, GL_BUFFER_SIZE, &width);
     }
-    fsc_gl_state_restore(&calls, &state);
+    unbind(&state);
     made.row = (size_t)width * (is_texture ? 4 : 1);
     made.rows = (size_t)height;
     *resource = malloc(sizeof made);
@@ -74,16 +83,16 @@ static void exchange_with_gl(const struct cudaGraphicsResource *resource, void *
     fsc_gl_state state;
     bind(resource, &state);
     if (resource->is_texture && to_gl) {
-        calls.TexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, width, (GLsizei)resource->rows, GL_RGBA,
-                            GL_UNSIGNED_BYTE, bytes);
+        glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, width, (GLsizei)resource->rows, GL_RGBA,
+                        GL_UNSIGNED_BYTE, bytes);
     } else if (resource->is_texture) {
-        calls.GetTexImage(GL_TEXTURE_2D, 0, GL_RGBA, GL_UNSIGNED_BYTE, bytes);
+        glGetTexImage(GL_TEXTURE_2D, 0, GL_RGBA, GL_UNSIGNED_BYTE, bytes);
     } else if (to_gl) {
-        calls.BufferSubData(GL_PIXEL_PACK_BUFFER, 0, (GLsizeiptr)resource->row, bytes);
+        glBufferSubData(GL_PIXEL_PACK_BUFFER, 0, (GLsizeiptr)resource->row, bytes);
     } else {
-        calls.GetBufferSubData(GL_PIXEL_PACK_BUFFER, 0, (GLsizeiptr)resource->row, bytes);
+        glGetBufferSubData(GL_PIXEL_PACK_BUFFER, 0, (GLsizeiptr)resource->row, bytes);
     }
-    fsc_gl_state_restore(&calls, &state);
+    unbind(&state);
 }
 
 static cudaError_t move(struct cudaGraphicsResource *resource, bool to_gl, cudaStream_t stream)

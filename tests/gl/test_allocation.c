@@ -256,7 +256,7 @@ static void gl_images(void **state)
     host_texture = texture_from(&picture, GL_RGBA8);
     host_buffer = buffer_from(NULL, picture.stride * (size_t)picture.height);
     fail_each_allocation(filter_through_gl, "box", "cpu");
-    assert_int_equal(calls.GetError(), GL_NO_ERROR);
+    assert_int_equal(glGetError(), GL_NO_ERROR);
     glfwTerminate();
 }
 

@@ -84,7 +84,7 @@ static void an_image_past_the_real_texture_limit_is_whole(void **state)
 {
     host *self = *state;
     GLint limit = 0;
-    calls.GetIntegerv(GL_MAX_TEXTURE_SIZE, &limit);
+    glGetIntegerv(GL_MAX_TEXTURE_SIZE, &limit);
     fsc_gl_image *image = image_own(self->gl);
     for (int tall = 0; tall < 2; tall++) {
         fsc_frame source = picture_random(tall ? 2 : limit + 3, tall ? limit + 3 : 2, 5, true);
@@ -106,9 +106,9 @@ static void mipmaps_follow_each_write(void **state)
         memset(flat.pixels, level, flat.stride * 16);
         assert_ok(fsc_gl_write(self->gl, NULL, &flat, image, NULL, &error));
         uint8_t smallest[4] = {0};
-        calls.BindTexture(GL_TEXTURE_2D, fsc_gl_image_tile(image, 0)->texture);
-        calls.GenerateMipmap(GL_TEXTURE_2D);
-        calls.GetTexImage(GL_TEXTURE_2D, 6, GL_RGBA, GL_UNSIGNED_BYTE, smallest);
+        glBindTexture(GL_TEXTURE_2D, fsc_gl_image_tile(image, 0)->texture);
+        glGenerateMipmap(GL_TEXTURE_2D);
+        glGetTexImage(GL_TEXTURE_2D, 6, GL_RGBA, GL_UNSIGNED_BYTE, smallest);
         assert_int_equal(smallest[0], level);
         assert_true(image_shows(image, FSC_ORIGIN_TOP, &flat));
     }
@@ -131,7 +131,7 @@ static void a_texture_is_filtered_upright_in_place(void **state)
         assert_true(image_shows(image, source.origin, &twice));
         assert_int_equal(fsc_gl_registrations(self->gl), index + 1);
         fsc_gl_image_destroy(image);
-        assert_true(calls.IsTexture(texture));
+        assert_true(glIsTexture(texture));
         fsc_frame_destroy(&once);
         fsc_frame_destroy(&twice);
     }
@@ -143,17 +143,17 @@ static void a_run_sees_what_gl_has_just_drawn(void **state)
     GLuint texture = texture_from(&self->source, GL_RGBA8);
     fsc_gl_image *image = image_of_texture(self->gl, texture, FSC_ORIGIN_BOTTOM);
     GLuint framebuffer = 0;
-    calls.GenFramebuffers(1, &framebuffer);
-    calls.BindFramebuffer(GL_FRAMEBUFFER, framebuffer);
-    calls.FramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, texture, 0);
+    glGenFramebuffers(1, &framebuffer);
+    glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
+    glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, texture, 0);
     fsc_chain *invert = chain_from("invert");
     fsc_run_options options = {.size = sizeof options, .asynchronous = true};
     for (int level = 0; level < 255; level += 17) {
-        calls.ClearColor((float)level / 255, 0, 1, 1);
-        calls.Clear(GL_COLOR_BUFFER_BIT);
+        glClearColor((float)level / 255, 0, 1, 1);
+        glClear(GL_COLOR_BUFFER_BIT);
         assert_ok(fsc_gl_run(self->gl, invert, image, image, &options, &error));
         uint8_t pixel[4];
-        calls.ReadPixels(60, 46, 1, 1, GL_RGBA, GL_UNSIGNED_BYTE, pixel);
+        glReadPixels(60, 46, 1, 1, GL_RGBA, GL_UNSIGNED_BYTE, pixel);
         assert_memory_equal(pixel, ((uint8_t[]){(uint8_t)(255 - level), 255, 0, 255}), 4);
     }
     fsc_chain_destroy(invert);
@@ -181,7 +181,7 @@ static void check_buffer(host *self, fsc_gl *gl, int wide)
     assert_ok(fsc_gl_run(gl, NULL, image, texture, NULL, &error));
     assert_true(image_shows(texture, FSC_ORIGIN_TOP, &self->expected));
     fsc_gl_image_destroy(image);
-    assert_true(calls.IsBuffer(buffer));
+    assert_true(glIsBuffer(buffer));
     fsc_frame_destroy(&bytes);
     fsc_frame_destroy(&wanted);
 }
@@ -271,7 +271,7 @@ enum { PIXEL_SETTINGS = sizeof pixel_settings / sizeof *pixel_settings };
 static GLint integer(GLenum name)
 {
     GLint value = 0;
-    calls.GetIntegerv(name, &value);
+    glGetIntegerv(name, &value);
     return value;
 }
 
@@ -280,14 +280,14 @@ static void the_hosts_gl_state_neither_matters_nor_changes(void **state)
     host *self = *state;
     GLuint texture = texture_from(&self->source, GL_RGBA8);
     GLuint buffer = buffer_from(self->source.pixels, self->source.stride * 47);
-    calls.ActiveTexture(GL_TEXTURE3);
+    glActiveTexture(GL_TEXTURE3);
     GLuint bystander = texture_from(&self->source, GL_RGBA8);
     GLuint pack = buffer_from(NULL, 4);
     GLuint unpack = buffer_from(NULL, 4);
-    calls.BindBuffer(GL_PIXEL_PACK_BUFFER, pack);
-    calls.BindBuffer(GL_PIXEL_UNPACK_BUFFER, unpack);
+    glBindBuffer(GL_PIXEL_PACK_BUFFER, pack);
+    glBindBuffer(GL_PIXEL_UNPACK_BUFFER, unpack);
     for (int index = 0; index < PIXEL_SETTINGS; index++) {
-        calls.PixelStorei(pixel_settings[index].name, pixel_settings[index].odd);
+        glPixelStorei(pixel_settings[index].name, pixel_settings[index].odd);
     }
 
     fsc_gl *gl = host_connect(self->context);
@@ -297,13 +297,13 @@ static void the_hosts_gl_state_neither_matters_nor_changes(void **state)
     fsc_frame result = picture_blank(61, 47);
     assert_ok(fsc_gl_image_wrap_buffer(gl, buffer, 61, 47, 0, NULL, &third, &error));
     assert_ok(fsc_gl_run(gl, self->chain, first, second, NULL, &error));
-    calls.Enable(0);
+    glEnable(0);
     assert_ok(fsc_gl_run(gl, NULL, second, third, NULL, &error));
     assert_ok(fsc_gl_read(gl, NULL, third, &result, NULL, &error));
     fsc_gl_destroy(gl);
 
     assert_true(pictures_equal(&result, &self->expected));
-    assert_int_equal(calls.GetError(), GL_INVALID_ENUM);
+    assert_int_equal(glGetError(), GL_INVALID_ENUM);
     assert_int_equal(integer(GL_ACTIVE_TEXTURE), GL_TEXTURE3);
     assert_int_equal(integer(GL_TEXTURE_BINDING_2D), bystander);
     assert_int_equal(integer(GL_ARRAY_BUFFER_BINDING), unpack);
@@ -319,7 +319,7 @@ static int count_objects(void)
 {
     int count = 0;
     for (GLuint name = 1; name < 200; name++) {
-        count += calls.IsTexture(name) + calls.IsBuffer(name) + calls.IsSampler(name);
+        count += glIsTexture(name) + glIsBuffer(name) + glIsSampler(name);
     }
     return count;
 }

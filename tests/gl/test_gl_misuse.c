@@ -71,7 +71,7 @@ static void names_that_are_no_texture_or_buffer(void **state)
     GLuint texture = texture_from(&self->source, GL_RGBA8);
     assert_refused(fsc_gl_image_wrap_buffer(gl, texture, 1, 1, 0, NULL, &image, &error),
                    FSC_ERROR_ARGUMENT, "but a texture has that name");
-    calls.DeleteTextures(1, &texture);
+    glDeleteTextures(1, &texture);
     assert_refused(fsc_gl_image_wrap_texture(gl, buffer_from(NULL, 4), NULL, &image, &error),
                    FSC_ERROR_ARGUMENT, "but a buffer has that name");
     assert_null(image);
@@ -90,9 +90,9 @@ static void textures_that_cannot_be_filtered(void **state)
         fsc_gl_image_wrap_texture(gl, texture_from(&self->source, GL_RGB8), NULL, &image, &error),
         FSC_ERROR_UNSUPPORTED, "only GL_RGBA8");
     GLuint textures[2];
-    calls.GenTextures(2, textures);
-    calls.BindTexture(GL_TEXTURE_CUBE_MAP, textures[0]);
-    calls.BindTexture(GL_TEXTURE_2D, textures[1]);
+    glGenTextures(2, textures);
+    glBindTexture(GL_TEXTURE_CUBE_MAP, textures[0]);
+    glBindTexture(GL_TEXTURE_2D, textures[1]);
     assert_refused(fsc_gl_image_wrap_texture(gl, textures[0], NULL, &image, &error),
                    FSC_ERROR_UNSUPPORTED, "is not a GL_TEXTURE_2D");
     assert_refused(fsc_gl_image_wrap_texture(gl, textures[1], NULL, &image, &error),
@@ -117,10 +117,10 @@ static void buffers_that_do_not_hold_the_picture(void **state)
         FSC_ERROR_ARGUMENT, "stride");
     assert_refused(fsc_gl_image_wrap_buffer(gl, buffer, 70000, 1, 0, NULL, &image, &error),
                    FSC_ERROR_LIMIT, "65,535");
-    calls.MapBuffer(GL_ARRAY_BUFFER, GL_READ_ONLY);
+    glMapBuffer(GL_ARRAY_BUFFER, GL_READ_ONLY);
     assert_refused(fsc_gl_image_wrap_buffer(gl, buffer, 2, 2, 0, NULL, &image, &error),
                    FSC_ERROR_ARGUMENT, "is mapped");
-    calls.UnmapBuffer(GL_ARRAY_BUFFER);
+    glUnmapBuffer(GL_ARRAY_BUFFER);
     assert_ok(fsc_gl_image_wrap_buffer(gl, buffer, 2, 2, 0, NULL, &image, &error));
     assert_refused(fsc_gl_write(gl, NULL, &self->source, image, NULL, &error), FSC_ERROR_ARGUMENT,
                    "the picture is 61x47, but the wrapped buffer is 2x2");
@@ -130,7 +130,7 @@ static void buffers_that_do_not_hold_the_picture(void **state)
 /* NVIDIA's GL itself refuses new storage for an object that CUDA has registered. */
 static void check_new_storage(host *self, fsc_gl_image *image, const char *words)
 {
-    if (calls.GetError() == GL_INVALID_OPERATION) {
+    if (glGetError() == GL_INVALID_OPERATION) {
         assert_int_equal(fsc_gl_route(self->gl), FSC_ROUTE_INTEROP);
         assert_ok(fsc_gl_run(self->gl, NULL, image, image, NULL, &error));
     } else {
@@ -148,15 +148,15 @@ static void objects_that_change_behind_their_image(void **state)
     fsc_gl_image *other = NULL;
     assert_refused(fsc_gl_image_wrap_texture(gl, texture, NULL, &other, &error), FSC_ERROR_ARGUMENT,
                    "already belongs to an image");
-    calls.TexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, 5, 6, 0, GL_RGBA, GL_UNSIGNED_BYTE, NULL);
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, 5, 6, 0, GL_RGBA, GL_UNSIGNED_BYTE, NULL);
     check_new_storage(self, image, "was 61x47 when it was wrapped, but is now 5x6");
-    calls.DeleteTextures(1, &texture);
+    glDeleteTextures(1, &texture);
     assert_refused(fsc_gl_run(gl, NULL, image, image, NULL, &error), FSC_ERROR_ARGUMENT,
                    "is not the name of a texture");
 
     GLuint buffer = buffer_from(NULL, 400);
     assert_ok(fsc_gl_image_wrap_buffer(gl, buffer, 10, 10, 0, NULL, &other, &error));
-    calls.BufferData(GL_ARRAY_BUFFER, 40, NULL, GL_DYNAMIC_DRAW);
+    glBufferData(GL_ARRAY_BUFFER, 40, NULL, GL_DYNAMIC_DRAW);
     check_new_storage(self, other, "holds 40 bytes, but an image of 10x10 needs 400");
     check_still_works(self);
 }
@@ -226,6 +226,11 @@ static fsc_gl_function load_old(const char *name)
     return strcmp(name, "glGetString") ? NULL : (fsc_gl_function)name_old;
 }
 
+static fsc_gl_function load_all_but_one(const char *name)
+{
+    return strcmp(name, "glFenceSync") ? glfwGetProcAddress(name) : NULL;
+}
+
 static void hosts_that_cannot_be_served(void **state)
 {
     host *self = *state;
@@ -238,6 +243,8 @@ static void hosts_that_cannot_be_served(void **state)
                    FSC_ERROR_UNSUPPORTED, "\"OpenGL ES 3.2\"");
     assert_refused(fsc_gl_create(load_old, self->context, NULL, &gl, &error), FSC_ERROR_UNSUPPORTED,
                    "3.3 or later");
+    assert_refused(fsc_gl_create(load_all_but_one, self->context, NULL, &gl, &error), FSC_ERROR_GL,
+                   "does not give OpenGL 3.3's functions");
     assert_null(gl);
 }
 

@@ -159,7 +159,7 @@ static void a_worker_with_a_shared_context_filters_our_texture(void **state)
     worker sharer = {.chain = self->chain, .window = host_window(self->window)};
     glfwMakeContextCurrent(self->window);
     sharer.texture = texture_from(&self->source, GL_RGBA8);
-    calls.Finish();
+    glFinish();
     pthread_t thread;
     assert_int_equal(pthread_create(&thread, NULL, filter_in_shared_context, &sharer), 0);
     worker_finish(&sharer, thread);
@@ -192,7 +192,7 @@ static void recreate_and_filter(host *self, bool destroy_in_time)
     if (!destroy_in_time) {
         fsc_gl_destroy(self->gl);
     }
-    assert_true(calls.IsTexture(bystander));
+    assert_true(glIsTexture(bystander));
     self->gl = host_connect(self->context);
     fsc_gl_image *image = image_own(self->gl);
     assert_ok(fsc_gl_write(self->gl, self->chain, &self->source, image, NULL, &error));
