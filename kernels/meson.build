@@ -97,10 +97,19 @@ foreach architecture : wanted
 endforeach
 assert(architectures.length() > 0, 'this nvcc knows none of gpu_architectures')
 message('CUDA architectures:', ' '.join(architectures))
+lowest = architectures[0]
+highest = architectures[0]
 foreach architecture : architectures
   nvcc_arguments += '-gencode=arch=compute_@0@,code=sm_@0@'.format(architecture)
+  lowest = architecture.to_int() < lowest.to_int() ? architecture : lowest
+  highest = architecture.to_int() > highest.to_int() ? architecture : highest
 endforeach
-nvcc_arguments += '-gencode=arch=compute_@0@,code=compute_@0@'.format(architectures[-1])
+# A GPU with no machine code here compiles the newest PTX that is not newer than itself. The lowest
+# serves any that lies between, such as a Jetson's sm_87; the highest keeps the faster instructions
+# for later ones.
+foreach architecture : lowest == highest ? [lowest] : [lowest, highest]
+  nvcc_arguments += '-gencode=arch=compute_@0@,code=compute_@0@'.format(architecture)
+endforeach
 
 # Not Meson's cuda language, which misses changed headers and links the runtime dynamically.
 foreach source : kernel_sources

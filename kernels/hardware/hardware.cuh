@@ -12,6 +12,13 @@
 constexpr int MOST_SHARED_BYTES = 64 << 10;
 constexpr int DEFAULT_SHARED_BYTES = 48 << 10;
 
+// Up to CUDA 12.4, cudaLaunchKernel takes a kernel only as a plain pointer.
+template <typename Work>
+const void *address_of(void (*kernel)(Work))
+{
+    return reinterpret_cast<const void *>(kernel);
+}
+
 template <typename Work>
 cudaError_t allow_shared(void (*kernel)(Work), int bytes)
 {
@@ -27,9 +34,10 @@ cudaError_t launch(void (*kernel)(Work), dim3 grid, dim3 block, int shared_bytes
 {
     void *arguments[] = {&work};
     const cudaError_t result = allow_shared(kernel, shared_bytes);
-    return result != cudaSuccess ? result
-                                 : cudaLaunchKernel(kernel, grid, block, arguments, shared_bytes,
-                                                    static_cast<cudaStream_t>(stream));
+    return result != cudaSuccess
+               ? result
+               : cudaLaunchKernel(address_of(kernel), grid, block, arguments, shared_bytes,
+                                  static_cast<cudaStream_t>(stream));
 }
 
 // How many blocks one multiprocessor runs at once.
