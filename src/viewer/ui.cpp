@@ -1,11 +1,10 @@
 #include "viewer/ui.h"
 
+#include "viewer/imgui_versions.h"
 #include "viewer/theme.h"
 
 #define GLFW_INCLUDE_NONE
 #include <GLFW/glfw3.h>
-#include <backends/imgui_impl_opengl3.h>
-#include <imgui.h>
 
 #include <algorithm>
 #include <cmath>
@@ -16,9 +15,12 @@
 namespace
 {
 
+const char *const glsl_version = "#version 330 core";
+
 struct {
     const char *font_files[UI_FONT_COUNT];
     ImFont *fonts[UI_FONT_COUNT];
+    float font_sizes[UI_FONT_COUNT]; /* in pixels */
     float scale;
     double seconds;
     std::string typed;
@@ -72,7 +74,6 @@ ImU32 packed(uint32_t colour)
 
 void load_fonts()
 {
-    static const float heights[UI_FONT_COUNT] = {16, 16, 14};
     /* Latin, Greek, Cyrillic and punctuation. */
     static const ImWchar ranges[] = {0x20, 0x17f, 0x370, 0x45f, 0x2010, 0x2027, 0};
     ImFontAtlas *atlas = ImGui::GetIO().Fonts;
@@ -82,17 +83,37 @@ void load_fonts()
         config.OversampleH = 2;
         config.RasterizerMultiply = 1.15F;
         if (state.font_files[i]) {
-            state.fonts[i] = atlas->AddFontFromFileTTF(
-                state.font_files[i], std::round(heights[i] * state.scale), &config, ranges);
+            state.fonts[i] = atlas->AddFontFromFileTTF(state.font_files[i], state.font_sizes[i],
+                                                       &config, ranges);
         } else {
             config.OversampleH = 1;
             config.PixelSnapH = true;
-            config.SizePixels = std::round(13 * state.scale);
+            config.SizePixels = state.font_sizes[i];
             state.fonts[i] = atlas->AddFontDefault(&config);
         }
     }
-    ImGui_ImplOpenGL3_DestroyDeviceObjects();
+    /* Uploads them. In 1.86, new device objects alone would keep the old buffers' sizes. */
+    ImGui_ImplOpenGL3_Shutdown();
+    ImGui_ImplOpenGL3_Init(glsl_version);
     ImGui_ImplOpenGL3_CreateDeviceObjects();
+}
+
+void scale_fonts()
+{
+    static const float heights[UI_FONT_COUNT] = {16, 16, 14};
+    const float built_in_height = 13;
+    for (int i = 0; i < UI_FONT_COUNT; i++) {
+        state.font_sizes[i] =
+            std::round((state.font_files[i] ? heights[i] : built_in_height) * state.scale);
+    }
+    if (any_imgui::fonts_have_one_size || ImGui::GetIO().Fonts->Fonts.empty()) {
+        load_fonts();
+    }
+}
+
+void push_font(ui_font font)
+{
+    any_imgui::push_font(state.fonts[font], state.font_sizes[font]);
 }
 
 void set_style()
@@ -120,16 +141,25 @@ void set_style()
     style.ScaleAllSizes(state.scale);
 }
 
-void feed_key(ImGuiIO &io, const window_event *event)
+/* Holds these keys down, and releases every other. */
+void hold_keys(key_chord chord)
 {
-    io.KeyCtrl = event->chord.modifiers & MODIFIER_CONTROL;
-    io.KeyShift = event->chord.modifiers & MODIFIER_SHIFT;
-    if (event->character) {
-        io.AddInputCharacter(event->character);
-    }
+    ImGuiIO &io = ImGui::GetIO();
+    any_imgui::set_modifiers(io, chord.modifiers & MODIFIER_CONTROL,
+                             chord.modifiers & MODIFIER_SHIFT);
     for (const auto &entry : editing_keys) {
-        io.KeysDown[entry.meaning] = entry.key == event->chord.key;
+        any_imgui::set_key(io, entry.meaning, entry.key == chord.key);
     }
+}
+
+const char *read_clipboard()
+{
+    return glfwGetClipboardString(nullptr);
+}
+
+void write_clipboard(const char *text)
+{
+    glfwSetClipboardString(nullptr, text);
 }
 
 } // namespace
@@ -140,12 +170,10 @@ void ui_start(const char *regular_font, const char *strong_font)
     ImGuiIO &io = ImGui::GetIO();
     io.IniFilename = io.LogFilename = nullptr;
     io.ConfigInputTextCursorBlink = false; /* an idle window draws nothing */
-    io.GetClipboardTextFn = [](void *) { return glfwGetClipboardString(nullptr); };
-    io.SetClipboardTextFn = [](void *, const char *text) { glfwSetClipboardString(nullptr, text); };
-    for (const auto &entry : editing_keys) {
-        io.KeyMap[entry.meaning] = entry.meaning;
-    }
-    ImGui_ImplOpenGL3_Init("#version 330 core");
+    any_imgui::set_clipboard<read_clipboard, write_clipboard>();
+    any_imgui::start_input(io);
+    hold_keys({});
+    ImGui_ImplOpenGL3_Init(glsl_version);
     state.font_files[UI_BODY] = state.font_files[UI_SMALL] = regular_font;
     state.font_files[UI_STRONG] = strong_font;
     state.scale = 0;
@@ -162,7 +190,10 @@ void ui_feed(const window_event *event)
     ImGuiIO &io = ImGui::GetIO();
     bool button = event->kind == EVENT_BUTTON || event->kind == EVENT_BUTTON_UP;
     if (event->kind == EVENT_KEY) {
-        feed_key(io, event);
+        hold_keys(event->chord);
+        if (event->character) {
+            io.AddInputCharacter(event->character);
+        }
     } else if (event->kind == EVENT_MOTION) {
         io.MousePos = {float(event->position.x), float(event->position.y)};
     } else if (event->kind == EVENT_WHEEL) {
@@ -176,7 +207,7 @@ void ui_begin_frame(int width, int height, double scale, double seconds)
 {
     if (float(scale) != state.scale) {
         state.scale = float(scale);
-        load_fonts();
+        scale_fonts();
         set_style();
     }
     ImGuiIO &io = ImGui::GetIO();
@@ -184,14 +215,14 @@ void ui_begin_frame(int width, int height, double scale, double seconds)
     io.DeltaTime = float(std::clamp(seconds - state.seconds, 1e-6, 10.0));
     state.seconds = seconds;
     ImGui::NewFrame();
+    push_font(UI_BODY);
 }
 
 void ui_end_frame(void)
 {
+    ImGui::PopFont();
     ImGui::Render();
-    ImGuiIO &io = ImGui::GetIO();
-    std::fill(std::begin(io.KeysDown), std::end(io.KeysDown), false);
-    io.KeyCtrl = io.KeyShift = false;
+    hold_keys({});
 }
 
 void ui_render(void)
@@ -276,8 +307,11 @@ void ui_fill(ui_box box, uint32_t colour, float rounding)
 
 void ui_outline(ui_box box, uint32_t colour, float rounding)
 {
-    ImGui::GetWindowDrawList()->AddRect(start_of(box), end_of(box), packed(colour),
-                                        rounding * state.scale, 0, state.scale);
+    /* Through the middles of the box's outermost pixels. */
+    ImDrawList *list = ImGui::GetWindowDrawList();
+    list->PathRect({start_of(box).x + 0.5F, start_of(box).y + 0.5F},
+                   {end_of(box).x - 0.5F, end_of(box).y - 0.5F}, rounding * state.scale);
+    any_imgui::stroke_path(list, packed(colour), state.scale, ImDrawFlags_Closed);
 }
 
 void ui_stroke(const float *points, int count, uint32_t colour, float thickness)
@@ -286,14 +320,14 @@ void ui_stroke(const float *points, int count, uint32_t colour, float thickness)
     for (const float *point = points; count-- > 0; point += 2) {
         list->PathLineTo({point[0] * state.scale, point[1] * state.scale});
     }
-    list->PathStroke(packed(colour), 0, thickness * state.scale);
+    any_imgui::stroke_path(list, packed(colour), thickness * state.scale, ImDrawFlags_None);
 }
 
 float ui_text(ui_box box, ui_font font, uint32_t colour, float align, const char *text)
 {
-    const ImFont *face = state.fonts[font];
-    auto fit = [face](const char *whole, float room, const char **rest) {
-        return face->CalcTextSizeA(face->FontSize, room, 0, whole, nullptr, rest).x;
+    ImFont *face = state.fonts[font];
+    auto fit = [face, font](const char *whole, float room, const char **rest) {
+        return face->CalcTextSizeA(state.font_sizes[font], room, 0, whole, nullptr, rest).x;
     };
     const char *rest = nullptr;
     float room = size_of(box).x;
@@ -305,22 +339,23 @@ float ui_text(ui_box box, ui_font font, uint32_t colour, float align, const char
     }
     float width = fit(shown.c_str(), FLT_MAX, nullptr);
     ImVec2 place = {start_of(box).x + std::round((room - width) * align),
-                    start_of(box).y + std::round((size_of(box).y - face->FontSize) / 2)};
-    ImGui::GetWindowDrawList()->AddText(face, face->FontSize, place, packed(colour), shown.c_str());
+                    start_of(box).y + std::round((size_of(box).y - state.font_sizes[font]) / 2)};
+    ImGui::GetWindowDrawList()->AddText(face, state.font_sizes[font], place, packed(colour),
+                                        shown.c_str());
     return width / state.scale;
 }
 
 void ui_paragraph(ui_box box, ui_font font, uint32_t colour, const char *text)
 {
-    const ImFont *face = state.fonts[font];
-    ImGui::GetWindowDrawList()->AddText(face, face->FontSize, start_of(box), packed(colour), text,
-                                        nullptr, box.width * state.scale + 1);
+    ImFont *face = state.fonts[font];
+    ImGui::GetWindowDrawList()->AddText(face, state.font_sizes[font], start_of(box), packed(colour),
+                                        text, nullptr, box.width * state.scale + 1);
 }
 
 ui_box ui_measure(ui_font font, const char *text, float width)
 {
-    const ImFont *face = state.fonts[font];
-    ImVec2 size = face->CalcTextSizeA(face->FontSize, FLT_MAX, width * state.scale, text);
+    ImFont *face = state.fonts[font];
+    ImVec2 size = face->CalcTextSizeA(state.font_sizes[font], FLT_MAX, width * state.scale, text);
     return {0, 0, std::ceil(size.x / state.scale), std::ceil(size.y / state.scale)};
 }
 
@@ -336,7 +371,7 @@ void ui_tooltip(const char *text)
 {
     ImGui::PushStyleVar(ImGuiStyleVar_WindowRounding, ImGui::GetStyle().PopupRounding);
     ImGui::BeginTooltip();
-    ImGui::PushFont(state.fonts[UI_SMALL]);
+    push_font(UI_SMALL);
     ImGui::PushTextWrapPos(SIDE_WIDTH * state.scale);
     ImGui::TextUnformatted(text);
     ImGui::PopTextWrapPos();
@@ -348,7 +383,7 @@ void ui_tooltip(const char *text)
 bool ui_field(const char *name, ui_box box, char *text, size_t size)
 {
     ImGui::PushID(name);
-    ImGui::PushFont(state.fonts[UI_SMALL]);
+    push_font(UI_SMALL);
     ImGui::PushStyleVar(ImGuiStyleVar_FramePadding,
                         ImVec2(6 * state.scale, (size_of(box).y - ImGui::GetFontSize()) / 2));
     ImGui::SetCursorScreenPos(start_of(box));
@@ -358,7 +393,7 @@ bool ui_field(const char *name, ui_box box, char *text, size_t size)
     bool finished = ImGui::IsItemDeactivatedAfterEdit();
     if (finished) {
         std::snprintf(text, size, "%s", state.typed.c_str());
-    } else if (ImGui::IsItemEdited()) {
+    } else if (ImGui::IsItemActive() && !ImGui::IsItemActivated()) {
         state.typed = text;
     }
     ImGui::PopStyleVar();
@@ -395,7 +430,7 @@ bool ui_menu_item(const char *text, bool selected)
 
 void ui_menu_end(void)
 {
-    if (ImGui::IsKeyPressed(ImGui::GetKeyIndex(ImGuiKey_Escape))) {
+    if (any_imgui::key_pressed(ImGuiKey_Escape)) {
         ImGui::CloseCurrentPopup();
     }
     ImGui::EndPopup();

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from driver import BACKGROUND, SIDE_WIDTH, pattern, write
+from driver import BACKGROUND, SIDE_WIDTH, TOP_BAR, pattern, write
 
 pytestmark = pytest.mark.usefixtures("with_panel")
 
@@ -67,6 +67,26 @@ def test_each_type_of_parameter_has_its_control(start, source, filtered):
     window.type("2")
     window.click(CHECKBOX, card(3))  # leaving a field keeps what was typed
     window.wait_title("box=radius=12:iterations=2:border=replicate —")
+
+
+def test_a_field_is_edited_with_the_usual_keys(start, source):
+    window = start("in.png", "-f", "box", size=SIZE)
+    window.click(NUMBER, row(card(), 0))
+    window.type("927")
+    window.keys("Home", "Delete", "End", "Left", "BackSpace", "1", "Return")
+    window.wait_title("box=radius=17 —")
+    window.click(NUMBER, row(card(), 0))
+    window.keys("End", "shift+Left", "ctrl+x", "Return")
+    window.wait_title("custom: box —")
+    window.click(NUMBER, row(card(), 1))
+    window.keys("9", "ctrl+a", "ctrl+v", "Return")
+    window.wait_title("box=iterations=7 —")
+    window.click(NUMBER, row(card(), 0))
+    window.keys("End", "2", "BackSpace")  # back to what it was
+    window.click(NUMBER, row(card(), 1))
+    window.type("3")
+    window.click(NUMBER, row(card(), 0))
+    window.wait_title("box=iterations=3 —")
 
 
 def test_a_shortcut_takes_what_is_being_typed(start, source, filterscope):
@@ -180,3 +200,15 @@ def test_the_panel_scales_with_or_without_a_font(start, source, filtered, tmp_pa
     window.click(1300 - 2 * 311, 2 * card())
     window.wait_shown(filtered("sobel"), (230, 318))
     assert [tuple(pixel) for pixel in window.screen()[150, 619:621]] == [BACKGROUND, PANEL]
+
+
+def test_text_grows_when_the_scale_changes(start, source, tmp_path):
+    (tmp_path / "c.json").write_text('{"window": {"scale": 1}}')
+    window = start("in.png", "-c", "c.json", size=(1300, 700))
+
+    def height_of_name(scale):
+        corner = window.screen()[:TOP_BAR * scale, :40 * scale]
+        return (corner.min(axis=2) > 120).any(axis=1).sum()
+    window.wait(lambda: 9 <= height_of_name(1) <= 16, "the image's name")
+    (tmp_path / "c.json").write_text('{"window": {"scale": 2}}')
+    window.wait(lambda: 18 <= height_of_name(2) <= 32, "the name at twice the size")
