@@ -77,7 +77,11 @@ static void destroy_named_chain(fsc_named_chain *named)
 
 void fsc_config_remove_chains(fsc_config *config)
 {
-    while (config && config->chain_count > 0) {
+    if (!config) {
+        return;
+    }
+    fsc_name_index_destroy(&config->chain_index);
+    while (config->chain_count > 0) {
         destroy_named_chain(&config->chains[--config->chain_count]);
     }
 }
@@ -91,6 +95,7 @@ void fsc_config_destroy(fsc_config *config)
     for (int index = 0; index < config->binding_count; index++) {
         free(config->bindings[index]);
     }
+    fsc_name_index_destroy(&config->binding_index);
     free(config->chains);
     free(config->bindings);
     free(config);
@@ -164,46 +169,45 @@ fsc_status fsc_config_add_binding(fsc_config *config, const fsc_binding *binding
     return FSC_OK;
 }
 
-static int chain_index(const fsc_config *config, const char *name)
+fsc_status fsc_config_index(fsc_config *config, fsc_error *error)
 {
-    for (int index = 0; config && index < config->chain_count; index++) {
-        if (strcmp(config->chains[index].name, name) == 0) {
-            return index;
-        }
+    if (!fsc_name_index_create(&config->chain_index, config->chain_count, false) ||
+        !fsc_name_index_create(&config->binding_index, config->binding_count, true)) {
+        return out_of_memory(error);
     }
-    return -1;
+    for (int index = 0; index < config->chain_count; index++) {
+        config->chain_index.entries[index] = (fsc_name_entry){config->chains[index].name, index};
+    }
+    for (int index = 0; index < config->binding_count; index++) {
+        config->binding_index.entries[index] =
+            (fsc_name_entry){config->bindings[index]->command, index};
+    }
+    fsc_name_index_sort(&config->chain_index);
+    fsc_name_index_sort(&config->binding_index);
+    return FSC_OK;
 }
 
-static bool binds(const fsc_config *config, const char *command)
-{
-    for (int index = 0; config && index < config->binding_count; index++) {
-        if (fsc_name_compare(config->bindings[index]->command, command) == 0) {
-            return true;
-        }
-    }
-    return false;
-}
-
-/* Copies the chains that `hiding`, which may be NULL, does not have. */
-static fsc_status copy_chains(fsc_config *to, const fsc_config *from, const fsc_config *hiding,
+/* These two copy all but what `over`, which may be NULL, replaces. */
+static fsc_status copy_chains(fsc_config *to, const fsc_config *from, const fsc_config *over,
                               fsc_error *error)
 {
     fsc_status status = FSC_OK;
     for (int index = 0; index < from->chain_count && status == FSC_OK; index++) {
         const fsc_named_chain *named = &from->chains[index];
-        if (chain_index(hiding, named->name) < 0) {
+        if (!over || fsc_name_index_find(&over->chain_index, named->name) < 0) {
             status = fsc_config_add_chain(to, named->name, named->source, named->chain, error);
         }
     }
     return status;
 }
 
-static fsc_status copy_bindings(fsc_config *to, const fsc_config *from, const fsc_config *hiding,
+static fsc_status copy_bindings(fsc_config *to, const fsc_config *from, const fsc_config *over,
                                 fsc_error *error)
 {
     fsc_status status = FSC_OK;
     for (int index = 0; index < from->binding_count && status == FSC_OK; index++) {
-        if (!binds(hiding, from->bindings[index]->command)) {
+        if (!over ||
+            fsc_name_index_find(&over->binding_index, from->bindings[index]->command) < 0) {
             status = fsc_config_add_binding(to, from->bindings[index], error);
         }
     }
@@ -221,7 +225,8 @@ fsc_status fsc_config_overlay(fsc_config *config, const fsc_config *over, fsc_er
         copy_chains(joined, over, NULL, error) != FSC_OK ||
         copy_chains(joined, config, over, error) != FSC_OK ||
         copy_bindings(joined, config, over, error) != FSC_OK ||
-        copy_bindings(joined, over, NULL, error) != FSC_OK) {
+        copy_bindings(joined, over, NULL, error) != FSC_OK ||
+        fsc_config_index(joined, error) != FSC_OK) {
         fsc_config_destroy(joined);
         return FSC_ERROR_MEMORY;
     }
@@ -265,6 +270,9 @@ fsc_status fsc_config_put_chain(fsc_config *config, const char *name, const char
         status = fsc_config_add_chain(single, name, source ? source : "", chain, error);
     }
     if (status == FSC_OK) {
+        status = fsc_config_index(single, error);
+    }
+    if (status == FSC_OK) {
         status = fsc_config_overlay(config, single, error);
     }
     fsc_config_destroy(single);
@@ -303,9 +311,9 @@ fsc_status fsc_config_find_chain(const fsc_config *config, const char *name, int
     if (!config || !name || !index) {
         return fsc_fail_null(error, __func__, "the config, the name or the result");
     }
-    *index = chain_index(config, name);
-    if (*index >= 0) {
-        return FSC_OK;
+    *index = fsc_name_index_find(&config->chain_index, name);
+    if (*index >= 0 || !error) {
+        return *index >= 0 ? FSC_OK : FSC_ERROR_CONFIG;
     }
     const char **names = calloc((size_t)config->chain_count + 1, sizeof *names);
     if (!names) {

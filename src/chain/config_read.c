@@ -7,6 +7,7 @@
 #include "chain/config.h"
 #include "chain/names.h"
 #include "chain/values.h"
+#include "platform/spelling.h"
 
 typedef struct reader {
     const fsc_json *json;
@@ -113,7 +114,7 @@ static fsc_status refuse_missing_filter(reader *read, const fsc_json_node *node)
 {
     static const char *const wanted[] = {"filter", NULL};
     for (const fsc_json_node *member = node->child; member; member = member->next) {
-        if (cJSON_IsString(member->value) && fsc_filter_find(member->value->valuestring)) {
+        if (os_similar_name(member->value->string, wanted)) {
             return fsc_name_unknown("key", member->value->string, wanted, read->error);
         }
     }
@@ -246,9 +247,9 @@ static fsc_status read_binding(reader *read, const fsc_json_node *node)
         }
     }
     if (status == FSC_OK) {
-        char place[FSC_MESSAGE_SIZE];
-        snprintf(place, sizeof place, "%s, line %d", read->json->source, node->line);
-        const fsc_binding binding = {node->value->string, keys, place};
+        fsc_error place; /* made as a message is, so that a long path leaves room for the line */
+        fsc_fail(&place, FSC_OK, "%s, line %d", read->json->source, node->line);
+        const fsc_binding binding = {node->value->string, keys, place.message};
         status = fsc_config_add_binding(read->config, &binding, read->error);
     }
     free(keys);
@@ -313,6 +314,9 @@ fsc_status fsc_config_from_json(const fsc_json *json, fsc_config **config, fsc_e
     }
     for (const fsc_json_node *node = root->child; node && status == FSC_OK; node = node->next) {
         status = read_section(&read, node);
+    }
+    if (status == FSC_OK) {
+        status = fsc_config_index(read.config, error);
     }
     if (status != FSC_OK) {
         fsc_config_destroy(read.config);

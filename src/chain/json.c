@@ -74,45 +74,29 @@ const fsc_json_node *fsc_json_member(const fsc_json_node *object, const char *ke
     return member;
 }
 
-typedef struct key_use {
-    const char *key;
-    int line;
-} key_use;
-
-static int compare_exactly(const void *first, const void *second)
-{
-    return strcmp(((const key_use *)first)->key, ((const key_use *)second)->key);
-}
-
-static int compare_in_any_case(const void *first, const void *second)
-{
-    return fsc_name_compare(((const key_use *)first)->key, ((const key_use *)second)->key);
-}
-
 fsc_status fsc_json_check_keys(const fsc_json_node *object, bool any_case, int *line,
                                fsc_error *error)
 {
-    key_use *uses = calloc((size_t)cJSON_GetArraySize(object->value) + 1, sizeof *uses);
-    if (!uses) {
+    fsc_name_index lines;
+    if (!fsc_name_index_create(&lines, cJSON_GetArraySize(object->value), any_case)) {
         return out_of_memory(error);
     }
-    size_t count = 0;
+    fsc_name_entry *entry = lines.entries;
     for (const fsc_json_node *member = object->child; member; member = member->next) {
-        uses[count++] = (key_use){member->value->string, member->line};
+        *entry++ = (fsc_name_entry){member->value->string, member->line};
     }
-    int (*compare)(const void *, const void *) = any_case ? compare_in_any_case : compare_exactly;
-    qsort(uses, count, sizeof *uses, compare);
+    fsc_name_index_sort(&lines);
     fsc_status status = FSC_OK;
-    for (size_t index = 1; index < count && status == FSC_OK; index++) {
-        const key_use *pair = &uses[index - 1];
-        if (compare(&pair[0], &pair[1]) == 0) {
-            const bool later = pair[1].line >= pair[0].line;
-            *line = pair[later].line;
+    for (int index = 1; index < lines.count && status == FSC_OK; index++) {
+        const fsc_name_entry *pair = &lines.entries[index - 1];
+        if (lines.compare(&pair[0], &pair[1]) == 0) {
+            const bool later = pair[1].number >= pair[0].number;
+            *line = pair[later].number;
             status =
                 fsc_fail(error, FSC_ERROR_CONFIG, "duplicate key \"%s\"; it is also on line %d",
-                         fsc_excerpt_of(pair[later].key).text, pair[!later].line);
+                         fsc_excerpt_of(pair[later].name).text, pair[!later].number);
         }
     }
-    free(uses);
+    fsc_name_index_destroy(&lines);
     return status;
 }

@@ -1,24 +1,21 @@
 #include "chain/names.h"
 
-#include <limits.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "chain/builder.h"
+#include "platform/spelling.h"
+#include "platform/text.h"
 
-enum { LONGEST_COMPARED = 40, SHORTEST_PART = 3, LONGEST_LIST = 300 };
-
-static char lower(char letter)
-{
-    return (char)(letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter);
-}
+enum { LONGEST_LIST = 300 };
 
 int fsc_name_compare(const char *first, const char *second)
 {
-    while (*first && lower(*first) == lower(*second)) {
+    while (*first && os_ascii_lower(*first) == os_ascii_lower(*second)) {
         first++;
         second++;
     }
-    return (unsigned char)lower(*first) - (unsigned char)lower(*second);
+    return (unsigned char)os_ascii_lower(*first) - (unsigned char)os_ascii_lower(*second);
 }
 
 int fsc_name_find(const char *name, const char *const *names)
@@ -31,86 +28,75 @@ int fsc_name_find(const char *name, const char *const *names)
     return -1;
 }
 
-static int fold(const char *name, char folded[LONGEST_COMPARED + 1])
+static int compare_exactly(const void *first, const void *second)
 {
-    int length = 0;
-    for (; name[length] && length < LONGEST_COMPARED; length++) {
-        folded[length] = lower(name[length]);
+    return strcmp(((const fsc_name_entry *)first)->name, ((const fsc_name_entry *)second)->name);
+}
+
+static int compare_in_any_case(const void *first, const void *second)
+{
+    return fsc_name_compare(((const fsc_name_entry *)first)->name,
+                            ((const fsc_name_entry *)second)->name);
+}
+
+bool fsc_name_index_create(fsc_name_index *index, int count, bool any_case)
+{
+    fsc_name_entry *entries = calloc((size_t)count + 1, sizeof *entries);
+    *index = (fsc_name_index){.entries = entries,
+                              .count = entries ? count : 0,
+                              .compare = any_case ? compare_in_any_case : compare_exactly};
+    return entries != NULL;
+}
+
+void fsc_name_index_sort(fsc_name_index *index)
+{
+    qsort(index->entries, (size_t)index->count, sizeof *index->entries, index->compare);
+}
+
+int fsc_name_index_find(const fsc_name_index *index, const char *name)
+{
+    if (index->count == 0) {
+        return -1;
     }
-    folded[length] = '\0';
-    return length;
+    const fsc_name_entry *found = bsearch(&(fsc_name_entry){.name = name}, index->entries,
+                                          (size_t)index->count, sizeof *found, index->compare);
+    return found ? found->number : -1;
 }
 
-static int least(int first, int second)
+void fsc_name_index_destroy(fsc_name_index *index)
 {
-    return first < second ? first : second;
-}
-
-/* Letters added, dropped, changed or swapped with a neighbour. */
-static int count_slips(const char *first, int rows, const char *second, int columns)
-{
-    int slips[LONGEST_COMPARED + 1][LONGEST_COMPARED + 1] = {{0}};
-    for (int row = 0; row <= rows; row++) {
-        for (int column = 0; column <= columns; column++) {
-            if (row == 0 || column == 0) {
-                slips[row][column] = row + column;
-                continue;
-            }
-            int best = slips[row - 1][column - 1] + (first[row - 1] != second[column - 1]);
-            best = least(best, least(slips[row - 1][column], slips[row][column - 1]) + 1);
-            if (row > 1 && column > 1 && first[row - 1] == second[column - 2] &&
-                first[row - 2] == second[column - 1]) {
-                best = least(best, slips[row - 2][column - 2] + 1);
-            }
-            slips[row][column] = best;
-        }
-    }
-    return slips[rows][columns];
-}
-
-int fsc_name_distance(const char *typed, const char *name)
-{
-    char first[LONGEST_COMPARED + 1];
-    char second[LONGEST_COMPARED + 1];
-    const int rows = fold(typed, first);
-    const int columns = fold(name, second);
-    const int slips = count_slips(first, rows, second, columns);
-    /* A name cut short or lengthened ("gauss", "gaussian_blur") ranks between one slip and two. */
-    const bool part =
-        least(rows, columns) >= SHORTEST_PART && (strstr(first, second) || strstr(second, first));
-    return part && slips > 1 ? LONGEST_COMPARED + slips - 1 : LONGEST_COMPARED * slips;
+    free(index->entries);
+    *index = (fsc_name_index){0};
 }
 
 const char *fsc_nearest_name(const char *typed, const char *const *names)
 {
-    const char *nearest = NULL;
-    int best = INT_MAX;
-    for (; names && *names; names++) {
-        const int distance = fsc_name_distance(typed ? typed : "", *names);
-        if (distance < best) {
-            best = distance;
-            nearest = *names;
-        }
-    }
-    return nearest;
+    return names ? os_nearest_name(typed ? typed : "", names) : NULL;
 }
 
 fsc_status fsc_name_unknown(const char *what, const char *typed, const char *const *names,
                             fsc_error *error)
 {
-    const char *nearest = fsc_nearest_name(typed, names);
-    if (!nearest) {
+    if (!error) {
+        return FSC_ERROR_CONFIG;
+    }
+    const fsc_excerpt quoted = fsc_excerpt_of(typed);
+    if (!names[0]) {
         return fsc_fail(error, FSC_ERROR_CONFIG, "unknown %s \"%s\"; there are none", what,
-                        fsc_excerpt_of(typed).text);
+                        quoted.text);
     }
     char text[LONGEST_LIST];
     fsc_builder list = fsc_builder_over(text, sizeof text);
     fsc_builder_add(&list, " (valid: ");
     fsc_builder_add_names(&list, names, ", ");
     fsc_builder_add(&list, ")");
+    const char *valid = list.size < sizeof text ? text : "";
+    const char *similar = os_similar_name(typed, names);
+    if (!similar) {
+        return fsc_fail(error, FSC_ERROR_CONFIG, "unknown %s \"%s\"%s", what, quoted.text, valid);
+    }
     return fsc_fail(error, FSC_ERROR_CONFIG, "unknown %s \"%s\"; did you mean \"%s\"?%s", what,
-                    fsc_excerpt_of(typed).text, fsc_excerpt_of(nearest).text,
-                    list.size < sizeof text ? text : "");
+                    quoted.text, fsc_excerpt_of(similar).text, valid);
 }
 
 fsc_excerpt fsc_excerpt_of_bytes(const char *text, size_t length)
@@ -120,10 +106,7 @@ fsc_excerpt fsc_excerpt_of_bytes(const char *text, size_t length)
         memcpy(excerpt.text, text, length);
         return excerpt;
     }
-    size_t kept = sizeof excerpt.text - sizeof "...";
-    while (kept > 0 && ((unsigned char)text[kept] & 0xC0) == 0x80) {
-        kept--;
-    }
+    const size_t kept = os_utf8_boundary(text, sizeof excerpt.text - sizeof "...");
     memcpy(excerpt.text, text, kept);
     memcpy(excerpt.text + kept, "...", sizeof "...");
     return excerpt;

@@ -1,5 +1,7 @@
 #include "cli/arguments.h"
 
+#include "platform/spelling.h"
+
 #include <filterscope/config.h>
 #include <filterscope/frame.h>
 
@@ -28,11 +30,12 @@ static fsc_status unknown_option(const parser *parse, const char *word, fsc_erro
     char name[LONGEST_NAME];
     snprintf(name, sizeof name, "%.*s", length, word);
     const char *bare = name + strspn(name, "-");
-    if (strlen(bare) <= 1) {
+    const char *similar = os_similar_name(bare, names);
+    if (!similar) {
         return fsc_fail(error, FSC_ERROR_CONFIG, "unknown option %s; --help lists them", name);
     }
     return fsc_fail(error, FSC_ERROR_CONFIG, "unknown option %s; did you mean --%s?", name,
-                    fsc_nearest_name(bare, names));
+                    similar);
 }
 
 static const option *find_name(const parser *parse, const char *name, size_t length)

@@ -7,6 +7,7 @@
 #include "cli/terminal.h"
 #include "io/file.h"
 #include "io/sample.h"
+#include "platform/message.h"
 #include "viewer/bindings.h"
 
 static const option chain_options[] = {
@@ -116,9 +117,8 @@ void command_note(const char *format, ...)
     char text[4 * FSC_MESSAGE_SIZE];
     va_list values;
     va_start(values, format);
-    vsnprintf(text, sizeof text, format, values);
+    os_format_message(text, sizeof text, format, values);
     va_end(values);
-    terminal_make_harmless(text);
     fprintf(stderr, "filterscope: %s\n", text);
 }
 

@@ -10,6 +10,7 @@
 #include "cli/self_check.h"
 #include "cli/terminal.h"
 #include "io/codecs.h"
+#include "platform/message.h"
 #include "viewer/viewer.h"
 
 enum { LABEL_WIDTH = 14, MOST_GPUS = 64 };
@@ -66,9 +67,8 @@ FSC_PRINTF(2, 3) static void print_line(const char *label, const char *format, .
     char text[2 * FSC_MESSAGE_SIZE];
     va_list values;
     va_start(values, format);
-    vsnprintf(text, sizeof text, format, values);
+    os_format_message(text, sizeof text, format, values);
     va_end(values);
-    terminal_make_harmless(text);
     printf("  %-*s%s\n", LABEL_WIDTH, label, text);
 }
 

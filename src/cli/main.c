@@ -8,6 +8,7 @@
 
 #include "cli/command.h"
 #include "cli/help.h"
+#include "platform/spelling.h"
 
 enum { EXIT_USAGE = 2 };
 
@@ -37,31 +38,32 @@ static const command *find_command(const char *name)
     return *found;
 }
 
-static const char *nearest_command(const char *word)
+/* NULL if the word is like no command. */
+static const char *similar_command(const char *word)
 {
     const char *names[COMMAND_COUNT + 1] = {NULL};
     for (int index = 0; index < COMMAND_COUNT; index++) {
         names[index] = commands[index]->name;
     }
-    return fsc_nearest_name(word, names);
+    return os_similar_name(word, names);
 }
 
 static fsc_status unknown_command(const char *word, fsc_error *error)
 {
+    const char *similar = similar_command(word);
+    if (!similar) {
+        return fsc_fail(error, FSC_ERROR_CONFIG, "unknown command \"%s\"; --help lists them", word);
+    }
     return fsc_fail(error, FSC_ERROR_CONFIG, "unknown command \"%s\"; did you mean \"%s\"?", word,
-                    nearest_command(word));
+                    similar);
 }
 
-/* Whether a word that names no file starts as a command does, and has its letters but for one. */
+/* Whether a word is more likely a mistyped command than the name of a missing file. */
 static bool resembles_command(const char *word)
 {
-    const char *nearest = nearest_command(word);
-    int strangers = 0;
-    for (const char *letter = word; *letter; letter++) {
-        strangers += !strchr(nearest, *letter);
-    }
-    return strangers <= 1 && labs((long)strlen(word) - (long)strlen(nearest)) <= 2 &&
-           !strpbrk(word, "./") && *word == *nearest && access(word, F_OK) != 0;
+    const char *similar = similar_command(word);
+    return similar && labs((long)strlen(word) - (long)strlen(similar)) <= 2 &&
+           !strpbrk(word, "./") && *word == *similar && access(word, F_OK) != 0;
 }
 
 static bool has_option(int count, char *const *words, const char *spelling)

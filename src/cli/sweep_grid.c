@@ -1,5 +1,7 @@
 #include "cli/sweep_grid.h"
 
+#include "platform/spelling.h"
+
 #include <filterscope/config.h>
 
 #include <stdio.h>
@@ -41,9 +43,12 @@ static fsc_status find_stage(const fsc_chain *chain, const char *name, int *stag
         for (int index = 0; index < length; index++) {
             names[index] = fsc_chain_filter(chain, index)->name;
         }
+        const char *similar = os_similar_name(name, names);
+        if (!similar) {
+            return fsc_fail(error, FSC_ERROR_CONFIG, "the chain has no stage \"%s\"", name);
+        }
         return fsc_fail(error, FSC_ERROR_CONFIG,
-                        "the chain has no stage \"%s\"; did you mean \"%s\"?", name,
-                        fsc_nearest_name(name, names));
+                        "the chain has no stage \"%s\"; did you mean \"%s\"?", name, similar);
     }
     const int second = next_stage(chain, filter, *stage + 1);
     if (second >= 0) {

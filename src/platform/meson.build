@@ -4,6 +4,8 @@ platform_sources = files(
   'clock.c',
   'machine.c',
   'memory.c',
+  'message.c',
+  'spelling.c',
   'text.c',
   'thread.c',
 )

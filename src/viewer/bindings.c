@@ -39,9 +39,14 @@ static fsc_status bind_setting(key_bindings *bindings, const fsc_binding *settin
 {
     const key_command *command = commands_find(setting->command);
     if (!command) {
+        const char *similar = commands_similar(setting->command);
+        if (!similar) {
+            return fsc_fail(error, FSC_ERROR_CONFIG, "%s: keys: there is no command \"%s\"",
+                            setting->place, setting->command);
+        }
         return fsc_fail(error, FSC_ERROR_CONFIG,
                         "%s: keys: there is no command \"%s\"; did you mean \"%s\"?",
-                        setting->place, setting->command, commands_nearest(setting->command));
+                        setting->place, setting->command, similar);
     }
     for (const char *const *key = setting->keys; *key; key++) {
         fsc_error cause;

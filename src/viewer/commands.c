@@ -1,5 +1,6 @@
 #include "viewer/commands.h"
 
+#include "platform/spelling.h"
 #include "viewer/chains.h"
 #include "viewer/editing.h"
 #include "viewer/text.h"
@@ -279,13 +280,13 @@ const key_command *commands_find(const char *name)
     return NULL;
 }
 
-const char *commands_nearest(const char *name)
+const char *commands_similar(const char *name)
 {
     const char *names[sizeof table / sizeof *table];
     for (size_t i = 0; i < sizeof table / sizeof *table; i++) {
         names[i] = table[i].name;
     }
-    return fsc_nearest_name(name, names);
+    return os_similar_name(name, names);
 }
 
 void commands_run(workbench *bench, const key_command *command)

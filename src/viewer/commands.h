@@ -28,7 +28,8 @@ typedef struct key_command {
 const key_command *commands_all(void);
 /* NULL if there is none. */
 const key_command *commands_find(const char *name);
-const char *commands_nearest(const char *name);
+/* The name to suggest for a mistyped one, or NULL. */
+const char *commands_similar(const char *name);
 
 /* Runs a command as one step of the history, and shows why if it could not be done. */
 void commands_run(struct workbench *bench, const key_command *command);

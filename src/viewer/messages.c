@@ -1,5 +1,6 @@
 #include "viewer/messages.h"
 
+#include "platform/message.h"
 #include "viewer/system.h"
 #include "viewer/text.h"
 
@@ -29,9 +30,8 @@ void messages_notice(message_board *board, notice_kind kind, const char *format,
 {
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(board->notice, sizeof board->notice, format, arguments);
+    os_format_message(board->notice, sizeof board->notice, format, arguments);
     va_end(arguments);
-    text_make_printable(board->notice);
     board->kind = kind;
     board->notice_ends = system_seconds() + (kind == NOTICE_HINT ? HINT_SECONDS : WARNING_SECONDS);
     board->revision++;

@@ -29,6 +29,15 @@ covered_chain = static_library(
   include_directories: private_includes,
   dependencies: cjson,
 )
+test(
+  'config-scaling',
+  executable('test_scaling', 'test_scaling.c',
+             link_whole: covered_chain, dependencies: [cmocka, internal_dependency]),
+  suite: 'chain',
+)
+test('messages', python, args: [pytest, files('test_messages.py')], kwargs: pytest_options,
+     suite: 'chain')
+
 config_seeds = files(
   'seeds/empty.jsonc', 'seeds/remarked.jsonc', 'seeds/tight.jsonc', 'seeds/wide.jsonc',
 )

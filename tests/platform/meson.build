@@ -1,4 +1,4 @@
-foreach name : ['machine', 'text', 'thread']
+foreach name : ['machine', 'message', 'text', 'thread']
   test(
     'platform-' + name,
     executable('test_' + name, 'test_@0@.c'.format(name),

@@ -35,7 +35,7 @@ FSC_API const fsc_chain *fsc_config_chain(const fsc_config *config, int index);
 FSC_API const char *fsc_config_chain_name(const fsc_config *config, int index);
 /* The `source` of the config that the chain was read from. */
 FSC_API const char *fsc_config_chain_source(const fsc_config *config, int index);
-/* Letter case matters in a chain's name. A failure's message suggests the nearest one. */
+/* Letter case matters in a chain's name. A failure's message suggests a similar one, if any. */
 FSC_API fsc_status fsc_config_find_chain(const fsc_config *config, const char *name, int *index,
                                          fsc_error *error);
 
@@ -55,8 +55,8 @@ typedef struct fsc_binding {
 FSC_API int fsc_config_binding_count(const fsc_config *config);
 FSC_API const fsc_binding *fsc_config_binding(const fsc_config *config, int index);
 
-/* The one of `names`, which ends with NULL, that `typed` is fewest slips away from, in any letter
- * case. NULL only if there are no names. */
+/* The one of `names`, which ends with NULL, that `typed` is fewest edits away from, in any letter
+ * case, however unlike the two are. NULL only if there are no names. */
 FSC_API const char *fsc_nearest_name(const char *typed, const char *const *names);
 
 /* Bytes that the library allocated. A zero byte follows them, which `size` does not count. */

@@ -31,7 +31,8 @@ typedef struct fsc_error {
 } fsc_error;
 
 /* Fills `error`, unless it is NULL, and returns `status`. The arguments may point into
- * `error->message`, so a caller can put a place in front of the cause. */
+ * `error->message`, so a caller can put a place in front of the cause. If the message is too
+ * long, its longest arguments lose their middles. Control characters become "?". */
 FSC_API fsc_status fsc_fail(fsc_error *error, fsc_status status, const char *format, ...)
     FSC_PRINTF(3, 4);
 
