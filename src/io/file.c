@@ -135,6 +135,18 @@ fsc_status file_write_new(const char *path, const void *bytes, size_t size, bool
     return *taken ? FSC_OK : write_whole(path, bytes, size, taken, error);
 }
 
+fsc_status file_check_writable(const char *path, fsc_error *error)
+{
+    /* Opening a pipe waits for its reader, and closing it would end that reader's input. */
+    if (file_is_stream(path)) {
+        return FSC_OK;
+    }
+    output *file = NULL;
+    fsc_status status = output_open(path, &file, error);
+    output_close(file);
+    return status;
+}
+
 bool file_is_stream(const char *path)
 {
     struct stat facts;

@@ -31,6 +31,10 @@ fsc_status file_write(const char *path, const void *bytes, size_t size, fsc_erro
 fsc_status file_write_new(const char *path, const void *bytes, size_t size, bool *taken,
                           fsc_error *error);
 
+/* Fails as file_write would if the folder is missing or read-only, or `path` is a folder or a
+ * read-only file. It changes nothing, so a command can call it before its work. Streams pass. */
+fsc_status file_check_writable(const char *path, fsc_error *error);
+
 /* Whether a path is "-", a device, a pipe or a name for an open descriptor. */
 bool file_is_stream(const char *path);
 

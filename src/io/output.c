@@ -171,6 +171,9 @@ static int open_target(output *file)
     struct stat old;
     int given = named_descriptor(file->target);
     file->replaces = given < 0 && stat(file->target, &old) == 0;
+    if (given < 0 && !file->replaces && errno != ENOENT) {
+        return errno;
+    }
     file->direct = given >= 0 || (file->replaces && !S_ISREG(old.st_mode));
     if (file->direct) {
         file->descriptor = given >= 0 ? fcntl(given, F_DUPFD_CLOEXEC, 0)

@@ -126,6 +126,23 @@ static void check_a_killed_writer_is_cleaned_up_after(void **state)
     assert_int_equal(count_files(), 1);
 }
 
+static void check_a_path_is_tried_without_writing(void **state)
+{
+    (void)state;
+    char too_long[300] = {0};
+    memset(too_long, 'n', sizeof too_long - 1);
+    assert_int_equal(file_write("old", "old", 3, NULL), FSC_OK);
+    assert_int_equal(mkfifo("pipe", 0600), 0);
+    const char *good[] = {"old", "new", "pipe", "-"};
+    const char *bad[] = {"absent/new", "old/new", ".", too_long};
+    for (size_t index = 0; index < 4; index++) {
+        assert_int_equal(file_check_writable(good[index], NULL), FSC_OK);
+        assert_int_equal(file_check_writable(bad[index], NULL), FSC_ERROR_IO);
+    }
+    assert_holds("old", "old");
+    assert_int_equal(count_files(), 2);
+}
+
 static void check_the_limit_on_reading(void **state)
 {
     (void)state;
@@ -226,6 +243,7 @@ int main(void)
         IN_SCRATCH(check_two_writers_and_a_discard),
         IN_SCRATCH(check_the_same_with_named_temporaries),
         IN_SCRATCH(check_a_killed_writer_is_cleaned_up_after),
+        IN_SCRATCH(check_a_path_is_tried_without_writing),
         IN_SCRATCH(check_the_limit_on_reading),
         IN_SCRATCH(check_a_folder_is_listed_in_natural_order),
         IN_SCRATCH(check_screenshots_take_free_numbers_and_are_upright),
