@@ -142,6 +142,11 @@ static fsc_status save(batch_team *team, const char *output, const fsc_frame *fr
     if (status == FSC_OK && remarks.text[0]) {
         batch_progress_note(&team->progress, output, remarks.text);
     }
+    if (status == FSC_OK && save_ignores_quality(output, &team->request->save) &&
+        !atomic_exchange(&team->quality_ignored, true)) {
+        batch_progress_note(&team->progress, NULL,
+                            "--quality is ignored for PNG, TIFF and PPM, which are lossless");
+    }
     return status;
 }
 

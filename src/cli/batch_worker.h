@@ -3,6 +3,8 @@
 #ifndef CLI_BATCH_WORKER_H
 #define CLI_BATCH_WORKER_H
 
+#include <stdatomic.h>
+
 #include "cli/apply.h"
 #include "cli/batch_budget.h"
 #include "cli/batch_devices.h"
@@ -14,7 +16,8 @@ typedef struct batch_team {
     batch_devices *devices;
     batch_budget budget;
     batch_progress progress;
-    bool several; /* there is more than one image */
+    bool several;                /* there is more than one image */
+    atomic_bool quality_ignored; /* the note that says so has been printed */
 } batch_team;
 
 /* Starts with all but the first two fields zero. */

@@ -41,6 +41,13 @@ fsc_status save_check(const char *path, const save_options *options, fsc_error *
     return choose_encoder(path, options, &writer, error);
 }
 
+bool save_ignores_quality(const char *path, const save_options *options)
+{
+    const encoder *writer = NULL;
+    return options->quality > 0 && choose_encoder(path, options, &writer, NULL) == FSC_OK &&
+           !writer->takes_quality;
+}
+
 /* `name` is for messages. */
 static fsc_status encode(const char *name, const encoder *writer, fsc_frame frame,
                          const save_options *options, buffer *file, notes *remarks,

@@ -25,6 +25,9 @@ const char *save_format_name(const char *extension);
  * FSC_ERROR_CONFIG for an unknown extension, FSC_ERROR_UNSUPPORTED for a missing library. */
 fsc_status save_check(const char *path, const save_options *options, fsc_error *error);
 
+/* Whether `options` give a quality that the format asked for has no use for. */
+bool save_ignores_quality(const char *path, const save_options *options);
+
 /* Writes as file_write does. The frame is in host or pinned memory, with any stride and origin;
  * it is saved with no alpha channel if it is opaque, whether or not its flag says so.
  * `options` and `remarks` may be NULL; notes are added to what `remarks` holds. */

@@ -96,6 +96,15 @@ def test_quality_trades_size_for_error(convert, missing, tmp_path, extension, ne
     assert results[0][0] < results[1][0] and results[0][1] > 2 * results[1][1]
 
 
+@pytest.mark.parametrize("kind, needs, notes", [
+    ("png", "", 1), ("ppm", "", 1), ("tiff", "libtiff", 1), ("jpg", "", 0), ("webp", "libwebp", 0)])
+def test_a_quality_that_is_ignored_gets_one_note(convert, missing, kind, needs, notes):
+    if needs in missing:
+        pytest.skip(f"built without {needs}")
+    for line in (["opaque.png", "-o", f"out.{kind}"], [".", "-o", "out", "--format", kind]):
+        assert convert(*line, "--quality", "50").stderr.count("--quality is ignored") == notes
+
+
 @pytest.mark.parametrize("arguments, words", [
     (["-o", "out.gif"], "png, jpg"), (["-o", "out"], "no extension"), ([], "-o"),
     (["-o", "out.png", "--format", "jpg"], "does not suit"),

@@ -21,11 +21,11 @@
 #endif
 
 static const encoder encoders[] = {
-    {"PNG", {"png"}, png_file_encode, "built in", true, FSC_MAX_SIDE},
-    {"JPEG", {"jpg", "jpeg", "jpe", "jfif"}, jpeg_file_encode, JPEG_LIBRARY, false, 65500},
-    {"WebP", {"webp"}, WEBP_ENCODER, "libwebp", true, 16383},
-    {"TIFF", {"tif", "tiff"}, TIFF_ENCODER, "libtiff", true, FSC_MAX_SIDE},
-    {"PNM", {"ppm", "pnm"}, ppm_encode, "built in", false, FSC_MAX_SIDE},
+    {"PNG", {"png"}, png_file_encode, "built in", true, false, FSC_MAX_SIDE},
+    {"JPEG", {"jpg", "jpeg", "jpe", "jfif"}, jpeg_file_encode, JPEG_LIBRARY, false, true, 65500},
+    {"WebP", {"webp"}, WEBP_ENCODER, "libwebp", true, true, 16383},
+    {"TIFF", {"tif", "tiff"}, TIFF_ENCODER, "libtiff", true, false, FSC_MAX_SIDE},
+    {"PNM", {"ppm", "pnm"}, ppm_encode, "built in", false, false, FSC_MAX_SIDE},
 };
 
 const encoder *encoder_at(int index)

@@ -10,6 +10,7 @@ typedef struct encoder {
     fsc_status (*encode)(encoding *job); /* NULL if this build cannot */
     const char *library;                 /* what encodes it, or would */
     bool keeps_alpha;
+    bool takes_quality;
     int most_side;
 } encoder;
 
