@@ -5,7 +5,7 @@
 
 #include "chain/number.h"
 
-fsc_builder fsc_builder_over(char *bytes, size_t capacity)
+fsc_builder fsc_builder_fixed(char *bytes, size_t capacity)
 {
     if (bytes && capacity > 0) {
         bytes[0] = '\0';

@@ -13,7 +13,7 @@ typedef struct fsc_builder {
 } fsc_builder;
 
 /* Writes into the caller's memory, as snprintf does. */
-fsc_builder fsc_builder_over(char *bytes, size_t capacity);
+fsc_builder fsc_builder_fixed(char *bytes, size_t capacity);
 
 void fsc_builder_add_bytes(fsc_builder *builder, const char *bytes, size_t count);
 void fsc_builder_add(fsc_builder *builder, const char *text);

@@ -86,7 +86,7 @@ bool fsc_chain_enabled(const fsc_chain *chain, int stage)
     return found && found->enabled;
 }
 
-/* -1 unless the stage has such a key, and it is a matrix or is not, as asked. */
+/* The parameter's key, or -1 if the stage has none, or if `matrix` is wrong about its type. */
 static int key_to_read(const fsc_stage *stage, const char *parameter, bool matrix)
 {
     int key = -1;
@@ -121,13 +121,14 @@ int fsc_chain_halo(const fsc_chain *chain, int stage)
     return found->descriptor->filter.kind == FSC_FILTER_WHOLE_FRAME ? FSC_HALO_WHOLE_FRAME : 0;
 }
 
-/* `spare` is 1 where the place after the last stage will do. */
-static fsc_status check_position(const fsc_chain *chain, int position, int spare, fsc_error *error)
+/* With `may_append`, the position after the last stage is valid too. */
+static fsc_status check_position(const fsc_chain *chain, int position, bool may_append,
+                                 fsc_error *error)
 {
     if (!chain) {
         return fsc_fail_null(error, "an edit", "the chain");
     }
-    if (position < 0 || position >= chain->length + spare) {
+    if (position < 0 || position >= chain->length + may_append) {
         fsc_fail(error, FSC_ERROR_ARGUMENT, "index %d is outside a chain of length %d", position,
                  chain->length);
         return FSC_ERROR_ARGUMENT;
@@ -162,7 +163,7 @@ fsc_status fsc_chain_insert(fsc_chain *chain, int position, const char *filter, 
         return fsc_fail_null(error, __func__, "the filter");
     }
     fsc_stage stage;
-    fsc_status status = check_position(chain, position, 1, error);
+    fsc_status status = check_position(chain, position, true, error);
     if (status == FSC_OK) {
         status = fsc_stage_start(&stage, filter, error);
     }
@@ -171,7 +172,7 @@ fsc_status fsc_chain_insert(fsc_chain *chain, int position, const char *filter, 
 
 fsc_status fsc_chain_remove(fsc_chain *chain, int stage, fsc_error *error)
 {
-    const fsc_status status = check_position(chain, stage, 0, error);
+    const fsc_status status = check_position(chain, stage, false, error);
     if (status == FSC_OK) {
         shift(chain, stage + 1, stage, --chain->length - stage);
     }
@@ -180,9 +181,9 @@ fsc_status fsc_chain_remove(fsc_chain *chain, int stage, fsc_error *error)
 
 fsc_status fsc_chain_move(fsc_chain *chain, int stage, int position, fsc_error *error)
 {
-    fsc_status status = check_position(chain, stage, 0, error);
+    fsc_status status = check_position(chain, stage, false, error);
     if (status == FSC_OK) {
-        status = check_position(chain, position, 0, error);
+        status = check_position(chain, position, false, error);
     }
     if (status != FSC_OK) {
         return status;
@@ -219,7 +220,7 @@ static fsc_status set_key(fsc_stage *stage, int key, new_value value, fsc_error 
 static fsc_status edit(fsc_chain *chain, int stage, const char *parameter, new_value value,
                        fsc_error *error)
 {
-    fsc_status status = parameter ? check_position(chain, stage, 0, error)
+    fsc_status status = parameter ? check_position(chain, stage, false, error)
                                   : fsc_fail_null(error, "an edit", "the parameter");
     if (status != FSC_OK) {
         return status;

@@ -6,6 +6,7 @@
 
 #include "chain/chain.h"
 #include "chain/names.h"
+#include "platform/text.h"
 
 const fsc_parameter fsc_settings[FSC_SETTING_COUNT] = {
     {.name = "continuous",
@@ -101,8 +102,9 @@ void fsc_config_destroy(fsc_config *config)
     free(config);
 }
 
-/* Makes room for one more. A list doubles whenever its count is a power of two. */
-static void *with_room(void *list, int count, size_t size)
+/* Returns the list with room for one more item, or NULL. It doubles whenever its count is a power
+ * of two, so it needs no stored capacity. */
+static void *grow_list(void *list, int count, size_t size)
 {
     return (count & (count - 1)) != 0 ? list : realloc(list, (2 * (size_t)count + 1) * size);
 }
@@ -110,7 +112,7 @@ static void *with_room(void *list, int count, size_t size)
 fsc_status fsc_config_add_chain(fsc_config *config, const char *name, const char *source,
                                 const fsc_chain *chain, fsc_error *error)
 {
-    fsc_named_chain *chains = with_room(config->chains, config->chain_count, sizeof *chains);
+    fsc_named_chain *chains = grow_list(config->chains, config->chain_count, sizeof *chains);
     if (!chains) {
         return out_of_memory(error);
     }
@@ -124,13 +126,16 @@ fsc_status fsc_config_add_chain(fsc_config *config, const char *name, const char
     return FSC_OK;
 }
 
-static const char *pack(char **space, const char *text)
+/* Copies `text` to `*space`, and moves that past the copy. */
+static const char *copy_into(char **space, const char *text)
 {
-    const char *start = *space;
-    *space = stpcpy(*space, text) + 1;
-    return start;
+    const size_t size = strlen(text) + 1;
+    const char *copy = memcpy(*space, text, size);
+    *space += size;
+    return copy;
 }
 
+/* One block holds the struct, then the pointers to its keys, then all the strings. */
 static fsc_binding *copy_binding(const fsc_binding *binding)
 {
     size_t count = 0;
@@ -145,18 +150,18 @@ static fsc_binding *copy_binding(const fsc_binding *binding)
     const char **keys = (const char **)(copy + 1);
     char *space = (char *)(keys + count + 1);
     for (size_t index = 0; index < count; index++) {
-        keys[index] = pack(&space, binding->keys[index]);
+        keys[index] = copy_into(&space, binding->keys[index]);
     }
     copy->keys = keys;
-    copy->command = pack(&space, binding->command);
-    copy->place = pack(&space, binding->place);
+    copy->command = copy_into(&space, binding->command);
+    copy->place = copy_into(&space, binding->place);
     return copy;
 }
 
 fsc_status fsc_config_add_binding(fsc_config *config, const fsc_binding *binding, fsc_error *error)
 {
     fsc_binding **bindings =
-        with_room(config->bindings, config->binding_count, sizeof(fsc_binding *));
+        grow_list(config->bindings, config->binding_count, sizeof(fsc_binding *));
     if (!bindings) {
         return out_of_memory(error);
     }
@@ -246,7 +251,7 @@ fsc_status fsc_config_check_name(const char *name, fsc_error *error)
         return fsc_fail(error, FSC_ERROR_CONFIG, "a chain's name must not be empty");
     }
     for (uint32_t character; *name;) {
-        const int length = fsc_utf8_read(name, &character);
+        const int length = os_utf8_read(name, &character);
         if (length == 0) {
             return fsc_fail(error, FSC_ERROR_CONFIG, "a chain's name must be UTF-8");
         }

@@ -4,7 +4,6 @@
 
 #include <filterscope/config.h>
 
-#include "chain/json.h"
 #include "chain/names.h"
 
 enum { FSC_CONFIG_VERSION = 1, FSC_SETTING_COUNT = 6 };
@@ -39,10 +38,7 @@ fsc_status fsc_config_add_binding(fsc_config *config, const fsc_binding *binding
 /* Makes the chains and bindings that were added findable by name. */
 fsc_status fsc_config_index(fsc_config *config, fsc_error *error);
 
-/* A chain's name is any UTF-8 text but none. */
+/* A chain's name is any UTF-8 text that is not empty. */
 fsc_status fsc_config_check_name(const char *name, fsc_error *error);
-
-/* `error` is not NULL. */
-fsc_status fsc_config_from_json(const fsc_json *json, fsc_config **config, fsc_error *error);
 
 #endif

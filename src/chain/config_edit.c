@@ -1,13 +1,36 @@
-/* Saves one chain into a config's text by changing as little of it as will do. */
+/* Saves one chain into a config's text, and changes as little of that text as it can. */
 #include <string.h>
 
 #include "chain/chain.h"
 #include "chain/config.h"
+#include "chain/config_read.h"
 #include "chain/config_write.h"
 #include "chain/rewriter.h"
 #include "chain/values.h"
 
 static const fsc_gap space = {" "};
+
+/* What a save adds stays on one line, and keeps its letters as the user's file would have them. */
+static const fsc_json_style inline_style = {.broken_levels = 0, .ascii = false};
+
+static void write_key(fsc_rewriter *rewriter, const char *key)
+{
+    fsc_builder *text = fsc_rewriter_text(rewriter);
+    fsc_json_print(text, cJSON_CreateString(key), inline_style);
+    fsc_builder_add(text, ": ");
+}
+
+static void write_value(fsc_rewriter *rewriter, const fsc_stage *stage, int key)
+{
+    fsc_builder *text = fsc_rewriter_text(rewriter);
+    fsc_json_print(text, fsc_value_to_json(text, stage, key), inline_style);
+}
+
+static void write_stage(fsc_rewriter *rewriter, const fsc_stage *stage)
+{
+    fsc_builder *text = fsc_rewriter_text(rewriter);
+    fsc_json_print(text, fsc_stage_to_json(text, stage, false), inline_style);
+}
 
 static const fsc_json_node *last_member(const fsc_json_node *node)
 {
@@ -18,20 +41,21 @@ static const fsc_json_node *last_member(const fsc_json_node *node)
     return last;
 }
 
-/* What stands between the members of a list or object that has some. */
+/* The white space that separates the members of a list or object, which is not empty. */
 static fsc_gap gap_between(const fsc_rewriter *rewriter, const fsc_json_node *node)
 {
-    const fsc_gap gap = fsc_rewriter_gap_before(rewriter, last_member(node)->lead);
+    const fsc_gap gap = fsc_rewriter_gap_before(rewriter, last_member(node)->member_start);
     return fsc_gap_starts_line(gap) ? gap : space;
 }
 
+/* A matrix that keeps its size keeps its layout too: only the numbers that differ are replaced. */
 static void rewrite_value(fsc_rewriter *rewriter, const fsc_json_node *node, const fsc_stage *old,
                           const fsc_stage *stage, int key)
 {
     if (fsc_stage_key(stage, key)->type != FSC_PARAMETER_MATRIX ||
         old->matrix.rows != stage->matrix.rows || old->matrix.columns != stage->matrix.columns) {
         fsc_rewriter_copy(rewriter, node->start);
-        fsc_write_value(fsc_rewriter_text(rewriter), stage, key);
+        write_value(rewriter, stage, key);
         fsc_rewriter_drop(rewriter, node->end, space);
         return;
     }
@@ -47,7 +71,7 @@ static void rewrite_value(fsc_rewriter *rewriter, const fsc_json_node *node, con
     }
 }
 
-/* Adds the keys whose bits are set in `missing` after the stage's last. */
+/* Adds the keys whose bits are set in `missing` after the stage's last key. */
 static void add_keys(fsc_rewriter *rewriter, const fsc_json_node *node, const fsc_stage *stage,
                      unsigned missing)
 {
@@ -57,7 +81,8 @@ static void add_keys(fsc_rewriter *rewriter, const fsc_json_node *node, const fs
     for (int key = 0; missing >> key; key++) {
         if (missing >> key & 1) {
             fsc_rewriter_add_gap(rewriter, gap_between(rewriter, node));
-            fsc_write_member(fsc_rewriter_text(rewriter), stage, key);
+            write_key(rewriter, fsc_stage_key(stage, key)->name);
+            write_value(rewriter, stage, key);
             fsc_builder_add(&rewriter->result, missing >> key > 1 || last->comma ? "," : "");
         }
     }
@@ -90,12 +115,13 @@ typedef struct old_list {
     const fsc_chain *chain;
     const fsc_json_node *nodes[FSC_MAX_STAGES];
     size_t starts[FSC_MAX_STAGES + 1];
-    bool kept[FSC_MAX_STAGES];
+    bool used[FSC_MAX_STAGES];   /* it is matched with a new stage, or is already dropped */
     int origins[FSC_MAX_STAGES]; /* for each new stage, the old one that it came from, or -1 */
 } old_list;
 
-/* Pairs stages that are equal and in place, then those that moved, then those that changed. */
-static void pair_stages(old_list *old, const fsc_chain *chain)
+/* Finds the old stage that each new one came from. It matches equal stages at the same position
+ * first, then equal stages that moved, and last stages of the same filter with other values. */
+static void match_stages(old_list *old, const fsc_chain *chain)
 {
     enum { IN_PLACE, MOVED, CHANGED, ROUNDS };
     for (int stage = 0; stage < chain->length; stage++) {
@@ -108,8 +134,8 @@ static void pair_stages(old_list *old, const fsc_chain *chain)
                 const fsc_stage *after = &chain->stages[stage];
                 const bool alike = round == CHANGED ? before->descriptor == after->descriptor
                                                     : fsc_stage_equal(before, after);
-                if (alike && !old->kept[from] && (round != IN_PLACE || from == stage)) {
-                    old->kept[from] = true;
+                if (alike && !old->used[from] && (round != IN_PLACE || from == stage)) {
+                    old->used[from] = true;
                     old->origins[stage] = from;
                 }
             }
@@ -117,12 +143,12 @@ static void pair_stages(old_list *old, const fsc_chain *chain)
     }
 }
 
-/* The comments of stages that are gone stay, as no one but their writer may remove them. */
+/* Leaves out the removed stages before `end`, but keeps the user's comments on them. */
 static void drop_stages_before(fsc_rewriter *rewriter, old_list *old, int end, fsc_gap gap)
 {
     for (int stage = 0; stage < end; stage++) {
-        if (!old->kept[stage]) {
-            old->kept[stage] = true;
+        if (!old->used[stage]) {
+            old->used[stage] = true;
             rewriter->cursor = old->starts[stage];
             fsc_rewriter_drop(rewriter, old->starts[stage + 1], gap);
         }
@@ -133,15 +159,15 @@ static void rewrite_list(fsc_rewriter *rewriter, const fsc_json_node *list, cons
                          const fsc_chain *chain)
 {
     old_list old = {.chain = before,
-                    .starts = {fsc_rewriter_past_remarks(rewriter, list->start + 1)}};
+                    .starts = {fsc_rewriter_skip_trailing_comments(rewriter, list->start + 1)}};
     int count = 0;
     for (const fsc_json_node *node = list->child; node; node = node->next) {
         old.nodes[count++] = node;
-        old.starts[count] = fsc_rewriter_past_member(rewriter, node);
+        old.starts[count] = fsc_rewriter_skip_member(rewriter, node);
     }
-    pair_stages(&old, chain);
+    match_stages(&old, chain);
     const fsc_gap first =
-        count ? fsc_rewriter_gap_before(rewriter, list->child->lead) : (fsc_gap){""};
+        count ? fsc_rewriter_gap_before(rewriter, list->child->member_start) : (fsc_gap){""};
     const fsc_gap between = count ? gap_between(rewriter, list) : space;
     const bool trailing_comma = count && old.nodes[count - 1]->comma;
     fsc_rewriter_copy(rewriter, old.starts[0]);
@@ -150,7 +176,7 @@ static void rewrite_list(fsc_rewriter *rewriter, const fsc_json_node *list, cons
         const bool comma = stage + 1 < chain->length || trailing_comma;
         if (from < 0) {
             fsc_rewriter_add_gap(rewriter, stage ? between : first);
-            fsc_write_stage(fsc_rewriter_text(rewriter), &chain->stages[stage], false);
+            write_stage(rewriter, &chain->stages[stage]);
             fsc_builder_add(&rewriter->result, comma ? "," : "");
             continue;
         }
@@ -169,7 +195,7 @@ static void rewrite_list(fsc_rewriter *rewriter, const fsc_json_node *list, cons
     rewriter->cursor = old.starts[count];
 }
 
-/* Copies up to where a new last member of `object` goes, and returns the gap that it has. */
+/* Copies up to where a new last member of `object` goes, and returns the gap put in front of it. */
 static fsc_gap open_member(fsc_rewriter *rewriter, const fsc_json_node *object)
 {
     const fsc_json_node *last = last_member(object);
@@ -179,13 +205,15 @@ static fsc_gap open_member(fsc_rewriter *rewriter, const fsc_json_node *object)
         fsc_rewriter_end_member(rewriter, last, true);
         gap = gap_between(rewriter, object);
     } else {
-        fsc_rewriter_copy(rewriter, fsc_rewriter_past_remarks(rewriter, object->start + 1));
-        gap = fsc_rewriter_deeper(rewriter, fsc_rewriter_line_at(rewriter, object->start));
+        fsc_rewriter_copy(rewriter,
+                          fsc_rewriter_skip_trailing_comments(rewriter, object->start + 1));
+        gap = fsc_rewriter_indent(rewriter, fsc_rewriter_line_at(rewriter, object->start));
     }
     fsc_rewriter_add_gap(rewriter, gap);
     return gap;
 }
 
+/* Follows the new member with a trailing comma, or a line end, if the object's style has one. */
 static void close_member(fsc_rewriter *rewriter, const fsc_json_node *object)
 {
     const fsc_json_node *last = last_member(object);
@@ -200,12 +228,12 @@ static void write_chain(fsc_rewriter *rewriter, fsc_gap gap, const char *name,
                         const fsc_chain *chain)
 {
     fsc_builder *text = fsc_rewriter_text(rewriter);
-    fsc_write_string(text, name, false);
-    fsc_builder_add(text, ": [");
+    write_key(rewriter, name);
+    fsc_builder_add(text, "[");
     for (int stage = 0; stage < chain->length; stage++) {
         fsc_builder_add(text, stage > 0 ? "," : "");
-        fsc_rewriter_add_gap(rewriter, fsc_rewriter_deeper(rewriter, gap));
-        fsc_write_stage(text, &chain->stages[stage], false);
+        fsc_rewriter_add_gap(rewriter, fsc_rewriter_indent(rewriter, gap));
+        write_stage(rewriter, &chain->stages[stage]);
     }
     fsc_builder_add(text, chain->length > 0 ? gap.text : "");
     fsc_builder_add(text, "]");
@@ -218,7 +246,7 @@ static void rewrite(fsc_rewriter *rewriter, const fsc_config *config, const char
     const fsc_json_node *chains = fsc_json_member(root, "chains");
     if (!chains) {
         const fsc_gap outer = open_member(rewriter, root);
-        const fsc_gap inner = fsc_rewriter_deeper(rewriter, outer);
+        const fsc_gap inner = fsc_rewriter_indent(rewriter, outer);
         fsc_builder_add(fsc_rewriter_text(rewriter), "\"chains\": {");
         fsc_rewriter_add_gap(rewriter, inner);
         write_chain(rewriter, inner, name, chain);
@@ -250,12 +278,10 @@ static fsc_status edit(const fsc_json *json, const char *name, const fsc_chain *
     rewrite(&rewriter, config, name, chain);
     fsc_rewriter_copy(&rewriter, json->text.size);
     fsc_config_destroy(config);
-    fsc_text text = {0};
-    status = fsc_builder_finish(&rewriter.result, &text, error);
+    status = fsc_builder_finish(&rewriter.result, edited, error);
     if (status == FSC_OK) {
-        status = fsc_encoding_encode(&text, json->encoding, edited, error);
+        status = fsc_encoding_encode(edited, json->encoding, error);
     }
-    fsc_text_destroy(&text);
     if (status == FSC_OK && edited->size > FSC_MAX_CONFIG_BYTES) {
         fsc_text_destroy(edited);
         return fsc_fail(error, FSC_ERROR_CONFIG,

@@ -1,4 +1,5 @@
-/* From a tree of JSON values to a config. Nothing is converted, truncated or ignored. */
+#include "chain/config_read.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -13,14 +14,14 @@ typedef struct reader {
     const fsc_json *json;
     fsc_config *config;
     fsc_error *error;
-    int line; /* of the value last looked at, which is the one to blame */
+    int line; /* of the value last looked at, which a failure's message names */
 } reader;
 
 typedef struct description {
     char text[sizeof(fsc_excerpt) + 32];
 } description;
 
-/* A value as a message names it. */
+/* A value in a message's words, such as `a list` or `the text "5"`. Notes its line too. */
 static description describe(reader *read, const fsc_json_node *node)
 {
     description found;
@@ -42,8 +43,9 @@ static fsc_status refuse(reader *read, const fsc_json_node *node, const char *wh
     return FSC_ERROR_CONFIG;
 }
 
-static fsc_status open_object(reader *read, const fsc_json_node *node, const char *what,
-                              const char *example, bool any_case)
+/* Refuses anything but an object with no repeated key. */
+static fsc_status check_object(reader *read, const fsc_json_node *node, const char *what,
+                               const char *example, bool any_case)
 {
     if (!cJSON_IsObject(node->value)) {
         return refuse(read, node, what, example);
@@ -125,7 +127,7 @@ static fsc_status refuse_missing_filter(reader *read, const fsc_json_node *node)
 static fsc_status read_stage(reader *read, const fsc_json_node *node, fsc_stage *stage)
 {
     fsc_status status =
-        open_object(read, node, "a stage", "an object such as {\"filter\": \"sobel\"}", true);
+        check_object(read, node, "a stage", "an object such as {\"filter\": \"sobel\"}", true);
     if (status != FSC_OK) {
         return status;
     }
@@ -181,7 +183,7 @@ static fsc_status read_stages(reader *read, const fsc_json_node *list, fsc_chain
 static fsc_status read_chains(reader *read, const fsc_json_node *node)
 {
     fsc_status status =
-        open_object(read, node, "chains", "an object such as {\"NAME\": [STAGES]}", false);
+        check_object(read, node, "chains", "an object such as {\"NAME\": [STAGES]}", false);
     for (const fsc_json_node *list = node->child; list && status == FSC_OK; list = list->next) {
         const char *name = list->value->string;
         fsc_chain chain = {0};
@@ -216,7 +218,7 @@ static fsc_status read_window(reader *read, const fsc_json_node *node)
         }
     }
     fsc_status status =
-        open_object(read, node, "window", "an object such as {\"width\": 1280}", true);
+        check_object(read, node, "window", "an object such as {\"width\": 1280}", true);
     for (const fsc_json_node *member = node->child; member && status == FSC_OK;
          member = member->next) {
         const int found = fsc_name_find(member->value->string, names);
@@ -259,7 +261,7 @@ static fsc_status read_binding(reader *read, const fsc_json_node *node)
 static fsc_status read_keys(reader *read, const fsc_json_node *node)
 {
     fsc_status status =
-        open_object(read, node, "keys", "an object such as {\"quit\": \"x\"}", true);
+        check_object(read, node, "keys", "an object such as {\"quit\": \"x\"}", true);
     for (const fsc_json_node *member = node->child; member && status == FSC_OK;
          member = member->next) {
         status = read_binding(read, member);
@@ -306,7 +308,7 @@ fsc_status fsc_config_from_json(const fsc_json *json, fsc_config **config, fsc_e
     const fsc_json_node *root = json->nodes;
     fsc_status status = fsc_config_create(&read.config, error);
     if (status == FSC_OK) {
-        status = open_object(&read, root, "a config", "an object", true);
+        status = check_object(&read, root, "a config", "an object", true);
     }
     /* The version comes first, because it explains any other fault in a newer file. */
     if (status == FSC_OK) {
@@ -320,7 +322,7 @@ fsc_status fsc_config_from_json(const fsc_json *json, fsc_config **config, fsc_e
     }
     if (status != FSC_OK) {
         fsc_config_destroy(read.config);
-        return fsc_json_blame(json, read.line, error);
+        return fsc_json_fail_at(json, read.line, error);
     }
     *config = read.config;
     return FSC_OK;

@@ -1,80 +1,52 @@
 #include "chain/config_write.h"
 
-#include <stdio.h>
-
 #include "chain/chain.h"
 #include "chain/config.h"
 #include "chain/values.h"
 
-static void write_escaped(fsc_builder *text, uint32_t character)
-{
-    uint16_t units[2];
-    const int count = fsc_utf16_units(character, units);
-    for (int index = 0; index < count; index++) {
-        char escape[sizeof "\\uFFFF"];
-        snprintf(escape, sizeof escape, "\\u%04x", units[index]);
-        fsc_builder_add(text, escape);
-    }
-}
+/* The config, its chains and a chain's list; so each stage has one line. */
+enum { BROKEN_LEVELS = 3 };
 
-void fsc_write_string(fsc_builder *text, const char *string, bool ascii)
+static cJSON *matrix_to_json(fsc_builder *text, const fsc_matrix *matrix)
 {
-    fsc_builder_add(text, "\"");
-    uint32_t character;
-    for (int length; *string && (length = fsc_utf8_read(string, &character)); string += length) {
-        if (character < ' ' || (character >= 0x7F && (ascii || character < 0xA0))) {
-            write_escaped(text, character);
-        } else {
-            fsc_builder_add(text, character == '"' || character == '\\' ? "\\" : "");
-            fsc_builder_add_bytes(text, string, (size_t)length);
+    cJSON *rows = cJSON_CreateArray();
+    for (int y = 0; y < matrix->rows; y++) {
+        cJSON *row = fsc_json_add(text, rows, NULL, cJSON_CreateArray());
+        for (int x = 0; x < matrix->columns; x++) {
+            fsc_json_add(text, row, NULL, fsc_json_number(matrix->values[y * matrix->columns + x]));
         }
     }
-    fsc_builder_add(text, "\"");
+    return rows;
 }
 
-void fsc_write_value(fsc_builder *text, const fsc_stage *stage, int key)
+cJSON *fsc_value_to_json(fsc_builder *text, const fsc_stage *stage, int key)
 {
     const fsc_parameter *parameter = fsc_stage_key(stage, key);
     const double value = fsc_stage_value(stage, key);
-    const fsc_matrix *matrix = &stage->matrix;
     switch (parameter->type) {
     case FSC_PARAMETER_MATRIX:
-        for (int index = 0; index < matrix->rows * matrix->columns; index++) {
-            fsc_builder_add(text, index == 0 ? "[[" : index % matrix->columns ? ", " : "], [");
-            fsc_builder_add_number(text, matrix->values[index]);
-        }
-        fsc_builder_add(text, "]]");
-        break;
+        return matrix_to_json(text, &stage->matrix);
     case FSC_PARAMETER_CHOICE:
-        fsc_write_string(text, parameter->choices[(int)value], true);
-        break;
+        return cJSON_CreateString(parameter->choices[(int)value]);
     case FSC_PARAMETER_BOOLEAN:
-        fsc_builder_add(text, value != 0 ? "true" : "false");
-        break;
+        return cJSON_CreateBool(value != 0);
     default:
-        fsc_builder_add_number(text, value);
+        return fsc_json_number(value);
     }
 }
 
-void fsc_write_member(fsc_builder *text, const fsc_stage *stage, int key)
-{
-    fsc_write_string(text, fsc_stage_key(stage, key)->name, true);
-    fsc_builder_add(text, ": ");
-    fsc_write_value(text, stage, key);
-}
-
-void fsc_write_stage(fsc_builder *text, const fsc_stage *stage, bool whole)
+cJSON *fsc_stage_to_json(fsc_builder *text, const fsc_stage *stage, bool with_defaults)
 {
     const fsc_filter *filter = &stage->descriptor->filter;
-    fsc_builder_add(text, "{\"filter\": ");
-    fsc_write_string(text, filter->name, true);
+    cJSON *object = cJSON_CreateObject();
+    fsc_json_add(text, object, "filter", cJSON_CreateString(filter->name));
     for (int key = 0; key < fsc_stage_key_count(stage); key++) {
-        if (!fsc_stage_is_default(stage, key) || (whole && key < filter->parameter_count)) {
-            fsc_builder_add(text, ", ");
-            fsc_write_member(text, stage, key);
+        if (!fsc_stage_is_default(stage, key) || (with_defaults && key < filter->parameter_count)) {
+            fsc_json_add(text, object, fsc_stage_key(stage, key)->name,
+                         fsc_value_to_json(text, stage, key));
         }
     }
-    fsc_builder_add(text, "}");
+    return object;
 }
 
 fsc_status fsc_config_format(const char *name, const fsc_chain *chain, fsc_text *text,
@@ -89,13 +61,14 @@ fsc_status fsc_config_format(const char *name, const fsc_chain *chain, fsc_text 
         return status;
     }
     fsc_builder built = {0};
-    fsc_builder_add(&built, "{\n  \"version\": 1,\n  \"chains\": {\n    ");
-    fsc_write_string(&built, name, true);
-    fsc_builder_add(&built, ": [");
+    cJSON *config = cJSON_CreateObject();
+    fsc_json_add(&built, config, "version", fsc_json_number(FSC_CONFIG_VERSION));
+    cJSON *chains = fsc_json_add(&built, config, "chains", cJSON_CreateObject());
+    cJSON *stages = fsc_json_add(&built, chains, name, cJSON_CreateArray());
     for (int stage = 0; stage < chain->length; stage++) {
-        fsc_builder_add(&built, stage > 0 ? ",\n      " : "\n      ");
-        fsc_write_stage(&built, &chain->stages[stage], true);
+        fsc_json_add(&built, stages, NULL, fsc_stage_to_json(&built, &chain->stages[stage], true));
     }
-    fsc_builder_add(&built, chain->length > 0 ? "\n    ]\n  }\n}\n" : "]\n  }\n}\n");
+    fsc_json_print(&built, config, (fsc_json_style){.broken_levels = BROKEN_LEVELS, .ascii = true});
+    fsc_builder_add(&built, "\n");
     return fsc_builder_finish(&built, text, error);
 }

@@ -4,30 +4,26 @@
 #include <string.h>
 
 #include "chain/names.h"
-#include "chain/number.h"
-
-fsc_status fsc_json_blame(const fsc_json *json, int line, fsc_error *error)
-{
-    return fsc_fail(error, error->status, "%s, line %d: %s", json->source, line, error->message);
-}
+#include "platform/c_locale.h"
 
 static fsc_status out_of_memory(fsc_error *error)
 {
     return fsc_fail(error, FSC_ERROR_MEMORY, "out of memory for a config");
 }
 
-/* Returns the node after those that `value` and all within it take. */
+/* Gives `node` and its descendants their cJSON values and links. Both trees are in the order of the
+ * text, so one walk pairs them. Returns the first node that is left. */
 static fsc_json_node *link_nodes(fsc_json_node *node, const cJSON *value)
 {
-    fsc_json_node *free_node = node + 1;
+    fsc_json_node *next_node = node + 1;
     fsc_json_node **link = &node->child;
     node->value = value;
     for (const cJSON *child = value->child; child; child = child->next) {
-        *link = free_node;
-        link = &free_node->next;
-        free_node = link_nodes(free_node, child);
+        *link = next_node;
+        link = &next_node->next;
+        next_node = link_nodes(next_node, child);
     }
-    return free_node;
+    return next_node;
 }
 
 fsc_status fsc_json_read(const void *bytes, size_t size, const char *source, fsc_json *json,
@@ -45,10 +41,10 @@ fsc_status fsc_json_read(const void *bytes, size_t size, const char *source, fsc
     if (status != FSC_OK) {
         return status;
     }
-    locale_t previous = fsc_locale_enter();
-    json->root = cJSON_ParseWithOpts(json->plain, NULL, true);
-    fsc_locale_leave(previous);
-    /* The scan passes nothing that cJSON refuses. */
+    os_locale *previous = os_locale_use_c();
+    json->root = cJSON_ParseWithOpts(json->strict, NULL, true);
+    os_locale_restore(previous);
+    /* The scan has checked the grammar, so cJSON can fail only for lack of memory. */
     if (!json->root) {
         return out_of_memory(error);
     }
@@ -60,7 +56,7 @@ void fsc_json_destroy(fsc_json *json)
 {
     cJSON_Delete(json->root);
     free(json->nodes);
-    free(json->plain);
+    free(json->strict);
     fsc_text_destroy(&json->text);
     *json = (fsc_json){0};
 }

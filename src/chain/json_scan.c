@@ -1,13 +1,13 @@
-/* The grammar of JSON with comments and trailing commas, and a message for each way to break it. */
+#include "chain/json_scan.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "chain/json.h"
 #include "chain/names.h"
 #include "chain/number.h"
 
-enum { DEEPEST = 32 };
+enum { MAX_DEPTH = 32 };
 
 typedef struct scanner {
     fsc_json *json;
@@ -18,6 +18,7 @@ typedef struct scanner {
     fsc_error *error;
 } scanner;
 
+static const char byte_order_mark[] = "\uFEFF";
 static const char digits[] = "0123456789";
 static const char word_ends[] = " \t\r\n,:[]{}\"/";
 
@@ -26,10 +27,15 @@ static bool starts_with(const char *text, const char *start)
     return strncmp(text, start, strlen(start)) == 0;
 }
 
+fsc_status fsc_json_fail_at(const fsc_json *json, int line, fsc_error *error)
+{
+    return fsc_fail(error, error->status, "%s, line %d: %s", json->source, line, error->message);
+}
+
 static fsc_status fail(const scanner *scan, const char *fault)
 {
     fsc_fail(scan->error, FSC_ERROR_CONFIG, "%s", fault);
-    return fsc_json_blame(scan->json, scan->line, scan->error);
+    return fsc_json_fail_at(scan->json, scan->line, scan->error);
 }
 
 static const char *hint_for(const char *text)
@@ -49,20 +55,14 @@ static fsc_status expected(const scanner *scan, const char *wanted)
     const char *text = scan->text + scan->at;
     if (*text == '\0') {
         fsc_fail(scan->error, FSC_ERROR_CONFIG, "expected %s, but the text ends", wanted);
-        return fsc_json_blame(scan->json, scan->line, scan->error);
+        return fsc_json_fail_at(scan->json, scan->line, scan->error);
     }
     size_t length = *text == '"' ? 1 + strcspn(text + 1, "\"\r\n") : strcspn(text, word_ends);
     length += length == 0 || (*text == '"' && text[length] == '"');
-    fsc_excerpt found = fsc_excerpt_of_bytes(text, length);
-    uint32_t character;
-    for (char *letter = found.text; *letter;) {
-        const int size = fsc_utf8_read(letter, &character);
-        *letter = (char)(size > 0 ? *letter : '?');
-        letter += size > 0 ? size : 1;
-    }
+    const fsc_excerpt found = fsc_excerpt_of_bytes(text, length);
     fsc_fail(scan->error, FSC_ERROR_CONFIG, "expected %s, but found `%s`%s", wanted, found.text,
              hint_for(text));
-    return fsc_json_blame(scan->json, scan->line, scan->error);
+    return fsc_json_fail_at(scan->json, scan->line, scan->error);
 }
 
 size_t fsc_json_comment_length(const char *text)
@@ -81,7 +81,8 @@ size_t fsc_json_comment_length(const char *text)
     return 0;
 }
 
-/* Text pasted from a web page brings no-break and zero-width spaces. */
+/* The length of the space or comment at `text`, or 0. No-break and zero-width spaces count, since
+ * text pasted from a web page has them. */
 static size_t space_length(const char *text)
 {
     static const char *const spaces[] = {" ", "\n", "\r", "\t", "\u00A0", "\u200B", "\u202F"};
@@ -93,14 +94,14 @@ static size_t space_length(const char *text)
     return fsc_json_comment_length(text);
 }
 
-/* Passes spaces and comments, and returns the character after them. */
+/* Skips spaces and comments, blanking them in the strict text. Returns the next character. */
 static char peek(scanner *scan)
 {
     for (size_t length; (length = space_length(scan->text + scan->at)) > 0;) {
         for (const size_t end = scan->at + length; scan->at < end; scan->at++) {
             const char *text = scan->text + scan->at;
             scan->line += text[0] == '\n' || (text[0] == '\r' && text[1] != '\n');
-            scan->json->plain[scan->at] = ' ';
+            scan->json->strict[scan->at] = ' ';
         }
     }
     return scan->text[scan->at];
@@ -116,16 +117,27 @@ static uint32_t escaped_unit(const char *text)
     return (uint32_t)strtoul(memcpy(hex, text + 2, 4), NULL, 16);
 }
 
+static bool is_high_surrogate(uint32_t unit)
+{
+    return unit >= 0xD800 && unit < 0xDC00;
+}
+
+static bool is_low_surrogate(uint32_t unit)
+{
+    return unit >= 0xDC00 && unit < 0xE000;
+}
+
+/* 0 if the escape is not valid, or stands for a zero byte, which would cut a C string short. */
 static int escape_length(const char *text)
 {
     if (text[1] != '\0' && strchr("\"\\/bfnrt", text[1])) {
         return 2;
     }
     const uint32_t unit = escaped_unit(text);
-    if (fsc_is_high_surrogate(unit)) {
-        return fsc_is_low_surrogate(escaped_unit(text + 6)) ? 12 : 0;
+    if (is_high_surrogate(unit)) {
+        return is_low_surrogate(escaped_unit(text + 6)) ? 12 : 0;
     }
-    return unit == 0 || fsc_is_low_surrogate(unit) ? 0 : 6;
+    return unit == 0 || is_low_surrogate(unit) ? 0 : 6;
 }
 
 static fsc_status scan_string(scanner *scan)
@@ -133,7 +145,7 @@ static fsc_status scan_string(scanner *scan)
     for (scan->at++; scan->text[scan->at] != '"';) {
         const char *text = scan->text + scan->at;
         uint32_t character = ' ';
-        const int length = *text == '\\' ? escape_length(text) : fsc_utf8_read(text, &character);
+        const int length = *text == '\\' ? escape_length(text) : os_utf8_read(text, &character);
         if (length == 0) {
             return fail(scan, *text == '\\'
                                   ? "a backslash starts no valid escape; write one as \\\\"
@@ -171,6 +183,7 @@ static size_t number_length(const char *text)
     return at;
 }
 
+/* A number, true, false or null. */
 static fsc_status scan_word(scanner *scan)
 {
     const char *text = scan->text + scan->at;
@@ -214,7 +227,7 @@ static fsc_status scan_node(scanner *scan, bool keyed, int depth);
 
 static fsc_status scan_members(scanner *scan, char closer, int depth)
 {
-    if (depth == DEEPEST) {
+    if (depth == MAX_DEPTH) {
         return fail(scan, "brackets are nested too deeply");
     }
     const int opening_line = scan->line;
@@ -228,7 +241,7 @@ static fsc_status scan_members(scanner *scan, char closer, int depth)
         if (peek(scan) == ',') {
             const size_t comma = scan->at++;
             scan->json->nodes[member].comma = comma;
-            scan->json->plain[comma] = peek(scan) == closer ? ' ' : ',';
+            scan->json->strict[comma] = peek(scan) == closer ? ' ' : ',';
         } else if (peek(scan) != closer) {
             char wanted[64];
             snprintf(wanted, sizeof wanted, "a comma, or %c to close the %c on line %d", closer,
@@ -251,7 +264,7 @@ static bool add_node(scanner *scan)
         }
         json->nodes = nodes;
     }
-    json->nodes[json->node_count++] = (fsc_json_node){.line = scan->line, .lead = scan->at};
+    json->nodes[json->node_count++] = (fsc_json_node){.line = scan->line, .member_start = scan->at};
     return true;
 }
 
@@ -279,9 +292,13 @@ static fsc_status scan_node(scanner *scan, bool keyed, int depth)
 fsc_status fsc_json_scan(fsc_json *json, fsc_error *error)
 {
     scanner scan = {.json = json, .text = json->text.bytes, .line = 1, .error = error};
-    json->plain = strdup(json->text.bytes);
-    if (!json->plain) {
+    json->strict = strdup(json->text.bytes);
+    if (!json->strict) {
         return fsc_fail(error, FSC_ERROR_MEMORY, "out of memory for a config");
+    }
+    if (starts_with(scan.text, byte_order_mark)) {
+        scan.at = strlen(byte_order_mark);
+        memset(json->strict, ' ', scan.at);
     }
     if (peek(&scan) != '{') {
         return expected(&scan, "a config, as in {\"chains\": {\"NAME\": [STAGES]}}");

@@ -8,6 +8,7 @@ chain_sources = files(
   'encoding.c',
   'json.c',
   'json_scan.c',
+  'json_write.c',
   'names.c',
   'number.c',
   'rewriter.c',

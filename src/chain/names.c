@@ -86,7 +86,7 @@ fsc_status fsc_name_unknown(const char *what, const char *typed, const char *con
                         quoted.text);
     }
     char text[LONGEST_LIST];
-    fsc_builder list = fsc_builder_over(text, sizeof text);
+    fsc_builder list = fsc_builder_fixed(text, sizeof text);
     fsc_builder_add(&list, " (valid: ");
     fsc_builder_add_names(&list, names, ", ");
     fsc_builder_add(&list, ")");

@@ -5,19 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-locale_t fsc_locale_enter(void)
-{
-    /* The C locale is a constant of glibc and musl, so this allocates nothing. */
-    locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
-    return plain ? uselocale(plain) : (locale_t)0;
-}
-
-void fsc_locale_leave(locale_t previous)
-{
-    if (previous) {
-        freelocale(uselocale(previous));
-    }
-}
+#include "platform/c_locale.h"
 
 bool fsc_number_read(const char *text, size_t length, double *value)
 {
@@ -31,22 +19,22 @@ bool fsc_number_read(const char *text, size_t length, double *value)
         return false;
     }
     char *end;
-    locale_t previous = fsc_locale_enter();
+    os_locale *previous = os_locale_use_c();
     *value = strtod(copy, &end);
-    fsc_locale_leave(previous);
+    os_locale_restore(previous);
     return *end == '\0';
 }
 
 fsc_number_text fsc_number_write(double value)
 {
     fsc_number_text number;
-    locale_t previous = fsc_locale_enter();
+    os_locale *previous = os_locale_use_c();
     for (int digits = DBL_DIG; digits <= DBL_DECIMAL_DIG; digits++) {
         snprintf(number.text, sizeof number.text, "%.*g", digits, value);
         if (strtod(number.text, NULL) == value) {
             break;
         }
     }
-    fsc_locale_leave(previous);
+    os_locale_restore(previous);
     return number;
 }

@@ -41,11 +41,12 @@ void fsc_rewriter_add_gap(fsc_rewriter *rewriter, fsc_gap gap)
     add(rewriter, gap.text, strlen(gap.text));
 }
 
-/* `start` is not within a comment. Returns `end` if there is none. */
+/* The offset of the first comment from `start`, which is not within one, or else `end`. A slash
+ * that the scan blanked starts a comment; any other is in a string. */
 static size_t next_comment(const fsc_rewriter *rewriter, size_t start, size_t end)
 {
     const fsc_json *json = rewriter->json;
-    while (start < end && !(json->text.bytes[start] == '/' && json->plain[start] == ' ')) {
+    while (start < end && !(json->text.bytes[start] == '/' && json->strict[start] == ' ')) {
         start++;
     }
     return start;
@@ -86,7 +87,7 @@ void fsc_rewriter_drop(fsc_rewriter *rewriter, size_t end, fsc_gap gap)
     rewriter->cursor = end;
 }
 
-size_t fsc_rewriter_past_remarks(const fsc_rewriter *rewriter, size_t start)
+size_t fsc_rewriter_skip_trailing_comments(const fsc_rewriter *rewriter, size_t start)
 {
     const char *text = rewriter->json->text.bytes;
     size_t at = start + strspn(text + start, " \t");
@@ -97,9 +98,10 @@ size_t fsc_rewriter_past_remarks(const fsc_rewriter *rewriter, size_t start)
     return is_line_end(text[at]) ? at : start;
 }
 
-size_t fsc_rewriter_past_member(const fsc_rewriter *rewriter, const fsc_json_node *member)
+size_t fsc_rewriter_skip_member(const fsc_rewriter *rewriter, const fsc_json_node *member)
 {
-    return fsc_rewriter_past_remarks(rewriter, member->comma ? member->comma + 1 : member->end);
+    return fsc_rewriter_skip_trailing_comments(rewriter,
+                                               member->comma ? member->comma + 1 : member->end);
 }
 
 void fsc_rewriter_end_member(fsc_rewriter *rewriter, const fsc_json_node *member, bool comma)
@@ -109,13 +111,13 @@ void fsc_rewriter_end_member(fsc_rewriter *rewriter, const fsc_json_node *member
         rewriter->cursor++;
     }
     add(rewriter, ",", comma);
-    fsc_rewriter_copy(rewriter, fsc_rewriter_past_member(rewriter, member));
+    fsc_rewriter_copy(rewriter, fsc_rewriter_skip_member(rewriter, member));
 }
 
 static fsc_gap join(const char *first, const char *second, size_t second_length)
 {
     fsc_gap gap;
-    fsc_builder builder = fsc_builder_over(gap.text, sizeof gap.text);
+    fsc_builder builder = fsc_builder_fixed(gap.text, sizeof gap.text);
     fsc_builder_add(&builder, first);
     fsc_builder_add_bytes(&builder, second, second_length);
     return gap;
@@ -146,14 +148,14 @@ bool fsc_gap_starts_line(fsc_gap gap)
     return is_line_end(gap.text[0]);
 }
 
-fsc_gap fsc_rewriter_deeper(const fsc_rewriter *rewriter, fsc_gap gap)
+fsc_gap fsc_rewriter_indent(const fsc_rewriter *rewriter, fsc_gap gap)
 {
     if (!fsc_gap_starts_line(gap)) {
         return gap;
     }
     /* A level is the indent of the file's first key. */
     const fsc_json_node *first = rewriter->json->nodes->child;
-    const fsc_gap outermost = fsc_rewriter_gap_before(rewriter, first ? first->lead : 0);
+    const fsc_gap outermost = fsc_rewriter_gap_before(rewriter, first ? first->member_start : 0);
     const char *level = outermost.text + strspn(outermost.text, "\r\n");
     if (!fsc_gap_starts_line(outermost) || *level == '\0') {
         level = "  ";

@@ -1,4 +1,6 @@
-/* Copies a JSON file's text with changes, in the file's own layout and with all its comments. */
+/* Copies a JSON file's text with changes, in the file's own layout and with all its comments.
+ * A cursor moves through the old text; what it passes is copied to the result or dropped, and new
+ * text is added in between. */
 #ifndef FSC_CHAIN_REWRITER_H
 #define FSC_CHAIN_REWRITER_H
 
@@ -13,34 +15,36 @@ typedef struct fsc_rewriter {
     bool in_comment; /* the result ends within a // comment */
 } fsc_rewriter;
 
-/* What goes in front of a member: a line end and an indent, or else a space or nothing. */
+/* The white space in front of a member: a line end and an indent, or else a space or nothing. */
 typedef struct fsc_gap {
     char text[96];
 } fsc_gap;
 
 fsc_rewriter fsc_rewriter_start(const fsc_json *json);
 
-/* The result, with any comment ended, ready for new text. */
+/* The result, ready for new text: if it ends in a // comment, this starts a new line first. */
 fsc_builder *fsc_rewriter_text(fsc_rewriter *rewriter);
 void fsc_rewriter_add_gap(fsc_rewriter *rewriter, fsc_gap gap);
 /* These move the cursor to `end`. The second keeps only the comments, each after `gap`. */
 void fsc_rewriter_copy(fsc_rewriter *rewriter, size_t end);
 void fsc_rewriter_drop(fsc_rewriter *rewriter, size_t end, fsc_gap gap);
 
-/* From the end of a member, copies what trails it, with or without a comma. */
+/* With the cursor at the end of `member`, writes a comma if asked to, in place of any that it had,
+ * and copies the comments beside it. */
 void fsc_rewriter_end_member(fsc_rewriter *rewriter, const fsc_json_node *member, bool comma);
 
 bool fsc_rewriter_has_comment(const fsc_rewriter *rewriter, size_t start, size_t end);
-/* Past the comments that finish the line from `start` on, if nothing else is on it. */
-size_t fsc_rewriter_past_remarks(const fsc_rewriter *rewriter, size_t start);
-/* Past a member's comma and those comments. */
-size_t fsc_rewriter_past_member(const fsc_rewriter *rewriter, const fsc_json_node *member);
+/* The offset of the line's end, if only comments and blanks lie between `start` and it; otherwise
+ * `start`. */
+size_t fsc_rewriter_skip_trailing_comments(const fsc_rewriter *rewriter, size_t start);
+/* The offset after a member, its comma, and any comments that finish its line. */
+size_t fsc_rewriter_skip_member(const fsc_rewriter *rewriter, const fsc_json_node *member);
 
 fsc_gap fsc_rewriter_gap_before(const fsc_rewriter *rewriter, size_t position);
 /* A new line, as far indented as the one that holds `position`. */
 fsc_gap fsc_rewriter_line_at(const fsc_rewriter *rewriter, size_t position);
-/* One level further in, if the gap starts a line. */
-fsc_gap fsc_rewriter_deeper(const fsc_rewriter *rewriter, fsc_gap gap);
+/* The gap, indented one level more if it starts a line. */
+fsc_gap fsc_rewriter_indent(const fsc_rewriter *rewriter, fsc_gap gap);
 bool fsc_gap_starts_line(fsc_gap gap);
 
 #endif

@@ -6,125 +6,134 @@
 #include "chain/config_write.h"
 #include "chain/values.h"
 
-static void write_range(fsc_builder *text, const char *type, const fsc_parameter *parameter)
-{
-    fsc_builder_add(text, "\"type\": ");
-    fsc_write_string(text, type, true);
-    fsc_builder_add(text, ", \"minimum\": ");
-    fsc_builder_add_number(text, parameter->minimum);
-    fsc_builder_add(text, ", \"maximum\": ");
-    fsc_builder_add_number(text, parameter->maximum);
-}
+/* Down to a filter's parameters, so that each of those has one line. */
+enum { BROKEN_LEVELS = 7 };
 
-/* Leaves the object open. */
-static void write_property(fsc_builder *text, const char *name, const fsc_parameter *parameter)
-{
-    fsc_write_string(text, name, true);
-    fsc_builder_add(text, ": {\"description\": ");
-    fsc_write_string(text, parameter->help, true);
-    fsc_builder_add(text, ", ");
-    switch (parameter->type) {
-    case FSC_PARAMETER_BOOLEAN:
-        fsc_builder_add(text, "\"type\": \"boolean\"");
-        break;
-    case FSC_PARAMETER_CHOICE:
-        for (int index = 0; parameter->choices[index]; index++) {
-            fsc_builder_add(text, index > 0 ? ", " : "\"enum\": [");
-            fsc_write_string(text, parameter->choices[index], true);
+#define JSON_TEXT(...) #__VA_ARGS__
+
+/* The parts that never change. The functions below add settings, filters and limits to them. */
+/* clang-format off */
+static const char config_outline[] = JSON_TEXT({
+    "$schema": "http://json-schema.org/draft-07/schema#",
+    "title": "filterscope config",
+    "allowComments": true,
+    "allowTrailingCommas": true,
+    "type": "object",
+    "additionalProperties": false,
+    "properties": {
+        "$schema": {"type": "string"},
+        "version": {"const": 1},
+        "keys": {
+            "description": "The key, or keys, of each viewer command that you rebind",
+            "type": "object",
+            "additionalProperties": {"type": ["string", "array"], "items": {"type": "string"}}
+        },
+        "chains": {
+            "description": "Chains by name; the first is the default",
+            "type": "object",
+            "propertyNames": {"minLength": 1},
+            "additionalProperties": {"type": "array", "items": {"$ref": "#/definitions/stage"}}
+        },
+        "window": {"type": "object", "additionalProperties": false, "properties": {}}
+    },
+    "definitions": {
+        "stage": {
+            "type": "object",
+            "required": ["filter"],
+            "properties": {"filter": {"enum": []}},
+            "allOf": []
         }
-        fsc_builder_add(text, "]");
-        break;
-    case FSC_PARAMETER_MATRIX:
-        for (int level = 0; level < 2; level++) {
-            fsc_builder_add(text, "\"type\": \"array\", \"minItems\": 1, \"maxItems\": ");
-            fsc_builder_add_number(text, FSC_MAX_MATRIX_SIDE);
-            fsc_builder_add(text, ", \"items\": {");
-        }
-        write_range(text, "number", parameter);
-        fsc_builder_add(text, "}}");
-        break;
-    default:
-        write_range(text, parameter->type == FSC_PARAMETER_REAL ? "number" : "integer", parameter);
     }
+});
+static const char filter_outline[] = JSON_TEXT({
+    "if": {"required": ["filter"], "properties": {"filter": {}}},
+    "then": {"additionalProperties": false, "properties": {"filter": {}}}
+});
+/* clang-format on */
+
+/* The value at `object.first.second`, or NULL. */
+static cJSON *member_at(const cJSON *object, const char *first, const char *second)
+{
+    return cJSON_GetObjectItem(cJSON_GetObjectItem(object, first), second);
 }
 
-/* The settings whose names are `prefix` and one more word. */
-static void write_settings(fsc_builder *text, const char *prefix, const char *indent)
+static void add_string(fsc_builder *text, cJSON *parent, const char *key, const char *string)
 {
-    const char *separator = "";
+    fsc_json_add(text, parent, key, cJSON_CreateString(string));
+}
+
+static void add_range(fsc_builder *text, cJSON *schema, const fsc_parameter *parameter)
+{
+    add_string(text, schema, "type",
+               parameter->type == FSC_PARAMETER_INTEGER ? "integer" : "number");
+    fsc_json_add(text, schema, "minimum", fsc_json_number(parameter->minimum));
+    fsc_json_add(text, schema, "maximum", fsc_json_number(parameter->maximum));
+}
+
+/* Makes `schema` that of a matrix's rows, or of one row. Returns the schema of its items. */
+static cJSON *add_matrix_side(fsc_builder *text, cJSON *schema)
+{
+    add_string(text, schema, "type", "array");
+    fsc_json_add(text, schema, "minItems", fsc_json_number(1));
+    fsc_json_add(text, schema, "maxItems", fsc_json_number(FSC_MAX_MATRIX_SIDE));
+    return fsc_json_add(text, schema, "items", cJSON_CreateObject());
+}
+
+static cJSON *add_property(fsc_builder *text, cJSON *properties, const char *name,
+                           const fsc_parameter *parameter)
+{
+    cJSON *schema = fsc_json_add(text, properties, name, cJSON_CreateObject());
+    add_string(text, schema, "description", parameter->help);
+    if (parameter->type == FSC_PARAMETER_BOOLEAN) {
+        add_string(text, schema, "type", "boolean");
+    } else if (parameter->type == FSC_PARAMETER_CHOICE) {
+        cJSON *choices = fsc_json_add(text, schema, "enum", cJSON_CreateArray());
+        for (const char *const *choice = parameter->choices; *choice; choice++) {
+            add_string(text, choices, NULL, *choice);
+        }
+    } else if (parameter->type == FSC_PARAMETER_MATRIX) {
+        add_range(text, add_matrix_side(text, add_matrix_side(text, schema)), parameter);
+    } else {
+        add_range(text, schema, parameter);
+    }
+    return schema;
+}
+
+static void add_settings(fsc_builder *text, cJSON *properties)
+{
+    cJSON *window = member_at(properties, "window", "properties");
     for (int index = 0; index < FSC_SETTING_COUNT; index++) {
-        const char *name = fsc_settings[index].name;
-        if (strncmp(name, prefix, strlen(prefix)) == 0 && !strchr(name + strlen(prefix), '.')) {
-            fsc_builder_add(text, separator);
-            fsc_builder_add(text, indent);
-            write_property(text, name + strlen(prefix), &fsc_settings[index]);
-            fsc_builder_add(text, "}");
-            separator = ",\n";
-        }
+        const fsc_parameter *setting = &fsc_settings[index];
+        const char *dot = strchr(setting->name, '.');
+        add_property(text, dot ? window : properties, dot ? dot + 1 : setting->name, setting);
     }
 }
 
-static void write_filter(fsc_builder *text, const fsc_filter *filter)
+/* Adds the rule "if a stage names this filter, then it may have these keys". */
+static void add_filter(fsc_builder *text, cJSON *rules, const fsc_filter *filter)
 {
+    cJSON *rule = fsc_json_add(text, rules, NULL, cJSON_Parse(filter_outline));
+    cJSON *named = cJSON_GetObjectItem(member_at(rule, "if", "properties"), "filter");
+    add_string(text, named, "const", filter->name);
+    cJSON *properties = member_at(rule, "then", "properties");
+    add_string(text, cJSON_GetObjectItem(properties, "filter"), "description", filter->help);
     fsc_stage stage;
     fsc_stage_start(&stage, filter->name, NULL);
-    fsc_builder_add(text, "        {\n          \"if\": {\"required\": [\"filter\"], "
-                          "\"properties\": {\"filter\": {\"const\": ");
-    fsc_write_string(text, filter->name, true);
-    fsc_builder_add(text, "}}},\n          \"then\": {\"additionalProperties\": false, "
-                          "\"properties\": {\n            \"filter\": {\"description\": ");
-    fsc_write_string(text, filter->help, true);
     for (int key = 0; key < fsc_stage_key_count(&stage); key++) {
         const fsc_parameter *parameter = fsc_stage_key(&stage, key);
-        fsc_builder_add(text, "},\n            ");
-        write_property(text, parameter->name, parameter);
-        fsc_builder_add(text, ", \"default\": ");
-        fsc_write_value(text, &stage, key);
+        cJSON *schema = add_property(text, properties, parameter->name, parameter);
+        fsc_json_add(text, schema, "default", fsc_value_to_json(text, &stage, key));
     }
-    fsc_builder_add(text, "}\n          }}\n        }");
 }
 
-static void write_stage_definition(fsc_builder *text)
+static void add_filters(fsc_builder *text, cJSON *stage)
 {
-    fsc_builder_add(text, "    \"stage\": {\n"
-                          "      \"type\": \"object\",\n"
-                          "      \"required\": [\"filter\"],\n"
-                          "      \"properties\": {\"filter\": {\"enum\": [");
+    cJSON *names = cJSON_GetObjectItem(member_at(stage, "properties", "filter"), "enum");
     for (int index = 0; index < fsc_filter_count(); index++) {
-        fsc_builder_add(text, index > 0 ? ", " : "");
-        fsc_write_string(text, fsc_filter_at(index)->name, true);
+        add_string(text, names, NULL, fsc_filter_at(index)->name);
+        add_filter(text, cJSON_GetObjectItem(stage, "allOf"), fsc_filter_at(index));
     }
-    fsc_builder_add(text, "]}},\n      \"allOf\": [\n");
-    for (int index = 0; index < fsc_filter_count(); index++) {
-        fsc_builder_add(text, index > 0 ? ",\n" : "");
-        write_filter(text, fsc_filter_at(index));
-    }
-    fsc_builder_add(text, "\n      ]\n    }\n");
 }
-
-static const char opening[] =
-    "{\n"
-    "  \"$schema\": \"http://json-schema.org/draft-07/schema#\",\n"
-    "  \"title\": \"filterscope config\",\n"
-    "  \"allowComments\": true,\n"
-    "  \"allowTrailingCommas\": true,\n"
-    "  \"type\": \"object\",\n"
-    "  \"additionalProperties\": false,\n"
-    "  \"properties\": {\n"
-    "    \"$schema\": {\"type\": \"string\"},\n"
-    "    \"version\": {\"const\": 1},\n"
-    "    \"keys\": {\n"
-    "      \"description\": \"The key, or keys, of each viewer command that you rebind\",\n"
-    "      \"type\": \"object\",\n"
-    "      \"additionalProperties\": {\"type\": [\"string\", \"array\"], "
-    "\"items\": {\"type\": \"string\"}}\n"
-    "    },\n"
-    "    \"chains\": {\n"
-    "      \"description\": \"Chains by name; the first is the default\",\n"
-    "      \"type\": \"object\",\n"
-    "      \"propertyNames\": {\"minLength\": 1},\n"
-    "      \"additionalProperties\": {\"type\": \"array\", "
-    "\"items\": {\"$ref\": \"#/definitions/stage\"}, \"maxItems\": ";
 
 fsc_status fsc_config_schema(fsc_text *text, fsc_error *error)
 {
@@ -133,15 +142,13 @@ fsc_status fsc_config_schema(fsc_text *text, fsc_error *error)
     }
     *text = (fsc_text){0};
     fsc_builder built = {0};
-    fsc_builder_add(&built, opening);
-    fsc_builder_add_number(&built, FSC_MAX_STAGES);
-    fsc_builder_add(&built, "}\n    },\n");
-    write_settings(&built, "", "    ");
-    fsc_builder_add(&built, ",\n    \"window\": {\"type\": \"object\", "
-                            "\"additionalProperties\": false, \"properties\": {\n");
-    write_settings(&built, "window.", "      ");
-    fsc_builder_add(&built, "\n    }}\n  },\n  \"definitions\": {\n");
-    write_stage_definition(&built);
-    fsc_builder_add(&built, "  }\n}\n");
+    cJSON *schema = cJSON_Parse(config_outline);
+    cJSON *properties = cJSON_GetObjectItem(schema, "properties");
+    fsc_json_add(&built, member_at(properties, "chains", "additionalProperties"), "maxItems",
+                 fsc_json_number(FSC_MAX_STAGES));
+    add_settings(&built, properties);
+    add_filters(&built, member_at(schema, "definitions", "stage"));
+    fsc_json_print(&built, schema, (fsc_json_style){.broken_levels = BROKEN_LEVELS, .ascii = true});
+    fsc_builder_add(&built, "\n");
     return fsc_builder_finish(&built, text, error);
 }

@@ -19,12 +19,19 @@ static char *trim(char *text)
     return text;
 }
 
-/* Takes what comes before `separator`. `*rest` is what follows it, or NULL if there is none. */
-static char *take(char **rest, const char *separator)
+/* Cuts off and trims what comes before `separator`. `*rest` becomes what follows the separator, or
+ * NULL if there is none. */
+static char *split_off(char **rest, char separator)
 {
-    return trim(strsep(rest, separator));
+    char *start = *rest;
+    *rest = strchr(start, separator);
+    if (*rest) {
+        *(*rest)++ = '\0';
+    }
+    return trim(start);
 }
 
+/* The key that a value with no name sets. `position` is negative after a named value. */
 static fsc_status key_by_position(const fsc_stage *stage, int position, const char *value, int *key,
                                   fsc_error *error)
 {
@@ -52,8 +59,8 @@ static fsc_status read_values(fsc_stage *stage, char *rest, fsc_error *error)
     unsigned given = 0;
     int position = 0;
     while (rest) {
-        char *after_name = take(&rest, ":");
-        const char *value = take(&after_name, "=");
+        char *after_name = split_off(&rest, ':');
+        const char *value = split_off(&after_name, '=');
         int key = 0;
         fsc_status status;
         if (after_name) {
@@ -81,7 +88,7 @@ static fsc_status read_values(fsc_stage *stage, char *rest, fsc_error *error)
 static fsc_status read_stage(fsc_chain *chain, char *text, fsc_error *error)
 {
     const int number = chain->length + 1;
-    const char *name = take(&text, "=");
+    const char *name = split_off(&text, '=');
     if (fsc_name_compare(name, "none") == 0 && !text) {
         return FSC_OK;
     }
@@ -121,7 +128,7 @@ fsc_status fsc_chain_append(fsc_chain *chain, const char *spec, fsc_error *error
     fsc_error cause;
     fsc_status status = FSC_OK;
     for (char *rest = copy; rest && status == FSC_OK;) {
-        status = read_stage(chain, take(&rest, ","), &cause);
+        status = read_stage(chain, split_off(&rest, ','), &cause);
     }
     free(copy);
     if (status != FSC_OK) {
@@ -181,7 +188,7 @@ static void write_stage(fsc_builder *text, const fsc_stage *stage)
 
 size_t fsc_chain_format_stage(const fsc_chain *chain, int stage, char *text, size_t size)
 {
-    fsc_builder builder = fsc_builder_over(text, size);
+    fsc_builder builder = fsc_builder_fixed(text, size);
     if (fsc_chain_filter(chain, stage)) {
         write_stage(&builder, &chain->stages[stage]);
     }
@@ -190,7 +197,7 @@ size_t fsc_chain_format_stage(const fsc_chain *chain, int stage, char *text, siz
 
 size_t fsc_chain_format(const fsc_chain *chain, char *text, size_t size)
 {
-    fsc_builder builder = fsc_builder_over(text, size);
+    fsc_builder builder = fsc_builder_fixed(text, size);
     if (fsc_chain_length(chain) == 0) {
         fsc_builder_add(&builder, "none");
     }

@@ -106,7 +106,7 @@ bool fsc_stage_equal(const fsc_stage *first, const fsc_stage *second)
 fsc_status fsc_parameter_refuse(const fsc_parameter *parameter, const char *found, fsc_error *error)
 {
     char text[FSC_MESSAGE_SIZE / 2];
-    fsc_builder expected = fsc_builder_over(text, sizeof text);
+    fsc_builder expected = fsc_builder_fixed(text, sizeof text);
     if (parameter->type == FSC_PARAMETER_BOOLEAN) {
         fsc_builder_add(&expected, "true or false");
     } else if (parameter->type == FSC_PARAMETER_CHOICE) {
@@ -254,7 +254,7 @@ static fsc_status set_matrix_text(fsc_stage *stage, int key, const char *text, f
 
 fsc_status fsc_stage_set_text(fsc_stage *stage, int key, const char *text, fsc_error *error)
 {
-    static const char *const truths[] = {"false", "true", NULL};
+    static const char *const booleans[] = {"false", "true", NULL};
     const fsc_parameter *parameter = fsc_stage_key(stage, key);
     if (parameter->type == FSC_PARAMETER_MATRIX) {
         return set_matrix_text(stage, key, text, error);
@@ -265,7 +265,7 @@ fsc_status fsc_stage_set_text(fsc_stage *stage, int key, const char *text, fsc_e
         return status == FSC_OK ? fsc_stage_set(stage, key, value, error) : status;
     }
     const bool choice = parameter->type == FSC_PARAMETER_CHOICE;
-    const int index = fsc_name_find(text, choice ? parameter->choices : truths);
+    const int index = fsc_name_find(text, choice ? parameter->choices : booleans);
     if (index >= 0) {
         return fsc_stage_set(stage, key, index, error);
     }

@@ -17,7 +17,8 @@ bool fsc_stage_is_default(const fsc_stage *stage, int key);
 /* The stages have the same filter. */
 bool fsc_stage_same_value(const fsc_stage *first, const fsc_stage *second, int key);
 
-/* These check one value. fsc_stage_check then tries the rules that join several. */
+/* The setters check one value. fsc_stage_check then checks the rules that involve several, such as
+ * black being below white. */
 fsc_status fsc_stage_set(fsc_stage *stage, int key, double value, fsc_error *error);
 fsc_status fsc_stage_set_matrix(fsc_stage *stage, int key, const fsc_matrix *matrix,
                                 fsc_error *error);

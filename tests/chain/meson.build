@@ -35,6 +35,11 @@ test(
              link_whole: covered_chain, dependencies: [cmocka, internal_dependency]),
   suite: 'chain',
 )
+test(
+  'config-writing',
+  executable('test_writing', 'test_writing.c', dependencies: [cmocka, cjson, filterscope_dependency]),
+  suite: 'chain',
+)
 test('messages', python, args: [pytest, files('test_messages.py')], kwargs: pytest_options,
      suite: 'chain')
 
