@@ -17,6 +17,9 @@ pytest_options = {
   'timeout': 600,
 }
 
-foreach area : ['fuzz', 'platform', 'core', 'chain', 'filters', 'gl', 'io', 'cli', 'batch', 'viewer']
+foreach area : [
+  'fuzz', 'platform', 'core', 'chain', 'filters', 'gl',
+  'io', 'cli', 'batch', 'viewer', 'layout',
+]
   subdir(area)
 endforeach
