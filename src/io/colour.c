@@ -121,7 +121,30 @@ static bool apply_profile(fsc_frame *frame, bool cmyk, const buffer *bytes, note
     return converted;
 }
 
+bool colour_convert_lab(const uint16_t *lab, fsc_frame *frame)
+{
+    cmsHPROFILE profile = cmsCreateLab2Profile(NULL);
+    if (!profile) {
+        return false;
+    }
+    cmsHTRANSFORM transform = make_transform(profile, TYPE_Lab_16, 0);
+    cmsCloseProfile(profile);
+    if (!transform) {
+        return false;
+    }
+    cmsDoTransform(transform, lab, frame->pixels, (cmsUInt32Number)pixel_count(frame));
+    cmsDeleteTransform(transform);
+    return true;
+}
+
 #else
+
+bool colour_convert_lab(const uint16_t *lab, fsc_frame *frame)
+{
+    (void)lab;
+    (void)frame;
+    return false;
+}
 
 static bool apply_profile(fsc_frame *frame, bool cmyk, const buffer *bytes, notes *list)
 {

@@ -1,8 +1,8 @@
 #include "io/image.h"
 
 #include "io/colour.h"
-#include "io/decoders/foreign.h"
 #include "io/decoders/table.h"
+#include "io/decoders/unsupported_formats.h"
 #include "io/file.h"
 #include "io/orientation.h"
 #include "io/path.h"
@@ -28,7 +28,9 @@ static void note_losses(const decoding *job)
     } else if (job->deep_bits > 8) {
         notes_add(list, "%d-bit samples were rounded to 8 bits", job->deep_bits);
     }
-    if (job->more_frames) {
+    bool followed = job->end > 0 && job->end < job->size &&
+                    decoder_finds_picture(job->bytes + job->end, job->size - job->end);
+    if (job->more_frames || followed) {
         notes_add(list, "only the first frame or page was read");
     }
 }
@@ -139,5 +141,5 @@ bool image_has_known_extension(const char *path)
             return true;
         }
     }
-    return foreign_has_extension(spaced);
+    return unsupported_format_has_extension(spaced);
 }

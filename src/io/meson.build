@@ -26,15 +26,17 @@ decoder_sources = files(
   'decoders/bmp.c',
   'decoders/decoding.c',
   'decoders/exif.c',
-  'decoders/foreign.c',
   'decoders/gif.c',
   'decoders/jpeg_file.c',
+  'decoders/jpeg_repair.c',
+  'decoders/jpeg_segment.c',
   'decoders/png_file.c',
   'decoders/pnm.c',
   'decoders/radiance.c',
   'decoders/stb_formats.c',
   'decoders/table.c',
   'decoders/tga.c',
+  'decoders/unsupported_formats.c',
   'image.c',
   'notes.c',
   'orientation.c',
@@ -67,7 +69,7 @@ if spng.found()
   decoder_sources += files('decoders/png_spng.c')
 endif
 if tiff.found()
-  decoder_sources += files('decoders/tiff.c')
+  decoder_sources += files('decoders/tiff.c', 'decoders/tiff_pages.c', 'decoders/tiff_samples.c')
   io_sources += files('encoders/tiff.c', 'tiff_stream.c')
 endif
 if with_webp

@@ -29,6 +29,11 @@ bool png_chunk_is_intact(const png_chunk *chunk)
     return checksum_crc32(chunk->type, chunk->size + 4) == bytes_big32(chunk->data + chunk->size);
 }
 
+void png_chunk_copy(buffer *file, const png_chunk *chunk)
+{
+    buffer_append(file, chunk->type - 4, chunk->size + FRAMING_BYTES);
+}
+
 size_t png_chunk_begin(buffer *file, const char *type)
 {
     size_t start = file->size;

@@ -18,6 +18,7 @@ bool png_chunk_next(const uint8_t *bytes, size_t size, size_t *offset, png_chunk
 bool png_chunk_is(const png_chunk *chunk, const char *type);
 bool png_chunk_is_intact(const png_chunk *chunk);
 
+void png_chunk_copy(buffer *file, const png_chunk *chunk);
 /* To write a chunk, append its data between these two. The first returns the second's `start`. */
 size_t png_chunk_begin(buffer *file, const char *type);
 void png_chunk_end(buffer *file, size_t start);

@@ -48,6 +48,9 @@ static tmsize_t stream_read(thandle_t handle, void *bytes, tmsize_t wanted)
                count);
     }
     stream->offset += count;
+    if (count > 0 && stream->offset > stream->furthest) {
+        stream->furthest = stream->offset;
+    }
     stream->ran_out |= count < (size_t)wanted;
     return (tmsize_t)count;
 }

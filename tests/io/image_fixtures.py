@@ -105,6 +105,39 @@ def png_fixtures():
     yield Fixture("chain.png", write.png(GREY, 8, 0, chain), GREY)
 
 
+def with_wrong_checksum(chunk):
+    return chunk[:-1] + bytes([chunk[-1] ^ 1])
+
+
+def flawed_png_fixtures():
+    for kind in (b"tEXt", b"zTXt", b"gAMA", b"pHYs", b"eXIf", b"iCCP", b"PLTE", b"prVt"):
+        chunk = with_wrong_checksum(write.png_chunk(kind, exif(6)[6:]))
+        yield Fixture(f"checksum-{kind.decode()}.png", write.png(RGB, 8, 2, chunk), RGB,
+                      note="wrong checksum")
+    whole = write.png(GREY, 8, 0)
+    text = write.png_chunk(b"tEXt", b"Comment\0a")
+    yield Fixture("checksum-end.png", with_wrong_checksum(whole), GREY, note="wrong checksum")
+    yield Fixture("no-end.png", whole[:-12], GREY, note="end marker")
+    yield Fixture("many-chunks.png", write.png(GREY, 8, 0, text * 1500), GREY)
+    palette = write.png_chunk(b"PLTE", PALETTE.tobytes() + bytes(720))
+    alpha = write.png_chunk(b"tRNS", bytes(range(256)))
+    yield Fixture("long-palette.png", write.png(INDICES, 4, 3, palette + alpha),
+                  np.dstack([PALETTE[INDICES], INDICES]), note="palette")
+
+
+def flawed_jpeg_fixtures():
+    """stb_image passes over stray bytes before the end marker by itself, with no note."""
+    for name, picture, options in [("grey", GREY, {}), ("420", SMOOTH, {}),
+                                   ("progressive", SMOOTH, {"progressive": True})]:
+        data = saved(picture, "JPEG", **options)
+        yield Fixture(f"{name}-stray-end.jpg", data[:-2] + b"stray" * 60 + data[-2:], opened(data),
+                      "libjpeg-turbo", "stray bytes")
+        for kind, trailer in {"text": b"a trailer " * 9, "zeros": bytes(90),
+                              "markers": b"size\xff\xc0\0\4ab\xff\xe1\x7f\0"}.items():
+            yield Fixture(f"{name}-no-end-{kind}.jpg", data[:-2] + trailer, opened(data),
+                          note="end marker", tolerance=3)
+
+
 def jpeg_fixtures():
     plain = saved(SMOOTH, "JPEG", quality=95, subsampling=0)
     files = {"plain": plain, "grey": saved(GREY, "JPEG"),
@@ -168,6 +201,59 @@ def tiff_fixtures():
     yield case("pages", frames("TIFF"), PALETTE[INDICES], "first frame")
 
 
+def tiff_page_fixtures():
+    page, other, thumbnail = (RGB, {}), (SMOOTH, {}), (RGB[::4, ::4], {254: 1})
+    mask = (SMOOTH, {254: 4})
+    for name, pages, note in [
+            ("thumbnail-first", [thumbnail, page], ""), ("thumbnail-last", [page, thumbnail], ""),
+            ("two-thumbnails", [thumbnail, thumbnail, page, mask], ""),
+            ("mask-first", [mask, page], ""),
+            ("thumbnail-and-pages", [thumbnail, page, thumbnail, other], "first frame"),
+            ("pages-marked-reduced", [(RGB, {254: 3}), (SMOOTH, {254: 3})], "first frame")]:
+        yield Fixture(name + ".tif", write.tiff_directories(*pages), RGB, "libtiff", note)
+    sideways = (STORED[6](RGB[::4, ::4]), {254: 1, 274: 6}), (STORED[6](RGB), {})
+    for name, pages in {"subifd": (thumbnail, page), "subifd-turned": sideways,
+                        "pyramid": (page, thumbnail)}.items():
+        yield Fixture(name + ".tif", write.tiff_directories(*pages, under_first=True), RGB,
+                      "libtiff")
+
+
+def from_lab(lab):
+    middle = (lab[..., 0] + 16) / 116
+    roots = np.dstack([middle + lab[..., 1] / 500, middle, middle - lab[..., 2] / 200])
+    xyz = np.where(roots > 6 / 29, roots ** 3, (roots - 4 / 29) * 108 / 841) * write.WHITE
+    return encode_light(xyz @ np.linalg.inv(SRGB_TO_XYZ).T)
+
+
+def tiff_colour_fixtures():
+    def case(name, data, picture, note=""):
+        return Fixture(name + ".tif", data, picture, "libtiff lcms2", note, 2)
+
+    # Well inside sRGB, where lcms's table is close to the formula.
+    level, chroma = 110 + GREY // 3, RGB[..., 1:].astype(int) // 8 - 16
+    picture = from_lab(np.dstack([level / 2.55, chroma]))
+    cie = np.dstack([level, chroma]).astype(np.uint8)
+    icc = np.dstack([level, chroma + 128]).astype(np.uint8)
+    yield case("cielab", write.tiff(cie, 8), picture)
+    yield case("cielab-16", write.tiff(cie * np.uint16([257, 256, 256]), 8, planar=True), picture,
+               "16-bit")
+    yield case("icclab", write.tiff(icc, 9, tile=16), picture)
+    yield case("icclab-16", write.tiff(icc * np.uint16(256), 9, order=">"), picture, "16-bit")
+    yield case("cielab-alpha", write.tiff(np.dstack([cie, GREY]), 8, tags={338: 2}),
+               np.dstack([picture, GREY]))
+    yield case("lightness", write.tiff(level, 8), from_lab(np.dstack([level / 2.55, 0 * chroma])))
+
+    light = 0.3 + RGB / 400
+    to_xyz = np.array([[.4124, .3576, .1805], [.2126, .7152, .0722], [.0193, .1192, .9505]])
+    yield Fixture("logluv.tif", write.tiff_log(light @ to_xyz.T), encode_light(light), "libtiff",
+                  "float", 4)  # it stores colour in coarse steps
+    light = (GREY + 1.0) / 256
+    yield Fixture("logl.tif", write.tiff_log(light), encode_light(light), "libtiff", "float", 1)
+    for scale in (1, 256):
+        yield Fixture(f"palette-times{scale}.tif", write.tiff(
+            GREY, 3, tags={320: np.tile(np.arange(256), 3) * scale}), GREY, "libtiff")
+
+
 def pnm_fixtures():
     def text(samples, gap=" "):
         return "\n".join(gap.join(map(str, row.ravel())) for row in samples).encode() + b"\n"
@@ -216,7 +302,9 @@ def bmp_fixtures():
     yield case("jump", jumped, 4, b"\0\2\4\2\3\x12\0\1", 2, table)
     yield case("top-down", RGB, 24, write.bmp_rows(RGB[..., ::-1]), height=-HEIGHT)
     stored = RGBA[::-1, :, [2, 1, 0, 3]]
-    yield case("alpha", RGBA, 32, stored.tobytes())
+    yield case("unused-byte", RGB, 32, stored.tobytes())
+    yield case("alpha", RGBA, 32, stored.tobytes(), 0,
+               struct.pack("<12xI52x", 0xFF000000), 108)
     yield case("padding", RGB, 32, (stored * np.uint8([1, 1, 1, 0])).tobytes())
     masks = struct.pack("<4I", 0xFF, 0xFF00, 0xFF0000, 0xFF000000)
     yield case("v5", RGBA, 32, RGBA[::-1].tobytes(), 3, masks + bytes(68), 124)
@@ -302,7 +390,8 @@ def profile_fixtures():
 @functools.cache
 def fixtures():
     groups = (png_fixtures, jpeg_fixtures, webp_fixtures, tiff_fixtures, pnm_fixtures, bmp_fixtures,
-              tga_fixtures, other_fixtures, orientation_fixtures, profile_fixtures)
+              tga_fixtures, other_fixtures, orientation_fixtures, profile_fixtures,
+              flawed_png_fixtures, flawed_jpeg_fixtures, tiff_page_fixtures, tiff_colour_fixtures)
     return {each.name: each._replace(picture=rgba(each.picture))
             for group in groups for each in group()}
 

@@ -71,6 +71,40 @@ def tiff(samples, photometric, bits=None, order="<", tile=0, planar=False, tags=
                       **(tags or {})}, b"".join(blocks), order)
 
 
+def tiff_directories(*pages, under_first=False):
+    """Each page is RGB samples and further tags. Those after the first may be its SubIFDs."""
+    data, directories = b"", []
+    for samples, tags in pages:
+        directories.append({256: samples.shape[1], 257: len(samples), 258: 8, 262: 2, 277: 3,
+                            273: 8 + len(data), 279: samples.size, **tags})
+        data += samples.tobytes() + bytes(samples.size % 2)
+    # From the last to the first, so that each can point to the next.
+    following = 0
+    for tags in directories[::-1]:
+        if under_first and tags is directories[0]:
+            tags[330], following = following, 0
+        entries = b"".join(struct.pack("<HHII", tag, 4, 1, tags[tag]) for tag in sorted(tags))
+        directory = struct.pack("<H", len(tags)) + entries + struct.pack("<I", following)
+        following = 8 + len(data)
+        data += directory
+    return b"II*\0" + struct.pack("<I", following) + data
+
+
+def tiff_log(light):
+    """Luminance as LogL, or CIE XYZ as LogLuv. Each row is one run of plain bytes a plane."""
+    colour = light.ndim == 3
+    words = np.floor(256 * (np.log2(light[..., 1] if colour else light) + 64)).astype(">u2")
+    planes = [words >> 8, words & 255]
+    if colour:
+        planes += [410 * weight * light[..., axis] / (light @ [1, 15, 3])
+                   for axis, weight in enumerate((4, 9))]
+    height, width = words.shape
+    data = b"".join(bytes([width]) + plane[y].astype(np.uint8).tobytes()
+                    for y in range(height) for plane in planes)
+    return tiff_file({256: width, 257: height, 258: 16, 259: 34676, 262: 32844 + colour, 273: 8,
+                      277: 1 + 2 * colour, 279: len(data), 339: 2}, data)
+
+
 def bmp(width, height, bits, data, compression=0, extra=b"", header_size=40):
     """`extra` follows the first 40 bytes of the header: masks, a palette or a longer header."""
     header = (struct.pack("<IHHHH", 12, width, height, 1, bits) if header_size == 12 else

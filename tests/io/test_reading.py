@@ -72,6 +72,12 @@ def jpeg_with_part_of_its_scan_lost():
     return data[:-200] + data[-2:]
 
 
+def jpeg_with_part_of_its_scan_repeated(**options):
+    """The decoder has every block before the data ends, as it does if stray bytes follow."""
+    data = made.saved(np.tile(made.RGB, (4, 4, 1)), "JPEG", **options)
+    return data[:-300] + data[-500:]
+
+
 def png_with_wrong_data(change):
     rows = change(zlib.compress(bytes(3 * 5)))
     whole = write.png(np.zeros((3, 4)), 8, 0)
@@ -84,7 +90,11 @@ def png_with_wrong_data(change):
     (lambda: write.png(made.GREY, 8, 0, size=(made.WIDTH, made.HEIGHT + 1)), ""),
     (lambda: png_with_wrong_data(lambda rows: zlib.compress(b"\7" * 15)), ""),
     (lambda: png_with_wrong_data(lambda rows: rows[:-1] + b"x"), "libspng"),
+    (lambda: damaged("long-palette.png", 45, b"xx"), ""),
+    (lambda: damaged("long-palette.png", 825, b"xx"), ""),  # its transparency
     (jpeg_with_part_of_its_scan_lost, "libjpeg-turbo"),
+    (jpeg_with_part_of_its_scan_repeated, "libjpeg-turbo"),
+    (lambda: jpeg_with_part_of_its_scan_repeated(progressive=True), "libjpeg-turbo"),
     (lambda: damaged("interlaceFalse.gif", -150, b"\xff" * 20), ""),
     (lambda: damaged("tiff_lzw.tif", 50, b"\xff" * 40), "libtiff"),
     (lambda: damaged("fax.tif", 20, bytes(12)), "libtiff"),
@@ -104,6 +114,44 @@ def test_a_corrupt_file_is_refused(convert, missing, tmp_path, make, needs):
     [line] = convert("bad", "-o", "out.png", status=1).stderr.splitlines()
     assert "bad: " in line and "corrupt" in line
     assert not (tmp_path / "out.png").exists()
+
+
+@pytest.mark.parametrize("progressive", [False, True])
+@pytest.mark.parametrize("trailer", [bytes(4000), b"a trailer " * 400], ids=["zeros", "text"])
+def test_a_trailer_does_not_hide_that_a_jpeg_is_cut_short(convert, tmp_path, progressive, trailer):
+    data = made.saved(np.tile(made.RGB, (4, 4, 1)), "JPEG", progressive=progressive)
+    (tmp_path / "cut").write_bytes(data[:-300] + trailer)
+    assert "truncated" in convert("cut", "-o", "out.png", status=1).stderr
+
+
+@pytest.mark.parametrize("name", ["plain.jpg", "type2.png", "lossless.webp", "tiff_lzw.tif",
+                                  "interlaceFalse.gif", "top-down.bmp", "runs.hdr"])
+def test_pictures_after_the_first_on_standard_input_get_a_note(convert, missing, tmp_path, name):
+    each = made.fixtures()[name]
+    if each.needs in missing:
+        pytest.skip(f"built without {each.needs}")
+    for following in (each.data * 2, made.saved(made.GREY[:2], "PNG")):
+        result = convert("-", "-o", "out.png", input=each.data + following, text=False)
+        assert difference(tmp_path / "out.png", each.picture) <= each.tolerance
+        assert b"standard input: " in result.stderr and b"only the first" in result.stderr
+
+
+def test_a_camera_s_preview_is_no_further_picture_but_a_stereo_pair_is(convert, tmp_path):
+    for second, noted in (made.RGB[:5, :5], False), (made.SMOOTH, True):
+        (tmp_path / "in.mpo").write_bytes(made.saved(
+            made.RGB, "MPO", save_all=True, append_images=[Image.fromarray(second)]))
+        assert ("only the first" in convert("in.mpo", "-o", "out.png").stderr) == noted
+
+
+DICOM_START = b"DICM\2\0\0\0UL\4\0" + bytes(64)
+
+
+def test_a_dicom_file_that_is_also_a_tiff_file_is_read(decode, missing):
+    if "libtiff" in missing:
+        pytest.skip("built without libtiff")
+    data = write.tiff_file({256: 1, 257: 1, 258: 8, 262: 1, 273: 8, 279: 1},
+                           b"\x07" + bytes(119) + DICOM_START)
+    assert decode(data).tolist() == [[[7, 7, 7, 255]]]
 
 
 def media_file(*brands):
@@ -127,6 +175,10 @@ def raw_with_thumbnail(maker):
     ("a.ARW", write.tiff(made.RGB, 2), "ARW camera raw"),
     ("a.jpg", b"FUJIFILMCCD-RAW 0201" + bytes(64), "RAF camera raw"),
     ("a.jpg", b"\xff\xd8\xff\xc1\0\x0b\x0c\0\1\0\1\1\1\x11\0\xff\xd9", "12-bit JPEG"),
+    ("a.dcm", bytes(128) + DICOM_START, "DICOM"),
+    ("a.dcm", b"II*\0T\x18\x08\0".ljust(128, b"\0") + DICOM_START, "DICOM"),
+    ("a.dcm", b"\x08\0\5\0CS\x0a\0ISO_IR 100" + bytes(64), "DICOM"),
+    ("a.fits", b"SIMPLE  =                    T".ljust(2880), "FITS"),
     ("a.mp4", media_file(b"isom", b"mp41"), "this is video"),
     ("a.mkv", b"\x1a\x45\xdf\xa3" + bytes(64), "this is video"),
     ("a.avi", b"RIFF\x40\0\0\0AVI LIST" + bytes(64), "this is video"),

@@ -6,6 +6,8 @@ enum { FILE_HEADER = 14, CORE_HEADER = 12, INFO_HEADER = 40, OS2_HEADER = 64, V5
 enum { PLAIN = 0, RUNS_8 = 1, RUNS_4 = 2, FIELDS = 3, ALPHA_FIELDS = 6 };
 enum { END_OF_ROW = 0, END_OF_PICTURE = 1, JUMP = 2 };
 
+#define FOURTH_BYTE 0xFF000000U
+
 typedef struct bmp {
     decoding *job;
     uint32_t header_size;
@@ -86,17 +88,24 @@ static void read_palette(bmp *file)
     }
 }
 
+/* With no bit fields, a pixel's fourth byte is unused unless a long header has a mask for it. */
+static bool declares_alpha(const bmp *file)
+{
+    return file->bits == 32 && header_field(file, 52) == FOURTH_BYTE;
+}
+
 static fsc_status read_fields(bmp *file)
 {
-    static const uint32_t usual[2][4] = {{0x7C00, 0x3E0, 0x1F, 0},
-                                         {0xFF0000, 0xFF00, 0xFF, 0xFF000000}};
+    static const uint32_t usual[2][4] = {{0x7C00, 0x3E0, 0x1F, 0}, {0xFF0000, 0xFF00, 0xFF, 0}};
     size_t given = file->compression == ALPHA_FIELDS || file->header_size >= 56 ? 4 : 3;
     if (file->compression != PLAIN && file->data_offset < FILE_HEADER + INFO_HEADER + 4 * given) {
         return decoding_damaged(file->job, "its bit fields are missing");
     }
     for (size_t channel = 0; channel < 4; channel++) {
-        uint32_t mask = channel == 3 && file->bits == 24 ? 0 : usual[file->bits > 16][channel];
-        if (file->compression != PLAIN) {
+        uint32_t mask = usual[file->bits > 16][channel];
+        if (file->compression == PLAIN && channel == 3 && declares_alpha(file)) {
+            mask = FOURTH_BYTE;
+        } else if (file->compression != PLAIN) {
             const uint8_t *masks = file->job->bytes + FILE_HEADER + INFO_HEADER;
             mask = channel < given ? bytes_little32(masks + 4 * channel) : 0;
         }
@@ -154,7 +163,7 @@ static fsc_status read_rows(const bmp *file)
             any_alpha |= pixel[3];
         }
     }
-    /* The fourth byte is alpha in some files, and is zero padding in most. */
+    /* Some writers declare alpha in a plain file, and leave it zero everywhere. */
     bool has_alpha = any_alpha || (file->compression != PLAIN && file->maxima[3]);
     uint8_t *pixels = decoding_row(file->job, 0);
     for (int64_t index = 0; !has_alpha && index < file->width * file->height; index++) {
@@ -238,6 +247,7 @@ fsc_status bmp_decode(decoding *job)
     if (status != FSC_OK) {
         return status;
     }
+    job->end = bytes_little32(job->bytes + 2);
     if (file.bits <= 8) {
         read_palette(&file);
     } else {

@@ -1,5 +1,6 @@
 #include "io/decoders/decoding.h"
 
+#include <math.h>
 #include <string.h>
 
 fsc_status decoding_start(decoding *job, int64_t width, int64_t height)
@@ -34,6 +35,35 @@ void decoding_clear(const decoding *job, const uint8_t *colour)
     for (size_t index = 0; index < (size_t)frame->width * (size_t)frame->height; index++) {
         ((uint32_t *)frame->pixels)[index] = pixel;
     }
+}
+
+uint8_t decoding_encode_light(double light)
+{
+    return decoding_round_real(light <= 0.0031308 ? 12.92 * light
+                                                  : 1.055 * pow(light, 1 / 2.4) - 0.055);
+}
+
+fsc_status decoding_from_copy(decoding *job, const buffer *copy, fsc_status (*decode)(decoding *))
+{
+    if (copy->failed) {
+        return decoding_out_of_memory(job);
+    }
+    const uint8_t *bytes = job->bytes;
+    size_t size = job->size;
+    job->bytes = copy->bytes;
+    job->size = copy->size;
+    fsc_status status = decode(job);
+    job->bytes = bytes;
+    job->size = size;
+    return status;
+}
+
+fsc_status decoding_without_end(const decoding *job, fsc_status status)
+{
+    if (status == FSC_OK) {
+        notes_add(&job->result->notes, "its end marker is missing, but the picture is whole");
+    }
+    return status == FSC_ERROR_IO ? decoding_cut_short(job) : status;
 }
 
 fsc_status decoding_cut_short(const decoding *job)

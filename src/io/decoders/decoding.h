@@ -18,6 +18,7 @@ typedef struct decoding {
     bool cmyk;        /* the pixels hold amounts of four inks, not yet RGBA */
     bool opaque;      /* known without looking at the pixels */
     bool more_frames; /* or pages */
+    size_t end;       /* where the picture ends and another file may follow; 0 if unknown */
     int deep_bits;    /* bits a sample, if more than 8 were rounded away */
     bool floating;    /* the samples were floating point */
 } decoding;
@@ -27,6 +28,12 @@ fsc_status decoding_start(decoding *job, int64_t width, int64_t height);
 uint8_t *decoding_row(const decoding *job, int y);
 /* Gives every pixel the four bytes of `colour`, or makes it transparent black if that is NULL. */
 void decoding_clear(const decoding *job, const uint8_t *colour);
+
+/* Runs `decode` on a repaired copy in place of the file. */
+fsc_status decoding_from_copy(decoding *job, const buffer *copy, fsc_status (*decode)(decoding *));
+/* The outcome for a file with no end marker, given that of decoding its pixels: a note if they
+ * were all there, and otherwise an error that calls the file truncated. */
+fsc_status decoding_without_end(const decoding *job, fsc_status status);
 
 /* These fail with a sentence that names the format. */
 fsc_status decoding_cut_short(const decoding *job);
@@ -45,6 +52,9 @@ static inline uint8_t decoding_round_real(double sample)
 {
     return sample >= 1 ? 255 : sample > 0 ? (uint8_t)(((int)(sample * 510) + 1) / 2) : 0;
 }
+
+/* The same for linear light, which is first encoded as sRGB. */
+uint8_t decoding_encode_light(double light);
 
 /* The decoders. Each `recognises` looks only at the start of the file. */
 bool bmp_recognises(const uint8_t *bytes, size_t size);
@@ -69,5 +79,9 @@ fsc_status webp_decode(decoding *job);
 /* The pixels of a JPEG or PNG whose structure has been checked, through this build's library. */
 fsc_status jpeg_file_decode_pixels(decoding *job);
 fsc_status png_file_decode_pixels(decoding *job);
+
+/* Copies a JPEG file, whose frame has been started, up to the end of `scans` scans. It leaves out
+ * stray bytes and adds an end marker. False unless the coded data is whole. */
+bool jpeg_repair(const decoding *job, int scans, buffer *copy);
 
 #endif

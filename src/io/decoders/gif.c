@@ -225,5 +225,6 @@ fsc_status gif_decode(decoding *job)
                        larger(bytes_little16(screen + 8), file.top + file.height));
     status = status == FSC_OK ? read_pixels(&file) : status;
     job->more_frames = status == FSC_OK && find_picture(&file) == PICTURE;
+    job->end = file.offset;
     return status;
 }

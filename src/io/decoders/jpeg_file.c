@@ -3,154 +3,186 @@
 #include "io/bytes.h"
 #include "io/decoders/decoding.h"
 #include "io/decoders/exif.h"
+#include "io/decoders/jpeg_segment.h"
+
+#define JPEG_SIGNATURE "\xff\xd8\xff"
 
 enum {
-    FIRST_FRAME = 0xC0,
-    PROGRESSIVE_FRAME = 0xC2,
-    HUFFMAN_TABLES = 0xC4,
-    RESERVED = 0xC8,
-    ARITHMETIC_TABLES = 0xCC,
-    LAST_FRAME = 0xCF,
-    FIRST_RESTART = 0xD0,
-    START_OF_IMAGE = 0xD8,
-    END_OF_IMAGE = 0xD9,
-    START_OF_SCAN = 0xDA,
-    EXIF_SEGMENT = 0xE1,
-    PROFILE_SEGMENT = 0xE2,
+    BLOCK_COEFFICIENTS = 64,
+    FRAME_HEADER_BYTES = 6,
     PROFILE_LABEL_BYTES = 14,
     MOST_SCANS = 1000 /* each is a pass over the whole picture; real files have about ten */
 };
 
-typedef struct segment {
-    const uint8_t *data;
-    size_t size;
-} segment;
-
+/* What the walk over the segments has found. */
 typedef struct survey {
-    segment profile_parts[256]; /* by their number, as they may come in any order */
-    int frame_marker;           /* 0 until there is one */
+    jpeg_segment profile_parts[256]; /* by their number, as they may come in any order */
+    int frame_marker;                /* 0 until there is one */
     int components;
     int scans;
-    int scanned_components; /* summed over the scans */
+    int needed_scans;          /* those up to the one that completes the picture */
+    int scanned_components;    /* summed over the scans */
+    int finished_coefficients; /* of one block of each component: those with every bit coded */
+    bool multi_picture;        /* it has an index of pictures that follow, such as previews */
+    bool ended;                /* by an end marker */
+    size_t end;
 } survey;
 
 bool jpeg_file_recognises(const uint8_t *bytes, size_t size)
 {
-    return BYTES_MATCH(bytes, size, 0, "\xff\xd8\xff");
+    return BYTES_MATCH(bytes, size, 0, JPEG_SIGNATURE);
 }
 
-/* Steps over coded data to the next marker that is not part of it. 0 at the file's end. */
-static int next_marker(const decoding *job, size_t *offset)
+static bool has_every_scan(const survey *found)
 {
-    while (*offset + 1 < job->size) {
-        const uint8_t *found = memchr(job->bytes + *offset, 0xFF, job->size - *offset - 1);
-        if (!found) {
-            break;
-        }
-        int code = found[1];
-        *offset = (size_t)(found - job->bytes) + 1;
-        if (code > 1 && code != 0xFF && (code < FIRST_RESTART || code > START_OF_IMAGE)) {
-            *offset += 1;
-            return code;
-        }
-    }
-    return 0;
+    return found->components > 0 &&
+           found->finished_coefficients >= found->components * BLOCK_COEFFICIENTS;
 }
 
-static fsc_status read_frame(decoding *job, int marker, segment body, survey *found)
+static fsc_status read_frame(decoding *job, const jpeg_segment *header, survey *found)
 {
-    if (body.size < 6 || found->frame_marker) {
+    int marker = header->marker;
+    if (header->size < FRAME_HEADER_BYTES || found->frame_marker) {
         return decoding_damaged(job, "its frame header is wrong");
     }
     found->frame_marker = marker;
-    found->components = body.data[5];
+    found->components = header->data[5];
     if ((marker & 3) == 3 || marker & 4) {
         return decoding_unsupported(job, marker & 4 ? "hierarchical" : "lossless");
     }
-    if (body.data[0] == 12) {
+    if (header->data[0] == 12) {
         return decoding_unsupported(job, "12-bit");
     }
     if (marker & 8 && !IO_WITH_JPEG) {
         return decoding_unsupported(job, "in a build without libjpeg-turbo, arithmetic");
     }
-    return decoding_start(job, bytes_big16(body.data + 3), bytes_big16(body.data + 1));
+    return decoding_start(job, bytes_big16(header->data + 3), bytes_big16(header->data + 1));
 }
 
-static fsc_status read_segment(decoding *job, int marker, segment body, survey *found)
+static fsc_status count_scan(decoding *job, const jpeg_segment *header, survey *found)
 {
-    if (marker >= FIRST_FRAME && marker <= LAST_FRAME && marker != HUFFMAN_TABLES &&
-        marker != RESERVED && marker != ARITHMETIC_TABLES) {
-        return read_frame(job, marker, body, found);
-    }
-    if (marker == START_OF_SCAN && ++found->scans > MOST_SCANS) {
+    if (++found->scans > MOST_SCANS) {
         return decoding_damaged(job, "it has more than 1,000 scans");
     }
-    if (marker == START_OF_SCAN && body.size > 0) {
-        found->scanned_components += body.data[0];
+    found->needed_scans += !has_every_scan(found);
+    if (header->size < 4) {
+        return FSC_OK;
     }
-    if (marker == EXIF_SEGMENT && !job->orientation &&
-        BYTES_MATCH(body.data, body.size, 0, "Exif\0")) {
-        job->orientation = exif_orientation(body.data, body.size);
-    }
-    if (marker == PROFILE_SEGMENT && body.size > PROFILE_LABEL_BYTES &&
-        BYTES_MATCH(body.data, body.size, 0, "ICC_PROFILE\0")) {
-        found->profile_parts[body.data[12]] =
-            (segment){body.data + PROFILE_LABEL_BYTES, body.size - PROFILE_LABEL_BYTES};
-    }
+    /* The header ends with the first and last coefficient, and the lowest bit that is coded. */
+    const uint8_t *band = header->data + header->size - 3;
+    bool progressive = (found->frame_marker & 3) == 2;
+    int finished = !progressive ? BLOCK_COEFFICIENTS : band[2] & 15 ? 0 : band[1] - band[0] + 1;
+    found->scanned_components += header->data[0];
+    found->finished_coefficients += header->data[0] * finished;
     return FSC_OK;
 }
 
-/* Sets `*ended` if it comes to the end marker, and not the end of the file. */
-static fsc_status walk(decoding *job, survey *found, bool *ended)
+static fsc_status read_segment(decoding *job, const jpeg_segment *segment, survey *found)
 {
-    size_t offset = 2;
-    int marker = 0;
-    while ((marker = next_marker(job, &offset)) != 0 && marker != END_OF_IMAGE) {
-        size_t left = job->size - offset;
-        if (left < 2 || bytes_big16(job->bytes + offset) > left) {
-            return decoding_cut_short(job);
-        }
-        size_t length = bytes_big16(job->bytes + offset);
-        segment body = {job->bytes + offset + 2, length < 2 ? 0 : length - 2};
-        fsc_status status = read_segment(job, marker, body, found);
-        if (status != FSC_OK) {
-            return status;
-        }
-        offset += body.size + 2;
+    const uint8_t *data = segment->data;
+    size_t size = segment->size;
+    if (jpeg_segment_is_frame(segment)) {
+        return read_frame(job, segment, found);
     }
-    *ended = marker == END_OF_IMAGE;
+    if (segment->marker == MARKER_START_OF_SCAN) {
+        return count_scan(job, segment, found);
+    }
+    if (segment->marker == MARKER_APP1 && !job->orientation &&
+        BYTES_MATCH(data, size, 0, "Exif\0")) {
+        job->orientation = exif_orientation(data, size);
+    }
+    if (segment->marker == MARKER_APP2 && size > PROFILE_LABEL_BYTES &&
+        BYTES_MATCH(data, size, 0, "ICC_PROFILE\0")) {
+        found->profile_parts[data[12]] = *segment;
+    }
+    found->multi_picture |= segment->marker == MARKER_APP2 && BYTES_MATCH(data, size, 0, "MPF\0");
     return FSC_OK;
 }
 
-/* Some phones leave out the end marker. Only in a sequential, Huffman-coded file does libjpeg
- * always notice if any data went with it. */
-static fsc_status decode_without_end(decoding *job, const survey *found)
+static fsc_status walk(decoding *job, survey *found)
 {
-    if (!IO_WITH_JPEG || found->frame_marker >= PROGRESSIVE_FRAME ||
-        jpeg_file_decode_pixels(job) != FSC_OK) {
-        return decoding_cut_short(job);
+    jpeg_segment segment;
+    fsc_status status = FSC_OK;
+    while (status == FSC_OK && !found->ended &&
+           jpeg_segment_next(job->bytes, job->size, &found->end, &segment)) {
+        /* With no end marker, the walk goes on into a trailer or the next picture. */
+        if (has_every_scan(found) &&
+            (segment.marker == MARKER_START_OF_IMAGE || jpeg_segment_is_frame(&segment))) {
+            found->end = segment.start;
+            break;
+        }
+        found->ended = segment.marker == MARKER_END_OF_IMAGE;
+        status = read_segment(job, &segment, found);
     }
-    notes_add(&job->result->notes, "its end marker is missing, but the picture is whole");
-    return FSC_OK;
+    return status;
+}
+
+/* The pixels in the picture that starts at `*offset`, or 0 if none does. Steps over its header. */
+static int64_t measure_picture(const decoding *job, size_t *offset)
+{
+    jpeg_segment segment;
+    for (size_t expected = *offset;
+         jpeg_segment_next(job->bytes, job->size, offset, &segment) && segment.start == expected;
+         expected = *offset) {
+        if (jpeg_segment_is_frame(&segment) && segment.size >= FRAME_HEADER_BYTES) {
+            return (int64_t)bytes_big16(segment.data + 1) * bytes_big16(segment.data + 3);
+        }
+    }
+    return 0;
+}
+
+/* Cameras append smaller JPEGs to a photograph, such as a preview or a gain map. Those are either
+ * indexed or inside a trailer, and do not count as further pictures. */
+static void find_further_pictures(decoding *job, const survey *found)
+{
+    const fsc_frame *frame = &job->result->frame;
+    job->end = found->multi_picture ? job->size : found->end;
+    size_t offset = found->end;
+    for (const uint8_t *start;
+         !job->more_frames && (start = memmem(job->bytes + offset, job->size - offset,
+                                              JPEG_SIGNATURE, sizeof JPEG_SIGNATURE - 1));) {
+        offset = (size_t)(start - job->bytes);
+        job->more_frames = measure_picture(job, &offset) >= (int64_t)frame->width * frame->height;
+    }
+}
+
+/* Tries the file as it is, and then without its stray bytes. */
+static fsc_status decode_pixels(decoding *job, const survey *found)
+{
+    /* With no end marker, only libjpeg notices missing data, and only if it is Huffman-coded. */
+    bool can_check = IO_WITH_JPEG && found->frame_marker <= MARKER_PROGRESSIVE_FRAME;
+    fsc_status status = found->ended || can_check ? jpeg_file_decode_pixels(job) : FSC_ERROR_IO;
+    buffer repaired = {0};
+    if (status == FSC_ERROR_IO && jpeg_repair(job, found->needed_scans, &repaired)) {
+        status = decoding_from_copy(job, &repaired, jpeg_file_decode_pixels);
+        if (found->ended) {
+            notes_add(&job->result->notes, "it has stray bytes, but the picture is whole");
+        }
+    }
+    buffer_destroy(&repaired);
+    return found->ended ? status : decoding_without_end(job, status);
 }
 
 fsc_status jpeg_file_decode(decoding *job)
 {
     survey found = {0};
-    bool ended = false;
-    fsc_status status = walk(job, &found, &ended);
+    fsc_status status = walk(job, &found);
     if (status != FSC_OK) {
         return status;
     }
-    if (found.components == 0 || found.scanned_components < found.components) {
-        return ended ? decoding_damaged(job, "image data is missing") : decoding_cut_short(job);
+    if (!found.ended && !has_every_scan(&found)) {
+        return decoding_cut_short(job);
     }
-    for (int part = 0; part < 256; part++) {
-        if (found.profile_parts[part].size > 0) {
-            buffer_append(&job->profile, found.profile_parts[part].data,
-                          found.profile_parts[part].size);
+    if (found.components == 0 || found.scanned_components < found.components) {
+        return decoding_damaged(job, "image data is missing");
+    }
+    for (const jpeg_segment *part = found.profile_parts; part < found.profile_parts + 256; part++) {
+        if (part->size > 0) {
+            buffer_append(&job->profile, part->data + PROFILE_LABEL_BYTES,
+                          part->size - PROFILE_LABEL_BYTES);
         }
     }
     job->opaque = true;
-    return ended ? jpeg_file_decode_pixels(job) : decode_without_end(job, &found);
+    find_further_pictures(job, &found);
+    return decode_pixels(job, &found);
 }

@@ -1,4 +1,6 @@
-/* What is the same for PNG whichever library reads the pixels: limits, checksums and metadata. */
+/* What is the same for PNG whichever library reads the pixels: limits, checksums and metadata.
+ * The library gets a copy with only the chunks that make up the picture, so that no flaw in
+ * another, nor their number, can stop it. */
 #include "io/bytes.h"
 #include "io/decoders/decoding.h"
 #include "io/decoders/exif.h"
@@ -6,7 +8,18 @@
 
 #include <stdio.h>
 
-enum { HEADER_BYTES = 13 };
+enum { HEADER_BYTES = 13, PALETTED = 3, HAS_ALPHA = 4 };
+
+typedef struct png {
+    decoding *job;
+    buffer copy;
+    int depth;
+    int colour_type;
+    size_t palette_entries;
+    bool has_pixels;
+    bool ended;
+    bool wrong_checksum;
+} png;
 
 static bool depth_suits(int colour_type, int depth)
 {
@@ -22,50 +35,110 @@ static bool depth_suits(int colour_type, int depth)
     }
 }
 
-static fsc_status read_header(decoding *job, const png_chunk *chunk)
+static fsc_status read_header(png *file, const png_chunk *chunk)
 {
+    decoding *job = file->job;
     if (!png_chunk_is(chunk, "IHDR") || chunk->size != HEADER_BYTES) {
         return decoding_damaged(job, "it does not start with its header");
     }
-    if (!depth_suits(chunk->data[9], chunk->data[8])) {
+    file->depth = chunk->data[8];
+    file->colour_type = chunk->data[9];
+    if (!depth_suits(file->colour_type, file->depth)) {
         return decoding_damaged(job, "its bit depth or colour type is impossible");
     }
-    job->deep_bits = chunk->data[8];
+    job->deep_bits = file->depth;
     return decoding_start(job, bytes_big32(chunk->data), bytes_big32(chunk->data + 4));
 }
 
-static fsc_status check_chunk(const decoding *job, const png_chunk *chunk)
+/* Whether the pixels depend on it. A type that starts with a capital letter says so. */
+static bool is_essential(const png *file, const png_chunk *chunk)
 {
-    if (png_chunk_is_intact(chunk)) {
-        return FSC_OK;
+    if (png_chunk_is(chunk, "PLTE")) {
+        return file->colour_type == PALETTED;
     }
-    char cause[80];
-    snprintf(cause, sizeof cause, "the chunk at byte %td has a wrong checksum",
-             chunk->type - 4 - job->bytes);
-    return decoding_damaged(job, cause);
+    if (png_chunk_is(chunk, "tRNS")) {
+        return !(file->colour_type & HAS_ALPHA);
+    }
+    return chunk->type[0] >= 'A' && chunk->type[0] <= 'Z' && !png_chunk_is(chunk, "IEND");
+}
+
+/* Cuts a palette, or its transparency, to the entries that a pixel can name. */
+static void copy_palette(png *file, const png_chunk *chunk)
+{
+    bool colours = png_chunk_is(chunk, "PLTE");
+    size_t entry_size = colours ? 3 : 1;
+    size_t most = colours ? (size_t)1 << file->depth : file->palette_entries;
+    size_t entries = chunk->size / entry_size < most ? chunk->size / entry_size : most;
+    if (colours) {
+        file->palette_entries = entries;
+    }
+    if (colours && entries * entry_size < chunk->size) {
+        notes_add(&file->job->result->notes, "its palette is too long, but the picture is whole");
+    }
+    size_t start = png_chunk_begin(&file->copy, (const char *)chunk->type);
+    buffer_append(&file->copy, chunk->data, entries * entry_size);
+    png_chunk_end(&file->copy, start);
+}
+
+static fsc_status read_chunk(png *file, const png_chunk *chunk)
+{
+    decoding *job = file->job;
+    bool essential = is_essential(file, chunk);
+    file->ended = png_chunk_is(chunk, "IEND");
+    file->has_pixels |= png_chunk_is(chunk, "IDAT");
+    if (!png_chunk_is_intact(chunk)) {
+        char cause[80];
+        snprintf(cause, sizeof cause, "the chunk at byte %td has a wrong checksum",
+                 chunk->type - 4 - job->bytes);
+        file->wrong_checksum = true;
+        return essential ? decoding_damaged(job, cause) : FSC_OK;
+    }
+    if (file->colour_type == PALETTED &&
+        (png_chunk_is(chunk, "PLTE") || png_chunk_is(chunk, "tRNS"))) {
+        copy_palette(file, chunk);
+    } else if (essential || png_chunk_is(chunk, "iCCP")) {
+        png_chunk_copy(&file->copy, chunk);
+    } else if (png_chunk_is(chunk, "eXIf")) {
+        job->orientation = exif_orientation(chunk->data, chunk->size);
+    } else if (png_chunk_is(chunk, "acTL") && chunk->size >= 4) {
+        job->more_frames = bytes_big32(chunk->data) > 1;
+    }
+    return FSC_OK;
+}
+
+static fsc_status read_chunks(png *file)
+{
+    decoding *job = file->job;
+    fsc_status status = FSC_OK;
+    png_chunk chunk;
+    job->end = PNG_SIGNATURE_BYTES;
+    for (bool first = true; status == FSC_OK && !file->ended &&
+                            png_chunk_next(job->bytes, job->size, &job->end, &chunk);
+         first = false) {
+        status = first ? read_header(file, &chunk) : FSC_OK;
+        status = status == FSC_OK ? read_chunk(file, &chunk) : status;
+    }
+    if (status == FSC_OK && !file->has_pixels) {
+        return file->ended ? decoding_damaged(job, "it has no image data")
+                           : decoding_cut_short(job);
+    }
+    return status;
 }
 
 fsc_status png_file_decode(decoding *job)
 {
-    size_t offset = PNG_SIGNATURE_BYTES;
-    bool has_pixels = false;
-    png_chunk chunk;
-    for (bool first = true; png_chunk_next(job->bytes, job->size, &offset, &chunk); first = false) {
-        fsc_status status = first ? read_header(job, &chunk) : FSC_OK;
-        status = status == FSC_OK ? check_chunk(job, &chunk) : status;
-        if (status != FSC_OK) {
-            return status;
-        }
-        if (png_chunk_is(&chunk, "IDAT")) {
-            has_pixels = true;
-        } else if (png_chunk_is(&chunk, "eXIf")) {
-            job->orientation = exif_orientation(chunk.data, chunk.size);
-        } else if (png_chunk_is(&chunk, "acTL") && chunk.size >= 4) {
-            job->more_frames = bytes_big32(chunk.data) > 1;
-        } else if (png_chunk_is(&chunk, "IEND")) {
-            return has_pixels ? png_file_decode_pixels(job)
-                              : decoding_damaged(job, "it has no image data");
-        }
+    png file = {.job = job};
+    buffer_reserve(&file.copy, job->size);
+    buffer_append(&file.copy, PNG_SIGNATURE, PNG_SIGNATURE_BYTES);
+    fsc_status status = read_chunks(&file);
+    if (status == FSC_OK) {
+        png_chunk_end(&file.copy, png_chunk_begin(&file.copy, "IEND"));
+        status = decoding_from_copy(job, &file.copy, png_file_decode_pixels);
+        status = file.ended ? status : decoding_without_end(job, status);
     }
-    return decoding_cut_short(job);
+    if (file.wrong_checksum) {
+        notes_add(&job->result->notes, "metadata with a wrong checksum was ignored");
+    }
+    buffer_destroy(&file.copy);
+    return status;
 }

@@ -3,7 +3,7 @@
 #include <spng.h>
 #include <stdlib.h>
 
-/* Compressed text and profiles may not grow without bound. */
+/* A compressed profile may not grow without bound. */
 enum { MOST_CHUNK_BYTES = 64 << 20, MOST_CACHED_BYTES = 128 << 20 };
 
 /* libspng's own reduction drops the low byte, where this rounds. */

@@ -240,7 +240,7 @@ fsc_status pnm_decode(decoding *job)
     }
     if (status == FSC_OK) {
         skip_blanks(&file);
-        job->more_frames = pnm_recognises(job->bytes + file.offset, job->size - file.offset);
+        job->end = file.offset;
         job->opaque = file.channels % 2 == 1;
     }
     return status;

@@ -143,9 +143,7 @@ static fsc_status read_row(radiance *file, uint8_t *row, size_t width)
 
 static uint8_t encode_light(int mantissa, int exponent)
 {
-    double light = exponent ? ldexp(mantissa, exponent - 136) : 0;
-    return decoding_round_real(light <= 0.0031308 ? 12.92 * light
-                                                  : 1.055 * pow(light, 1 / 2.4) - 0.055);
+    return decoding_encode_light(exponent ? ldexp(mantissa, exponent - 136) : 0);
 }
 
 fsc_status radiance_decode(decoding *job)
@@ -165,5 +163,6 @@ fsc_status radiance_decode(decoding *job)
             pixel[3] = 255;
         }
     }
+    job->end = (size_t)(file.next - job->bytes);
     return status;
 }

@@ -1,7 +1,7 @@
 #include "io/decoders/table.h"
 
 #include "io/bytes.h"
-#include "io/decoders/foreign.h"
+#include "io/decoders/unsupported_formats.h"
 #include "io/png_chain.h"
 
 static bool tiff_recognises(const uint8_t *bytes, size_t size)
@@ -68,11 +68,9 @@ fsc_status decoder_choose(const char *name, const uint8_t *bytes, size_t size,
         return fsc_fail(error, FSC_ERROR_IO, "the file is empty");
     }
     /* First, since most camera raw files would pass for TIFF and give their thumbnail. */
-    const char *foreign = foreign_format(name, bytes, size);
-    if (foreign) {
-        return fsc_fail(error, FSC_ERROR_UNSUPPORTED,
-                        "%s files are not supported; convert it to PNG, TIFF or JPEG first",
-                        foreign);
+    const char *unsupported = unsupported_format_name(name, bytes, size);
+    if (unsupported) {
+        return unsupported_format_refuse(unsupported, error);
     }
     for (int index = 0; (*chosen = decoder_at(index)); index++) {
         if (!(*chosen)->recognises(bytes, size)) {
@@ -88,9 +86,22 @@ fsc_status decoder_choose(const char *name, const uint8_t *bytes, size_t size,
     if (BYTES_MATCH(bytes, size, 1, "PNG") || BYTES_MATCH(bytes, size, 12, "IHDR")) {
         return fsc_fail(error, FSC_ERROR_IO, "the PNG file is corrupt: its signature is damaged");
     }
-    if (foreign_is_video(bytes, size)) {
+    if (unsupported_format_is_video(bytes, size)) {
         return fsc_fail(error, FSC_ERROR_UNSUPPORTED,
                         "this is video; pipe its frames from ffmpeg as RGBA, and give --raw WxH");
     }
     return fsc_fail(error, FSC_ERROR_IO, "not an image in any known format");
+}
+
+bool decoder_finds_picture(const uint8_t *bytes, size_t size)
+{
+    for (; size > 0 && (*bytes == 0 || *bytes == '\r' || *bytes == '\n'); size--) {
+        bytes++;
+    }
+    for (const decoder *reader = decoders; reader->recognises != tga_recognises; reader++) {
+        if (reader->recognises(bytes, size)) {
+            return true;
+        }
+    }
+    return false;
 }

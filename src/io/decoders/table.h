@@ -20,4 +20,7 @@ const decoder *decoder_at(int index);
 fsc_status decoder_choose(const char *name, const uint8_t *bytes, size_t size,
                           const decoder **chosen, fsc_error *error);
 
+/* Whether a picture with a signature starts at `bytes`, after any zeros or line ends. */
+bool decoder_finds_picture(const uint8_t *bytes, size_t size);
+
 #endif

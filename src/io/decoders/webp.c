@@ -58,6 +58,7 @@ fsc_status webp_decode(decoding *job)
     if (!file) {
         return decoding_damaged(job, "its chunks are wrong");
     }
+    job->end = (size_t)bytes_little32(job->bytes + 4) + 8;
     read_metadata(job, file);
     status = read_first_frame(job, file);
     WebPDemuxDelete(file);

@@ -1,4 +1,4 @@
-#include "io/decoders/foreign.h"
+#include "io/decoders/unsupported_formats.h"
 
 #include "io/bytes.h"
 #include "io/decoders/exif.h"
@@ -30,6 +30,8 @@ static const struct {
     SIGNATURE(4, "jP  \r\n", "JPEG 2000"),
     SIGNATURE(0, "\xff\x4f\xff\x51", "JPEG 2000"),
     SIGNATURE(0, "v/1\x01", "OpenEXR"),
+    SIGNATURE(0, "SIMPLE  =", "FITS"),
+    SIGNATURE(0, "\x93NUMPY", "NumPy"),
     SIGNATURE(0, "qoif", "QOI"),
     SIGNATURE(0, "DDS ", "DDS"),
     SIGNATURE(0, "gimp xcf", "GIMP XCF"),
@@ -107,7 +109,7 @@ static const char *camera_format(const char *name, const exif *tags)
     return raw ? "camera raw" : NULL;
 }
 
-const char *foreign_format(const char *name, const uint8_t *bytes, size_t size)
+const char *unsupported_format_name(const char *name, const uint8_t *bytes, size_t size)
 {
     for (size_t index = 0; index < sizeof signatures / sizeof *signatures; index++) {
         if (bytes_match(bytes, size, signatures[index].offset, signatures[index].text,
@@ -122,16 +124,34 @@ const char *foreign_format(const char *name, const uint8_t *bytes, size_t size)
         return "SVG";
     }
     exif tags;
-    return exif_open(bytes, size, &tags) ? camera_format(name, &tags) : NULL;
+    bool tiff = exif_open(bytes, size, &tags);
+    bool big_tiff = BYTES_MATCH(bytes, size, 0, "II+\0") || BYTES_MATCH(bytes, size, 0, "MM\0+");
+    if (unsupported_format_is_dicom(bytes, size) && !(IO_WITH_TIFF && (tiff || big_tiff))) {
+        return "DICOM";
+    }
+    return tiff ? camera_format(name, &tags) : NULL;
 }
 
-bool foreign_is_video(const uint8_t *bytes, size_t size)
+fsc_status unsupported_format_refuse(const char *format, fsc_error *error)
+{
+    return fsc_fail(error, FSC_ERROR_UNSUPPORTED,
+                    "%s files are not supported; convert it to PNG, TIFF or JPEG first", format);
+}
+
+bool unsupported_format_is_dicom(const uint8_t *bytes, size_t size)
+{
+    /* The mark is followed by a tag of group 2. Old files have neither, and start with group 8. */
+    return BYTES_MATCH(bytes, size, 128, "DICM\2\0") || BYTES_MATCH(bytes, size, 0, "\x08\0\0\0") ||
+           BYTES_MATCH(bytes, size, 0, "\x08\0\5\0");
+}
+
+bool unsupported_format_is_video(const uint8_t *bytes, size_t size)
 {
     return BYTES_MATCH(bytes, size, 4, "ftyp") || BYTES_MATCH(bytes, size, 8, "AVI ") ||
            BYTES_MATCH(bytes, size, 0, "\x1a\x45\xdf\xa3");
 }
 
-bool foreign_has_extension(const char *spaced_extension)
+bool unsupported_format_has_extension(const char *spaced_extension)
 {
     return strstr(" heic heif avif jxl jp2 exr dng cr2 cr3 crw nef nrw arw sr2 pef srw 3fr iiq raf "
                   "orf rw2 x3f mrw ",
