@@ -4,11 +4,11 @@
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
-#include <unistd.h>
 
 #include "io/file.h"
 #include "io/folder.h"
 #include "io/path.h"
+#include "platform/terminal.h"
 
 enum { MOST_JOBS = 1024 };
 
@@ -93,7 +93,7 @@ static fsc_status check_ends(const apply_request *request, fsc_error *error)
         return fsc_fail(error, FSC_ERROR_CONFIG, "the output %s would replace the file of -c",
                         request->output);
     }
-    if (is_standard(request->output) && isatty(STDOUT_FILENO)) {
+    if (is_standard(request->output) && os_is_terminal(stdout)) {
         return fsc_fail(error, FSC_ERROR_CONFIG,
                         "standard output is a terminal; redirect it, or give -o FILE");
     }

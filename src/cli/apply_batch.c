@@ -1,5 +1,4 @@
-#include <malloc.h>
-#include <signal.h>
+#include <ctype.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 
@@ -7,45 +6,20 @@
 #include "cli/batch_plan.h"
 #include "cli/batch_worker.h"
 #include "cli/crew.h"
+#include "io/file.h"
+#include "io/path.h"
 #include "platform/machine.h"
+#include "platform/process.h"
 
 typedef struct batch {
     batch_team team;
     const batch_plan *plan;
     atomic_size_t next;
+    bool *postponed;    /* for each image: memory ran out while other workers held some */
+    bool alone;         /* only one worker is running */
     atomic_bool broken; /* the device is gone, so every later image would fail too */
     fsc_error failure;  /* written by whoever set `broken` */
 } batch;
-
-static atomic_int caught_signal;
-
-static void catch_signal(int number)
-{
-    atomic_store(&caught_signal, number);
-}
-
-/* The first signal lets the images in hand finish; a second ends the process at once. */
-static void catch_signals(void)
-{
-    static const int numbers[] = {SIGINT, SIGTERM};
-    const struct sigaction action = {.sa_handler = catch_signal,
-                                     .sa_flags = SA_RESTART | SA_RESETHAND};
-    for (size_t index = 0; index < sizeof numbers / sizeof *numbers; index++) {
-        struct sigaction old;
-        if (sigaction(numbers[index], NULL, &old) == 0 && old.sa_handler != SIG_IGN) {
-            sigaction(numbers[index], &action, NULL);
-        }
-    }
-}
-
-/* Otherwise each image's buffers go back to the kernel, and are faulted in again page by page. */
-static void keep_freed_memory(void)
-{
-#ifdef M_MMAP_THRESHOLD
-    mallopt(M_MMAP_THRESHOLD, 32 << 20);
-    mallopt(M_TRIM_THRESHOLD, 64 << 20);
-#endif
-}
 
 static bool is_fatal(const batch *work, fsc_status status)
 {
@@ -53,26 +27,55 @@ static bool is_fatal(const batch *work, fsc_status status)
            status == FSC_ERROR_DEVICE_LOST || status == FSC_ERROR_CONFIG;
 }
 
-static void work_through(void *data, int number)
+static bool should_stop(const batch *work)
+{
+    return os_interrupted() || atomic_load(&work->broken);
+}
+
+static void convert(batch *work, batch_worker *worker, size_t index)
+{
+    const char *input = work->plan->inputs.paths[index];
+    fsc_error error = {0};
+    fsc_status status =
+        batch_worker_convert(worker, input, work->plan->outputs.paths[index], &error);
+    if (status == FSC_ERROR_MEMORY && !work->alone && !file_is_stream(input)) {
+        work->postponed[index] = true;
+        return;
+    }
+    if (status != FSC_OK && !is_fatal(work, status)) {
+        batch_progress_note(&work->team.progress, NULL, error.message);
+    } else if (status != FSC_OK && !atomic_exchange(&work->broken, true)) {
+        work->failure = error;
+    }
+    batch_progress_count(&work->team.progress, status == FSC_OK);
+}
+
+static void run_worker(void *data, int number)
 {
     batch *work = data;
     batch_worker worker = {.team = &work->team, .number = number};
-    while (!atomic_load(&caught_signal) && !atomic_load(&work->broken)) {
+    while (!should_stop(work)) {
         size_t index = atomic_fetch_add(&work->next, 1);
         if (index >= work->plan->inputs.count) {
             break;
         }
-        fsc_error error = {0};
-        fsc_status status = batch_worker_convert(&worker, work->plan->inputs.paths[index],
-                                                 work->plan->outputs.paths[index], &error);
-        if (status != FSC_OK && !is_fatal(work, status)) {
-            batch_progress_note(&work->team.progress, NULL, error.message);
-        } else if (status != FSC_OK && !atomic_exchange(&work->broken, true)) {
-            work->failure = error;
-        }
-        batch_progress_count(&work->team.progress, status == FSC_OK);
+        convert(work, &worker, index);
     }
     batch_worker_finish(&worker);
+}
+
+/* The budgets are estimates, and a decoder may need more. So an image fails for want of memory only
+ * if it does so with all of it to itself. */
+static void retry_postponed(batch *work)
+{
+    work->alone = true;
+    for (size_t index = 0; index < work->plan->inputs.count && !should_stop(work); index++) {
+        if (work->postponed[index]) {
+            batch_worker worker = {.team = &work->team};
+            convert(work, &worker, index);
+            batch_worker_finish(&worker);
+        }
+    }
 }
 
 static fsc_status conclude(batch *work, fsc_error *error)
@@ -85,11 +88,10 @@ static fsc_status conclude(batch *work, fsc_error *error)
     if (work->broken) {
         return fsc_fail(error, work->failure.status, "%s", work->failure.message);
     }
-    if (caught_signal) {
+    if (os_interrupted()) {
         command_note("stopped after %zu of %zu images; --skip-existing finishes the job",
                      progress->saved, progress->total);
-        /* Dying of the signal is what tells a calling script to stop too. */
-        raise(caught_signal);
+        os_exit_as_interrupted();
     }
     if (progress->failed > 0) {
         return fsc_fail(error, FSC_ERROR_IO, "%zu of %zu images failed", progress->failed,
@@ -101,28 +103,58 @@ static fsc_status conclude(batch *work, fsc_error *error)
     return FSC_OK;
 }
 
-static fsc_status carry_out(const apply_request *request, const batch_plan *plan, fsc_error *error)
+static int least(int first, int second)
+{
+    return first < second ? first : second;
+}
+
+static fsc_status run_plan(const apply_request *request, const batch_plan *plan, fsc_error *error)
 {
     size_t count = plan->inputs.count;
     int cores = os_usable_cores();
-    int jobs = request->jobs ? request->jobs : cores;
+    int jobs = least(request->jobs ? request->jobs : cores, os_most_threads());
     int workers = count < (size_t)jobs ? (int)count + (count == 0) : jobs;
-    int threads = (jobs < cores ? jobs : cores) / workers;
-    batch work = {.plan = plan, .team = {.request = request, .several = count > 1}};
+    int threads = least(jobs, cores) / workers;
+    batch work = {.plan = plan,
+                  .team = {.request = request, .several = count > 1},
+                  .postponed = calloc(count + 1, sizeof(bool)),
+                  .alone = workers == 1};
+    if (!work.postponed) {
+        return fsc_fail(error, FSC_ERROR_MEMORY, "out of memory for the list of files");
+    }
+    /* The last eighth is for the program itself and its threads. */
+    uint64_t eighth = os_usable_memory() / 8;
+    batch_budget_start(&work.team.file_budget, eighth);
+    batch_budget_start(&work.team.frame_budget, 6 * eighth);
     fsc_status status = batch_devices_start(request->call, workers, threads > 1 ? threads : 1,
                                             &work.team.devices, error);
     if (status == FSC_OK) {
         if (work.team.several) {
-            catch_signals();
-            keep_freed_memory();
+            os_catch_interrupts(false);
+            os_keep_freed_memory();
         }
-        batch_budget_start(&work.team.budget);
         batch_progress_start(&work.team.progress, count, request->to_folder);
-        crew_run(workers, work_through, &work);
+        crew_run(workers, run_worker, &work);
+        retry_postponed(&work);
         batch_progress_finish(&work.team.progress, plan->skipped);
         status = conclude(&work, error);
     }
     batch_devices_destroy(work.team.devices);
+    free(work.postponed);
+    return status;
+}
+
+/* Someone who gives several inputs and -o scan.pdf expects a file of that name. */
+static fsc_status make_output_folder(const char *output, fsc_error *error)
+{
+    const bool looks_like_file =
+        isalpha((unsigned char)*path_extension(output)) && !folder_exists(output);
+    const fsc_status status = folder_make(output, error);
+    if (status == FSC_OK && looks_like_file) {
+        command_note("%s is made as a folder, with a file for each input: inputs are never joined "
+                     "into one file",
+                     output);
+    }
     return status;
 }
 
@@ -131,10 +163,10 @@ fsc_status apply_batch(const apply_request *request, fsc_error *error)
     batch_plan plan;
     fsc_status status = batch_plan_make(request, &plan, error);
     if (status == FSC_OK && request->to_folder) {
-        status = folder_make(request->output, error);
+        status = make_output_folder(request->output, error);
     }
     if (status == FSC_OK) {
-        status = carry_out(request, &plan, error);
+        status = run_plan(request, &plan, error);
     }
     batch_plan_destroy(&plan);
     return status;

@@ -1,15 +1,19 @@
 /* A few lanes each take the next frame through reading, the chain and writing. They read one at a
  * time and write in the order that they read. Each has its own context and pinned frame, so one
  * frame's upload, another's kernels and a third's read-back overlap with the two ends. */
-#include <pthread.h>
+
+#include <math.h>
 
 #include "cli/apply.h"
+#include "cli/batch_budget.h"
 #include "cli/batch_devices.h"
 #include "cli/crew.h"
 #include "io/file.h"
 #include "io/output.h"
 #include "io/raw_reader.h"
 #include "platform/machine.h"
+#include "platform/process.h"
+#include "platform/thread.h"
 
 enum { USUAL_LANES = 4 };
 
@@ -19,12 +23,12 @@ typedef struct video {
     raw_reader *reader;
     output *file;
 
-    pthread_mutex_t reading;
+    os_mutex reading;
     uint64_t frames_read;
     bool input_over;
 
-    pthread_mutex_t lock;
-    pthread_cond_t turn_changed;
+    os_mutex lock;
+    os_condition turn_changed;
     uint64_t frames_written;
     fsc_error failure; /* of the earliest frame that failed */
 } video;
@@ -32,23 +36,23 @@ typedef struct video {
 /* False if there is no frame. A frame that could not be read still has a number and a turn. */
 static bool read_next(video *work, fsc_frame *frame, uint64_t *number, fsc_error *error)
 {
-    pthread_mutex_lock(&work->reading);
+    os_mutex_lock(&work->reading);
     bool ended = work->input_over;
     if (!ended && error->status == FSC_OK) {
         raw_reader_read(work->reader, frame, &ended, error);
     }
     work->input_over = ended || error->status != FSC_OK;
     *number = work->frames_read++;
-    pthread_mutex_unlock(&work->reading);
+    os_mutex_unlock(&work->reading);
     return !ended;
 }
 
 /* A failure waits for its turn too, so that every frame before it is written. */
 static bool write_in_turn(video *work, const fsc_frame *frame, uint64_t number, fsc_error *error)
 {
-    pthread_mutex_lock(&work->lock);
+    os_mutex_lock(&work->lock);
     while (work->frames_written != number && work->failure.status == FSC_OK) {
-        pthread_cond_wait(&work->turn_changed, &work->lock);
+        os_condition_wait(&work->turn_changed, &work->lock);
     }
     if (work->failure.status == FSC_OK) {
         if (error->status == FSC_OK) {
@@ -58,8 +62,8 @@ static bool write_in_turn(video *work, const fsc_frame *frame, uint64_t number, 
         work->frames_written++;
     }
     bool going_on = work->failure.status == FSC_OK;
-    pthread_cond_broadcast(&work->turn_changed);
-    pthread_mutex_unlock(&work->lock);
+    os_condition_broadcast(&work->turn_changed);
+    os_mutex_unlock(&work->lock);
     return going_on;
 }
 
@@ -104,16 +108,22 @@ static fsc_status conclude(video *work, fsc_error *error)
     return status == FSC_OK ? output_commit(work->file, NULL, error) : status;
 }
 
+static int count_lanes(const apply_request *request)
+{
+    const double lane_bytes =
+        (double)request->raw_width * request->raw_height * BATCH_BYTES_A_PIXEL;
+    const double most = fmin((double)os_usable_memory() / lane_bytes, os_most_threads());
+    return (int)fmax(1, fmin(request->jobs ? request->jobs : USUAL_LANES, most));
+}
+
 fsc_status apply_video(const apply_request *request, fsc_error *error)
 {
-    video work = {.request = request,
-                  .reading = PTHREAD_MUTEX_INITIALIZER,
-                  .lock = PTHREAD_MUTEX_INITIALIZER,
-                  .turn_changed = PTHREAD_COND_INITIALIZER};
-    int lanes = request->jobs ? request->jobs : USUAL_LANES;
+    video work = {.request = request};
+    int lanes = count_lanes(request);
     /* About half of the lanes are filtering at any time. */
     int filtering = (lanes + 1) / 2;
     int threads = (os_usable_cores() + filtering - 1) / filtering;
+    threads = (int)fmax(1, fmin(threads, (double)os_most_threads() / lanes));
     fsc_status status = batch_devices_start(request->call, lanes, threads, &work.devices, error);
     if (status == FSC_OK) {
         status = raw_reader_open(request->call->arguments.operands[0], &work.reader, error);

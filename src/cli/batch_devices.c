@@ -1,17 +1,18 @@
 #include "cli/batch_devices.h"
 
-#include <pthread.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <strings.h>
 
+#include "platform/thread.h"
+
 struct batch_devices {
     const char *names;
     int workers;
     int threads;
-    pthread_t starter;
-    pthread_mutex_t lock;
+    os_thread starter;
+    os_mutex lock;
     bool joined;
     bool explained;
     atomic_bool started;
@@ -30,7 +31,7 @@ static fsc_status open_named(const batch_devices *devices, const char *names, fs
     return fsc_context_create(&options, context, error);
 }
 
-static void *start(void *data)
+static void start(void *data)
 {
     batch_devices *devices = data;
     if (open_named(devices, devices->names, &devices->whole, &devices->failure) == FSC_OK) {
@@ -40,7 +41,6 @@ static void *start(void *data)
         devices->numbers[index] = fsc_context_device(devices->whole, index);
     }
     atomic_store(&devices->started, true);
-    return NULL;
 }
 
 fsc_status batch_devices_start(const invocation *call, int workers, int threads,
@@ -51,11 +51,8 @@ fsc_status batch_devices_start(const invocation *call, int workers, int threads,
     if (!made) {
         return fsc_fail(error, FSC_ERROR_MEMORY, "out of memory");
     }
-    *made = (batch_devices){.names = call->devices,
-                            .workers = workers,
-                            .threads = threads,
-                            .lock = PTHREAD_MUTEX_INITIALIZER};
-    if (pthread_create(&made->starter, NULL, start, made) != 0) {
+    *made = (batch_devices){.names = call->devices, .workers = workers, .threads = threads};
+    if (os_thread_start(&made->starter, start, made, NULL) != FSC_OK) {
         start(made);
         made->joined = true;
     }
@@ -89,12 +86,12 @@ bool batch_devices_have_gpu(const batch_devices *devices)
 
 fsc_status batch_devices_wait(batch_devices *devices, fsc_error *error)
 {
-    pthread_mutex_lock(&devices->lock);
+    os_mutex_lock(&devices->lock);
     if (!devices->joined) {
-        pthread_join(devices->starter, NULL);
+        os_thread_join(&devices->starter);
         devices->joined = true;
     }
-    pthread_mutex_unlock(&devices->lock);
+    os_mutex_unlock(&devices->lock);
     return devices->count > 0
                ? FSC_OK
                : fsc_fail(error, devices->failure.status, "%s", devices->failure.message);
@@ -107,14 +104,14 @@ fsc_status batch_devices_open(batch_devices *devices, int worker, fsc_context **
     if (status != FSC_OK) {
         return status;
     }
-    pthread_mutex_lock(&devices->lock);
+    os_mutex_lock(&devices->lock);
     if (!devices->explained) {
         command_explain_fallback(devices->whole);
     }
     devices->explained = true;
     *context = devices->workers == 1 ? devices->whole : NULL;
     devices->whole = *context ? NULL : devices->whole;
-    pthread_mutex_unlock(&devices->lock);
+    os_mutex_unlock(&devices->lock);
     if (*context) {
         return FSC_OK;
     }

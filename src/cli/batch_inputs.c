@@ -2,16 +2,18 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
-#include "io/bytes.h"
+#include "cli/batch_skipped.h"
+#include "cli/file_list.h"
 #include "io/file.h"
+#include "io/image.h"
 #include "io/path.h"
-
-enum { MOST_LIST_BYTES = 1 << 30 };
 
 typedef struct gathering {
     const apply_request *request;
     batch_plan *all;
+    path_list *skipped; /* the extension of each file that was left out */
     fsc_error *error;
 } gathering;
 
@@ -42,19 +44,22 @@ static fsc_status visit_folder(const gathering *work, path_list *folders, size_t
 {
     const char *folder = folders->paths[index];
     size_t top_length = strlen(folders->paths[0]);
-    path_list images = {0};
+    path_list files = {0};
     fsc_error cause;
-    if (folder_list_images(folder, &images, &cause) != FSC_OK ||
+    if (folder_list_files(folder, &files, &cause) != FSC_OK ||
         (work->request->recursive && folder_list_folders(folder, folders, &cause) != FSC_OK)) {
         command_note("%s", cause.message);
         work->all->unreadable++;
     }
     fsc_status status = FSC_OK;
-    for (size_t entry = 0; status == FSC_OK && entry < images.count; entry++) {
-        const char *name = images.paths[entry] + top_length;
-        status = add_file(work, images.paths[entry], name + strspn(name, "/"));
+    for (size_t entry = 0; status == FSC_OK && entry < files.count; entry++) {
+        const char *path = files.paths[entry];
+        const char *name = path + top_length;
+        status = image_has_known_extension(name)
+                     ? add_file(work, path, name + strspn(name, "/"))
+                     : batch_skipped_add(work->skipped, path, work->error);
     }
-    path_list_destroy(&images);
+    path_list_destroy(&files);
     return status;
 }
 
@@ -92,8 +97,13 @@ static bool tidy(const char *path, char *tidied)
     return true;
 }
 
-static fsc_status add_listed(const gathering *work, const char *line)
+/* Spaces and quotes around a path count only if a file really has them in its name. */
+static fsc_status add_listed(void *data, const char *written, const char *bare)
 {
+    const gathering *work = data;
+    const bool literal = strcmp(written, bare) == 0 || folder_exists(written) ||
+                         file_identify(written, STDIN_FILENO).exists;
+    const char *line = literal ? written : bare;
     const char *path = path_is_standard(line) ? "./-" : line;
     if (folder_exists(path)) {
         return add_folder(work, path);
@@ -114,37 +124,18 @@ static fsc_status add_listed(const gathering *work, const char *line)
     return status;
 }
 
-/* Paths end with newlines, or with zero bytes if there are any, as from `find -print0`. */
-static fsc_status add_lines(const gathering *work, const buffer *list)
-{
-    char *text = (char *)list->bytes;
-    if (BYTES_MATCH(list->bytes, list->size, 0, "\xff\xfe") ||
-        BYTES_MATCH(list->bytes, list->size, 0, "\xfe\xff")) {
-        return fsc_fail(work->error, FSC_ERROR_CONFIG,
-                        "--files-from: the list is UTF-16; save it as UTF-8");
-    }
-    const char *ends = strlen(text) < list->size ? "" : "\n";
-    fsc_status status = FSC_OK;
-    size_t start = BYTES_MATCH(list->bytes, list->size, 0, "\xef\xbb\xbf") ? 3 : 0;
-    for (size_t length = 0; status == FSC_OK && start < list->size; start += length + 1) {
-        char *line = text + start;
-        length = strcspn(line, ends);
-        line[*ends && length > 0 && line[length - 1] == '\r' ? length - 1 : length] = '\0';
-        status = *line ? add_listed(work, line) : FSC_OK;
-    }
-    return status;
-}
-
-static fsc_status add_list(const gathering *work)
+static fsc_status add_list(gathering *work)
 {
     buffer list;
-    fsc_status status = file_read(work->request->list, MOST_LIST_BYTES, &list, work->error);
-    if (status != FSC_OK) {
-        return fsc_fail(work->error, status, "--files-from: %s", work->error->message);
+    fsc_status status = file_read_screened(work->request->list, FILE_LIST_MOST_BYTES,
+                                           file_list_screen, &list, work->error);
+    if (status == FSC_OK) {
+        status = file_list_parse(list.bytes, list.size, add_listed, work, work->error);
     }
-    status = add_lines(work, &list);
     buffer_destroy(&list);
-    return status;
+    return status == FSC_OK
+               ? FSC_OK
+               : fsc_fail(work->error, status, "--files-from: %s", work->error->message);
 }
 
 static fsc_status add_operand(const gathering *work, const char *path)
@@ -162,15 +153,20 @@ static fsc_status add_operand(const gathering *work, const char *path)
 fsc_status batch_inputs_gather(const apply_request *request, batch_plan *all, fsc_error *error)
 {
     const arguments *given = &request->call->arguments;
-    const gathering work = {request, all, error};
+    path_list skipped = {0};
+    gathering work = {request, all, &skipped, error};
     fsc_status status = FSC_OK;
     for (int index = 0; status == FSC_OK && index < given->operand_count; index++) {
         status = add_operand(&work, given->operands[index]);
     }
     if (status == FSC_OK && request->list) {
-        return add_list(&work);
+        status = add_list(&work);
     }
-    if (status == FSC_OK && all->inputs.count == 0 && all->unreadable == 0) {
+    if (status == FSC_OK) {
+        batch_skipped_report(&skipped);
+    }
+    path_list_destroy(&skipped);
+    if (status == FSC_OK && !request->list && all->inputs.count == 0 && all->unreadable == 0) {
         return fsc_fail(error, FSC_ERROR_IO, "there are no images in %s%s", given->operands[0],
                         request->recursive ? "" : "; -r also looks in its subfolders");
     }

@@ -1,38 +1,22 @@
 #include "cli/batch_progress.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
-#include <sys/ioctl.h>
-#include <time.h>
-#include <unistd.h>
 
 #include "cli/command.h"
+#include "platform/clock.h"
+#include "platform/terminal.h"
 
 enum { WIDEST_BAR = 30, USUAL_COLUMNS = 80 };
 
 static const double seconds_between_draws = 0.1;
 static const char erase_line[] = "\r\033[K";
 
-static double now(void)
-{
-    struct timespec moment;
-    clock_gettime(CLOCK_MONOTONIC, &moment);
-    return (double)moment.tv_sec + (double)moment.tv_nsec / 1e9;
-}
-
-static int terminal_columns(void)
-{
-    struct winsize size = {0};
-    ioctl(STDERR_FILENO, TIOCGWINSZ, &size);
-    return size.ws_col ? size.ws_col : USUAL_COLUMNS;
-}
-
 /* The cursor goes back to the start, so that any other message writes over the bar. */
 static void draw(batch_progress *progress)
 {
     size_t done = progress->saved + progress->failed;
-    progress->drawn = now();
+    progress->drawn = os_clock_seconds();
     char figures[120];
     int length = snprintf(figures, sizeof figures, "%zu/%zu", done, progress->total);
     if (done > 0) {
@@ -42,7 +26,8 @@ static void draw(batch_progress *progress)
                            "  %.1f images/s  %ld:%02ld:%02ld left", rate, left / 3600,
                            left / 60 % 60, left % 60);
     }
-    int columns = terminal_columns() - 1;
+    int known_columns = os_terminal_columns(stderr);
+    int columns = (known_columns ? known_columns : USUAL_COLUMNS) - 1;
     int width = columns - length - 3 < WIDEST_BAR ? columns - length - 3 : WIDEST_BAR;
     char bar[WIDEST_BAR + 4] = "";
     if (width > 0) {
@@ -54,12 +39,9 @@ static void draw(batch_progress *progress)
 
 void batch_progress_start(batch_progress *progress, size_t total, bool wanted)
 {
-    const char *terminal = getenv("TERM");
-    bool capable = isatty(STDERR_FILENO) && !(terminal && strcmp(terminal, "dumb") == 0);
-    *progress = (batch_progress){.lock = PTHREAD_MUTEX_INITIALIZER,
-                                 .shown = wanted && capable,
+    *progress = (batch_progress){.shown = wanted && os_terminal_can_erase(stderr),
                                  .total = total,
-                                 .started = now()};
+                                 .started = os_clock_seconds()};
     if (progress->shown && total > 0) {
         draw(progress);
         progress->drawn = 0; /* the first image's rate is shown however soon it comes */
@@ -68,24 +50,24 @@ void batch_progress_start(batch_progress *progress, size_t total, bool wanted)
 
 void batch_progress_count(batch_progress *progress, bool saved)
 {
-    pthread_mutex_lock(&progress->lock);
+    os_mutex_lock(&progress->lock);
     progress->saved += saved;
     progress->failed += !saved;
-    if (progress->shown && now() - progress->drawn >= seconds_between_draws) {
+    if (progress->shown && os_clock_seconds() - progress->drawn >= seconds_between_draws) {
         draw(progress);
     }
-    pthread_mutex_unlock(&progress->lock);
+    os_mutex_unlock(&progress->lock);
 }
 
 void batch_progress_note(batch_progress *progress, const char *subject, const char *text)
 {
-    pthread_mutex_lock(&progress->lock);
+    os_mutex_lock(&progress->lock);
     fputs(progress->shown ? erase_line : "", stderr);
     command_note("%s%s%s", subject ? subject : "", subject ? ": " : "", text);
     if (progress->shown) {
         draw(progress);
     }
-    pthread_mutex_unlock(&progress->lock);
+    os_mutex_unlock(&progress->lock);
 }
 
 void batch_progress_finish(batch_progress *progress, size_t skipped)
@@ -99,5 +81,5 @@ void batch_progress_finish(batch_progress *progress, size_t skipped)
     }
     fputs(erase_line, stderr);
     command_note("saved %zu image%s in %.1f s%s", progress->saved, progress->saved == 1 ? "" : "s",
-                 now() - progress->started, there);
+                 os_clock_seconds() - progress->started, there);
 }

@@ -4,10 +4,10 @@
 
 #include <filterscope/api.h>
 
-#include <pthread.h>
+#include "platform/thread.h"
 
 typedef struct batch_progress {
-    pthread_mutex_t lock;
+    os_mutex lock;
     bool shown; /* standard error is a terminal */
     size_t total;
     size_t saved;

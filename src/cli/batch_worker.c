@@ -1,58 +1,69 @@
 #include "cli/batch_worker.h"
 
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "io/file.h"
 #include "io/folder.h"
 #include "io/image.h"
 #include "io/path.h"
 
-static void release_room(batch_worker *worker)
+static void release_frame(batch_worker *worker)
 {
-    fsc_frame_destroy(&worker->room);
-    batch_budget_give_back(&worker->team->budget, worker->room_pixels);
-    worker->room_pixels = 0;
+    fsc_frame_destroy(&worker->frame);
+    batch_budget_give_back(&worker->team->frame_budget, worker->reserved);
+    worker->reserved = 0;
 }
 
 /* A context on the CPU keeps scratch as large as its largest image. */
 static void release_all_memory(batch_worker *worker)
 {
-    fsc_context_destroy(worker->stand_in);
-    worker->stand_in = NULL;
+    fsc_context_destroy(worker->cpu);
+    worker->cpu = NULL;
     if (worker->context && fsc_context_memory(worker->context) != FSC_MEMORY_CUDA) {
         fsc_context_destroy(worker->context);
         worker->context = NULL;
     }
-    release_room(worker);
+    release_frame(worker);
 }
 
-/* The room is not pinned: beside the codecs a transfer is short either way, and pinning is slow. */
-static fsc_status lend_room(void *lender, int width, int height, fsc_frame *frame, fsc_error *error)
+/* A worker that waits keeps no memory, since the one that it waits for may need it. */
+static void reserve(batch_worker *worker, batch_budget *budget, uint64_t bytes)
 {
-    batch_worker *worker = lender;
-    uint64_t pixels = (uint64_t)width * (uint64_t)height;
-    if (!worker->room.pixels || pixels > worker->room_pixels) {
-        release_room(worker);
-        batch_budget_take(&worker->team->budget, pixels);
-        worker->room_pixels = pixels;
+    if (!batch_budget_try(budget, bytes)) {
+        release_all_memory(worker);
+        batch_budget_take(budget, bytes);
+    }
+}
+
+/* Gives the decoder the worker's frame, enlarged if need be. It is not pinned: pinning is slow, and
+ * a transfer is short beside the codecs either way. */
+static fsc_status provide_frame(void *data, int width, int height, fsc_frame *frame,
+                                fsc_error *error)
+{
+    batch_worker *worker = data;
+    uint64_t bytes = (uint64_t)width * (uint64_t)height * BATCH_BYTES_A_PIXEL;
+    if (!worker->frame.pixels || bytes > worker->reserved) {
+        release_frame(worker);
+        reserve(worker, &worker->team->frame_budget, bytes);
+        worker->reserved = bytes;
         fsc_status status =
-            fsc_frame_create(NULL, width, height, FSC_MEMORY_HOST, &worker->room, error);
+            fsc_frame_create(NULL, width, height, FSC_MEMORY_HOST, &worker->frame, error);
         if (status != FSC_OK) {
             return status;
         }
     }
-    *frame = worker->room;
+    *frame = worker->frame;
     frame->width = width;
     frame->height = height;
     frame->stride = (size_t)width * 4;
     return FSC_OK;
 }
 
-static fsc_status open_stand_in(batch_worker *worker, fsc_error *error)
+static fsc_status open_cpu(batch_worker *worker, fsc_error *error)
 {
-    return worker->stand_in
-               ? FSC_OK
-               : batch_devices_open_cpu(worker->team->devices, &worker->stand_in, error);
+    return worker->cpu ? FSC_OK
+                       : batch_devices_open_cpu(worker->team->devices, &worker->cpu, error);
 }
 
 static bool gpu_is_ready(void *devices)
@@ -62,18 +73,17 @@ static bool gpu_is_ready(void *devices)
 
 /* The CPU gives the same bytes, so no core need wait for CUDA to start. A slow chain is dropped
  * when the GPU is ready, which is why this does not run in place. */
-static bool filter_meanwhile(batch_worker *worker, image *picture)
+static bool filter_while_gpu_starts(batch_worker *worker, image *picture)
 {
     batch_team *team = worker->team;
     const fsc_run_options options = {
         .size = sizeof options, .cancelled = gpu_is_ready, .cancel_data = team->devices};
     fsc_frame *source = &picture->frame;
     fsc_frame result = {0};
-    if (open_stand_in(worker, NULL) != FSC_OK ||
+    if (open_cpu(worker, NULL) != FSC_OK ||
         fsc_frame_create(NULL, source->width, source->height, FSC_MEMORY_HOST, &result, NULL) !=
             FSC_OK ||
-        fsc_run(worker->stand_in, team->request->chain, source, &result, &options, NULL) !=
-            FSC_OK) {
+        fsc_run(worker->cpu, team->request->chain, source, &result, &options, NULL) != FSC_OK) {
         fsc_frame_destroy(&result);
         return false;
     }
@@ -86,30 +96,43 @@ static fsc_status filter(batch_worker *worker, image *picture, fsc_error *error)
 {
     batch_team *team = worker->team;
     if (team->several && batch_devices_starting(team->devices) &&
-        batch_devices_allow_cpu(team->devices) && filter_meanwhile(worker, picture)) {
+        batch_devices_allow_cpu(team->devices) && filter_while_gpu_starts(worker, picture)) {
         return FSC_OK;
     }
     fsc_status status = FSC_OK;
     if (worker->gpu_failed) {
-        status = open_stand_in(worker, error);
+        status = open_cpu(worker, error);
     } else if (!worker->context) {
-        fsc_context_destroy(worker->stand_in);
-        worker->stand_in = NULL;
+        fsc_context_destroy(worker->cpu);
+        worker->cpu = NULL;
         status = batch_devices_open(team->devices, worker->number, &worker->context, error);
     }
     if (status != FSC_OK) {
         return status;
     }
-    return fsc_run(worker->gpu_failed ? worker->stand_in : worker->context, team->request->chain,
+    return fsc_run(worker->gpu_failed ? worker->cpu : worker->context, team->request->chain,
                    &picture->frame, &picture->frame, NULL, error);
 }
 
-static fsc_status load_and_filter(batch_worker *worker, const char *input, image *picture,
-                                  fsc_error *error)
+static fsc_status load(batch_worker *worker, const char *input, image *picture, fsc_error *error)
 {
+    batch_team *team = worker->team;
     const image_options options = {
-        .as_stored = worker->team->request->call->as_stored, .lend = lend_room, .lender = worker};
-    fsc_status status = image_load(input, &options, picture, error);
+        .as_stored = team->request->call->as_stored, .lend = provide_frame, .lender = worker};
+    const uint64_t file_bytes = file_identify(input, STDIN_FILENO).size;
+    reserve(worker, &team->file_budget, file_bytes);
+    const fsc_status status = image_load(input, &options, picture, error);
+    batch_budget_give_back(&team->file_budget, file_bytes);
+    return status;
+}
+
+static fsc_status load_and_filter(batch_worker *worker, const char *input, const char *output,
+                                  image *picture, fsc_error *error)
+{
+    fsc_status status = load(worker, input, picture, error);
+    if (status == FSC_OK) {
+        status = save_check_size(output, &worker->team->request->save, &picture->frame, error);
+    }
     if (status != FSC_OK) {
         return status;
     }
@@ -128,17 +151,20 @@ static bool can_retry_on_cpu(const batch_worker *worker, const char *input, fsc_
     return gpu_at_fault && batch_devices_allow_cpu(worker->team->devices) && !file_is_stream(input);
 }
 
+/* Comes before the work, so that none is spent on a result that cannot be saved. */
+static fsc_status prepare_output(const apply_request *request, const char *output, fsc_error *error)
+{
+    char *folder = request->recursive && request->to_folder ? path_folder(output) : NULL;
+    const fsc_status status = folder ? folder_make(folder, error) : FSC_OK;
+    free(folder);
+    return status == FSC_OK ? file_check_writable(output, error) : status;
+}
+
 static fsc_status save(batch_team *team, const char *output, const fsc_frame *frame,
                        fsc_error *error)
 {
     notes remarks = {0};
-    char *folder =
-        team->request->recursive && team->request->to_folder ? path_folder(output) : NULL;
-    fsc_status status = folder ? folder_make(folder, error) : FSC_OK;
-    free(folder);
-    if (status == FSC_OK) {
-        status = save_image(output, frame, &team->request->save, &remarks, error);
-    }
+    const fsc_status status = save_image(output, frame, &team->request->save, &remarks, error);
     if (status == FSC_OK && remarks.text[0]) {
         batch_progress_note(&team->progress, output, remarks.text);
     }
@@ -154,15 +180,18 @@ fsc_status batch_worker_convert(batch_worker *worker, const char *input, const c
                                 fsc_error *error)
 {
     batch_team *team = worker->team;
-    image picture;
-    fsc_status status = load_and_filter(worker, input, &picture, error);
+    image picture = {0};
+    fsc_status status = prepare_output(team->request, output, error);
+    if (status == FSC_OK) {
+        status = load_and_filter(worker, input, output, &picture, error);
+    }
     if (can_retry_on_cpu(worker, input, status)) {
         batch_progress_note(&team->progress, error->message, "using the CPU");
         image_destroy(&picture);
         fsc_context_destroy(worker->context);
         worker->context = NULL;
         worker->gpu_failed = true;
-        status = load_and_filter(worker, input, &picture, error);
+        status = load_and_filter(worker, input, output, &picture, error);
     }
     if (status == FSC_OK && picture.notes.text[0]) {
         batch_progress_note(&team->progress, file_input_name(input), picture.notes.text);
@@ -171,7 +200,7 @@ fsc_status batch_worker_convert(batch_worker *worker, const char *input, const c
         status = save(team, output, &picture.frame, error);
     }
     image_destroy(&picture);
-    if (batch_budget_is_short(&team->budget)) {
+    if (batch_budget_is_short(&team->frame_budget)) {
         release_all_memory(worker);
     }
     return status;

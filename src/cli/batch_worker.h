@@ -14,7 +14,8 @@
 typedef struct batch_team {
     const apply_request *request;
     batch_devices *devices;
-    batch_budget budget;
+    batch_budget file_budget;  /* for the input files, which are read whole */
+    batch_budget frame_budget; /* for all that follows from an image's size */
     batch_progress progress;
     bool several;                /* there is more than one image */
     atomic_bool quality_ignored; /* the note that says so has been printed */
@@ -24,10 +25,10 @@ typedef struct batch_team {
 typedef struct batch_worker {
     batch_team *team;
     int number;
-    fsc_context *context;  /* on this worker's device */
-    fsc_context *stand_in; /* on the CPU, for while the GPU is starting or cannot be used */
-    fsc_frame room;        /* kept between images, since fresh pages are slow */
-    uint64_t room_pixels;  /* taken from the budget */
+    fsc_context *context; /* on this worker's device */
+    fsc_context *cpu;     /* for while the GPU is starting or cannot be used */
+    fsc_frame frame;      /* kept between images, since fresh pages are slow */
+    uint64_t reserved;    /* bytes of the frame budget */
     bool gpu_failed;
 } batch_worker;
 

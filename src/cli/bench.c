@@ -7,6 +7,7 @@
 #include "cli/command.h"
 #include "cli/self_check.h"
 #include "cli/terminal.h"
+#include "io/file.h"
 #include "io/path.h"
 #include "io/sample.h"
 
@@ -31,6 +32,7 @@ typedef struct benchmark {
     fsc_frame result;      /* pinned */
     terminal_status status;
     int current_row;
+    const char *plot; /* NULL if there is none, or it cannot be written */
 } benchmark;
 
 static fsc_status out_of_memory(fsc_error *error)
@@ -269,11 +271,25 @@ static fsc_status explain(benchmark *bench, fsc_error *error)
                        &report->pass_count, error);
 }
 
+/* The table is still worth having, so the run goes on; the user can stop it at once. */
+static void check_plot(const arguments *given, benchmark *bench)
+{
+    fsc_error cause;
+    bench->plot = arguments_text(given, "plot");
+    if (bench->plot && file_check_writable(bench->plot, &cause) != FSC_OK) {
+        command_note("%s; timing with no plot", cause.message);
+        bench->plot = NULL;
+    }
+}
+
 static fsc_status measure(const invocation *call, benchmark *bench, fsc_error *error)
 {
     if (read_options(&call->arguments, bench, error) ||
-        chain_source_load(&call->chain_request, &bench->chains, error) ||
-        load_input(call, bench, error) || command_open_context(call, 0, &bench->context, error) ||
+        chain_source_load(&call->chain_request, &bench->chains, error)) {
+        return error->status;
+    }
+    check_plot(&call->arguments, bench);
+    if (load_input(call, bench, error) || command_open_context(call, 0, &bench->context, error) ||
         self_check_open_cpu(&bench->cpu, error) || prepare_frames(bench, error) ||
         list_rows(bench, arguments_has(&call->arguments, "all"), error) ||
         time_rows(bench, error) || explain(bench, error)) {
@@ -284,11 +300,14 @@ static fsc_status measure(const invocation *call, benchmark *bench, fsc_error *e
     return FSC_OK;
 }
 
-static fsc_status present(const arguments *given, const bench_report *report, fsc_error *error)
+static fsc_status present(const arguments *given, const benchmark *bench, fsc_error *error)
 {
+    const bench_report *report = &bench->report;
     (arguments_has(given, "json") ? bench_print_json : bench_print_table)(report);
-    const char *plot = arguments_text(given, "plot");
-    const fsc_status status = plot ? bench_save_plot(report, plot, error) : FSC_OK;
+    if (!bench->plot && arguments_has(given, "plot")) {
+        return fsc_fail(error, FSC_ERROR_IO, "the plot was not saved");
+    }
+    const fsc_status status = bench->plot ? bench_save_plot(report, bench->plot, error) : FSC_OK;
     if (status == FSC_OK && bench_is_over_budget(report)) {
         return fsc_fail(error, FSC_ERROR_LIMIT,
                         "the chain's p99 of %.4g ms is over the budget of %g ms",
@@ -319,7 +338,7 @@ static fsc_status run(const invocation *call, fsc_error *error)
     benchmark bench = {0};
     fsc_status status = measure(call, &bench, error);
     if (status == FSC_OK) {
-        status = present(&call->arguments, &bench.report, error);
+        status = present(&call->arguments, &bench, error);
     }
     destroy(&bench);
     return status;

@@ -5,8 +5,8 @@
 #include <string.h>
 
 #include "cli/bench_report.h"
-#include "cli/utf8.h"
 #include "io/file.h"
+#include "platform/text.h"
 
 enum { MARGIN = 24, TOP = 84, ROW_HEIGHT = 26, BAR_HEIGHT = 16, BOTTOM = 84 };
 enum { LETTER_WIDTH = 8, BARS_WIDTH = 480, FIGURES_WIDTH = 170 };
@@ -23,8 +23,10 @@ typedef struct chart {
 static void write_text(FILE *svg, const char *text)
 {
     while (*text) {
-        const int length = utf8_length(text);
-        if (length == 0 || (unsigned char)*text < ' ') {
+        uint32_t character;
+        const int length = os_utf8_read(text, &character);
+        /* XML refuses U+FFFE and U+FFFF too. */
+        if (length == 0 || os_is_control(character) || character == 0xFFFE || character == 0xFFFF) {
             fputc('?', svg);
         } else if (strchr("<>&\"'", *text)) {
             fprintf(svg, "&#%d;", *text);

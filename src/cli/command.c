@@ -4,7 +4,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "cli/terminal.h"
 #include "io/file.h"
 #include "io/sample.h"
 #include "platform/message.h"

@@ -1,20 +1,20 @@
 #include "cli/crew.h"
 
-#include <pthread.h>
 #include <stdlib.h>
 
+#include "platform/thread.h"
+
 typedef struct member {
-    pthread_t thread;
+    os_thread thread;
     void (*work)(void *data, int number);
     void *data;
     int number;
 } member;
 
-static void *serve(void *data)
+static void serve(void *data)
 {
     const member *self = data;
     self->work(self->data, self->number);
-    return NULL;
 }
 
 void crew_run(int count, void (*work)(void *data, int number), void *data)
@@ -23,13 +23,13 @@ void crew_run(int count, void (*work)(void *data, int number), void *data)
     int started = 1;
     for (; members && started < count; started++) {
         members[started] = (member){.work = work, .data = data, .number = started};
-        if (pthread_create(&members[started].thread, NULL, serve, &members[started]) != 0) {
+        if (os_thread_start(&members[started].thread, serve, &members[started], NULL) != FSC_OK) {
             break;
         }
     }
     work(data, 0);
     for (int number = 1; number < started; number++) {
-        pthread_join(members[number].thread, NULL);
+        os_thread_join(&members[number].thread);
     }
     free(members);
 }

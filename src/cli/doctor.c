@@ -8,7 +8,6 @@
 #include "cli/command.h"
 #include "cli/json_output.h"
 #include "cli/self_check.h"
-#include "cli/terminal.h"
 #include "io/codecs.h"
 #include "platform/message.h"
 #include "viewer/viewer.h"

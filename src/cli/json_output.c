@@ -3,15 +3,16 @@
 #include <math.h>
 #include <stdio.h>
 
-#include "cli/utf8.h"
+#include "platform/text.h"
 
 static void print_string(const char *text)
 {
     putchar('"');
     while (*text) {
-        const int length = utf8_length(text);
-        if (length == 0 || (unsigned char)*text < ' ') {
-            printf("\\u%04x", length == 0 ? 0xFFFD : *text);
+        uint32_t character;
+        const int length = os_utf8_read(text, &character);
+        if (length == 0 || os_is_control(character)) {
+            printf("\\u%04x", length == 0 ? 0xFFFD : character);
         } else {
             printf("%s%.*s", *text == '"' || *text == '\\' ? "\\" : "", length, text);
         }

@@ -1,6 +1,4 @@
 #include <errno.h>
-#include <fcntl.h>
-#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -8,6 +6,7 @@
 
 #include "cli/command.h"
 #include "cli/help.h"
+#include "platform/process.h"
 #include "platform/spelling.h"
 
 enum { EXIT_USAGE = 2 };
@@ -145,23 +144,9 @@ static fsc_status dispatch(int count, char *const *words, fsc_error *error)
     return status == FSC_OK ? parse_and_run(commands[0], count, words, error) : status;
 }
 
-/* A closed standard stream would give its number to the next file opened, and messages would land
- * in a picture. Each is opened the wrong way round, so that using it still fails. */
-static void hold_standard_streams(void)
-{
-    for (int descriptor = STDIN_FILENO; descriptor <= STDERR_FILENO; descriptor++) {
-        if (fcntl(descriptor, F_GETFD) < 0) {
-            open("/dev/null", descriptor == STDIN_FILENO ? O_WRONLY : O_RDONLY);
-        }
-    }
-}
-
 int main(int count, char **words)
 {
-    hold_standard_streams();
-    /* A closed pipe and a file-size limit then fail the write, which can clean up and say so. */
-    signal(SIGPIPE, SIG_IGN);
-    signal(SIGXFSZ, SIG_IGN);
+    os_process_prepare();
     fsc_error error = {0};
     fsc_status status = dispatch(count - 1, words + 1, &error);
     if ((fflush(stdout) != 0 || ferror(stdout)) && errno != EPIPE && status == FSC_OK) {

@@ -22,6 +22,7 @@ program_sources = files(
   'batch_inputs.c',
   'batch_plan.c',
   'batch_progress.c',
+  'batch_skipped.c',
   'batch_worker.c',
   'bench.c',
   'bench_plot.c',
@@ -34,6 +35,7 @@ program_sources = files(
   'doctor.c',
   'export.c',
   'export_opencv.c',
+  'file_list.c',
   'filters.c',
   'font.c',
   'font_library.c',
@@ -46,7 +48,6 @@ program_sources = files(
   'sweep_score.c',
   'sweep_sheet.c',
   'terminal.c',
-  'utf8.c',
   'view.c',
 ) + [built_in_config, export_opencv_source]
 program_dependencies = [

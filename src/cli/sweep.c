@@ -8,6 +8,7 @@
 #include "io/file.h"
 #include "io/path.h"
 #include "io/save.h"
+#include "platform/terminal.h"
 
 enum { USUAL_CELL = 480, SMALLEST_CELL = 16 };
 
@@ -45,6 +46,10 @@ static fsc_status check_output(const invocation *call, const sweep *job, fsc_err
         file_would_replace(job->output, call->chain_request.config_path)) {
         return fsc_fail(error, FSC_ERROR_CONFIG, "%s is an input, which an output never replaces",
                         job->output);
+    }
+    if (path_is_standard(job->output) && os_is_terminal(stdout)) {
+        return fsc_fail(error, FSC_ERROR_CONFIG,
+                        "standard output is a terminal; redirect it, or give -o FILE");
     }
     return save_check(job->output, NULL, error);
 }
@@ -121,10 +126,12 @@ static fsc_status prepare(const invocation *call, sweep *job, fsc_error *error)
     const fsc_frame *picture = &job->picture;
     const long long *crop = job->crop;
     if (read_options(call, job, error) ||
+        (job->output && file_check_writable(job->output, error)) ||
         command_load_image(call, call->arguments.operands[0], &job->picture, error) ||
         check_crop(job, error) || load_mask(call, job, error) ||
         (job->output && sweep_sheet_create(&job->grid, (int)crop[0], (int)crop[1], job->cell,
                                            job->truth, &job->sheet, error)) ||
+        (job->output && save_check_size(job->output, NULL, &job->sheet.canvas, error)) ||
         command_open_context(call, 0, &job->context, error) ||
         fsc_frame_create(job->context, picture->width, picture->height,
                          fsc_context_memory(job->context), &job->source, error) ||

@@ -8,6 +8,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "platform/text.h"
+
 static fsc_status out_of_memory(fsc_error *error)
 {
     return fsc_fail(error, FSC_ERROR_MEMORY, "out of memory for the sweep");
@@ -230,5 +232,6 @@ sweep_label sweep_grid_label(const sweep_grid *grid, int setting, int axis)
         (int)sizeof label.text) {
         memcpy(label.text + sizeof label.text - sizeof "...", "...", sizeof "...");
     }
+    os_text_make_printable(label.text);
     return label;
 }

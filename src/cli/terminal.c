@@ -2,28 +2,24 @@
 
 #include <stdio.h>
 #include <string.h>
-#include <time.h>
-#include <unistd.h>
+
+#include "platform/clock.h"
+#include "platform/terminal.h"
+#include "platform/text.h"
 
 enum { LINE_WIDTH = 80, BAR_WIDTH = 20, LONGEST_DOING = 44 };
 
-static char harmless(char letter)
-{
-    return (char)((unsigned char)letter < ' ' || letter == '\x7f' ? '?' : letter);
-}
-
-void terminal_make_harmless(char *text)
-{
-    for (; *text; text++) {
-        *text = harmless(*text);
-    }
-}
-
 void terminal_print(const char *text, int width)
 {
-    for (; *text; text++) {
-        putchar(harmless(*text));
-        width -= ((unsigned char)*text & 0xC0) != 0x80;
+    for (; *text; width--) {
+        uint32_t character;
+        const int length = os_utf8_read(text, &character);
+        if (length == 0 || os_is_control(character)) {
+            putchar('?');
+        } else {
+            printf("%.*s", length, text);
+        }
+        text += length ? length : 1;
     }
     printf("%*s", width > 0 ? width : 0, "");
 }
@@ -49,17 +45,10 @@ void terminal_wrap(const char *text, int column, int indent)
     putchar('\n');
 }
 
-double terminal_seconds(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
-}
-
 void terminal_status_show(terminal_status *status, int done, int total, const char *doing)
 {
-    const bool on_terminal = isatty(STDERR_FILENO);
-    const double now = terminal_seconds();
+    const bool on_terminal = os_is_terminal(stderr);
+    const double now = os_clock_seconds();
     if (status->last_shown == 0) {
         status->last_shown = now;
     }

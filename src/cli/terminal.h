@@ -4,10 +4,7 @@
 
 #include <filterscope/api.h>
 
-/* Replaces control characters, so that users' text cannot break a line or drive the terminal. */
-void terminal_make_harmless(char *text);
-
-/* Prints users' text to standard output, made harmless and padded to `width`. */
+/* Prints users' text to standard output, padded to `width`, with ? for each control character. */
 void terminal_print(const char *text, int width);
 
 /* Prints text and a newline to standard output, wrapped. The cursor is at `column`, and later
@@ -23,8 +20,5 @@ typedef struct terminal_status {
 
 void terminal_status_show(terminal_status *status, int done, int total, const char *doing);
 void terminal_status_clear(terminal_status *status);
-
-/* Seconds since some moment. */
-double terminal_seconds(void);
 
 #endif

@@ -46,20 +46,24 @@ static fsc_status find_user_path(char **path, fsc_error *error)
     return *path ? FSC_OK : out_of_memory(error);
 }
 
-/* Only a file with a PNG's name, or a pipe, may be read past the limit of a config. */
+/* A file_screen. Only a PNG may be larger than a config. */
+static fsc_status check_size(const char *name, const uint8_t *start, size_t size, fsc_error *error)
+{
+    if (size > FSC_MAX_CONFIG_BYTES && !png_has_signature(start, size)) {
+        return fsc_fail(error, FSC_ERROR_CONFIG, "%s: a config may be at most 1 MiB", name);
+    }
+    return FSC_OK;
+}
+
 static fsc_status read_config_file(const char *path, buffer *contents, fsc_error *error)
 {
-    struct stat facts;
-    const bool piped =
-        path_is_standard(path) || (stat(path, &facts) == 0 && S_ISFIFO(facts.st_mode));
-    const bool may_be_png = piped || strcasecmp(path_extension(path), "png") == 0;
-    const fsc_status status =
-        file_read(path, may_be_png ? largest_png : FSC_MAX_CONFIG_BYTES, contents, error);
-    if (status == FSC_ERROR_LIMIT) {
-        return fsc_fail(error, FSC_ERROR_CONFIG, "%s: a config may be at most 1 MiB", path);
+    const fsc_status status = file_read_screened(path, largest_png, check_size, contents, error);
+    if (status == FSC_ERROR_IO || status == FSC_ERROR_LIMIT) {
+        return fsc_fail(error, FSC_ERROR_CONFIG, "%s", error->message);
     }
-    return status == FSC_ERROR_IO ? fsc_fail(error, FSC_ERROR_CONFIG, "%s", error->message)
-                                  : status;
+    return status == FSC_OK
+               ? check_size(file_input_name(path), contents->bytes, contents->size, error)
+               : status;
 }
 
 static fsc_status parse_file(const char *path, fsc_config **config, bool *is_png, fsc_error *error)

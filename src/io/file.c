@@ -59,7 +59,8 @@ static fsc_status report(const char *path, int cause, size_t limit, fsc_error *e
     return FSC_OK;
 }
 
-static int read_rest(int descriptor, size_t limit, buffer *contents)
+/* Refuses a regular file that is too large, and otherwise makes room for all of it. */
+static int reserve_whole(int descriptor, size_t limit, buffer *contents)
 {
     struct stat facts;
     if (fstat(descriptor, &facts) == 0 && S_ISREG(facts.st_mode)) {
@@ -70,8 +71,28 @@ static int read_rest(int descriptor, size_t limit, buffer *contents)
             buffer_reserve(contents, (size_t)facts.st_size - contents->size + 2);
         }
     }
-    int cause = read_up_to(descriptor, limit < SIZE_MAX ? limit + 1 : limit, contents);
-    return cause == 0 && contents->size > limit ? EFBIG : cause;
+    return 0;
+}
+
+static fsc_status read_in_steps(const char *path, int descriptor, size_t limit, file_screen *screen,
+                                buffer *contents, fsc_error *error)
+{
+    for (size_t wanted = FILE_FIRST_SCREENED;;
+         wanted = wanted <= limit / 2 ? 2 * wanted : limit + 1) {
+        int cause = read_up_to(descriptor, wanted, contents);
+        cause = cause == 0 && contents->size > limit ? EFBIG : cause;
+        if (cause != 0 || contents->size < wanted) {
+            return report(path, cause, limit, error);
+        }
+        fsc_status status =
+            screen ? screen(file_input_name(path), contents->bytes, contents->size, error) : FSC_OK;
+        if (status == FSC_OK && wanted == FILE_FIRST_SCREENED) {
+            status = report(path, reserve_whole(descriptor, limit, contents), limit, error);
+        }
+        if (status != FSC_OK) {
+            return status;
+        }
+    }
 }
 
 fsc_status file_read_screened(const char *path, size_t limit, file_screen *screen, buffer *contents,
@@ -83,16 +104,7 @@ fsc_status file_read_screened(const char *path, size_t limit, file_screen *scree
     if (descriptor < 0) {
         return report(path, errno, limit, error);
     }
-    fsc_status status = FSC_OK;
-    if (screen) {
-        status = report(path, read_up_to(descriptor, READ_STEP, contents), limit, error);
-    }
-    if (screen && status == FSC_OK && contents->size == READ_STEP) {
-        status = screen(file_input_name(path), contents->bytes, contents->size, error);
-    }
-    if (status == FSC_OK) {
-        status = report(path, read_rest(descriptor, limit, contents), limit, error);
-    }
+    fsc_status status = read_in_steps(path, descriptor, limit, screen, contents, error);
     if (!standard) {
         close(descriptor);
     }

@@ -12,7 +12,9 @@ FSC_BEGIN_DECLARATIONS
  * caller destroys. A zero byte follows the contents. More than `limit` bytes is FSC_ERROR_LIMIT. */
 fsc_status file_read(const char *path, size_t limit, buffer *contents, fsc_error *error);
 
-/* The same, but `screen` sees the start of a large file, and may refuse it before more is read. */
+/* The same, but `screen` sees the first FILE_FIRST_SCREENED bytes of a large file, then twice as
+ * many, and so on, and may refuse it before more is read. */
+enum { FILE_FIRST_SCREENED = 1 << 16 };
 typedef fsc_status file_screen(const char *name, const uint8_t *start, size_t size,
                                fsc_error *error);
 fsc_status file_read_screened(const char *path, size_t limit, file_screen *screen, buffer *contents,

@@ -90,13 +90,17 @@ fsc_status folder_make(const char *path, fsc_error *error)
     return FSC_OK;
 }
 
-/* A broken link counts as a picture, so that it is reported and not passed over. */
-static bool is_image(DIR *folder, const struct dirent *entry)
+/* A broken link counts as a file, so that it is reported and not passed over. */
+static bool is_file(DIR *folder, const struct dirent *entry)
 {
     struct stat facts;
-    return image_has_known_extension(entry->d_name) &&
-           (entry->d_type == DT_REG || fstatat(dirfd(folder), entry->d_name, &facts, 0) != 0 ||
-            S_ISREG(facts.st_mode));
+    return entry->d_type == DT_REG || fstatat(dirfd(folder), entry->d_name, &facts, 0) != 0 ||
+           S_ISREG(facts.st_mode);
+}
+
+static bool is_image(DIR *folder, const struct dirent *entry)
+{
+    return image_has_known_extension(entry->d_name) && is_file(folder, entry);
 }
 
 static bool is_folder(DIR *folder, const struct dirent *entry)
@@ -149,6 +153,11 @@ static fsc_status list_entries(const char *path, bool (*wanted)(DIR *, const str
 fsc_status folder_list_images(const char *folder, path_list *list, fsc_error *error)
 {
     return list_entries(folder, is_image, list, error);
+}
+
+fsc_status folder_list_files(const char *folder, path_list *list, fsc_error *error)
+{
+    return list_entries(folder, is_file, list, error);
 }
 
 fsc_status folder_list_folders(const char *folder, path_list *list, fsc_error *error)

@@ -26,6 +26,8 @@ fsc_status folder_make(const char *path, fsc_error *error);
 /* Adds to `list` the folder's files that have a picture's extension and are not hidden, as
  * FOLDER/NAME, in natural order: "2.png" comes before "10.png". */
 fsc_status folder_list_images(const char *folder, path_list *list, fsc_error *error);
+/* The same, whatever their extension. */
+fsc_status folder_list_files(const char *folder, path_list *list, fsc_error *error);
 /* The same for its subfolders, leaving out links to folders, which could form a loop. */
 fsc_status folder_list_folders(const char *folder, path_list *list, fsc_error *error);
 

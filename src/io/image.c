@@ -89,6 +89,9 @@ fsc_status image_decode(const char *name, const uint8_t *bytes, size_t size,
 static fsc_status screen_start(const char *name, const uint8_t *start, size_t size,
                                fsc_error *error)
 {
+    if (size > FILE_FIRST_SCREENED) {
+        return FSC_OK;
+    }
     fsc_error cause = {0};
     const decoder *reader = NULL;
     fsc_status status = decoder_choose(name, start, size, &reader, &cause);

@@ -48,20 +48,38 @@ bool save_ignores_quality(const char *path, const save_options *options)
            !writer->takes_quality;
 }
 
+static fsc_status check_size(const char *name, const encoder *writer, const fsc_frame *frame,
+                             fsc_error *error)
+{
+    if (frame->width > writer->most_side || frame->height > writer->most_side) {
+        return fsc_fail(error, FSC_ERROR_LIMIT,
+                        "cannot write %s: %dx%d is past %s's limit of %d pixels a side", name,
+                        frame->width, frame->height, writer->format, writer->most_side);
+    }
+    return FSC_OK;
+}
+
+fsc_status save_check_size(const char *path, const save_options *options, const fsc_frame *frame,
+                           fsc_error *error)
+{
+    const encoder *writer = NULL;
+    const fsc_status status = choose_encoder(path, options, &writer, error);
+    return status == FSC_OK ? check_size(path, writer, frame, error) : status;
+}
+
 /* `name` is for messages. */
 static fsc_status encode(const char *name, const encoder *writer, fsc_frame frame,
                          const save_options *options, buffer *file, notes *remarks,
                          fsc_error *error)
 {
-    if (frame.width > writer->most_side || frame.height > writer->most_side) {
-        return fsc_fail(error, FSC_ERROR_LIMIT,
-                        "cannot write %s: %dx%d is past %s's limit of %d pixels a side", name,
-                        frame.width, frame.height, writer->format, writer->most_side);
+    fsc_status status = check_size(name, writer, &frame, error);
+    if (status != FSC_OK) {
+        return status;
     }
     frame.opaque = frame.opaque || fsc_frame_scan_opaque(&frame);
     fsc_error cause = {0};
     encoding job = {&frame, options ? *options : (save_options){0}, file, &cause};
-    fsc_status status = writer->encode(&job);
+    status = writer->encode(&job);
     if (file->failed) {
         status = encoding_out_of_memory(&job);
     }

@@ -28,6 +28,10 @@ fsc_status save_check(const char *path, const save_options *options, fsc_error *
 /* Whether `options` give a quality that the format asked for has no use for. */
 bool save_ignores_quality(const char *path, const save_options *options);
 
+/* As save_check, and FSC_ERROR_LIMIT if the format cannot hold a picture of this size. */
+fsc_status save_check_size(const char *path, const save_options *options, const fsc_frame *frame,
+                           fsc_error *error);
+
 /* Writes as file_write does. The frame is in host or pinned memory, with any stride and origin;
  * it is saved with no alpha channel if it is opaque, whether or not its flag says so.
  * `options` and `remarks` may be NULL; notes are added to what `remarks` holds. */

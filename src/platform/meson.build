@@ -5,7 +5,9 @@ platform_sources = files(
   'machine.c',
   'memory.c',
   'message.c',
+  'process.c',
   'spelling.c',
+  'terminal.c',
   'text.c',
   'thread.c',
 )

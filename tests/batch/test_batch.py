@@ -58,6 +58,67 @@ def test_a_list_of_files(filterscope, tmp_path, start, end):
     assert sorted(contents(tmp_path / "tree")) == [" c.png", "x/a b.png", "y/é#.png"]
 
 
+@pytest.mark.parametrize("text, encoding", [
+    ('"x/a b.png"\r\n"é 🎈.png"\r\n', "utf-8-sig"),
+    ('\ufeff"x/a b.png"\r\n  \r\n"é 🎈.png"', "utf-16-le"),
+    ("\ufeffx/a b.png\r\né 🎈.png\r\n", "utf-16-be"),
+    ("   \n\tx/a b.png \n\t\n  'é 🎈.png' \n\"\"\n ", "utf-8"),
+    ("x/a b.png\ré 🎈.png\r", "utf-8")])
+def test_a_list_as_people_save_it(filterscope, tmp_path, text, encoding):
+    make_pictures(tmp_path, ["x/a b.png", "é 🎈.png"])
+    (tmp_path / "list").write_bytes(text.encode(encoding))
+    assert filterscope(*APPLY, "--files-from", "list", "-r", "-o", "out").stderr == ""
+    assert sorted(contents(tmp_path / "out")) == ["x/a b.png", "é 🎈.png"]
+
+
+def test_a_list_keeps_odd_names_that_files_really_have(filterscope, tmp_path):
+    make_pictures(tmp_path, ["a.png", "b.png", os.fsdecode(b"caf\xe9.png")])
+    (tmp_path / "b.png").rename(tmp_path / '"a.png"')
+    (tmp_path / "list").write_bytes(b'"a.png"\ncaf\xe9.png\n')
+    filterscope(*APPLY, "--files-from", "list", "-o", "out")
+    assert sorted(contents(tmp_path / "out")) == ['"a.png', os.fsdecode(b"caf\xe9.png")]
+
+
+@pytest.mark.parametrize("data, words", [
+    ("a.png\r\nb.png\r\n".encode("utf-16-le"), "UTF-16 with no byte order mark"),
+    ("a.png\n".encode("utf-16")[:-1], "cut short"),
+    (b"a.png\n" + b"x" * 40000, "line 2 is too long")])
+def test_a_damaged_list_is_refused_before_any_work(filterscope, tmp_path, data, words):
+    make_pictures(tmp_path, ["a.png"])
+    (tmp_path / "list").write_bytes(data)
+    result = filterscope(*APPLY, "--files-from", "list", "-o", "out", status=None)
+    assert result.returncode > 0 and words in result.stderr and not (tmp_path / "out").exists()
+
+
+def test_skipped_files_are_counted_by_extension(filterscope, tmp_path):
+    make_pictures(tmp_path / "in", ["a.png", "b.jpg"])
+    (tmp_path / "in" / "b.jpg").rename(tmp_path / "in" / "b.mpo")
+    (tmp_path / "in" / "x").mkdir()
+    for name in ("1.dcm", "2.DCM", "x/3.dcm", "x/1.fits", "2.fits", "IM1", "a.txt", ".hidden"):
+        (tmp_path / "in" / name).write_bytes(b"")
+    [said] = filterscope(*APPLY, "in", "-r", "-o", "out").stderr.splitlines()
+    assert "skipped 8 files by extension: 3 .dcm, 2 .fits, 1 with none, 1 .mpo, 1 .txt;" in said
+    assert list(contents(tmp_path / "out")) == ["a.png"]
+    said = filterscope(*APPLY, "in/x", "-o", "out", status=1).stderr
+    assert "1 .dcm, 1 .fits" in said and "no images" in said
+    filterscope(*APPLY, "in/b.mpo", "-o", "out")
+    assert sorted(contents(tmp_path / "out")) == ["a.png", "b.png"]
+    for number in range(20):
+        (tmp_path / "in" / f"scan.{number:03}").write_bytes(b"")
+    assert re.search(r"26 files by extension: 2 \.dcm, .*, 13 more;",
+                     filterscope(*APPLY, "in", "-o", "out").stderr)
+
+
+@pytest.mark.parametrize("name, noted", [("scan.pdf", True), ("all.png", True), ("v1.2", False),
+                                         ("scan.pdf/", False), ("a.b/out", False)])
+def test_a_new_folder_with_a_file_s_name_gets_a_note(filterscope, tmp_path, name, noted):
+    make_pictures(tmp_path, ["a.png", "b.png"])
+    said = filterscope(*APPLY, "a.png", "b.png", "-o", name).stderr
+    assert f"{name} is made as a folder" in said if noted else said == ""
+    assert sorted(contents(tmp_path / name)) == ["a.png", "b.png"]
+    assert filterscope(*APPLY, "a.png", "b.png", "-o", name).stderr == ""
+
+
 def test_a_list_cannot_lead_out_of_the_output_folder(filterscope, tmp_path):
     make_pictures(tmp_path, ["x/a.png"])
     result = filterscope(*APPLY, "--files-from", "-", "-r", "-o", "out", input="x/../x/a.png",
@@ -176,6 +237,21 @@ def test_the_manual_s_recipe_for_gnu_parallel(filterscope, root, tmp_path, whole
     assert contents(tmp_path / "out") == whole_run
 
 
+def test_the_manual_s_recipe_for_slurm_redoes_one_shard(filterscope, root, tmp_path, whole_run):
+    recipe = re.search(r"^#!/bin/sh\n#SBATCH --array=1-(\d+).*?(?=```)",
+                       (root / "docs" / "batch.md").read_text(), re.MULTILINE | re.DOTALL)
+    filterscope(*APPLY, "photos/set 0/0.jpg", "-o", "chain.png")
+    path = f"{filterscope.path.parent}:{os.environ['PATH']}"
+    for array in ([number for number in range(1, int(recipe[1]) + 1) if number != 3], [3]):
+        assert contents(tmp_path / "out") != whole_run
+        for task in array:
+            subprocess.run(recipe[0], shell=True, check=True, cwd=tmp_path,
+                           env={**filterscope.environment, "PATH": path,
+                                "SLURM_ARRAY_TASK_ID": str(task),
+                                "SLURM_ARRAY_TASK_COUNT": str(len(array))})
+    assert contents(tmp_path / "out") == whole_run
+
+
 def test_a_terminal_gets_a_progress_bar(filterscope, tmp_path):
     make_pictures(tmp_path / "in", ["a.png", "b.png", "c.png"])
     ours, theirs = pty.openpty()
@@ -195,6 +271,21 @@ def test_workers_take_turns_when_memory_is_short(filterscope, tmp_path):
     filterscope(*APPLY, "in", "-o", "short", "--jobs", 8,
                 preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_RSS, (1 << 20, 1 << 20)))
     assert contents(tmp_path / "short") == contents(tmp_path / "roomy")
+
+
+@pytest.mark.parametrize("kind, jobs", [("jpg", 4), ("ppm", 4), ("jpg", 64)])
+def test_workers_fit_in_the_address_space_that_one_does(filterscope, tmp_path, kind, jobs):
+    if b"__asan_init" in filterscope.path.read_bytes():
+        pytest.skip("AddressSanitizer cannot start under ulimit -v")
+    (tmp_path / "in").mkdir()
+    Image.linear_gradient("L").resize((4000, 3000)).convert("RGB").save(tmp_path / f"big.{kind}")
+    for number in range(5):
+        (tmp_path / "in" / f"{number}.{kind}").symlink_to(f"../big.{kind}")
+    limit = (220 << 20, 220 << 20)
+    for count in (1, jobs):
+        filterscope(*APPLY, "in", "-o", f"out{count}", "--format", "jpg", "--jobs", count,
+                    preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, limit))
+    assert contents(tmp_path / f"out{jobs}") == contents(tmp_path / "out1") != {}
 
 
 def test_a_missing_gpu_is_said_once(filterscope, tmp_path, whole_run):
