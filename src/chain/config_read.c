@@ -8,7 +8,7 @@
 #include "chain/config.h"
 #include "chain/names.h"
 #include "chain/values.h"
-#include "platform/spelling.h"
+#include "platform/wording/spelling.h"
 
 typedef struct reader {
     const fsc_json *json;

@@ -4,8 +4,8 @@
 #include <string.h>
 
 #include "chain/builder.h"
-#include "platform/spelling.h"
 #include "platform/text.h"
+#include "platform/wording/spelling.h"
 
 enum { LONGEST_LIST = 300 };
 

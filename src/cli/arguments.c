@@ -1,6 +1,6 @@
 #include "cli/arguments.h"
 
-#include "platform/spelling.h"
+#include "platform/wording/spelling.h"
 
 #include <filterscope/config.h>
 #include <filterscope/frame.h>

@@ -6,7 +6,7 @@
 
 #include "io/file.h"
 #include "io/sample.h"
-#include "platform/message.h"
+#include "platform/wording/message.h"
 #include "viewer/bindings.h"
 
 static const option chain_options[] = {

@@ -9,7 +9,7 @@
 #include "cli/json_output.h"
 #include "cli/self_check.h"
 #include "io/codecs.h"
-#include "platform/message.h"
+#include "platform/wording/message.h"
 #include "viewer/viewer.h"
 
 enum { LABEL_WIDTH = 14, MOST_GPUS = 64 };

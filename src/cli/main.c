@@ -7,7 +7,7 @@
 #include "cli/command.h"
 #include "cli/help.h"
 #include "platform/process.h"
-#include "platform/spelling.h"
+#include "platform/wording/spelling.h"
 
 enum { EXIT_USAGE = 2 };
 

@@ -1,6 +1,6 @@
 #include "cli/sweep_grid.h"
 
-#include "platform/spelling.h"
+#include "platform/wording/spelling.h"
 
 #include <filterscope/config.h>
 

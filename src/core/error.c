@@ -1,6 +1,6 @@
 #include <filterscope/error.h>
 
-#include "platform/message.h"
+#include "platform/wording/message.h"
 
 fsc_status fsc_fail(fsc_error *error, fsc_status status, const char *format, ...)
 {

@@ -8,7 +8,7 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-#include "platform/cgroup.h"
+#include "platform/linux/cgroup.h"
 
 /* Columns of /proc/self/statm, from 0. */
 enum { MAPPED_PAGES = 0, DATA_PAGES = 5 };

@@ -1,15 +1,15 @@
 platform_sources = files(
   'c_locale.c',
-  'cgroup.c',
   'clock.c',
+  'linux/cgroup.c',
   'machine.c',
   'memory.c',
-  'message.c',
   'process.c',
-  'spelling.c',
   'terminal.c',
   'text.c',
   'thread.c',
+  'wording/message.c',
+  'wording/spelling.c',
 )
 platform_needs = [threads, maths]
 

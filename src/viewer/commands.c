@@ -1,6 +1,6 @@
 #include "viewer/commands.h"
 
-#include "platform/spelling.h"
+#include "platform/wording/spelling.h"
 #include "viewer/chains.h"
 #include "viewer/editing.h"
 #include "viewer/text.h"

@@ -1,6 +1,6 @@
 #include "viewer/messages.h"
 
-#include "platform/message.h"
+#include "platform/wording/message.h"
 #include "viewer/system.h"
 #include "viewer/text.h"
 

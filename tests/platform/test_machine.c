@@ -17,7 +17,7 @@
 #include <sys/resource.h>
 #include <sys/stat.h>
 
-#include "platform/cgroup.h"
+#include "platform/linux/cgroup.h"
 #include "platform/machine.h"
 #include "platform/memory.h"
 

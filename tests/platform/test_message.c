@@ -9,8 +9,8 @@
 
 #include <string.h>
 
-#include "platform/message.h"
-#include "platform/spelling.h"
+#include "platform/wording/message.h"
+#include "platform/wording/spelling.h"
 
 static char message[200];
 

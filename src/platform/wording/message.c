@@ -1,4 +1,4 @@
-#include "platform/message.h"
+#include "platform/wording/message.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,4 +1,4 @@
-#include "platform/cgroup.h"
+#include "platform/linux/cgroup.h"
 
 #include <limits.h>
 #include <math.h>

@@ -1,6 +1,6 @@
 /* Formatting for messages that quote users' paths and names, which may be of any length. */
-#ifndef PLATFORM_MESSAGE_H
-#define PLATFORM_MESSAGE_H
+#ifndef PLATFORM_WORDING_MESSAGE_H
+#define PLATFORM_WORDING_MESSAGE_H
 
 #include <filterscope/api.h>
 

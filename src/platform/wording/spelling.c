@@ -1,4 +1,4 @@
-#include "platform/spelling.h"
+#include "platform/wording/spelling.h"
 
 #include <limits.h>
 #include <stdbool.h>

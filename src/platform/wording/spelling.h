@@ -1,7 +1,7 @@
 /* Finding the name that someone meant to type. The library and the program must agree on this.
  * Letter case is ignored, and is ASCII's whatever the host's locale. `names` ends with NULL. */
-#ifndef PLATFORM_SPELLING_H
-#define PLATFORM_SPELLING_H
+#ifndef PLATFORM_WORDING_SPELLING_H
+#define PLATFORM_WORDING_SPELLING_H
 
 /* The name that is fewest edits from `typed`, however many. NULL only if there are no names. */
 const char *os_nearest_name(const char *typed, const char *const *names);
