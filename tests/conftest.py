@@ -49,6 +49,14 @@ def filterscope(tmp_path):
     return Program(tmp_path)
 
 
+@pytest.fixture
+def no_fonts(tmp_path_factory):
+    """Environment variables under which fontconfig finds no font."""
+    path = tmp_path_factory.mktemp("fonts") / "fonts.conf"
+    path.write_text(f"<fontconfig><cachedir>{path.parent}</cachedir></fontconfig>")
+    return {"FONTCONFIG_FILE": str(path)}
+
+
 @pytest.fixture(scope="session")
 def root():
     return ROOT

@@ -1,48 +1,38 @@
 #include "cli/font.h"
 
 #include <math.h>
-#include <stdlib.h>
-#include <string.h>
 
 #include <stb_easy_font.h>
 
 #include "io/file.h"
-#include "io/path.h"
+#include "platform/font.h"
 
 enum { LARGEST_FONT_FILE = 16 << 20, GLYPH_SIDE = 128, PLAIN_HEIGHT = 12, PLAIN_MOST_BARS = 64 };
 
-static bool load_from(font *face, const char *folder, int length)
+static bool load_outlines(font *face)
 {
-    static const char *const places[] = {"truetype/dejavu", "TTF", "dejavu-sans-fonts", "dejavu"};
-    for (size_t index = 0; index < sizeof places / sizeof *places; index++) {
-        char *path = path_format("%.*s/fonts/%s/DejaVuSans.ttf", length, folder, places[index]);
-        const bool loaded =
-            path && file_read(path, LARGEST_FONT_FILE, &face->file, NULL) == FSC_OK &&
-            face->file.size > 1024 && stbtt_InitFont(&face->outlines, face->file.bytes, 0);
-        free(path);
-        if (loaded) {
-            return true;
-        }
+    static const char *const families[] = {"DejaVu Sans", NULL};
+    os_font_files files = os_font_find(families);
+    const bool loaded =
+        files.regular && file_read(files.regular, LARGEST_FONT_FILE, &face->file, NULL) == FSC_OK &&
+        face->file.size > 1024 && stbtt_InitFont(&face->outlines, face->file.bytes, 0);
+    os_font_files_destroy(&files);
+    if (!loaded) {
         buffer_destroy(&face->file);
     }
-    return false;
+    return loaded;
 }
 
 void font_open(font *face, int size)
 {
     *face = (font){0};
-    const char *folders = getenv("XDG_DATA_DIRS");
-    for (folders = folders && *folders ? folders : "/usr/local/share:/usr/share"; *folders;) {
-        const size_t length = strcspn(folders, ":");
-        if (load_from(face, folders, (int)length)) {
-            face->scale = stbtt_ScaleForMappingEmToPixels(&face->outlines, (float)size);
-            face->line_height = size * 7 / 5;
-            return;
-        }
-        folders += length + (folders[length] == ':');
+    if (load_outlines(face)) {
+        face->scale = stbtt_ScaleForMappingEmToPixels(&face->outlines, (float)size);
+        face->line_height = size * 7 / 5;
+    } else {
+        face->scale = ceilf((float)size / PLAIN_HEIGHT);
+        face->line_height = PLAIN_HEIGHT * (int)face->scale;
     }
-    face->scale = ceilf((float)size / PLAIN_HEIGHT);
-    face->line_height = PLAIN_HEIGHT * (int)face->scale;
 }
 
 void font_close(font *face)

@@ -51,5 +51,5 @@ program_sources = files(
   'view.c',
 ) + [built_in_config, export_opencv_source]
 program_dependencies = [
-  filterscope_dependency, io_dependency, viewer_dependency, stb, maths, threads,
+  filterscope_dependency, io_dependency, viewer_dependency, font_dependency, stb, maths,
 ]

@@ -29,3 +29,17 @@ platform_dependency = declare_dependency(
   dependencies: threads,
 )
 library_dependencies += platform_dependency
+
+# Only the program draws text, so only it links fontconfig.
+fontconfig = dependency('fontconfig', required: get_option('fontconfig'))
+font_dependency = declare_dependency(
+  link_with: static_library(
+    'filterscope-font',
+    'font.c',
+    c_args: '-DPLATFORM_WITH_FONTCONFIG=@0@'.format(fontconfig.found().to_int()),
+    include_directories: private_includes,
+    implicit_include_directories: false,
+    dependencies: fontconfig,
+  ),
+  include_directories: private_includes,
+)

@@ -9,7 +9,7 @@ window_sources = files(
   'renderer.c', 'title.c', 'viewer.c', 'window.c',
 )
 panel_sources = files(
-  'font.c', 'panel.c', 'panel_bars.c', 'panel_dialogs.c', 'panel_findings.c', 'panel_parameters.c',
+  'panel.c', 'panel_bars.c', 'panel_dialogs.c', 'panel_findings.c', 'panel_parameters.c',
   'panel_stages.c', 'ui.cpp', 'widgets.c',
 )
 
@@ -46,7 +46,7 @@ if with_panel
   viewer_dependency = declare_dependency(
     sources: panel_sources,
     link_with: viewer_library,
-    dependencies: [viewer_needs, imgui, imgui_needs],
+    dependencies: [viewer_needs, font_dependency, imgui, imgui_needs],
   )
 else
   viewer_dependency = keys_only_dependency

@@ -1,6 +1,6 @@
 #include "viewer/panel.h"
 
-#include "viewer/font.h"
+#include "platform/font.h"
 #include "viewer/panel_bars.h"
 #include "viewer/panel_dialogs.h"
 #include "viewer/panel_findings.h"
@@ -15,10 +15,12 @@ enum { NARROWEST_WINDOW = 600, LOWEST_WINDOW = 300 };
 /* A new list is measured in one frame, scrolled in the next and in place in the third. */
 enum { FRAMES_TO_SETTLE = 3 };
 
+static const char *const font_families[] = {"Inter", "Noto Sans", "DejaVu Sans", NULL};
+
 struct side_panel {
     workbench *bench;
     const viewer_status *status;
-    font_files fonts;
+    os_font_files fonts;
     filter_search search;
     int revealed_stage;
     int frames_to_reveal; /* the list's height is known only a frame after it grows */
@@ -38,7 +40,7 @@ fsc_status panel_create(workbench *bench, const viewer_status *status, side_pane
     }
     self->bench = bench;
     self->status = status;
-    self->fonts = font_find();
+    self->fonts = os_font_find(font_families);
     ui_start(self->fonts.regular, self->fonts.strong);
     *result = self;
     return FSC_OK;
@@ -50,7 +52,7 @@ void panel_destroy(side_panel *self)
         return;
     }
     ui_stop();
-    font_files_destroy(&self->fonts);
+    os_font_files_destroy(&self->fonts);
     free(self);
 }
 

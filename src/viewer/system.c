@@ -81,11 +81,6 @@ bool system_is_terminal(const char *path)
     return path_is_standard(path) && isatty(STDIN_FILENO);
 }
 
-bool system_can_read(const char *path)
-{
-    return system_stamp(path).size > 0 && access(path, R_OK) == 0;
-}
-
 static void note_interrupt(int number)
 {
     (void)number;

@@ -27,8 +27,6 @@ bool system_same_stamp(file_stamp first, file_stamp second);
 /* These take "-" for standard input. */
 bool system_is_file(const char *path);
 bool system_is_terminal(const char *path);
-/* Whether it is a file with something in it that may be read. `path` may be NULL. */
-bool system_can_read(const char *path);
 
 /* After this, the first SIGINT, SIGTERM or SIGHUP only makes system_interrupted true. */
 void system_catch_interrupts(void);

@@ -47,10 +47,10 @@ def place_of(picture, sheet):
     return place
 
 
-@pytest.mark.parametrize("fonts", ["", "/absent"], ids=["system font", "built-in font"])
-def test_the_sheet_is_a_labelled_grid_of_results(filterscope, tmp_path, disc, fonts):
+@pytest.mark.parametrize("fonts", [True, False], ids=["system font", "built-in font"])
+def test_the_sheet_is_a_labelled_grid_of_results(filterscope, tmp_path, disc, fonts, no_fonts):
     sweep(filterscope, "-f gaussian,levels --vary gaussian.sigma=1,2 --vary Levels.Gamma=0.5,1,2 "
-                       f"--cell {WIDTH} -o sheet.png", env={"XDG_DATA_DIRS": fonts})
+                       f"--cell {WIDTH} -o sheet.png", env={} if fonts else no_fonts)
     sheet = pixels(tmp_path / "sheet.png")
     places = [place_of(applied(filterscope, "-f", f"gaussian={sigma},levels={gamma}"), sheet)
               for sigma in (1, 2) for gamma in (0.5, 1, 2)]
@@ -60,6 +60,16 @@ def test_the_sheet_is_a_labelled_grid_of_results(filterscope, tmp_path, disc, fo
               for top, left in places]
     assert all((label > 200).sum() > 300 for label in labels)
     assert len({label.tobytes() for label in labels}) == 6
+
+
+def test_labels_are_drawn_in_an_installed_font(filterscope, tmp_path, disc, no_fonts):
+    if b"FcFontMatch" not in filterscope.path.read_bytes():
+        pytest.skip("this build has no fontconfig")
+    shades = []
+    for environment in ({}, no_fonts):
+        sweep(filterscope, f"-f box --vary box.radius=1 --cell {WIDTH} -o s.png", env=environment)
+        shades.append(len(numpy.unique(pixels(tmp_path / "s.png")[HEIGHT + 20:, :, 0])))
+    assert shades[0] > 20 and shades[1] == 2  # the built-in font has no smooth edges
 
 
 def test_a_crop_is_cut_from_the_whole_result_and_enlarged(filterscope, tmp_path, disc):

@@ -193,10 +193,11 @@ def test_help_covers_the_window_until_closed(start, source, filtered):
     assert not has(window.screen()[:, -100:], PANEL)
 
 
-@pytest.mark.parametrize("fonts", ["/usr/share", "/nowhere"])
-def test_the_panel_scales_with_or_without_a_font(start, source, filtered, tmp_path, fonts):
+@pytest.mark.parametrize("fonts", [True, False])
+def test_the_panel_scales_with_or_without_a_font(start, source, filtered, tmp_path, fonts,
+                                                 no_fonts):
     (tmp_path / "c.json").write_text('{"window": {"scale": 2}}')
-    window = start("in.png", "-c", "c.json", size=(1300, 700), env={"XDG_DATA_DIRS": fonts})
+    window = start("in.png", "-c", "c.json", size=(1300, 700), env={} if fonts else no_fonts)
     window.click(1300 - 2 * 311, 2 * card())
     window.wait_shown(filtered("sobel"), (230, 318))
     assert [tuple(pixel) for pixel in window.screen()[150, 619:621]] == [BACKGROUND, PANEL]
