@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "cli/terminal.h"
+#include "cli/common/terminal.h"
 
 enum { HELP_COLUMN = 26 };
 

@@ -4,7 +4,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "cli/command.h"
+#include "cli/common/command.h"
 #include "cli/help.h"
 #include "platform/process.h"
 #include "platform/wording/spelling.h"

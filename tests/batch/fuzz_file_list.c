@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cli/file_list.h"
+#include "cli/batch/file_list.h"
 #include "platform/text.h"
 #include "target.h"
 

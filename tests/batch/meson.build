@@ -5,7 +5,7 @@ endforeach
 
 test(
   'fuzz-file-list',
-  executable('fuzz_file_list', 'fuzz_file_list.c', '../../src/cli/file_list.c',
+  executable('fuzz_file_list', 'fuzz_file_list.c', '../../src/cli/batch/file_list.c',
              c_args: fuzz_arguments,
              dependencies: [fuzz_driver, filterscope_dependency, platform_dependency]),
   args: ['--runs', '20000', '--seed', '1', files('file_list_seed.txt')],

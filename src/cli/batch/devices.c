@@ -1,0 +1,128 @@
+#include "cli/batch/devices.h"
+
+#include <stdatomic.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <strings.h>
+
+#include "platform/thread.h"
+
+struct batch_devices {
+    const char *names;
+    int workers;
+    int threads;
+    os_thread starter;
+    os_mutex lock;
+    bool joined;
+    bool explained;
+    atomic_bool started;
+    /* Written by the starter. */
+    fsc_context *whole;
+    fsc_error failure;
+    int numbers[FSC_MAX_DEVICES];
+    int count;
+};
+
+static fsc_status open_named(const batch_devices *devices, const char *names, fsc_context **context,
+                             fsc_error *error)
+{
+    const fsc_context_options options = {
+        .size = sizeof options, .devices = names, .threads = devices->threads};
+    return fsc_context_create(&options, context, error);
+}
+
+static void start(void *data)
+{
+    batch_devices *devices = data;
+    if (open_named(devices, devices->names, &devices->whole, &devices->failure) == FSC_OK) {
+        devices->count = fsc_context_device_count(devices->whole);
+    }
+    for (int index = 0; index < devices->count; index++) {
+        devices->numbers[index] = fsc_context_device(devices->whole, index);
+    }
+    atomic_store(&devices->started, true);
+}
+
+fsc_status batch_devices_start(const invocation *call, int workers, int threads,
+                               batch_devices **devices, fsc_error *error)
+{
+    batch_devices *made = malloc(sizeof *made);
+    *devices = made;
+    if (!made) {
+        return fsc_fail(error, FSC_ERROR_MEMORY, "out of memory");
+    }
+    *made = (batch_devices){.names = call->devices, .workers = workers, .threads = threads};
+    if (os_thread_start(&made->starter, start, made, NULL) != FSC_OK) {
+        start(made);
+        made->joined = true;
+    }
+    return FSC_OK;
+}
+
+void batch_devices_destroy(batch_devices *devices)
+{
+    if (devices) {
+        batch_devices_wait(devices, NULL);
+        fsc_context_destroy(devices->whole);
+        free(devices);
+    }
+}
+
+bool batch_devices_allow_cpu(const batch_devices *devices)
+{
+    return strcasecmp(devices->names, "auto") == 0 || strcasecmp(devices->names, "all") == 0;
+}
+
+bool batch_devices_starting(const batch_devices *devices)
+{
+    return !atomic_load(&devices->started);
+}
+
+bool batch_devices_have_gpu(const batch_devices *devices)
+{
+    return !batch_devices_starting(devices) && devices->count > 0 &&
+           devices->numbers[0] != FSC_DEVICE_CPU;
+}
+
+fsc_status batch_devices_wait(batch_devices *devices, fsc_error *error)
+{
+    os_mutex_lock(&devices->lock);
+    if (!devices->joined) {
+        os_thread_join(&devices->starter);
+        devices->joined = true;
+    }
+    os_mutex_unlock(&devices->lock);
+    return devices->count > 0
+               ? FSC_OK
+               : fsc_fail(error, devices->failure.status, "%s", devices->failure.message);
+}
+
+fsc_status batch_devices_open(batch_devices *devices, int worker, fsc_context **context,
+                              fsc_error *error)
+{
+    fsc_status status = batch_devices_wait(devices, error);
+    if (status != FSC_OK) {
+        return status;
+    }
+    os_mutex_lock(&devices->lock);
+    if (!devices->explained) {
+        command_explain_fallback(devices->whole);
+    }
+    devices->explained = true;
+    *context = devices->workers == 1 ? devices->whole : NULL;
+    devices->whole = *context ? NULL : devices->whole;
+    os_mutex_unlock(&devices->lock);
+    if (*context) {
+        return FSC_OK;
+    }
+    int number = devices->numbers[worker % devices->count];
+    char name[24];
+    snprintf(name, sizeof name, "cuda:%d", number);
+    return open_named(devices, number == FSC_DEVICE_CPU ? "cpu" : name, context, error);
+}
+
+fsc_status batch_devices_open_cpu(const batch_devices *devices, fsc_context **context,
+                                  fsc_error *error)
+{
+    return open_named(devices, "cpu", context, error);
+}

@@ -1,0 +1,31 @@
+/* Opens --device in the background, since CUDA takes as long to start as several images take to
+ * decode, and then deals its devices out to workers. Any thread may call these. */
+#ifndef CLI_BATCH_DEVICES_H
+#define CLI_BATCH_DEVICES_H
+
+#include "cli/common/command.h"
+
+typedef struct batch_devices batch_devices;
+
+/* `threads` is for each context on the CPU. */
+fsc_status batch_devices_start(const invocation *call, int workers, int threads,
+                               batch_devices **devices, fsc_error *error);
+/* Takes NULL. */
+void batch_devices_destroy(batch_devices *devices);
+
+/* Whether the CPU may stand in for a GPU: --device is auto or all. */
+bool batch_devices_allow_cpu(const batch_devices *devices);
+/* Neither waits. */
+bool batch_devices_starting(const batch_devices *devices);
+bool batch_devices_have_gpu(const batch_devices *devices);
+/* Waits for the start, and gives its failure. */
+fsc_status batch_devices_wait(batch_devices *devices, fsc_error *error);
+
+/* Waits, says once why `auto` fell back, and gives a worker a context to keep: one on every device
+ * if it works alone, and otherwise on one of them. */
+fsc_status batch_devices_open(batch_devices *devices, int worker, fsc_context **context,
+                              fsc_error *error);
+fsc_status batch_devices_open_cpu(const batch_devices *devices, fsc_context **context,
+                                  fsc_error *error);
+
+#endif

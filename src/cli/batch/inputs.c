@@ -1,0 +1,174 @@
+#include "cli/batch/inputs.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "cli/batch/file_list.h"
+#include "cli/batch/skipped.h"
+#include "io/file.h"
+#include "io/image.h"
+#include "io/path.h"
+
+typedef struct gathering {
+    const apply_request *request;
+    batch_plan *all;
+    path_list *skipped; /* the extension of each file that was left out */
+    fsc_error *error;
+} gathering;
+
+static const char *output_extension(const apply_request *request, const char *name)
+{
+    if (request->save.format) {
+        return request->save.format;
+    }
+    return save_format_name(path_extension(name)) ? path_extension(name) : "png";
+}
+
+/* `name` is the file's place in the output folder, with the input's extension. */
+static fsc_status add_file(const gathering *work, const char *input, const char *name)
+{
+    size_t extension = strlen(path_extension(name));
+    int stem = (int)(strlen(name) - (extension ? extension + 1 : 0));
+    char *renamed = path_format("%.*s.%s", stem, name, output_extension(work->request, name));
+    char *output = renamed ? path_join(work->request->output, renamed) : NULL;
+    fsc_status status = output ? path_list_add(&work->all->outputs, output, work->error)
+                               : fsc_fail(work->error, FSC_ERROR_MEMORY, "out of memory");
+    free(renamed);
+    free(output);
+    return status == FSC_OK ? path_list_add(&work->all->inputs, input, work->error) : status;
+}
+
+/* Adds one folder's images, and puts its subfolders at the end of `folders`. */
+static fsc_status visit_folder(const gathering *work, path_list *folders, size_t index)
+{
+    const char *folder = folders->paths[index];
+    size_t top_length = strlen(folders->paths[0]);
+    path_list files = {0};
+    fsc_error cause;
+    if (folder_list_files(folder, &files, &cause) != FSC_OK ||
+        (work->request->recursive && folder_list_folders(folder, folders, &cause) != FSC_OK)) {
+        command_note("%s", cause.message);
+        work->all->unreadable++;
+    }
+    fsc_status status = FSC_OK;
+    for (size_t entry = 0; status == FSC_OK && entry < files.count; entry++) {
+        const char *path = files.paths[entry];
+        const char *name = path + top_length;
+        status = image_has_known_extension(name)
+                     ? add_file(work, path, name + strspn(name, "/"))
+                     : batch_skipped_add(work->skipped, path, work->error);
+    }
+    path_list_destroy(&files);
+    return status;
+}
+
+static fsc_status add_folder(const gathering *work, const char *top)
+{
+    path_list folders = {0};
+    fsc_status status = path_list_add(&folders, top, work->error);
+    for (size_t index = 0; status == FSC_OK && index < folders.count; index++) {
+        /* An output folder inside the input holds an earlier run's results, not inputs. */
+        if (index == 0 || !folder_is_same(folders.paths[index], work->request->output)) {
+            status = visit_folder(work, &folders, index);
+        }
+    }
+    path_list_destroy(&folders);
+    return status;
+}
+
+/* Writes `path` with no empty or "." part, which makes it relative. False if it has a "..". */
+static bool tidy(const char *path, char *tidied)
+{
+    size_t used = 0;
+    for (size_t length = 0; *path; path += length) {
+        path += strspn(path, "/");
+        length = strcspn(path, "/");
+        if (length == 2 && path[0] == '.' && path[1] == '.') {
+            return false;
+        }
+        if (length > 1 || (length == 1 && path[0] != '.')) {
+            memcpy(tidied + used, path, length);
+            tidied[used + length] = '/';
+            used += length + 1;
+        }
+    }
+    tidied[used ? used - 1 : 0] = '\0';
+    return true;
+}
+
+/* Spaces and quotes around a path count only if a file really has them in its name. */
+static fsc_status add_listed(void *data, const char *written, const char *bare)
+{
+    const gathering *work = data;
+    const bool literal = strcmp(written, bare) == 0 || folder_exists(written) ||
+                         file_identify(written, STDIN_FILENO).exists;
+    const char *line = literal ? written : bare;
+    const char *path = path_is_standard(line) ? "./-" : line;
+    if (folder_exists(path)) {
+        return add_folder(work, path);
+    }
+    if (!work->request->recursive) {
+        return add_file(work, path, path_name(path));
+    }
+    char *name = malloc(strlen(path) + 1);
+    if (!name) {
+        return fsc_fail(work->error, FSC_ERROR_MEMORY, "out of memory");
+    }
+    fsc_status status = tidy(path, name)
+                            ? add_file(work, path, name)
+                            : fsc_fail(work->error, FSC_ERROR_CONFIG,
+                                       "with -r, %s in the list would lead out of the folder %s",
+                                       path, work->request->output);
+    free(name);
+    return status;
+}
+
+static fsc_status add_list(gathering *work)
+{
+    buffer list;
+    fsc_status status = file_read_screened(work->request->list, FILE_LIST_MOST_BYTES,
+                                           file_list_screen, &list, work->error);
+    if (status == FSC_OK) {
+        status = file_list_parse(list.bytes, list.size, add_listed, work, work->error);
+    }
+    buffer_destroy(&list);
+    return status == FSC_OK
+               ? FSC_OK
+               : fsc_fail(work->error, status, "--files-from: %s", work->error->message);
+}
+
+static fsc_status add_operand(const gathering *work, const char *path)
+{
+    if (!work->request->to_folder) {
+        fsc_status status = path_list_add(&work->all->outputs, work->request->output, work->error);
+        return status == FSC_OK ? path_list_add(&work->all->inputs, path, work->error) : status;
+    }
+    if (path_is_standard(path)) {
+        return add_file(work, path, "stdin");
+    }
+    return folder_exists(path) ? add_folder(work, path) : add_file(work, path, path_name(path));
+}
+
+fsc_status batch_inputs_gather(const apply_request *request, batch_plan *all, fsc_error *error)
+{
+    const arguments *given = &request->call->arguments;
+    path_list skipped = {0};
+    gathering work = {request, all, &skipped, error};
+    fsc_status status = FSC_OK;
+    for (int index = 0; status == FSC_OK && index < given->operand_count; index++) {
+        status = add_operand(&work, given->operands[index]);
+    }
+    if (status == FSC_OK && request->list) {
+        status = add_list(&work);
+    }
+    if (status == FSC_OK) {
+        batch_skipped_report(&skipped);
+    }
+    path_list_destroy(&skipped);
+    if (status == FSC_OK && !request->list && all->inputs.count == 0 && all->unreadable == 0) {
+        return fsc_fail(error, FSC_ERROR_IO, "there are no images in %s%s", given->operands[0],
+                        request->recursive ? "" : "; -r also looks in its subfolders");
+    }
+    return status;
+}

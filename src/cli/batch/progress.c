@@ -1,0 +1,85 @@
+#include "cli/batch/progress.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#include "cli/common/command.h"
+#include "platform/clock.h"
+#include "platform/terminal.h"
+
+enum { WIDEST_BAR = 30, USUAL_COLUMNS = 80 };
+
+static const double seconds_between_draws = 0.1;
+static const char erase_line[] = "\r\033[K";
+
+/* The cursor goes back to the start, so that any other message writes over the bar. */
+static void draw(batch_progress *progress)
+{
+    size_t done = progress->saved + progress->failed;
+    progress->drawn = os_clock_seconds();
+    char figures[120];
+    int length = snprintf(figures, sizeof figures, "%zu/%zu", done, progress->total);
+    if (done > 0) {
+        double rate = (double)done / (progress->drawn - progress->started);
+        long left = (long)((double)(progress->total - done) / rate + 0.5);
+        length += snprintf(figures + length, sizeof figures - (size_t)length,
+                           "  %.1f images/s  %ld:%02ld:%02ld left", rate, left / 3600,
+                           left / 60 % 60, left % 60);
+    }
+    int known_columns = os_terminal_columns(stderr);
+    int columns = (known_columns ? known_columns : USUAL_COLUMNS) - 1;
+    int width = columns - length - 3 < WIDEST_BAR ? columns - length - 3 : WIDEST_BAR;
+    char bar[WIDEST_BAR + 4] = "";
+    if (width > 0) {
+        snprintf(bar, sizeof bar, "[%*s] ", width, "");
+        memset(bar + 1, '#', (size_t)width * done / progress->total);
+    }
+    fprintf(stderr, "%s%s%.*s\r", erase_line, bar, columns, figures);
+}
+
+void batch_progress_start(batch_progress *progress, size_t total, bool wanted)
+{
+    *progress = (batch_progress){.shown = wanted && os_terminal_can_erase(stderr),
+                                 .total = total,
+                                 .started = os_clock_seconds()};
+    if (progress->shown && total > 0) {
+        draw(progress);
+        progress->drawn = 0; /* the first image's rate is shown however soon it comes */
+    }
+}
+
+void batch_progress_count(batch_progress *progress, bool saved)
+{
+    os_mutex_lock(&progress->lock);
+    progress->saved += saved;
+    progress->failed += !saved;
+    if (progress->shown && os_clock_seconds() - progress->drawn >= seconds_between_draws) {
+        draw(progress);
+    }
+    os_mutex_unlock(&progress->lock);
+}
+
+void batch_progress_note(batch_progress *progress, const char *subject, const char *text)
+{
+    os_mutex_lock(&progress->lock);
+    fputs(progress->shown ? erase_line : "", stderr);
+    command_note("%s%s%s", subject ? subject : "", subject ? ": " : "", text);
+    if (progress->shown) {
+        draw(progress);
+    }
+    os_mutex_unlock(&progress->lock);
+}
+
+void batch_progress_finish(batch_progress *progress, size_t skipped)
+{
+    if (!progress->shown) {
+        return;
+    }
+    char there[60] = "";
+    if (skipped > 0) {
+        snprintf(there, sizeof there, "; %zu already there", skipped);
+    }
+    fputs(erase_line, stderr);
+    command_note("saved %zu image%s in %.1f s%s", progress->saved, progress->saved == 1 ? "" : "s",
+                 os_clock_seconds() - progress->started, there);
+}

@@ -1,0 +1,142 @@
+/* A few lanes each take the next frame through reading, the chain and writing. They read one at a
+ * time and write in the order that they read. Each has its own context and pinned frame, so one
+ * frame's upload, another's kernels and a third's read-back overlap with the two ends. */
+
+#include <math.h>
+
+#include "cli/batch/budget.h"
+#include "cli/batch/devices.h"
+#include "cli/batch/request.h"
+#include "cli/batch/thread_group.h"
+#include "io/file.h"
+#include "io/output.h"
+#include "io/raw_reader.h"
+#include "platform/machine.h"
+#include "platform/process.h"
+#include "platform/thread.h"
+
+enum { USUAL_LANES = 4 };
+
+typedef struct video {
+    const apply_request *request;
+    batch_devices *devices;
+    raw_reader *reader;
+    output *file;
+
+    os_mutex reading;
+    uint64_t frames_read;
+    bool input_over;
+
+    os_mutex lock;
+    os_condition turn_changed;
+    uint64_t frames_written;
+    fsc_error failure; /* of the earliest frame that failed */
+} video;
+
+/* False if there is no frame. A frame that could not be read still has a number and a turn. */
+static bool read_next(video *work, fsc_frame *frame, uint64_t *number, fsc_error *error)
+{
+    os_mutex_lock(&work->reading);
+    bool ended = work->input_over;
+    if (!ended && error->status == FSC_OK) {
+        raw_reader_read(work->reader, frame, &ended, error);
+    }
+    work->input_over = ended || error->status != FSC_OK;
+    *number = work->frames_read++;
+    os_mutex_unlock(&work->reading);
+    return !ended;
+}
+
+/* A failure waits for its turn too, so that every frame before it is written. */
+static bool write_in_turn(video *work, const fsc_frame *frame, uint64_t number, fsc_error *error)
+{
+    os_mutex_lock(&work->lock);
+    while (work->frames_written != number && work->failure.status == FSC_OK) {
+        os_condition_wait(&work->turn_changed, &work->lock);
+    }
+    if (work->failure.status == FSC_OK) {
+        if (error->status == FSC_OK) {
+            output_write(work->file, frame->pixels, frame->stride * (size_t)frame->height, error);
+        }
+        work->failure = *error;
+        work->frames_written++;
+    }
+    bool going_on = work->failure.status == FSC_OK;
+    os_condition_broadcast(&work->turn_changed);
+    os_mutex_unlock(&work->lock);
+    return going_on;
+}
+
+static void run_lane(void *data, int lane)
+{
+    video *work = data;
+    const apply_request *request = work->request;
+    fsc_context *context = NULL;
+    fsc_frame frame = {0};
+    fsc_error error = {0};
+    if (batch_devices_open(work->devices, lane, &context, &error) == FSC_OK) {
+        fsc_frame_create(context, request->raw_width, request->raw_height, FSC_MEMORY_PINNED,
+                         &frame, &error);
+    }
+    for (uint64_t number = 0; read_next(work, &frame, &number, &error);) {
+        if (error.status == FSC_OK) {
+            fsc_run(context, request->chain, &frame, &frame, NULL, &error);
+        }
+        if (!write_in_turn(work, &frame, number, &error)) {
+            raw_reader_interrupt(work->reader);
+            break;
+        }
+    }
+    fsc_frame_destroy(&frame);
+    fsc_context_destroy(context);
+}
+
+static fsc_status conclude(video *work, fsc_error *error)
+{
+    if (work->failure.status == FSC_ERROR_CANCELLED) {
+        return FSC_OK; /* the output's reader has all that it wants */
+    }
+    if (work->failure.status != FSC_OK) {
+        return fsc_fail(error, work->failure.status, "%s", work->failure.message);
+    }
+    /* As when the decoder before it in a pipeline has failed. */
+    if (work->frames_written == 0 && !file_is_stream(work->request->output)) {
+        return fsc_fail(error, FSC_ERROR_IO, "no frame came, so %s is not written",
+                        work->request->output);
+    }
+    fsc_status status = batch_devices_wait(work->devices, error);
+    return status == FSC_OK ? output_commit(work->file, NULL, error) : status;
+}
+
+static int count_lanes(const apply_request *request)
+{
+    const double lane_bytes =
+        (double)request->raw_width * request->raw_height * BATCH_BYTES_A_PIXEL;
+    const double most = fmin((double)os_usable_memory() / lane_bytes, os_most_threads());
+    return (int)fmax(1, fmin(request->jobs ? request->jobs : USUAL_LANES, most));
+}
+
+fsc_status apply_video(const apply_request *request, fsc_error *error)
+{
+    video work = {.request = request};
+    int lanes = count_lanes(request);
+    /* About half of the lanes are filtering at any time. */
+    int filtering = (lanes + 1) / 2;
+    int threads = (os_usable_cores() + filtering - 1) / filtering;
+    threads = (int)fmax(1, fmin(threads, (double)os_most_threads() / lanes));
+    fsc_status status = batch_devices_start(request->call, lanes, threads, &work.devices, error);
+    if (status == FSC_OK) {
+        status = raw_reader_open(request->call->arguments.operands[0], &work.reader, error);
+    }
+    if (status == FSC_OK) {
+        status = output_open(request->output, &work.file, error);
+    }
+    if (status == FSC_OK) {
+        crew_run(lanes, run_lane, &work);
+        status = conclude(&work, error);
+    }
+    output_close(work.file);
+    raw_reader_close(work.reader);
+    batch_devices_destroy(work.devices);
+    return status;
+}

@@ -1,0 +1,39 @@
+/* One thread's way from a file to a file. Each worker decodes, filters and encodes whole images,
+ * so with one for each core all three overlap, and nothing queues up between them. */
+#ifndef CLI_BATCH_WORKER_H
+#define CLI_BATCH_WORKER_H
+
+#include <stdatomic.h>
+
+#include "cli/batch/budget.h"
+#include "cli/batch/devices.h"
+#include "cli/batch/progress.h"
+#include "cli/batch/request.h"
+
+/* What the workers share. */
+typedef struct batch_team {
+    const apply_request *request;
+    batch_devices *devices;
+    batch_budget file_budget;  /* for the input files, which are read whole */
+    batch_budget frame_budget; /* for all that follows from an image's size */
+    batch_progress progress;
+    bool several;                /* there is more than one image */
+    atomic_bool quality_ignored; /* the note that says so has been printed */
+} batch_team;
+
+/* Starts with all but the first two fields zero. */
+typedef struct batch_worker {
+    batch_team *team;
+    int number;
+    fsc_context *context; /* on this worker's device */
+    fsc_context *cpu;     /* for while the GPU is starting or cannot be used */
+    fsc_frame frame;      /* kept between images, since fresh pages are slow */
+    uint64_t reserved;    /* bytes of the frame budget */
+    bool gpu_failed;
+} batch_worker;
+
+fsc_status batch_worker_convert(batch_worker *worker, const char *input, const char *output,
+                                fsc_error *error);
+void batch_worker_finish(batch_worker *worker);
+
+#endif

@@ -1,0 +1,45 @@
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "cli/common/chain_text.h"
+#include "cli/common/command.h"
+#include "cli/common/terminal.h"
+
+enum { NAME_WIDTH = 15 };
+
+static fsc_status run(const invocation *call, fsc_error *error)
+{
+    const bool names_only = arguments_has(&call->arguments, "names");
+    chain_source chains;
+    fsc_status status = command_check_config(call, &chains, error);
+    for (int index = 0; index < fsc_config_chain_count(chains.config) && status == FSC_OK;
+         index++) {
+        char *spec;
+        status = chain_text_make(fsc_config_chain(chains.config, index), &spec, error);
+        if (status == FSC_OK) {
+            terminal_print(fsc_config_chain_name(chains.config, index),
+                           names_only ? 0 : NAME_WIDTH);
+            printf("%s%s\n", names_only ? "" : " ", names_only ? "" : spec);
+        }
+        free(spec);
+    }
+    chain_source_destroy(&chains);
+    return status;
+}
+
+static const option options[] = {
+    {"config", 'c', "FILE", "list the chains of this JSON config or saved PNG", false},
+    {"names", 0, NULL, "print only the names", false},
+    {0}};
+
+const command chains_command = {
+    .name = "chains",
+    .operands = "",
+    .summary = "list the chains that --chain can name, or check a config",
+    .description = "Lists each chain's name, and its stages as -f takes them. Without -c these are "
+                   "your own chains and then the built-in ones. The first is the default.",
+    .examples = "filterscope chains\n"
+                "filterscope chains -c config.json\n",
+    .options = options,
+    .run = run,
+};

@@ -1,0 +1,269 @@
+#include <filterscope/device.h>
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "cli/common/command.h"
+#include "cli/common/json_output.h"
+#include "cli/common/self_check.h"
+#include "io/codecs.h"
+#include "platform/wording/message.h"
+#include "viewer/viewer.h"
+
+enum { LABEL_WIDTH = 14, MOST_GPUS = 64 };
+
+/* Each fault's status is FSC_OK if there was none. */
+typedef struct findings {
+    fsc_context *cpu;
+    fsc_context *context;
+    fsc_error context_fault;
+    fsc_device_info gpus[MOST_GPUS];
+    int gpu_count;
+    fsc_error gpu_fault;
+    const char *self_check;
+    fsc_error self_check_fault;
+    viewer_report window;
+    fsc_error window_fault;
+    chain_source chains;
+    fsc_error config_fault;
+} findings;
+
+static void find_gpus(findings *found)
+{
+    int count = 0;
+    fsc_device_count(&count, &found->gpu_fault);
+    for (; found->gpu_count < count && found->gpu_count < MOST_GPUS; found->gpu_count++) {
+        fsc_device_info *info = &found->gpus[found->gpu_count];
+        info->size = sizeof *info;
+        if (fsc_device_describe(found->gpu_count, info, &found->gpu_fault) != FSC_OK) {
+            snprintf(info->name, sizeof info->name, "unusable");
+        }
+    }
+}
+
+static fsc_status examine(const invocation *call, findings *found, fsc_error *error)
+{
+    const fsc_context_options options = {.size = sizeof options, .devices = call->devices};
+    if (fsc_context_create(&options, &found->context, &found->context_fault) == FSC_ERROR_CONFIG) {
+        *error = found->context_fault;
+        return error->status;
+    }
+    find_gpus(found);
+    found->self_check = "skipped";
+    if (found->context && fsc_context_memory(found->context) == FSC_MEMORY_CUDA) {
+        const fsc_status status = self_check_filters(found->context, &found->self_check_fault);
+        found->self_check = status == FSC_OK ? "passed" : "failed";
+    }
+    viewer_probe(call->devices, call->route, &found->window, &found->window_fault);
+    command_check_config(call, &found->chains, &found->config_fault);
+    return self_check_open_cpu(&found->cpu, error);
+}
+
+FSC_PRINTF(2, 3) static void print_line(const char *label, const char *format, ...)
+{
+    char text[2 * FSC_MESSAGE_SIZE];
+    va_list values;
+    va_start(values, format);
+    os_format_message(text, sizeof text, format, values);
+    va_end(values);
+    printf("  %-*s%s\n", LABEL_WIDTH, label, text);
+}
+
+static void print_devices(const findings *found)
+{
+    const double gibibyte = 1 << 30;
+    puts("\nDevices");
+    print_line("cpu", "%s", fsc_context_name(found->cpu));
+    for (int device = 0; device < found->gpu_count; device++) {
+        const fsc_device_info *info = &found->gpus[device];
+        char label[32];
+        snprintf(label, sizeof label, "cuda:%d", device);
+        print_line(label, "%s, sm_%d, %d multiprocessors, %.1f of %.1f GiB free", info->name,
+                   info->capability, info->multiprocessors, (double)info->free_bytes / gibibyte,
+                   (double)info->total_bytes / gibibyte);
+    }
+    if (found->gpu_fault.status != FSC_OK) {
+        print_line("cuda", "%s", found->gpu_fault.message);
+    } else {
+        const fsc_device_info *info = found->gpus;
+        print_line("driver", "for CUDA %d.%d; built with CUDA %d.%d", info->driver_version / 1000,
+                   info->driver_version % 1000 / 10, info->runtime_version / 1000,
+                   info->runtime_version % 1000 / 10);
+    }
+    print_line("in use", "%s", found->context ? fsc_context_name(found->context) : "none");
+    print_line("self-check", "%s: %s", found->self_check,
+               found->self_check_fault.status != FSC_OK   ? found->self_check_fault.message
+               : strcmp(found->self_check, "passed") == 0 ? "CUDA equals the CPU on every filter"
+                                                          : "no CUDA device is in use");
+}
+
+static void print_window(const findings *found)
+{
+    const viewer_report *window = &found->window;
+    puts("\nWindow");
+    if (found->window_fault.status != FSC_OK) {
+        print_line("route", "none: %s", found->window_fault.message);
+        return;
+    }
+    print_line("OpenGL", "%s", window->gl_version);
+    print_line("renderer", "%s (%s)", window->gl_renderer, window->gl_vendor);
+    print_line("textures", "up to %d pixels a side; a larger image takes several",
+               window->max_texture_size);
+    print_line("device", "%s", window->device);
+    print_line("route", "%s%s%s", window->route, *window->reason ? ": " : "", window->reason);
+    print_line("side panel", "%s", window->has_panel ? "yes" : "no: built without Dear ImGui");
+}
+
+static void print_findings(const findings *found)
+{
+    printf("filterscope %s, built %s CUDA\n", fsc_version(), fsc_cuda_built() ? "with" : "without");
+    print_devices(found);
+    print_window(found);
+    puts("\nFormats");
+    codec_summary codec;
+    for (int index = 0; codecs_describe(index, &codec); index++) {
+        print_line(codec.format, "read: %s%s%s%s%s", codec.reader ? codec.reader : "no",
+                   codec.writer ? "; write: " : "", codec.writer ? codec.writer : "",
+                   codec.missing ? "; built without " : "", codec.missing ? codec.missing : "");
+    }
+    puts("\nConfig");
+    if (found->config_fault.status != FSC_OK) {
+        print_line("yours", "broken: %s", found->config_fault.message);
+        return;
+    }
+    const char *path = found->chains.user_path;
+    print_line("yours", "%s%s", path ? path : "none: neither HOME nor XDG_CONFIG_HOME is set",
+               path && access(path, F_OK) != 0 ? " (not there yet)" : "");
+    print_line("chains", "%d; the default is \"%s\"", fsc_config_chain_count(found->chains.config),
+               chain_source_name(&found->chains));
+}
+
+static void write_gpus(json_output *json, const findings *found)
+{
+    json_output_open(json, "gpus", '[');
+    for (const fsc_device_info *info = found->gpus; info < found->gpus + found->gpu_count; info++) {
+        json_output_open(json, NULL, '{');
+        json_output_text(json, "name", info->name);
+        json_output_number(json, "capability", info->capability);
+        json_output_number(json, "multiprocessors", info->multiprocessors);
+        json_output_number(json, "total_bytes", (double)info->total_bytes);
+        json_output_number(json, "free_bytes", (double)info->free_bytes);
+        json_output_number(json, "driver_version", info->driver_version);
+        json_output_number(json, "runtime_version", info->runtime_version);
+        json_output_close(json, '}');
+    }
+    json_output_close(json, ']');
+}
+
+static void write_window(json_output *json, const findings *found)
+{
+    const viewer_report *window = &found->window;
+    if (found->window_fault.status != FSC_OK) {
+        json_output_text(json, "window", NULL);
+        return;
+    }
+    json_output_open(json, "window", '{');
+    json_output_text(json, "gl_vendor", window->gl_vendor);
+    json_output_text(json, "gl_renderer", window->gl_renderer);
+    json_output_text(json, "gl_version", window->gl_version);
+    json_output_number(json, "max_texture_size", window->max_texture_size);
+    json_output_text(json, "device", window->device);
+    json_output_text(json, "route", window->route);
+    json_output_text(json, "reason", *window->reason ? window->reason : NULL);
+    json_output_boolean(json, "panel", window->has_panel);
+    json_output_close(json, '}');
+}
+
+static void write_formats(json_output *json)
+{
+    json_output_open(json, "formats", '[');
+    codec_summary codec;
+    for (int index = 0; codecs_describe(index, &codec); index++) {
+        json_output_open(json, NULL, '{');
+        json_output_text(json, "format", codec.format);
+        json_output_text(json, "reader", codec.reader);
+        json_output_text(json, "writer", codec.writer);
+        json_output_text(json, "missing", codec.missing);
+        json_output_close(json, '}');
+    }
+    json_output_close(json, ']');
+}
+
+static void write_fault(json_output *json, const char *key, const fsc_error *fault)
+{
+    if (fault->status != FSC_OK) {
+        json_output_text(json, key, fault->message);
+    }
+}
+
+static void write_findings(const findings *found)
+{
+    json_output json = {0};
+    json_output_open(&json, NULL, '{');
+    json_output_text(&json, "version", fsc_version());
+    json_output_boolean(&json, "cuda_built", fsc_cuda_built());
+    json_output_text(&json, "cpu", fsc_context_name(found->cpu));
+    write_gpus(&json, found);
+    json_output_text(&json, "device", found->context ? fsc_context_name(found->context) : NULL);
+    json_output_text(&json, "self_check", found->self_check);
+    write_window(&json, found);
+    write_formats(&json);
+    json_output_text(&json, "config", found->chains.user_path);
+    json_output_open(&json, "errors", '{');
+    write_fault(&json, "gpus", &found->gpu_fault);
+    write_fault(&json, "device", &found->context_fault);
+    write_fault(&json, "self_check", &found->self_check_fault);
+    write_fault(&json, "window", &found->window_fault);
+    write_fault(&json, "config", &found->config_fault);
+    json_output_close(&json, '}');
+    json_output_close(&json, '}');
+}
+
+/* Having no GPU or no display is no fault, unless one was asked for. */
+static fsc_status judge(const invocation *call, const findings *found, fsc_error *error)
+{
+    if (found->self_check_fault.status != FSC_OK) {
+        return fsc_fail(error, FSC_ERROR_DEVICE, "the self-check failed; use --device cpu for now");
+    }
+    if (found->context_fault.status != FSC_OK) {
+        *error = found->context_fault;
+    } else if (found->window_fault.status != FSC_OK && strcmp(call->route, "auto") != 0) {
+        *error = found->window_fault;
+    } else {
+        *error = found->config_fault;
+    }
+    return error->status;
+}
+
+static fsc_status run(const invocation *call, fsc_error *error)
+{
+    findings found = {0};
+    fsc_status status = examine(call, &found, error);
+    if (status == FSC_OK) {
+        (arguments_has(&call->arguments, "json") ? write_findings : print_findings)(&found);
+        status = judge(call, &found, error);
+    }
+    chain_source_destroy(&found.chains);
+    fsc_context_destroy(found.context);
+    fsc_context_destroy(found.cpu);
+    return status;
+}
+
+static const option options[] = {{"json", 0, NULL, "print the findings as JSON", false}, {0}};
+
+const command doctor_command = {
+    .name = "doctor",
+    .operands = "",
+    .summary = "check the devices, the route to the screen and the formats",
+    .description = "Shows the devices, OpenGL, the route that the viewer would take and why, and "
+                   "the formats that this build reads and writes. On a GPU it runs every filter "
+                   "and compares the result with the CPU's. It fails if they differ, if a device "
+                   "or route that you ask for does not work, or if your config is broken.",
+    .examples = "filterscope doctor\n"
+                "filterscope doctor --device cuda:1 --route interop\n",
+    .shared = COMMAND_TAKES_DEVICE | COMMAND_TAKES_ROUTE,
+    .options = options,
+    .run = run,
+};

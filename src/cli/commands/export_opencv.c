@@ -1,0 +1,212 @@
+#include "cli/commands/export_opencv.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+extern const unsigned char export_opencv_source[];
+
+enum { MOST_BLOCKS = 256, LONGEST_NAME = 64 };
+
+typedef struct block {
+    const char *text;
+    int length;
+    char function[LONGEST_NAME]; /* that it defines, or empty */
+    bool wanted;
+} block;
+
+typedef struct script {
+    block blocks[MOST_BLOCKS];
+    int count;
+} script;
+
+static void split_source(script *python)
+{
+    static const char gap[] = "\n\n\n";
+    const char *next = strstr((const char *)export_opencv_source, gap);
+    while (next && python->count < MOST_BLOCKS) {
+        block *part = &python->blocks[python->count++];
+        part->text = next + strlen(gap);
+        next = strstr(part->text, gap);
+        part->length = next ? (int)(next + 1 - part->text) : (int)strlen(part->text);
+        if (strncmp(part->text, "def ", 4) == 0) {
+            const char *name = part->text + 4;
+            (void)snprintf(part->function, LONGEST_NAME, "%.*s", (int)strcspn(name, "("), name);
+        }
+    }
+}
+
+static bool calls(const block *caller, const char *function)
+{
+    const size_t length = strlen(function);
+    for (const char *place = caller->text;
+         (place = strstr(place + 1, function)) && place < caller->text + caller->length;) {
+        if (place[length] == '(' && !isalnum((unsigned char)place[-1]) && place[-1] != '_') {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void want(script *python, block *caller)
+{
+    caller->wanted = true;
+    for (block *other = python->blocks; other < python->blocks + python->count; other++) {
+        if (!other->wanted && other->function[0] && calls(caller, other->function)) {
+            want(python, other);
+        }
+    }
+}
+
+static block *block_of(script *python, const fsc_filter *filter)
+{
+    const size_t length = strlen(filter->name);
+    for (block *part = python->blocks; part < python->blocks + python->count; part++) {
+        if (strncmp(part->function, filter->name, length) == 0 &&
+            (part->function[length] == '\0' || strcmp(part->function + length, "_") == 0)) {
+            return part;
+        }
+    }
+    return NULL;
+}
+
+/* Only printable ASCII stands for itself, so no name can end the string or its line. */
+static void print_string(FILE *file, const char *text)
+{
+    (void)fputc('"', file);
+    for (const unsigned char *byte = (const unsigned char *)text; *byte;) {
+        unsigned code = *byte++;
+        const int following = (code >= 0xC0) + (code >= 0xE0) + (code >= 0xF0);
+        code &= following ? 0x3FU >> following : 0xFFU;
+        for (int index = 0; index < following && (*byte & 0xC0) == 0x80; index++) {
+            code = code << 6 | (*byte++ & 0x3F);
+        }
+        if (code >= ' ' && code <= '~') {
+            (void)fprintf(file, "%s%c", code == '"' || code == '\\' ? "\\" : "", (int)code);
+        } else if (code <= 0xFFFF) {
+            (void)fprintf(file, "\\u%04x", code);
+        } else {
+            (void)fprintf(file, "\\U%08x", code <= 0x10FFFF ? code : 0xFFFD);
+        }
+    }
+    (void)fputc('"', file);
+}
+
+/* With as few digits as give the same number back. */
+static void print_number(FILE *file, double value)
+{
+    char text[32];
+    for (int digits = 15; digits <= 17; digits++) {
+        (void)snprintf(text, sizeof text, "%.*g", digits, value);
+        if (strtod(text, NULL) == value) {
+            break;
+        }
+    }
+    (void)fputs(text, file);
+}
+
+static void print_matrix(FILE *file, const fsc_matrix *matrix)
+{
+    (void)fputs("[\n", file);
+    for (int row = 0; row < matrix->rows; row++) {
+        for (int column = 0; column < matrix->columns; column++) {
+            (void)fputs(column ? ", " : "        [", file);
+            print_number(file, matrix->values[row * matrix->columns + column]);
+        }
+        (void)fputs("],\n", file);
+    }
+    (void)fputs("    ]", file);
+}
+
+static void print_argument(FILE *file, const fsc_chain *chain, int stage,
+                           const fsc_parameter *parameter)
+{
+    const double value = fsc_chain_get(chain, stage, parameter->name);
+    (void)fprintf(file, ", %s=", parameter->name);
+    if (parameter->type == FSC_PARAMETER_MATRIX) {
+        print_matrix(file, fsc_chain_get_matrix(chain, stage, parameter->name));
+    } else if (parameter->type == FSC_PARAMETER_CHOICE) {
+        print_string(file, parameter->choices[(int)value]);
+    } else if (parameter->type == FSC_PARAMETER_BOOLEAN) {
+        (void)fputs(value != 0 ? "True" : "False", file);
+    } else {
+        print_number(file, value);
+    }
+}
+
+static void print_chain(FILE *file, script *python, const char *name, const fsc_chain *chain)
+{
+    (void)fputs("CHAIN_NAME = ", file);
+    print_string(file, name);
+    (void)fputs("\n\n\ndef apply_chain(rgba: Image) -> Image:\n"
+                "    \"\"\"Takes and returns height x width x 4 bytes, in RGBA order.\"\"\"\n"
+                "    if rgba.dtype != np.uint8:\n"
+                "        raise TypeError(f\"apply_chain takes uint8, not {rgba.dtype}\")\n"
+                "    if rgba.ndim != 3 or rgba.shape[2] != 4:\n"
+                "        raise ValueError(f\"apply_chain takes height x width x 4, "
+                "not {rgba.shape}\")\n",
+                file);
+    for (int stage = 0; stage < fsc_chain_length(chain); stage++) {
+        const fsc_filter *filter = fsc_chain_filter(chain, stage);
+        if (!fsc_chain_enabled(chain, stage)) {
+            (void)fprintf(file, "    # %s is switched off.\n", filter->name);
+            continue;
+        }
+        if (filter->opencv_tolerance > 0) {
+            (void)fprintf(file,
+                          "    # %s may differ from filterscope's by %d, which later stages can "
+                          "magnify.\n",
+                          filter->name, filter->opencv_tolerance);
+        }
+        (void)fprintf(file, "    rgba = %s(rgba", block_of(python, filter)->function);
+        for (int index = 0; index < filter->parameter_count; index++) {
+            print_argument(file, chain, stage, fsc_filter_parameter(filter, index));
+        }
+        (void)fputs(")\n", file);
+    }
+    (void)fputs("    return rgba\n", file);
+}
+
+static fsc_status choose_blocks(script *python, const fsc_chain *chain, fsc_error *error)
+{
+    for (block *part = python->blocks; part < python->blocks + python->count; part++) {
+        if (!part->function[0]) {
+            want(python, part);
+        }
+    }
+    for (int stage = 0; stage < fsc_chain_length(chain); stage++) {
+        const fsc_filter *filter = fsc_chain_filter(chain, stage);
+        block *function = block_of(python, filter);
+        if (!function) {
+            return fsc_fail(error, FSC_ERROR_UNSUPPORTED, "%s has no equal in OpenCV",
+                            filter->name);
+        }
+        if (fsc_chain_enabled(chain, stage)) {
+            want(python, function);
+        }
+    }
+    return FSC_OK;
+}
+
+fsc_status export_opencv(FILE *file, const char *name, const fsc_chain *chain, fsc_error *error)
+{
+    script python = {0};
+    split_source(&python);
+    const fsc_status status = choose_blocks(&python, chain, error);
+    if (status != FSC_OK) {
+        return status;
+    }
+    (void)fprintf(file,
+                  "\"\"\"A chain of image filters, exported from filterscope %s.\n\n"
+                  "Import apply_chain, or run this file with the paths IN and OUT.\n\"\"\"\n",
+                  fsc_version());
+    for (const block *part = python.blocks; part < python.blocks + python.count; part++) {
+        if (strcmp(part->function, "apply_chain") == 0) {
+            print_chain(file, &python, name, chain);
+        } else if (part->wanted) {
+            const char *gap = part == python.blocks ? "\n" : "\n\n";
+            (void)fprintf(file, "%s%.*s", gap, part->length, part->text);
+        }
+    }
+    return FSC_OK;
+}

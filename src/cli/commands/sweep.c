@@ -1,0 +1,291 @@
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "cli/common/command.h"
+#include "cli/common/terminal.h"
+#include "cli/sweep/score.h"
+#include "cli/sweep/sheet.h"
+#include "io/file.h"
+#include "io/path.h"
+#include "io/save.h"
+#include "platform/terminal.h"
+
+enum { USUAL_CELL = 480, SMALLEST_CELL = 16 };
+
+typedef struct sweep {
+    const char *output; /* either may be NULL */
+    const char *truth;
+    int cell;
+    long long crop[4]; /* width, height, x and y; all 0 without --crop */
+    chain_source chains;
+    sweep_grid grid;
+    fsc_context *context;
+    fsc_frame picture;
+    fsc_frame mask;
+    fsc_frame source; /* the picture, on the device */
+    fsc_frame result;
+    fsc_frame shown; /* the part of the result that goes on the sheet */
+    sweep_sheet sheet;
+    sweep_score *scores;
+    int score_count;
+} sweep;
+
+static fsc_status check_output(const invocation *call, const sweep *job, fsc_error *error)
+{
+    if (!job->output) {
+        return job->truth ? FSC_OK
+                          : fsc_fail(error, FSC_ERROR_CONFIG,
+                                     "sweep needs -o SHEET.png, --truth MASK or both");
+    }
+    if (job->truth && path_is_standard(job->output)) {
+        return fsc_fail(error, FSC_ERROR_CONFIG,
+                        "--truth prints the best chain, so -o must name a file");
+    }
+    if (file_would_replace(job->output, call->arguments.operands[0]) ||
+        file_would_replace(job->output, job->truth) ||
+        file_would_replace(job->output, call->chain_request.config_path)) {
+        return fsc_fail(error, FSC_ERROR_CONFIG, "%s is an input, which an output never replaces",
+                        job->output);
+    }
+    if (path_is_standard(job->output) && os_is_terminal(stdout)) {
+        return fsc_fail(error, FSC_ERROR_CONFIG,
+                        "standard output is a terminal; redirect it, or give -o FILE");
+    }
+    return save_check(job->output, NULL, error);
+}
+
+static fsc_status read_crop(const char *text, long long crop[4], fsc_error *error)
+{
+    if (text && !(arguments_match(text, "x++", crop) && crop[0] > 0 && crop[1] > 0)) {
+        return fsc_fail(error, FSC_ERROR_CONFIG,
+                        "--crop must be WxH+X+Y, as in 320x240+100+50, not \"%s\"", text);
+    }
+    return FSC_OK;
+}
+
+static fsc_status read_options(const invocation *call, sweep *job, fsc_error *error)
+{
+    const arguments *given = &call->arguments;
+    job->output = arguments_text(given, "output");
+    job->truth = arguments_text(given, "truth");
+    job->cell = USUAL_CELL;
+    if (!arguments_has(given, "vary")) {
+        return fsc_fail(error, FSC_ERROR_CONFIG,
+                        "sweep needs a parameter to vary, as in --vary gaussian.sigma=1,2,4");
+    }
+    if (check_output(call, job, error) ||
+        arguments_integer(given, "cell", SMALLEST_CELL, FSC_MAX_SIDE, &job->cell, error) ||
+        read_crop(arguments_text(given, "crop"), job->crop, error) ||
+        chain_source_load(&call->chain_request, &job->chains, error)) {
+        return error->status;
+    }
+    return sweep_grid_read(given, chain_source_chain(&job->chains), &job->grid, error);
+}
+
+static fsc_status load_mask(const invocation *call, sweep *job, fsc_error *error)
+{
+    if (!job->truth) {
+        return FSC_OK;
+    }
+    const fsc_status status = command_load_image(call, job->truth, &job->mask, error);
+    if (status != FSC_OK) {
+        return status;
+    }
+    if (job->mask.width != job->picture.width || job->mask.height != job->picture.height) {
+        return fsc_fail(error, FSC_ERROR_IO, "%s: the mask is %dx%d, but the image is %dx%d",
+                        job->truth, job->mask.width, job->mask.height, job->picture.width,
+                        job->picture.height);
+    }
+    if (!sweep_score_prepare(&job->mask)) {
+        return fsc_fail(error, FSC_ERROR_IO,
+                        "%s: the mask marks no pixel; paint what should be found in white",
+                        job->truth);
+    }
+    job->scores = calloc((size_t)job->grid.count, sizeof *job->scores);
+    return job->scores ? FSC_OK : fsc_fail(error, FSC_ERROR_MEMORY, "out of memory for the sweep");
+}
+
+static fsc_status check_crop(sweep *job, fsc_error *error)
+{
+    long long *crop = job->crop;
+    const int width = job->picture.width;
+    const int height = job->picture.height;
+    if (crop[0] == 0) {
+        crop[0] = width;
+        crop[1] = height;
+    }
+    if (crop[0] > width - crop[2] || crop[1] > height - crop[3]) {
+        return fsc_fail(error, FSC_ERROR_CONFIG, "--crop reaches outside the image, which is %dx%d",
+                        width, height);
+    }
+    return FSC_OK;
+}
+
+static fsc_status prepare(const invocation *call, sweep *job, fsc_error *error)
+{
+    const fsc_frame *picture = &job->picture;
+    const long long *crop = job->crop;
+    if (read_options(call, job, error) ||
+        (job->output && file_check_writable(job->output, error)) ||
+        command_load_image(call, call->arguments.operands[0], &job->picture, error) ||
+        check_crop(job, error) || load_mask(call, job, error) ||
+        (job->output && sweep_sheet_create(&job->grid, (int)crop[0], (int)crop[1], job->cell,
+                                           job->truth, &job->sheet, error)) ||
+        (job->output && save_check_size(job->output, NULL, &job->sheet.canvas, error)) ||
+        command_open_context(call, 0, &job->context, error) ||
+        fsc_frame_create(job->context, picture->width, picture->height,
+                         fsc_context_memory(job->context), &job->source, error) ||
+        fsc_frame_create(job->context, picture->width, picture->height, FSC_MEMORY_PINNED,
+                         &job->result, error) ||
+        fsc_frame_crop(&job->result, (int)crop[2], (int)crop[3], (int)crop[0], (int)crop[1],
+                       &job->shown, error) ||
+        fsc_run(job->context, NULL, picture, &job->source, NULL, error)) {
+        return error->status;
+    }
+    fsc_frame_destroy(&job->picture);
+    return FSC_OK;
+}
+
+/* The whole image is filtered and then cut, so that a crop shows what `apply` would give. */
+static fsc_status try_setting(sweep *job, int setting, fsc_error *error)
+{
+    fsc_chain *chain = NULL;
+    fsc_status status = sweep_grid_chain(&job->grid, setting, &chain, error);
+    if (status == FSC_OK) {
+        status = fsc_run(job->context, chain, &job->source, &job->result, NULL, error);
+    }
+    fsc_chain_destroy(chain);
+    if (job->output) {
+        sweep_sheet_draw(&job->sheet, setting, status == FSC_OK ? &job->shown : NULL);
+    }
+    if (job->truth && status == FSC_OK) {
+        job->scores[job->score_count++] = sweep_score_of(setting, &job->result, &job->mask);
+    }
+    return status;
+}
+
+static fsc_status try_all(sweep *job, fsc_error *error)
+{
+    terminal_status progress = {0};
+    fsc_error clash = {0};
+    int clash_count = 0;
+    fsc_status status = FSC_OK;
+    for (int setting = 0; setting < job->grid.count && status == FSC_OK; setting++) {
+        terminal_status_show(&progress, setting, job->grid.count, "settings");
+        status = try_setting(job, setting, error);
+        if (status == FSC_ERROR_CONFIG) {
+            clash = *error;
+            clash_count++;
+            status = FSC_OK;
+        }
+    }
+    terminal_status_clear(&progress);
+    if (status == FSC_OK && clash_count > 0) {
+        command_note("left out %d of %d settings: %s", clash_count, job->grid.count, clash.message);
+    }
+    return status;
+}
+
+static void rank(sweep *job)
+{
+    sweep_score_rank(job->scores, job->score_count);
+    fprintf(stderr, "rank      F1  precision  recall  setting\n");
+    for (int place = 0; place < job->score_count; place++) {
+        const sweep_score *score = &job->scores[place];
+        fprintf(stderr, "%4d  %.4f  %9.4f  %.4f ", place + 1, score->f1, score->precision,
+                score->recall);
+        for (int axis = 0; axis < job->grid.axis_count; axis++) {
+            fprintf(stderr, " %s", sweep_grid_label(&job->grid, score->setting, axis).text);
+        }
+        fputc('\n', stderr);
+        if (job->output) {
+            char remark[48];
+            snprintf(remark, sizeof remark, "F1 %.4f, rank %d", score->f1, place + 1);
+            sweep_sheet_remark(&job->sheet, score->setting, remark, place == 0);
+        }
+    }
+    if (job->scores[0].has_greys) {
+        command_note("the result is not only black and white, so a luma over 127 counted as found");
+    }
+}
+
+static fsc_status print_best(const sweep *job, fsc_error *error)
+{
+    fsc_chain *best = NULL;
+    fsc_text json = {0};
+    fsc_status status = sweep_grid_chain(&job->grid, job->scores[0].setting, &best, error);
+    if (status == FSC_OK) {
+        status = fsc_config_format(chain_source_name(&job->chains), best, &json, error);
+    }
+    if (status == FSC_OK) {
+        fputs(json.bytes, stdout);
+    }
+    fsc_text_destroy(&json);
+    fsc_chain_destroy(best);
+    return status;
+}
+
+static void destroy(sweep *job)
+{
+    free(job->scores);
+    sweep_sheet_destroy(&job->sheet);
+    fsc_frame_destroy(&job->picture);
+    fsc_frame_destroy(&job->mask);
+    fsc_frame_destroy(&job->source);
+    fsc_frame_destroy(&job->result);
+    fsc_context_destroy(job->context);
+    sweep_grid_destroy(&job->grid);
+    chain_source_destroy(&job->chains);
+}
+
+static fsc_status run(const invocation *call, fsc_error *error)
+{
+    sweep job = {0};
+    fsc_status status = prepare(call, &job, error);
+    if (status == FSC_OK) {
+        status = try_all(&job, error);
+    }
+    if (status == FSC_OK && job.score_count > 0) {
+        rank(&job);
+        status = print_best(&job, error);
+    }
+    if (status == FSC_OK && job.output) {
+        status = save_image(job.output, &job.sheet.canvas, NULL, NULL, error);
+        /* The reader of a pipe has seen enough. */
+        status = status == FSC_ERROR_CANCELLED ? FSC_OK : status;
+    }
+    destroy(&job);
+    return status;
+}
+
+static const option options[] = {
+    {"vary", 0, "STAGE.PARAMETER=VALUES",
+     "the values to try, with commas between; STAGE is a filter's name or a stage's number from "
+     "1; give it once for each parameter",
+     true},
+    {"output", 'o', "SHEET", "the contact sheet to write", false},
+    {"crop", 0, "WxH+X+Y", "show only this part of each result", false},
+    {"cell", 0, "PIXELS", "the longer side of each picture on the sheet (default: 480)", false},
+    {"truth", 0, "MASK",
+     "rank the settings by F1 against this mask, whose white pixels should be found, and print "
+     "the best chain as JSON",
+     false},
+    {0}};
+
+const command sweep_command = {
+    .name = "sweep",
+    .operands = "IMAGE --vary STAGE.PARAMETER=VALUES",
+    .summary = "try many settings: draw a contact sheet, or rank them against a mask",
+    .description =
+        "Runs the chain with every combination of the values, and draws the results on a "
+        "labelled contact sheet. The last --vary runs across the sheet.",
+    .examples = "filterscope sweep photo.jpg -f gaussian,canny -o sheet.png \\\n"
+                "    --vary gaussian.sigma=1,2,4 --vary canny.low=20,50,80\n"
+                "filterscope sweep cells.png -f median,threshold --truth mask.png \\\n"
+                "    --vary 1.radius=1,2,4 --vary 2.level=80,120,160 > best.json\n",
+    .shared = COMMAND_NEEDS_CHAIN | COMMAND_TAKES_DEVICE | COMMAND_TAKES_AS_STORED,
+    .options = options,
+    .least_operands = 1,
+    .most_operands = 1,
+    .run = run,
+};

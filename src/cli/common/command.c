@@ -1,0 +1,168 @@
+#include "cli/common/command.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "io/file.h"
+#include "io/sample.h"
+#include "platform/wording/message.h"
+#include "viewer/bindings.h"
+
+static const option chain_options[] = {
+    {"filter", 'f', "SPEC",
+     "a chain on the line, such as box=radius=4:iterations=2,sobel; box=4 sets the first "
+     "parameter, none is the empty chain, and a second -f appends",
+     true},
+    {"config", 'c', "FILE", "chains from a JSON config, or from a PNG that filterscope saved",
+     false},
+    {"chain", 0, "NAME", "which of the config's chains (default: the first)", false},
+    {0}};
+static const option device_options[] = {
+    {"device", 0, "DEVICE",
+     "auto (default), cpu, cuda, cuda:N, all, or a list such as cuda:0,cuda:1; auto falls back to "
+     "the CPU, and cuda fails instead",
+     false},
+    {0}};
+static const option route_options[] = {
+    {"route", 0, "ROUTE", "how CUDA's result reaches the window: auto (default), interop or staged",
+     false},
+    {0}};
+static const option stored_options[] = {
+    {"as-stored", 0, NULL, "ignore an image's EXIF orientation and ICC profile", false}, {0}};
+static const option help_options[] = {{"help", 'h', NULL, "show this help", false}, {0}};
+
+void command_list_options(const command *chosen, const option *tables[COMMAND_MOST_TABLES])
+{
+    static const struct {
+        unsigned flags;
+        const option *table;
+    } shared[] = {{COMMAND_TAKES_CHAIN | COMMAND_NEEDS_CHAIN, chain_options},
+                  {COMMAND_TAKES_DEVICE, device_options},
+                  {COMMAND_TAKES_ROUTE, route_options},
+                  {COMMAND_TAKES_AS_STORED, stored_options}};
+    if (chosen->options) {
+        *tables++ = chosen->options;
+    }
+    for (size_t index = 0; index < sizeof shared / sizeof *shared; index++) {
+        if (chosen->shared & shared[index].flags) {
+            *tables++ = shared[index].table;
+        }
+    }
+    *tables++ = help_options;
+    *tables = NULL;
+}
+
+static fsc_status check_line(const command *chosen, const invocation *call, fsc_error *error)
+{
+    const arguments *given = &call->arguments;
+    const chain_request *request = &call->chain_request;
+    if (given->operand_count < chosen->least_operands) {
+        return fsc_fail(error, FSC_ERROR_CONFIG, "an argument is missing: filterscope %s %s",
+                        chosen->name, chosen->operands);
+    }
+    if (chosen->most_operands >= 0 && given->operand_count > chosen->most_operands) {
+        return fsc_fail(error, FSC_ERROR_CONFIG,
+                        "unexpected argument \"%s\"; see filterscope %s --help",
+                        given->operands[chosen->most_operands], chosen->name);
+    }
+    if (chosen->shared & COMMAND_NEEDS_CHAIN && request->spec_count == 0 && !request->config_path &&
+        !request->chain_name) {
+        return fsc_fail(error, FSC_ERROR_CONFIG,
+                        "%s needs a chain: give -f SPEC, -c FILE or --chain NAME", chosen->name);
+    }
+    return FSC_OK;
+}
+
+fsc_status command_run(const command *chosen, const arguments *given, fsc_error *error)
+{
+    static const char *const routes[] = {"auto", "interop", "staged", NULL};
+    const char **specs = calloc((size_t)given->option_count + 1, sizeof *specs);
+    if (!specs) {
+        return fsc_fail(error, FSC_ERROR_MEMORY, "out of memory for the command line");
+    }
+    int spec_count = 0;
+    while ((specs[spec_count] = arguments_text_at(given, "filter", spec_count))) {
+        spec_count++;
+    }
+    int route = 0;
+    fsc_status status = arguments_choice(given, "route", routes, &route, error);
+    const char *devices = arguments_text(given, "device");
+    const invocation call = {.arguments = *given,
+                             .chain_request = {.config_path = arguments_text(given, "config"),
+                                               .chain_name = arguments_text(given, "chain"),
+                                               .specs = specs,
+                                               .spec_count = spec_count},
+                             .devices = devices ? devices : "auto",
+                             .route = routes[route],
+                             .as_stored = arguments_has(given, "as-stored")};
+    if (status == FSC_OK) {
+        status = check_line(chosen, &call, error);
+    }
+    if (status == FSC_OK && spec_count > 0 && call.chain_request.config_path &&
+        chosen != &view_command) {
+        command_note("-f gives the whole chain, so no chain of %s is used",
+                     file_input_name(call.chain_request.config_path));
+    }
+    if (status == FSC_OK) {
+        status = chosen->run(&call, error);
+    }
+    free(specs);
+    return status;
+}
+
+void command_note(const char *format, ...)
+{
+    char text[4 * FSC_MESSAGE_SIZE];
+    va_list values;
+    va_start(values, format);
+    os_format_message(text, sizeof text, format, values);
+    va_end(values);
+    fprintf(stderr, "filterscope: %s\n", text);
+}
+
+fsc_status command_check_config(const invocation *call, chain_source *source, fsc_error *error)
+{
+    key_bindings bindings;
+    fsc_status status = chain_source_load(&call->chain_request, source, error);
+    if (status == FSC_OK) {
+        status = bindings_load(&bindings, source->config, error);
+    }
+    if (status != FSC_OK) {
+        chain_source_destroy(source);
+    }
+    return status;
+}
+
+void command_explain_fallback(const fsc_context *context)
+{
+    if (fsc_context_fallback_reason(context)) {
+        command_note("using the CPU: %s", fsc_context_fallback_reason(context));
+    }
+}
+
+fsc_status command_open_context(const invocation *call, int threads, fsc_context **context,
+                                fsc_error *error)
+{
+    const fsc_context_options options = {
+        .size = sizeof options, .devices = call->devices, .threads = threads};
+    const fsc_status status = fsc_context_create(&options, context, error);
+    if (status == FSC_OK) {
+        command_explain_fallback(*context);
+    }
+    return status;
+}
+
+fsc_status command_load_image(const invocation *call, const char *path, fsc_frame *frame,
+                              fsc_error *error)
+{
+    const image_options options = {.as_stored = call->as_stored};
+    image loaded = {0};
+    const fsc_status status =
+        path ? image_load(path, &options, &loaded, error) : sample_load(&loaded, error);
+    if (status == FSC_OK && path && loaded.notes.text[0] != '\0') {
+        command_note("%s: %s", path, loaded.notes.text);
+    }
+    *frame = loaded.frame;
+    return status;
+}

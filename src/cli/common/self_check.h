@@ -1,0 +1,17 @@
+/* Holds a context's results to the CPU's. */
+#ifndef CLI_COMMON_SELF_CHECK_H
+#define CLI_COMMON_SELF_CHECK_H
+
+#include <filterscope/context.h>
+
+/* Compares `result`, in host memory, with what the CPU makes of `source` stage by stage. A
+ * difference is FSC_ERROR_DEVICE, and names the first pixel. */
+fsc_status self_check_result(fsc_context *cpu, const fsc_chain *chain, const fsc_frame *source,
+                             const fsc_frame *result, fsc_error *error);
+
+/* Runs every filter, on an opaque and on a transparent frame. */
+fsc_status self_check_filters(fsc_context *context, fsc_error *error);
+
+fsc_status self_check_open_cpu(fsc_context **cpu, fsc_error *error);
+
+#endif
