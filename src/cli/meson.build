@@ -39,7 +39,7 @@ program_sources = files(
   'common/arguments.c',
   'common/chain_text.c',
   'common/command.c',
-  'common/json_output.c',
+  'common/json.c',
   'common/self_check.c',
   'common/terminal.c',
   'help.c',
@@ -51,5 +51,5 @@ program_sources = files(
   'sweep/sheet.c',
 ) + [built_in_config, export_opencv_source]
 program_dependencies = [
-  filterscope_dependency, io_dependency, viewer_dependency, font_dependency, stb, maths,
+  filterscope_dependency, io_dependency, viewer_dependency, font_dependency, cjson, stb, maths,
 ]

@@ -1,9 +1,10 @@
 #include "cli/bench/report.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
-#include "cli/common/json_output.h"
+#include "cli/common/json.h"
 #include "cli/common/terminal.h"
 
 static double megapixels_a_second(const bench_report *report, const bench_row *row)
@@ -95,94 +96,93 @@ void bench_print_table(const bench_report *report)
     }
 }
 
-static void write_timing(json_output *json, const bench_report *report, const bench_row *row)
+/* Rounds to seven digits, which is more than any timer gives. */
+static void add_figure(cJSON *json, const char *key, double figure)
 {
-    json_output_number(json, "median_ms", row->timing.median_ms);
-    json_output_number(json, "p99_ms", row->timing.p99_ms);
-    json_output_number(json, "times_copy", bench_times_copy(report, row));
-    json_output_number(json, "megapixels_per_second", megapixels_a_second(report, row));
-    json_output_number(json, "gigabytes_per_second", gigabytes_a_second(report, row));
-    json_output_number(json, "runs", row->timing.runs);
+    char text[32];
+    snprintf(text, sizeof text, "%.7g", figure);
+    cJSON_AddNumberToObject(json, key, strtod(text, NULL));
 }
 
-static void write_rows(json_output *json, const char *key, const bench_report *report,
-                       bench_kind kind)
+static void write_timing(cJSON *json, const bench_report *report, const bench_row *row)
 {
-    json_output_open(json, key, '[');
+    add_figure(json, "median_ms", row->timing.median_ms);
+    add_figure(json, "p99_ms", row->timing.p99_ms);
+    add_figure(json, "times_copy", bench_times_copy(report, row));
+    add_figure(json, "megapixels_per_second", megapixels_a_second(report, row));
+    add_figure(json, "gigabytes_per_second", gigabytes_a_second(report, row));
+    cJSON_AddNumberToObject(json, "runs", row->timing.runs);
+}
+
+static void write_rows(cJSON *json, const char *key, const bench_report *report, bench_kind kind)
+{
+    cJSON *list = cJSON_AddArrayToObject(json, key);
     for (const bench_row *row = report->rows; row < report->rows + report->row_count; row++) {
         if (row->kind == kind) {
-            json_output_open(json, NULL, '{');
+            cJSON *item = json_append_object(list);
             if (kind == BENCH_STAGE) {
-                json_output_number(json, "stage", row->stage + 1);
+                cJSON_AddNumberToObject(item, "stage", row->stage + 1);
             }
-            json_output_text(json, "filter", fsc_chain_filter(row->chain, 0)->name);
-            json_output_text(json, "spec", row->label);
-            write_timing(json, report, row);
-            json_output_close(json, '}');
+            json_add_text(item, "filter", fsc_chain_filter(row->chain, 0)->name);
+            json_add_text(item, "spec", row->label);
+            write_timing(item, report, row);
         }
     }
-    json_output_close(json, ']');
 }
 
-static void write_single(json_output *json, const char *key, const bench_report *report,
-                         bench_kind kind)
+static void write_single(cJSON *json, const char *key, const bench_report *report, bench_kind kind)
 {
     for (const bench_row *row = report->rows; row < report->rows + report->row_count; row++) {
         if (row->kind == kind) {
-            json_output_open(json, key, '{');
-            write_timing(json, report, row);
-            json_output_close(json, '}');
+            write_timing(cJSON_AddObjectToObject(json, key), report, row);
             return;
         }
     }
-    json_output_text(json, key, NULL);
+    cJSON_AddNullToObject(json, key);
 }
 
-static void write_chain(json_output *json, const bench_report *report)
+static void write_pass(cJSON *json, const fsc_pass_summary *pass)
 {
-    json_output_open(json, "chain", '{');
-    json_output_text(json, "name", report->chain_name);
-    json_output_text(json, "spec", report->whole->label);
-    write_timing(json, report, report->whole);
-    json_output_open(json, "passes", '[');
-    for (int index = 0; index < report->pass_count; index++) {
-        const fsc_pass_summary *pass = &report->passes[index];
-        json_output_open(json, NULL, '{');
-        json_output_open(json, "stages", '[');
-        for (int stage = 0; stage < FSC_MAX_STAGES; stage++) {
-            if (pass->stages >> stage & 1) {
-                json_output_number(json, NULL, stage + 1);
-            }
+    cJSON *stages = cJSON_AddArrayToObject(json, "stages");
+    for (int stage = 0; stage < FSC_MAX_STAGES; stage++) {
+        if (pass->stages >> stage & 1) {
+            cJSON_AddItemToArray(stages, cJSON_CreateNumber(stage + 1));
         }
-        json_output_close(json, ']');
-        json_output_boolean(json, "reads_grey", pass->reads_grey);
-        json_output_boolean(json, "writes_grey", pass->writes_grey);
-        json_output_close(json, '}');
     }
-    json_output_close(json, ']');
-    json_output_close(json, '}');
+    cJSON_AddBoolToObject(json, "reads_grey", pass->reads_grey);
+    cJSON_AddBoolToObject(json, "writes_grey", pass->writes_grey);
 }
 
-void bench_print_json(const bench_report *report)
+static void write_chain(cJSON *json, const bench_report *report)
 {
-    json_output json = {0};
-    json_output_open(&json, NULL, '{');
-    json_output_text(&json, "version", fsc_version());
-    json_output_text(&json, "device", report->device);
-    json_output_text(&json, "image", report->image);
-    json_output_number(&json, "width", report->width);
-    json_output_number(&json, "height", report->height);
-    json_output_number(&json, "rotated_bytes", rotated_bytes(report));
-    json_output_number(&json, "copy_ms", report->rows[0].timing.median_ms);
-    write_single(&json, "copy", report, BENCH_COPY);
-    write_rows(&json, "stages", report, BENCH_STAGE);
-    write_chain(&json, report);
-    write_rows(&json, "filters", report, BENCH_FILTER);
-    write_single(&json, "upload", report, BENCH_UPLOAD);
-    write_single(&json, "read_back", report, BENCH_READ_BACK);
-    if (report->budget_ms > 0) {
-        json_output_number(&json, "budget_ms", report->budget_ms);
-        json_output_boolean(&json, "within_budget", !bench_is_over_budget(report));
+    json_add_text(json, "name", report->chain_name);
+    json_add_text(json, "spec", report->whole->label);
+    write_timing(json, report, report->whole);
+    cJSON *passes = cJSON_AddArrayToObject(json, "passes");
+    for (int index = 0; index < report->pass_count; index++) {
+        write_pass(json_append_object(passes), &report->passes[index]);
     }
-    json_output_close(&json, '}');
+}
+
+fsc_status bench_print_json(const bench_report *report, fsc_error *error)
+{
+    cJSON *json = json_start();
+    json_add_text(json, "version", fsc_version());
+    json_add_text(json, "device", report->device);
+    json_add_text(json, "image", report->image);
+    cJSON_AddNumberToObject(json, "width", report->width);
+    cJSON_AddNumberToObject(json, "height", report->height);
+    cJSON_AddNumberToObject(json, "rotated_bytes", rotated_bytes(report));
+    add_figure(json, "copy_ms", report->rows[0].timing.median_ms);
+    write_single(json, "copy", report, BENCH_COPY);
+    write_rows(json, "stages", report, BENCH_STAGE);
+    write_chain(cJSON_AddObjectToObject(json, "chain"), report);
+    write_rows(json, "filters", report, BENCH_FILTER);
+    write_single(json, "upload", report, BENCH_UPLOAD);
+    write_single(json, "read_back", report, BENCH_READ_BACK);
+    if (report->budget_ms > 0) {
+        add_figure(json, "budget_ms", report->budget_ms);
+        cJSON_AddBoolToObject(json, "within_budget", !bench_is_over_budget(report));
+    }
+    return json_print(json, error);
 }

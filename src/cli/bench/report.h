@@ -1,4 +1,4 @@
-/* What `bench` measured, and the three ways to show it. */
+/* What `bench` measured, and its table and JSON. */
 #ifndef CLI_BENCH_REPORT_H
 #define CLI_BENCH_REPORT_H
 
@@ -59,7 +59,6 @@ typedef struct bench_title {
 bench_title bench_row_title(const bench_row *row);
 
 void bench_print_table(const bench_report *report);
-void bench_print_json(const bench_report *report);
-fsc_status bench_save_plot(const bench_report *report, const char *path, fsc_error *error);
+fsc_status bench_print_json(const bench_report *report, fsc_error *error);
 
 #endif

@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cli/bench/report.h"
+#include "cli/bench/plot.h"
 #include "cli/common/chain_text.h"
 #include "cli/common/command.h"
 #include "cli/common/self_check.h"
@@ -303,7 +303,11 @@ static fsc_status measure(const invocation *call, benchmark *bench, fsc_error *e
 static fsc_status present(const arguments *given, const benchmark *bench, fsc_error *error)
 {
     const bench_report *report = &bench->report;
-    (arguments_has(given, "json") ? bench_print_json : bench_print_table)(report);
+    if (!arguments_has(given, "json")) {
+        bench_print_table(report);
+    } else if (bench_print_json(report, error) != FSC_OK) {
+        return error->status;
+    }
     if (!bench->plot && arguments_has(given, "plot")) {
         return fsc_fail(error, FSC_ERROR_IO, "the plot was not saved");
     }

@@ -6,7 +6,7 @@
 #include <unistd.h>
 
 #include "cli/common/command.h"
-#include "cli/common/json_output.h"
+#include "cli/common/json.h"
 #include "cli/common/self_check.h"
 #include "io/codecs.h"
 #include "platform/wording/message.h"
@@ -140,89 +140,82 @@ static void print_findings(const findings *found)
                chain_source_name(&found->chains));
 }
 
-static void write_gpus(json_output *json, const findings *found)
+static void write_gpus(cJSON *json, const findings *found)
 {
-    json_output_open(json, "gpus", '[');
+    cJSON *gpus = cJSON_AddArrayToObject(json, "gpus");
     for (const fsc_device_info *info = found->gpus; info < found->gpus + found->gpu_count; info++) {
-        json_output_open(json, NULL, '{');
-        json_output_text(json, "name", info->name);
-        json_output_number(json, "capability", info->capability);
-        json_output_number(json, "multiprocessors", info->multiprocessors);
-        json_output_number(json, "total_bytes", (double)info->total_bytes);
-        json_output_number(json, "free_bytes", (double)info->free_bytes);
-        json_output_number(json, "driver_version", info->driver_version);
-        json_output_number(json, "runtime_version", info->runtime_version);
-        json_output_close(json, '}');
+        cJSON *gpu = json_append_object(gpus);
+        json_add_text(gpu, "name", info->name);
+        cJSON_AddNumberToObject(gpu, "capability", info->capability);
+        cJSON_AddNumberToObject(gpu, "multiprocessors", info->multiprocessors);
+        cJSON_AddNumberToObject(gpu, "total_bytes", (double)info->total_bytes);
+        cJSON_AddNumberToObject(gpu, "free_bytes", (double)info->free_bytes);
+        cJSON_AddNumberToObject(gpu, "driver_version", info->driver_version);
+        cJSON_AddNumberToObject(gpu, "runtime_version", info->runtime_version);
     }
-    json_output_close(json, ']');
 }
 
-static void write_window(json_output *json, const findings *found)
+static void write_window(cJSON *json, const findings *found)
 {
     const viewer_report *window = &found->window;
     if (found->window_fault.status != FSC_OK) {
-        json_output_text(json, "window", NULL);
+        cJSON_AddNullToObject(json, "window");
         return;
     }
-    json_output_open(json, "window", '{');
-    json_output_text(json, "gl_vendor", window->gl_vendor);
-    json_output_text(json, "gl_renderer", window->gl_renderer);
-    json_output_text(json, "gl_version", window->gl_version);
-    json_output_number(json, "max_texture_size", window->max_texture_size);
-    json_output_text(json, "device", window->device);
-    json_output_text(json, "route", window->route);
-    json_output_text(json, "reason", *window->reason ? window->reason : NULL);
-    json_output_boolean(json, "panel", window->has_panel);
-    json_output_close(json, '}');
+    cJSON *item = cJSON_AddObjectToObject(json, "window");
+    json_add_text(item, "gl_vendor", window->gl_vendor);
+    json_add_text(item, "gl_renderer", window->gl_renderer);
+    json_add_text(item, "gl_version", window->gl_version);
+    cJSON_AddNumberToObject(item, "max_texture_size", window->max_texture_size);
+    json_add_text(item, "device", window->device);
+    json_add_text(item, "route", window->route);
+    json_add_text(item, "reason", *window->reason ? window->reason : NULL);
+    cJSON_AddBoolToObject(item, "panel", window->has_panel);
 }
 
-static void write_formats(json_output *json)
+static void write_formats(cJSON *json)
 {
-    json_output_open(json, "formats", '[');
+    cJSON *formats = cJSON_AddArrayToObject(json, "formats");
     codec_summary codec;
     for (int index = 0; codecs_describe(index, &codec); index++) {
-        json_output_open(json, NULL, '{');
-        json_output_text(json, "format", codec.format);
-        json_output_text(json, "reader", codec.reader);
-        json_output_text(json, "writer", codec.writer);
-        json_output_text(json, "missing", codec.missing);
-        json_output_close(json, '}');
+        cJSON *item = json_append_object(formats);
+        json_add_text(item, "format", codec.format);
+        json_add_text(item, "reader", codec.reader);
+        json_add_text(item, "writer", codec.writer);
+        json_add_text(item, "missing", codec.missing);
     }
-    json_output_close(json, ']');
 }
 
-static void write_fault(json_output *json, const char *key, const fsc_error *fault)
+static void write_fault(cJSON *json, const char *key, const fsc_error *fault)
 {
     if (fault->status != FSC_OK) {
-        json_output_text(json, key, fault->message);
+        json_add_text(json, key, fault->message);
     }
 }
 
-static void write_findings(const findings *found)
+static fsc_status print_json(const findings *found, fsc_error *error)
 {
-    json_output json = {0};
-    json_output_open(&json, NULL, '{');
-    json_output_text(&json, "version", fsc_version());
-    json_output_boolean(&json, "cuda_built", fsc_cuda_built());
-    json_output_text(&json, "cpu", fsc_context_name(found->cpu));
-    write_gpus(&json, found);
-    json_output_text(&json, "device", found->context ? fsc_context_name(found->context) : NULL);
-    json_output_text(&json, "self_check", found->self_check);
-    write_window(&json, found);
-    write_formats(&json);
-    json_output_text(&json, "config", found->chains.user_path);
-    json_output_open(&json, "errors", '{');
-    write_fault(&json, "gpus", &found->gpu_fault);
-    write_fault(&json, "device", &found->context_fault);
-    write_fault(&json, "self_check", &found->self_check_fault);
-    write_fault(&json, "window", &found->window_fault);
-    write_fault(&json, "config", &found->config_fault);
-    json_output_close(&json, '}');
-    json_output_close(&json, '}');
+    cJSON *json = json_start();
+    json_add_text(json, "version", fsc_version());
+    cJSON_AddBoolToObject(json, "cuda_built", fsc_cuda_built());
+    json_add_text(json, "cpu", fsc_context_name(found->cpu));
+    write_gpus(json, found);
+    json_add_text(json, "device", found->context ? fsc_context_name(found->context) : NULL);
+    json_add_text(json, "self_check", found->self_check);
+    write_window(json, found);
+    write_formats(json);
+    json_add_text(json, "config", found->chains.user_path);
+    cJSON *errors = cJSON_AddObjectToObject(json, "errors");
+    write_fault(errors, "gpus", &found->gpu_fault);
+    write_fault(errors, "device", &found->context_fault);
+    write_fault(errors, "self_check", &found->self_check_fault);
+    write_fault(errors, "window", &found->window_fault);
+    write_fault(errors, "config", &found->config_fault);
+    return json_print(json, error);
 }
 
 /* Having no GPU or no display is no fault, unless one was asked for. */
-static fsc_status judge(const invocation *call, const findings *found, fsc_error *error)
+static fsc_status first_failure(const invocation *call, const findings *found, fsc_error *error)
 {
     if (found->self_check_fault.status != FSC_OK) {
         return fsc_fail(error, FSC_ERROR_DEVICE, "the self-check failed; use --device cpu for now");
@@ -241,9 +234,13 @@ static fsc_status run(const invocation *call, fsc_error *error)
 {
     findings found = {0};
     fsc_status status = examine(call, &found, error);
+    if (status == FSC_OK && arguments_has(&call->arguments, "json")) {
+        status = print_json(&found, error);
+    } else if (status == FSC_OK) {
+        print_findings(&found);
+    }
     if (status == FSC_OK) {
-        (arguments_has(&call->arguments, "json") ? write_findings : print_findings)(&found);
-        status = judge(call, &found, error);
+        status = first_failure(call, &found, error);
     }
     chain_source_destroy(&found.chains);
     fsc_context_destroy(found.context);

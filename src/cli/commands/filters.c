@@ -1,7 +1,7 @@
 #include <stdio.h>
 
 #include "cli/common/command.h"
-#include "cli/common/json_output.h"
+#include "cli/common/json.h"
 #include "cli/common/terminal.h"
 
 enum { HELP_COLUMN = 16 };
@@ -40,57 +40,48 @@ static void print_filter(const fsc_filter *filter)
     }
 }
 
-static void write_initial(json_output *json, const fsc_parameter *parameter)
+static void write_initial(cJSON *json, const fsc_parameter *parameter)
 {
     if (parameter->type == FSC_PARAMETER_CHOICE) {
-        json_output_text(json, "default", parameter->choices[(int)parameter->initial]);
+        json_add_text(json, "default", parameter->choices[(int)parameter->initial]);
     } else if (parameter->type == FSC_PARAMETER_BOOLEAN) {
-        json_output_boolean(json, "default", parameter->initial != 0);
+        cJSON_AddBoolToObject(json, "default", parameter->initial != 0);
     } else if (parameter->type == FSC_PARAMETER_MATRIX) {
-        json_output_open(json, "default", '[');
-        json_output_open(json, NULL, '[');
-        json_output_number(json, NULL, 1);
-        json_output_close(json, ']');
-        json_output_close(json, ']');
+        cJSON_AddItemToArray(cJSON_AddArrayToObject(json, "default"),
+                             cJSON_CreateIntArray((const int[]){1}, 1));
     } else {
-        json_output_number(json, "default", parameter->initial);
+        cJSON_AddNumberToObject(json, "default", parameter->initial);
     }
 }
 
-static void write_parameter(json_output *json, const fsc_parameter *parameter)
+static void write_parameter(cJSON *json, const fsc_parameter *parameter)
 {
-    json_output_open(json, NULL, '{');
-    json_output_text(json, "name", parameter->name);
-    json_output_text(json, "help", parameter->help);
-    json_output_text(json, "type", types[parameter->type]);
+    json_add_text(json, "name", parameter->name);
+    json_add_text(json, "help", parameter->help);
+    json_add_text(json, "type", types[parameter->type]);
     write_initial(json, parameter);
     if (parameter->type == FSC_PARAMETER_CHOICE) {
-        json_output_open(json, "choices", '[');
+        cJSON *choices = cJSON_AddArrayToObject(json, "choices");
         for (const char *const *choice = parameter->choices; *choice; choice++) {
-            json_output_text(json, NULL, *choice);
+            cJSON_AddItemToArray(choices, cJSON_CreateString(*choice));
         }
-        json_output_close(json, ']');
     } else if (parameter->type != FSC_PARAMETER_BOOLEAN) {
-        json_output_number(json, "minimum", parameter->minimum);
-        json_output_number(json, "maximum", parameter->maximum);
-        json_output_number(json, "step", parameter->step);
+        cJSON_AddNumberToObject(json, "minimum", parameter->minimum);
+        cJSON_AddNumberToObject(json, "maximum", parameter->maximum);
+        cJSON_AddNumberToObject(json, "step", parameter->step);
     }
-    json_output_close(json, '}');
 }
 
-static void write_filter(json_output *json, const fsc_filter *filter)
+static void write_filter(cJSON *json, const fsc_filter *filter)
 {
-    json_output_open(json, NULL, '{');
-    json_output_text(json, "name", filter->name);
-    json_output_text(json, "help", filter->help);
-    json_output_text(json, "kind", kinds[filter->kind]);
-    json_output_number(json, "opencv_tolerance", filter->opencv_tolerance);
-    json_output_open(json, "parameters", '[');
+    json_add_text(json, "name", filter->name);
+    json_add_text(json, "help", filter->help);
+    json_add_text(json, "kind", kinds[filter->kind]);
+    cJSON_AddNumberToObject(json, "opencv_tolerance", filter->opencv_tolerance);
+    cJSON *parameters = cJSON_AddArrayToObject(json, "parameters");
     for (int index = 0; index < filter->parameter_count; index++) {
-        write_parameter(json, fsc_filter_parameter(filter, index));
+        write_parameter(json_append_object(parameters), fsc_filter_parameter(filter, index));
     }
-    json_output_close(json, ']');
-    json_output_close(json, '}');
 }
 
 static fsc_status print_schema(const arguments *given, fsc_error *error)
@@ -108,7 +99,7 @@ static fsc_status print_schema(const arguments *given, fsc_error *error)
     return status;
 }
 
-/* The library words the complaint about a name that is no filter's. */
+/* Adds an unknown name to a chain, to get the library's own message and suggestion for it. */
 static fsc_status check_names(const arguments *given, fsc_error *error)
 {
     for (int index = 0; index < given->operand_count; index++) {
@@ -125,7 +116,7 @@ static fsc_status check_names(const arguments *given, fsc_error *error)
     return FSC_OK;
 }
 
-static const fsc_filter *filter_asked(const arguments *given, int index)
+static const fsc_filter *requested_filter(const arguments *given, int index)
 {
     if (given->operand_count == 0) {
         return fsc_filter_at(index);
@@ -144,21 +135,18 @@ static fsc_status run(const invocation *call, fsc_error *error)
         return status;
     }
     if (!arguments_has(given, "json")) {
-        for (int index = 0; filter_asked(given, index); index++) {
+        for (int index = 0; requested_filter(given, index); index++) {
             fputs(index > 0 ? "\n" : "", stdout);
-            print_filter(filter_asked(given, index));
+            print_filter(requested_filter(given, index));
         }
         return FSC_OK;
     }
-    json_output json = {0};
-    json_output_open(&json, NULL, '{');
-    json_output_open(&json, "filters", '[');
-    for (int index = 0; filter_asked(given, index); index++) {
-        write_filter(&json, filter_asked(given, index));
+    cJSON *json = json_start();
+    cJSON *filters = cJSON_AddArrayToObject(json, "filters");
+    for (int index = 0; requested_filter(given, index); index++) {
+        write_filter(json_append_object(filters), requested_filter(given, index));
     }
-    json_output_close(&json, ']');
-    json_output_close(&json, '}');
-    return FSC_OK;
+    return json_print(json, error);
 }
 
 static const option options[] = {
