@@ -1,10 +1,12 @@
+/* Chooses the command and turns its result into an exit status. Includes run one way: this file,
+ * then commands/, then batch/, bench/ and sweep/, which do not use each other, then common/. */
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-#include "cli/common/command.h"
+#include "cli/commands/commands.h"
 #include "cli/help.h"
 #include "platform/process.h"
 #include "platform/wording/spelling.h"
@@ -75,8 +77,9 @@ static bool has_option(int count, char *const *words, const char *spelling)
     return false;
 }
 
-/* With no command in front, a misplaced or mistyped one would be taken for a missing image. */
-static fsc_status check_unnamed(int count, char *const *words, fsc_error *error)
+/* A line that starts with no command goes to the viewer, which would take a misplaced or mistyped
+ * command for a missing image. This gives a better message. */
+static fsc_status check_missing_command(int count, char *const *words, fsc_error *error)
 {
     for (int index = 1; index < count && *words[0] == '-'; index++) {
         const bool is_value = *words[index - 1] == '-' && !strchr(words[index - 1], '=');
@@ -140,7 +143,7 @@ static fsc_status dispatch(int count, char *const *words, fsc_error *error)
     if (named) {
         return parse_and_run(named, count - 1, words + 1, error);
     }
-    const fsc_status status = check_unnamed(count, words, error);
+    const fsc_status status = check_missing_command(count, words, error);
     return status == FSC_OK ? parse_and_run(commands[0], count, words, error) : status;
 }
 

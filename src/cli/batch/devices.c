@@ -16,8 +16,8 @@ struct batch_devices {
     bool joined;
     bool explained;
     atomic_bool started;
-    /* Written by the starter. */
-    fsc_context *whole;
+    /* Written by the `starter` thread. */
+    fsc_context *context; /* on every device that --device names */
     fsc_error failure;
     int numbers[FSC_MAX_DEVICES];
     int count;
@@ -34,11 +34,11 @@ static fsc_status open_named(const batch_devices *devices, const char *names, fs
 static void start(void *data)
 {
     batch_devices *devices = data;
-    if (open_named(devices, devices->names, &devices->whole, &devices->failure) == FSC_OK) {
-        devices->count = fsc_context_device_count(devices->whole);
+    if (open_named(devices, devices->names, &devices->context, &devices->failure) == FSC_OK) {
+        devices->count = fsc_context_device_count(devices->context);
     }
     for (int index = 0; index < devices->count; index++) {
-        devices->numbers[index] = fsc_context_device(devices->whole, index);
+        devices->numbers[index] = fsc_context_device(devices->context, index);
     }
     atomic_store(&devices->started, true);
 }
@@ -63,7 +63,7 @@ void batch_devices_destroy(batch_devices *devices)
 {
     if (devices) {
         batch_devices_wait(devices, NULL);
-        fsc_context_destroy(devices->whole);
+        fsc_context_destroy(devices->context);
         free(devices);
     }
 }
@@ -106,11 +106,11 @@ fsc_status batch_devices_open(batch_devices *devices, int worker, fsc_context **
     }
     os_mutex_lock(&devices->lock);
     if (!devices->explained) {
-        command_explain_fallback(devices->whole);
+        command_explain_fallback(devices->context);
     }
     devices->explained = true;
-    *context = devices->workers == 1 ? devices->whole : NULL;
-    devices->whole = *context ? NULL : devices->whole;
+    *context = devices->workers == 1 ? devices->context : NULL;
+    devices->context = *context ? NULL : devices->context;
     os_mutex_unlock(&devices->lock);
     if (*context) {
         return FSC_OK;

@@ -1,5 +1,5 @@
 /* Opens --device in the background, since CUDA takes as long to start as several images take to
- * decode, and then deals its devices out to workers. Any thread may call these. */
+ * decode, and then gives each worker one of its devices. Any thread may call these. */
 #ifndef CLI_BATCH_DEVICES_H
 #define CLI_BATCH_DEVICES_H
 
@@ -13,9 +13,9 @@ fsc_status batch_devices_start(const invocation *call, int workers, int threads,
 /* Takes NULL. */
 void batch_devices_destroy(batch_devices *devices);
 
-/* Whether the CPU may stand in for a GPU: --device is auto or all. */
+/* Whether the CPU may be used in place of a GPU: --device is auto or all. */
 bool batch_devices_allow_cpu(const batch_devices *devices);
-/* Neither waits. */
+/* These two return at once. */
 bool batch_devices_starting(const batch_devices *devices);
 bool batch_devices_have_gpu(const batch_devices *devices);
 /* Waits for the start, and gives its failure. */

@@ -1,9 +1,10 @@
+#include "cli/batch/images.h"
+
 #include <ctype.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 
 #include "cli/batch/plan.h"
-#include "cli/batch/request.h"
 #include "cli/batch/thread_group.h"
 #include "cli/batch/worker.h"
 #include "io/file.h"
@@ -12,51 +13,51 @@
 #include "platform/process.h"
 
 typedef struct batch {
-    batch_team team;
+    batch_shared shared;
     const batch_plan *plan;
     atomic_size_t next;
-    bool *postponed;    /* for each image: memory ran out while other workers held some */
-    bool alone;         /* only one worker is running */
-    atomic_bool broken; /* the device is gone, so every later image would fail too */
-    fsc_error failure;  /* written by whoever set `broken` */
+    bool *postponed;     /* for each image: memory ran out while other workers held some */
+    bool alone;          /* only one worker is running */
+    atomic_bool aborted; /* a failure, such as a lost device, would repeat for every image */
+    fsc_error failure;   /* written by whoever set `aborted` */
 } batch;
 
 static bool is_fatal(const batch *work, fsc_status status)
 {
-    return !work->team.request->to_folder || status == FSC_ERROR_NO_DEVICE ||
+    return !work->shared.request->to_folder || status == FSC_ERROR_NO_DEVICE ||
            status == FSC_ERROR_DEVICE_LOST || status == FSC_ERROR_CONFIG;
 }
 
 static bool should_stop(const batch *work)
 {
-    return os_interrupted() || atomic_load(&work->broken);
+    return os_interrupted() || atomic_load(&work->aborted);
 }
 
 static void convert(batch *work, batch_worker *worker, size_t index)
 {
-    const char *input = work->plan->inputs.paths[index];
+    const char *input = work->plan->files.inputs.paths[index];
     fsc_error error = {0};
     fsc_status status =
-        batch_worker_convert(worker, input, work->plan->outputs.paths[index], &error);
+        batch_worker_convert(worker, input, work->plan->files.outputs.paths[index], &error);
     if (status == FSC_ERROR_MEMORY && !work->alone && !file_is_stream(input)) {
         work->postponed[index] = true;
         return;
     }
     if (status != FSC_OK && !is_fatal(work, status)) {
-        batch_progress_note(&work->team.progress, NULL, error.message);
-    } else if (status != FSC_OK && !atomic_exchange(&work->broken, true)) {
+        batch_progress_note(&work->shared.progress, NULL, error.message);
+    } else if (status != FSC_OK && !atomic_exchange(&work->aborted, true)) {
         work->failure = error;
     }
-    batch_progress_count(&work->team.progress, status == FSC_OK);
+    batch_progress_count(&work->shared.progress, status == FSC_OK);
 }
 
 static void run_worker(void *data, int number)
 {
     batch *work = data;
-    batch_worker worker = {.team = &work->team, .number = number};
+    batch_worker worker = {.shared = &work->shared, .number = number};
     while (!should_stop(work)) {
         size_t index = atomic_fetch_add(&work->next, 1);
-        if (index >= work->plan->inputs.count) {
+        if (index >= work->plan->files.inputs.count) {
             break;
         }
         convert(work, &worker, index);
@@ -69,9 +70,9 @@ static void run_worker(void *data, int number)
 static void retry_postponed(batch *work)
 {
     work->alone = true;
-    for (size_t index = 0; index < work->plan->inputs.count && !should_stop(work); index++) {
+    for (size_t index = 0; index < work->plan->files.inputs.count && !should_stop(work); index++) {
         if (work->postponed[index]) {
-            batch_worker worker = {.team = &work->team};
+            batch_worker worker = {.shared = &work->shared};
             convert(work, &worker, index);
             batch_worker_finish(&worker);
         }
@@ -80,12 +81,12 @@ static void retry_postponed(batch *work)
 
 static fsc_status conclude(batch *work, fsc_error *error)
 {
-    const batch_progress *progress = &work->team.progress;
-    fsc_status status = batch_devices_wait(work->team.devices, error);
+    const batch_progress *progress = &work->shared.progress;
+    fsc_status status = batch_devices_wait(work->shared.devices, error);
     if (status != FSC_OK) {
         return status;
     }
-    if (work->broken) {
+    if (work->aborted) {
         return fsc_fail(error, work->failure.status, "%s", work->failure.message);
     }
     if (os_interrupted()) {
@@ -97,7 +98,7 @@ static fsc_status conclude(batch *work, fsc_error *error)
         return fsc_fail(error, FSC_ERROR_IO, "%zu of %zu images failed", progress->failed,
                         progress->total);
     }
-    if (work->plan->unreadable > 0) {
+    if (work->plan->files.unreadable > 0) {
         return fsc_fail(error, FSC_ERROR_IO, "not every folder could be read");
     }
     return FSC_OK;
@@ -108,15 +109,15 @@ static int least(int first, int second)
     return first < second ? first : second;
 }
 
-static fsc_status run_plan(const apply_request *request, const batch_plan *plan, fsc_error *error)
+static fsc_status run_plan(const batch_request *request, const batch_plan *plan, fsc_error *error)
 {
-    size_t count = plan->inputs.count;
+    size_t count = plan->files.inputs.count;
     int cores = os_usable_cores();
     int jobs = least(request->jobs ? request->jobs : cores, os_most_threads());
     int workers = count < (size_t)jobs ? (int)count + (count == 0) : jobs;
     int threads = least(jobs, cores) / workers;
     batch work = {.plan = plan,
-                  .team = {.request = request, .several = count > 1},
+                  .shared = {.request = request, .several = count > 1},
                   .postponed = calloc(count + 1, sizeof(bool)),
                   .alone = workers == 1};
     if (!work.postponed) {
@@ -124,22 +125,22 @@ static fsc_status run_plan(const apply_request *request, const batch_plan *plan,
     }
     /* The last eighth is for the program itself and its threads. */
     uint64_t eighth = os_usable_memory() / 8;
-    batch_budget_start(&work.team.file_budget, eighth);
-    batch_budget_start(&work.team.frame_budget, 6 * eighth);
+    batch_budget_start(&work.shared.file_budget, eighth);
+    batch_budget_start(&work.shared.frame_budget, 6 * eighth);
     fsc_status status = batch_devices_start(request->call, workers, threads > 1 ? threads : 1,
-                                            &work.team.devices, error);
+                                            &work.shared.devices, error);
     if (status == FSC_OK) {
-        if (work.team.several) {
+        if (work.shared.several) {
             os_catch_interrupts(false);
             os_keep_freed_memory();
         }
-        batch_progress_start(&work.team.progress, count, request->to_folder);
-        crew_run(workers, run_worker, &work);
+        batch_progress_start(&work.shared.progress, count, request->to_folder);
+        thread_group_run(workers, run_worker, &work);
         retry_postponed(&work);
-        batch_progress_finish(&work.team.progress, plan->skipped);
+        batch_progress_finish(&work.shared.progress, plan->skipped);
         status = conclude(&work, error);
     }
-    batch_devices_destroy(work.team.devices);
+    batch_devices_destroy(work.shared.devices);
     free(work.postponed);
     return status;
 }
@@ -158,7 +159,7 @@ static fsc_status make_output_folder(const char *output, fsc_error *error)
     return status;
 }
 
-fsc_status apply_batch(const apply_request *request, fsc_error *error)
+fsc_status batch_filter_images(const batch_request *request, fsc_error *error)
 {
     batch_plan plan;
     fsc_status status = batch_plan_make(request, &plan, error);

@@ -10,14 +10,27 @@
 #include "io/image.h"
 #include "io/path.h"
 
-typedef struct gathering {
-    const apply_request *request;
-    batch_plan *all;
+typedef struct input_search {
+    const batch_request *request;
+    batch_files *all;
     path_list *skipped; /* the extension of each file that was left out */
     fsc_error *error;
-} gathering;
+} input_search;
 
-static const char *output_extension(const apply_request *request, const char *name)
+fsc_status batch_files_add(batch_files *files, const char *input, const char *output,
+                           fsc_error *error)
+{
+    const fsc_status status = path_list_add(&files->outputs, output, error);
+    return status == FSC_OK ? path_list_add(&files->inputs, input, error) : status;
+}
+
+void batch_files_destroy(batch_files *files)
+{
+    path_list_destroy(&files->inputs);
+    path_list_destroy(&files->outputs);
+}
+
+static const char *output_extension(const batch_request *request, const char *name)
 {
     if (request->save.format) {
         return request->save.format;
@@ -26,21 +39,21 @@ static const char *output_extension(const apply_request *request, const char *na
 }
 
 /* `name` is the file's place in the output folder, with the input's extension. */
-static fsc_status add_file(const gathering *work, const char *input, const char *name)
+static fsc_status add_file(const input_search *work, const char *input, const char *name)
 {
     size_t extension = strlen(path_extension(name));
     int stem = (int)(strlen(name) - (extension ? extension + 1 : 0));
     char *renamed = path_format("%.*s.%s", stem, name, output_extension(work->request, name));
     char *output = renamed ? path_join(work->request->output, renamed) : NULL;
-    fsc_status status = output ? path_list_add(&work->all->outputs, output, work->error)
+    fsc_status status = output ? batch_files_add(work->all, input, output, work->error)
                                : fsc_fail(work->error, FSC_ERROR_MEMORY, "out of memory");
     free(renamed);
     free(output);
-    return status == FSC_OK ? path_list_add(&work->all->inputs, input, work->error) : status;
+    return status;
 }
 
 /* Adds one folder's images, and puts its subfolders at the end of `folders`. */
-static fsc_status visit_folder(const gathering *work, path_list *folders, size_t index)
+static fsc_status visit_folder(const input_search *work, path_list *folders, size_t index)
 {
     const char *folder = folders->paths[index];
     size_t top_length = strlen(folders->paths[0]);
@@ -63,7 +76,7 @@ static fsc_status visit_folder(const gathering *work, path_list *folders, size_t
     return status;
 }
 
-static fsc_status add_folder(const gathering *work, const char *top)
+static fsc_status add_folder(const input_search *work, const char *top)
 {
     path_list folders = {0};
     fsc_status status = path_list_add(&folders, top, work->error);
@@ -77,8 +90,8 @@ static fsc_status add_folder(const gathering *work, const char *top)
     return status;
 }
 
-/* Writes `path` with no empty or "." part, which makes it relative. False if it has a "..". */
-static bool tidy(const char *path, char *tidied)
+/* Copies `path` without a leading slash or any empty or "." part. False if it has a "..". */
+static bool make_relative(const char *path, char *relative)
 {
     size_t used = 0;
     for (size_t length = 0; *path; path += length) {
@@ -88,19 +101,19 @@ static bool tidy(const char *path, char *tidied)
             return false;
         }
         if (length > 1 || (length == 1 && path[0] != '.')) {
-            memcpy(tidied + used, path, length);
-            tidied[used + length] = '/';
+            memcpy(relative + used, path, length);
+            relative[used + length] = '/';
             used += length + 1;
         }
     }
-    tidied[used ? used - 1 : 0] = '\0';
+    relative[used ? used - 1 : 0] = '\0';
     return true;
 }
 
 /* Spaces and quotes around a path count only if a file really has them in its name. */
 static fsc_status add_listed(void *data, const char *written, const char *bare)
 {
-    const gathering *work = data;
+    const input_search *work = data;
     const bool literal = strcmp(written, bare) == 0 || folder_exists(written) ||
                          file_identify(written, STDIN_FILENO).exists;
     const char *line = literal ? written : bare;
@@ -115,7 +128,7 @@ static fsc_status add_listed(void *data, const char *written, const char *bare)
     if (!name) {
         return fsc_fail(work->error, FSC_ERROR_MEMORY, "out of memory");
     }
-    fsc_status status = tidy(path, name)
+    fsc_status status = make_relative(path, name)
                             ? add_file(work, path, name)
                             : fsc_fail(work->error, FSC_ERROR_CONFIG,
                                        "with -r, %s in the list would lead out of the folder %s",
@@ -124,7 +137,7 @@ static fsc_status add_listed(void *data, const char *written, const char *bare)
     return status;
 }
 
-static fsc_status add_list(gathering *work)
+static fsc_status add_list(input_search *work)
 {
     buffer list;
     fsc_status status = file_read_screened(work->request->list, FILE_LIST_MOST_BYTES,
@@ -138,11 +151,10 @@ static fsc_status add_list(gathering *work)
                : fsc_fail(work->error, status, "--files-from: %s", work->error->message);
 }
 
-static fsc_status add_operand(const gathering *work, const char *path)
+static fsc_status add_operand(const input_search *work, const char *path)
 {
     if (!work->request->to_folder) {
-        fsc_status status = path_list_add(&work->all->outputs, work->request->output, work->error);
-        return status == FSC_OK ? path_list_add(&work->all->inputs, path, work->error) : status;
+        return batch_files_add(work->all, path, work->request->output, work->error);
     }
     if (path_is_standard(path)) {
         return add_file(work, path, "stdin");
@@ -150,11 +162,11 @@ static fsc_status add_operand(const gathering *work, const char *path)
     return folder_exists(path) ? add_folder(work, path) : add_file(work, path, path_name(path));
 }
 
-fsc_status batch_inputs_gather(const apply_request *request, batch_plan *all, fsc_error *error)
+fsc_status batch_inputs_find(const batch_request *request, batch_files *all, fsc_error *error)
 {
     const arguments *given = &request->call->arguments;
     path_list skipped = {0};
-    gathering work = {request, all, &skipped, error};
+    input_search work = {request, all, &skipped, error};
     fsc_status status = FSC_OK;
     for (int index = 0; status == FSC_OK && index < given->operand_count; index++) {
         status = add_operand(&work, given->operands[index]);

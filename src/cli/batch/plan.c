@@ -4,7 +4,6 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "cli/batch/inputs.h"
 #include "io/file.h"
 #include "io/path.h"
 
@@ -18,7 +17,7 @@ typedef struct entry {
 
 /* A file's shard depends only on its name in the output folder, less the extension. So it is the
  * same in any order, on any machine, and after more files are added. This must never change. */
-static int shard_of(const apply_request *request, const char *output)
+static int shard_of(const batch_request *request, const char *output)
 {
     const char *name = request->to_folder ? output + strlen(request->output) : path_name(output);
     name += strspn(name, "/");
@@ -57,7 +56,7 @@ static bool is_same_input(const char *first, const char *second)
     return strcmp(first, second) == 0 || (one.exists && file_identity_compare(&one, &other) == 0);
 }
 
-/* A file that is named twice is done once. */
+/* Refuses two inputs that share an output. One file that is named twice is done once. */
 static fsc_status check_names(entry *entries, size_t count, fsc_error *error)
 {
     qsort(entries, count, sizeof *entries, by_output);
@@ -74,8 +73,8 @@ static fsc_status check_names(entry *entries, size_t count, fsc_error *error)
     return FSC_OK;
 }
 
-/* Goes by what the files are, not by their names, so links and other spellings are seen through. */
-static fsc_status check_inputs_survive(entry *entries, size_t count, fsc_error *error)
+/* Compares the files themselves and not their names, which catches links and other spellings. */
+static fsc_status check_no_input_is_replaced(entry *entries, size_t count, fsc_error *error)
 {
     bool any_exists = false;
     for (entry *next = entries; next < entries + count; next++) {
@@ -97,25 +96,24 @@ static fsc_status check_inputs_survive(entry *entries, size_t count, fsc_error *
     return FSC_OK;
 }
 
-static fsc_status keep_wanted(const apply_request *request, entry *entries, size_t count,
+static fsc_status keep_wanted(const batch_request *request, entry *entries, size_t count,
                               batch_plan *plan, fsc_error *error)
 {
     fsc_status status = FSC_OK;
     qsort(entries, count, sizeof *entries, by_order);
     for (const entry *next = entries; status == FSC_OK && next < entries + count; next++) {
-        /* A power cut can leave a new file empty, and no picture is. */
+        /* An empty output is made again: a power cut can leave a new file empty. */
         if (request->skip_existing && next->written.size > 0 && !file_is_stream(next->output)) {
             plan->skipped++;
         } else if (next->wanted) {
-            status = path_list_add(&plan->inputs, next->input, error);
-            status = status == FSC_OK ? path_list_add(&plan->outputs, next->output, error) : status;
+            status = batch_files_add(&plan->files, next->input, next->output, error);
         }
     }
     return status;
 }
 
-static fsc_status settle(const apply_request *request, const batch_plan *all, batch_plan *plan,
-                         fsc_error *error)
+static fsc_status check_and_select(const batch_request *request, const batch_files *all,
+                                   batch_plan *plan, fsc_error *error)
 {
     size_t count = all->inputs.count;
     entry *entries = calloc(count + 1, sizeof *entries);
@@ -131,7 +129,7 @@ static fsc_status settle(const apply_request *request, const batch_plan *all, ba
     }
     fsc_status status = check_names(entries, count, error);
     if (status == FSC_OK) {
-        status = check_inputs_survive(entries, count, error);
+        status = check_no_input_is_replaced(entries, count, error);
     }
     if (status == FSC_OK) {
         status = keep_wanted(request, entries, count, plan, error);
@@ -140,20 +138,19 @@ static fsc_status settle(const apply_request *request, const batch_plan *all, ba
     return status;
 }
 
-fsc_status batch_plan_make(const apply_request *request, batch_plan *plan, fsc_error *error)
+fsc_status batch_plan_make(const batch_request *request, batch_plan *plan, fsc_error *error)
 {
-    batch_plan all = {0};
-    fsc_status status = batch_inputs_gather(request, &all, error);
-    *plan = (batch_plan){.unreadable = all.unreadable};
+    batch_files all = {0};
+    fsc_status status = batch_inputs_find(request, &all, error);
+    *plan = (batch_plan){.files.unreadable = all.unreadable};
     if (status == FSC_OK) {
-        status = settle(request, &all, plan, error);
+        status = check_and_select(request, &all, plan, error);
     }
-    batch_plan_destroy(&all);
+    batch_files_destroy(&all);
     return status;
 }
 
 void batch_plan_destroy(batch_plan *plan)
 {
-    path_list_destroy(&plan->inputs);
-    path_list_destroy(&plan->outputs);
+    batch_files_destroy(&plan->files);
 }

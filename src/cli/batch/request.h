@@ -1,11 +1,11 @@
-/* What `apply` was asked to do, checked and shared by its two kinds of work. */
+/* What `apply` was asked to do, once its command line is checked. */
 #ifndef CLI_BATCH_REQUEST_H
 #define CLI_BATCH_REQUEST_H
 
 #include "cli/common/command.h"
 #include "io/save.h"
 
-typedef struct apply_request {
+typedef struct batch_request {
     const invocation *call;
     const fsc_chain *chain;
     const char *output;
@@ -15,15 +15,10 @@ typedef struct apply_request {
     bool skip_existing;
     int shard; /* from 0 */
     int shard_count;
-    int jobs; /* 0 chooses */
+    int jobs; /* 0 unless --jobs is given */
     save_options save;
     int raw_width; /* 0 unless it is video */
     int raw_height;
-} apply_request;
-
-/* Filters image files: one, or any number into a folder. */
-fsc_status apply_batch(const apply_request *request, fsc_error *error);
-/* Filters raw video. */
-fsc_status apply_video(const apply_request *request, fsc_error *error);
+} batch_request;
 
 #endif

@@ -11,19 +11,20 @@ typedef struct member {
     int number;
 } member;
 
-static void serve(void *data)
+static void run_member(void *data)
 {
     const member *self = data;
     self->work(self->data, self->number);
 }
 
-void crew_run(int count, void (*work)(void *data, int number), void *data)
+void thread_group_run(int count, void (*work)(void *data, int number), void *data)
 {
     member *members = calloc((size_t)count, sizeof *members);
     int started = 1;
     for (; members && started < count; started++) {
         members[started] = (member){.work = work, .data = data, .number = started};
-        if (os_thread_start(&members[started].thread, serve, &members[started], NULL) != FSC_OK) {
+        if (os_thread_start(&members[started].thread, run_member, &members[started], NULL) !=
+            FSC_OK) {
             break;
         }
     }

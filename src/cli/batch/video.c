@@ -1,12 +1,13 @@
-/* A few lanes each take the next frame through reading, the chain and writing. They read one at a
+/* A few workers each take the next frame through reading, the chain and writing. They read one at a
  * time and write in the order that they read. Each has its own context and pinned frame, so one
  * frame's upload, another's kernels and a third's read-back overlap with the two ends. */
+
+#include "cli/batch/video.h"
 
 #include <math.h>
 
 #include "cli/batch/budget.h"
 #include "cli/batch/devices.h"
-#include "cli/batch/request.h"
 #include "cli/batch/thread_group.h"
 #include "io/file.h"
 #include "io/output.h"
@@ -15,10 +16,10 @@
 #include "platform/process.h"
 #include "platform/thread.h"
 
-enum { USUAL_LANES = 4 };
+enum { USUAL_WORKERS = 4 };
 
 typedef struct video {
-    const apply_request *request;
+    const batch_request *request;
     batch_devices *devices;
     raw_reader *reader;
     output *file;
@@ -67,14 +68,14 @@ static bool write_in_turn(video *work, const fsc_frame *frame, uint64_t number, 
     return going_on;
 }
 
-static void run_lane(void *data, int lane)
+static void run_worker(void *data, int worker)
 {
     video *work = data;
-    const apply_request *request = work->request;
+    const batch_request *request = work->request;
     fsc_context *context = NULL;
     fsc_frame frame = {0};
     fsc_error error = {0};
-    if (batch_devices_open(work->devices, lane, &context, &error) == FSC_OK) {
+    if (batch_devices_open(work->devices, worker, &context, &error) == FSC_OK) {
         fsc_frame_create(context, request->raw_width, request->raw_height, FSC_MEMORY_PINNED,
                          &frame, &error);
     }
@@ -94,12 +95,13 @@ static void run_lane(void *data, int lane)
 static fsc_status conclude(video *work, fsc_error *error)
 {
     if (work->failure.status == FSC_ERROR_CANCELLED) {
-        return FSC_OK; /* the output's reader has all that it wants */
+        return FSC_OK; /* the reader closed the pipe, which is no failure */
     }
     if (work->failure.status != FSC_OK) {
         return fsc_fail(error, work->failure.status, "%s", work->failure.message);
     }
-    /* As when the decoder before it in a pipeline has failed. */
+    /* The decoder that feeds the pipe may have failed, and an empty file must not replace a good
+     * one. */
     if (work->frames_written == 0 && !file_is_stream(work->request->output)) {
         return fsc_fail(error, FSC_ERROR_IO, "no frame came, so %s is not written",
                         work->request->output);
@@ -108,23 +110,23 @@ static fsc_status conclude(video *work, fsc_error *error)
     return status == FSC_OK ? output_commit(work->file, NULL, error) : status;
 }
 
-static int count_lanes(const apply_request *request)
+static int count_workers(const batch_request *request)
 {
-    const double lane_bytes =
+    const double worker_bytes =
         (double)request->raw_width * request->raw_height * BATCH_BYTES_A_PIXEL;
-    const double most = fmin((double)os_usable_memory() / lane_bytes, os_most_threads());
-    return (int)fmax(1, fmin(request->jobs ? request->jobs : USUAL_LANES, most));
+    const double most = fmin((double)os_usable_memory() / worker_bytes, os_most_threads());
+    return (int)fmax(1, fmin(request->jobs ? request->jobs : USUAL_WORKERS, most));
 }
 
-fsc_status apply_video(const apply_request *request, fsc_error *error)
+fsc_status batch_filter_video(const batch_request *request, fsc_error *error)
 {
     video work = {.request = request};
-    int lanes = count_lanes(request);
-    /* About half of the lanes are filtering at any time. */
-    int filtering = (lanes + 1) / 2;
+    int workers = count_workers(request);
+    /* About half of the workers are filtering at any time. */
+    int filtering = (workers + 1) / 2;
     int threads = (os_usable_cores() + filtering - 1) / filtering;
-    threads = (int)fmax(1, fmin(threads, (double)os_most_threads() / lanes));
-    fsc_status status = batch_devices_start(request->call, lanes, threads, &work.devices, error);
+    threads = (int)fmax(1, fmin(threads, (double)os_most_threads() / workers));
+    fsc_status status = batch_devices_start(request->call, workers, threads, &work.devices, error);
     if (status == FSC_OK) {
         status = raw_reader_open(request->call->arguments.operands[0], &work.reader, error);
     }
@@ -132,7 +134,7 @@ fsc_status apply_video(const apply_request *request, fsc_error *error)
         status = output_open(request->output, &work.file, error);
     }
     if (status == FSC_OK) {
-        crew_run(lanes, run_lane, &work);
+        thread_group_run(workers, run_worker, &work);
         status = conclude(&work, error);
     }
     output_close(work.file);

@@ -11,7 +11,7 @@
 static void release_frame(batch_worker *worker)
 {
     fsc_frame_destroy(&worker->frame);
-    batch_budget_give_back(&worker->team->frame_budget, worker->reserved);
+    batch_budget_give_back(&worker->shared->frame_budget, worker->reserved);
     worker->reserved = 0;
 }
 
@@ -45,7 +45,7 @@ static fsc_status provide_frame(void *data, int width, int height, fsc_frame *fr
     uint64_t bytes = (uint64_t)width * (uint64_t)height * BATCH_BYTES_A_PIXEL;
     if (!worker->frame.pixels || bytes > worker->reserved) {
         release_frame(worker);
-        reserve(worker, &worker->team->frame_budget, bytes);
+        reserve(worker, &worker->shared->frame_budget, bytes);
         worker->reserved = bytes;
         fsc_status status =
             fsc_frame_create(NULL, width, height, FSC_MEMORY_HOST, &worker->frame, error);
@@ -63,7 +63,7 @@ static fsc_status provide_frame(void *data, int width, int height, fsc_frame *fr
 static fsc_status open_cpu(batch_worker *worker, fsc_error *error)
 {
     return worker->cpu ? FSC_OK
-                       : batch_devices_open_cpu(worker->team->devices, &worker->cpu, error);
+                       : batch_devices_open_cpu(worker->shared->devices, &worker->cpu, error);
 }
 
 static bool gpu_is_ready(void *devices)
@@ -71,19 +71,19 @@ static bool gpu_is_ready(void *devices)
     return batch_devices_have_gpu(devices);
 }
 
-/* The CPU gives the same bytes, so no core need wait for CUDA to start. A slow chain is dropped
- * when the GPU is ready, which is why this does not run in place. */
+/* Filters on the CPU, which gives the same bytes, so that no core waits for CUDA to start. The run
+ * is cancelled once the GPU is ready; it is not in place, so the source is then still whole. */
 static bool filter_while_gpu_starts(batch_worker *worker, image *picture)
 {
-    batch_team *team = worker->team;
+    batch_shared *shared = worker->shared;
     const fsc_run_options options = {
-        .size = sizeof options, .cancelled = gpu_is_ready, .cancel_data = team->devices};
+        .size = sizeof options, .cancelled = gpu_is_ready, .cancel_data = shared->devices};
     fsc_frame *source = &picture->frame;
     fsc_frame result = {0};
     if (open_cpu(worker, NULL) != FSC_OK ||
         fsc_frame_create(NULL, source->width, source->height, FSC_MEMORY_HOST, &result, NULL) !=
             FSC_OK ||
-        fsc_run(worker->cpu, team->request->chain, source, &result, &options, NULL) != FSC_OK) {
+        fsc_run(worker->cpu, shared->request->chain, source, &result, &options, NULL) != FSC_OK) {
         fsc_frame_destroy(&result);
         return false;
     }
@@ -94,9 +94,9 @@ static bool filter_while_gpu_starts(batch_worker *worker, image *picture)
 
 static fsc_status filter(batch_worker *worker, image *picture, fsc_error *error)
 {
-    batch_team *team = worker->team;
-    if (team->several && batch_devices_starting(team->devices) &&
-        batch_devices_allow_cpu(team->devices) && filter_while_gpu_starts(worker, picture)) {
+    batch_shared *shared = worker->shared;
+    if (shared->several && batch_devices_starting(shared->devices) &&
+        batch_devices_allow_cpu(shared->devices) && filter_while_gpu_starts(worker, picture)) {
         return FSC_OK;
     }
     fsc_status status = FSC_OK;
@@ -105,24 +105,24 @@ static fsc_status filter(batch_worker *worker, image *picture, fsc_error *error)
     } else if (!worker->context) {
         fsc_context_destroy(worker->cpu);
         worker->cpu = NULL;
-        status = batch_devices_open(team->devices, worker->number, &worker->context, error);
+        status = batch_devices_open(shared->devices, worker->number, &worker->context, error);
     }
     if (status != FSC_OK) {
         return status;
     }
-    return fsc_run(worker->gpu_failed ? worker->cpu : worker->context, team->request->chain,
+    return fsc_run(worker->gpu_failed ? worker->cpu : worker->context, shared->request->chain,
                    &picture->frame, &picture->frame, NULL, error);
 }
 
 static fsc_status load(batch_worker *worker, const char *input, image *picture, fsc_error *error)
 {
-    batch_team *team = worker->team;
+    batch_shared *shared = worker->shared;
     const image_options options = {
-        .as_stored = team->request->call->as_stored, .lend = provide_frame, .lender = worker};
+        .as_stored = shared->request->call->as_stored, .lend = provide_frame, .lender = worker};
     const uint64_t file_bytes = file_identify(input, STDIN_FILENO).size;
-    reserve(worker, &team->file_budget, file_bytes);
+    reserve(worker, &shared->file_budget, file_bytes);
     const fsc_status status = image_load(input, &options, picture, error);
-    batch_budget_give_back(&team->file_budget, file_bytes);
+    batch_budget_give_back(&shared->file_budget, file_bytes);
     return status;
 }
 
@@ -131,7 +131,7 @@ static fsc_status load_and_filter(batch_worker *worker, const char *input, const
 {
     fsc_status status = load(worker, input, picture, error);
     if (status == FSC_OK) {
-        status = save_check_size(output, &worker->team->request->save, &picture->frame, error);
+        status = save_check_size(output, &worker->shared->request->save, &picture->frame, error);
     }
     if (status != FSC_OK) {
         return status;
@@ -142,17 +142,17 @@ static fsc_status load_and_filter(batch_worker *worker, const char *input, const
                : fsc_fail(error, status, "%s: %s", file_input_name(input), error->message);
 }
 
-/* A failed run in place has spoiled the picture, so the input must be one that can be read again.
- */
+/* A run in place that fails has overwritten the picture, so a retry must read the input again. */
 static bool can_retry_on_cpu(const batch_worker *worker, const char *input, fsc_status status)
 {
     bool gpu_at_fault = status == FSC_ERROR_NO_DEVICE || status == FSC_ERROR_DEVICE_MEMORY ||
                         status == FSC_ERROR_DEVICE_LOST || status == FSC_ERROR_DEVICE;
-    return gpu_at_fault && batch_devices_allow_cpu(worker->team->devices) && !file_is_stream(input);
+    return gpu_at_fault && batch_devices_allow_cpu(worker->shared->devices) &&
+           !file_is_stream(input);
 }
 
 /* Comes before the work, so that none is spent on a result that cannot be saved. */
-static fsc_status prepare_output(const apply_request *request, const char *output, fsc_error *error)
+static fsc_status prepare_output(const batch_request *request, const char *output, fsc_error *error)
 {
     char *folder = request->recursive && request->to_folder ? path_folder(output) : NULL;
     const fsc_status status = folder ? folder_make(folder, error) : FSC_OK;
@@ -160,17 +160,17 @@ static fsc_status prepare_output(const apply_request *request, const char *outpu
     return status == FSC_OK ? file_check_writable(output, error) : status;
 }
 
-static fsc_status save(batch_team *team, const char *output, const fsc_frame *frame,
+static fsc_status save(batch_shared *shared, const char *output, const fsc_frame *frame,
                        fsc_error *error)
 {
     notes remarks = {0};
-    const fsc_status status = save_image(output, frame, &team->request->save, &remarks, error);
+    const fsc_status status = save_image(output, frame, &shared->request->save, &remarks, error);
     if (status == FSC_OK && remarks.text[0]) {
-        batch_progress_note(&team->progress, output, remarks.text);
+        batch_progress_note(&shared->progress, output, remarks.text);
     }
-    if (status == FSC_OK && save_ignores_quality(output, &team->request->save) &&
-        !atomic_exchange(&team->quality_ignored, true)) {
-        batch_progress_note(&team->progress, NULL,
+    if (status == FSC_OK && save_ignores_quality(output, &shared->request->save) &&
+        !atomic_exchange(&shared->quality_ignored, true)) {
+        batch_progress_note(&shared->progress, NULL,
                             "--quality is ignored for PNG, TIFF and PPM, which are lossless");
     }
     return status;
@@ -179,14 +179,14 @@ static fsc_status save(batch_team *team, const char *output, const fsc_frame *fr
 fsc_status batch_worker_convert(batch_worker *worker, const char *input, const char *output,
                                 fsc_error *error)
 {
-    batch_team *team = worker->team;
+    batch_shared *shared = worker->shared;
     image picture = {0};
-    fsc_status status = prepare_output(team->request, output, error);
+    fsc_status status = prepare_output(shared->request, output, error);
     if (status == FSC_OK) {
         status = load_and_filter(worker, input, output, &picture, error);
     }
     if (can_retry_on_cpu(worker, input, status)) {
-        batch_progress_note(&team->progress, error->message, "using the CPU");
+        batch_progress_note(&shared->progress, error->message, "using the CPU");
         image_destroy(&picture);
         fsc_context_destroy(worker->context);
         worker->context = NULL;
@@ -194,13 +194,13 @@ fsc_status batch_worker_convert(batch_worker *worker, const char *input, const c
         status = load_and_filter(worker, input, output, &picture, error);
     }
     if (status == FSC_OK && picture.notes.text[0]) {
-        batch_progress_note(&team->progress, file_input_name(input), picture.notes.text);
+        batch_progress_note(&shared->progress, file_input_name(input), picture.notes.text);
     }
     if (status == FSC_OK) {
-        status = save(team, output, &picture.frame, error);
+        status = save(shared, output, &picture.frame, error);
     }
     image_destroy(&picture);
-    if (batch_budget_is_short(&team->frame_budget)) {
+    if (batch_budget_is_short(&shared->frame_budget)) {
         release_all_memory(worker);
     }
     return status;

@@ -1,5 +1,5 @@
-/* One thread's way from a file to a file. Each worker decodes, filters and encodes whole images,
- * so with one for each core all three overlap, and nothing queues up between them. */
+/* A worker is one thread that decodes, filters and encodes whole images. With one for each core the
+ * three steps overlap, and need no queues between them. */
 #ifndef CLI_BATCH_WORKER_H
 #define CLI_BATCH_WORKER_H
 
@@ -11,19 +11,19 @@
 #include "cli/batch/request.h"
 
 /* What the workers share. */
-typedef struct batch_team {
-    const apply_request *request;
+typedef struct batch_shared {
+    const batch_request *request;
     batch_devices *devices;
     batch_budget file_budget;  /* for the input files, which are read whole */
     batch_budget frame_budget; /* for all that follows from an image's size */
     batch_progress progress;
     bool several;                /* there is more than one image */
     atomic_bool quality_ignored; /* the note that says so has been printed */
-} batch_team;
+} batch_shared;
 
 /* Starts with all but the first two fields zero. */
 typedef struct batch_worker {
-    batch_team *team;
+    batch_shared *shared;
     int number;
     fsc_context *context; /* on this worker's device */
     fsc_context *cpu;     /* for while the GPU is starting or cannot be used */

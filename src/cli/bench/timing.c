@@ -5,11 +5,12 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { LONGEST_BATCH = 250, LEAD_IN_RUNS = 8 };
+enum { LONGEST_BATCH = 250, WARM_UP_RUNS = 8 };
 
 static const double rotated_bytes = 500e6;
 static const double batch_ms = 200;
-/* A run shorter than this could outpace the host, unless others are queued in front of it. */
+/* The device may finish a run this short before the host has queued the next, and the wait would be
+ * timed. Warm-up runs in front of the timed ones keep its queue full. */
 static const double short_run_ms = 2;
 
 static fsc_status out_of_memory(fsc_error *error)
@@ -17,85 +18,86 @@ static fsc_status out_of_memory(fsc_error *error)
     return fsc_fail(error, FSC_ERROR_MEMORY, "out of memory for the benchmark");
 }
 
-static void remove_pair(bench_rig *rig)
+static void remove_pair(bench_buffers *buffers)
 {
-    rig->pairs--;
-    fsc_frame_destroy(&rig->sources[rig->pairs]);
-    fsc_frame_destroy(&rig->destinations[rig->pairs]);
+    buffers->pairs--;
+    fsc_frame_destroy(&buffers->sources[buffers->pairs]);
+    fsc_frame_destroy(&buffers->destinations[buffers->pairs]);
 }
 
-fsc_status bench_rig_create(fsc_context *context, int width, int height, int most_pairs,
-                            bench_rig *rig, fsc_error *error)
+fsc_status bench_buffers_create(fsc_context *context, int width, int height, int most_pairs,
+                                bench_buffers *buffers, fsc_error *error)
 {
     const int wanted = (int)fmin(ceil(rotated_bytes / (8.0 * width * height)), most_pairs);
-    *rig = (bench_rig){.context = context,
-                       .sources = calloc((size_t)wanted, sizeof(fsc_frame)),
-                       .destinations = calloc((size_t)wanted, sizeof(fsc_frame))};
-    if (!rig->sources || !rig->destinations) {
+    *buffers = (bench_buffers){.context = context,
+                               .sources = calloc((size_t)wanted, sizeof(fsc_frame)),
+                               .destinations = calloc((size_t)wanted, sizeof(fsc_frame))};
+    if (!buffers->sources || !buffers->destinations) {
         return out_of_memory(error);
     }
     const fsc_memory memory = fsc_context_memory(context);
     fsc_status status = FSC_OK;
-    while (rig->pairs < wanted && status == FSC_OK) {
-        const int pair = rig->pairs++;
-        status = fsc_frame_create(context, width, height, memory, &rig->sources[pair], error);
+    while (buffers->pairs < wanted && status == FSC_OK) {
+        const int pair = buffers->pairs++;
+        status = fsc_frame_create(context, width, height, memory, &buffers->sources[pair], error);
         if (status == FSC_OK) {
-            status =
-                fsc_frame_create(context, width, height, memory, &rig->destinations[pair], error);
+            status = fsc_frame_create(context, width, height, memory, &buffers->destinations[pair],
+                                      error);
         }
     }
-    if ((status == FSC_ERROR_MEMORY || status == FSC_ERROR_DEVICE_MEMORY) && rig->pairs > 1) {
-        /* Half of what fitted goes back, for the chain's own scratch frames. */
-        for (const int kept = rig->pairs / 2; rig->pairs > kept;) {
-            remove_pair(rig);
+    if ((status == FSC_ERROR_MEMORY || status == FSC_ERROR_DEVICE_MEMORY) && buffers->pairs > 1) {
+        /* Frees half of the pairs that fitted, to leave memory for the chain's own scratch frames.
+         */
+        for (const int kept = buffers->pairs / 2; buffers->pairs > kept;) {
+            remove_pair(buffers);
         }
         return FSC_OK;
     }
     return status;
 }
 
-void bench_rig_destroy(bench_rig *rig)
+void bench_buffers_destroy(bench_buffers *buffers)
 {
-    while (rig->pairs > 0) {
-        remove_pair(rig);
+    while (buffers->pairs > 0) {
+        remove_pair(buffers);
     }
-    free(rig->sources);
-    free(rig->destinations);
-    *rig = (bench_rig){0};
+    free(buffers->sources);
+    free(buffers->destinations);
+    *buffers = (bench_buffers){0};
 }
 
-fsc_status bench_rig_load(bench_rig *rig, const fsc_frame *input, fsc_error *error)
+fsc_status bench_buffers_load(bench_buffers *buffers, const fsc_frame *input, fsc_error *error)
 {
     fsc_status status = FSC_OK;
-    for (int pair = 0; pair < rig->pairs && status == FSC_OK; pair++) {
-        status = fsc_run(rig->context, NULL, pair == 0 ? input : rig->sources, &rig->sources[pair],
-                         NULL, error);
+    for (int pair = 0; pair < buffers->pairs && status == FSC_OK; pair++) {
+        status = fsc_run(buffers->context, NULL, pair == 0 ? input : buffers->sources,
+                         &buffers->sources[pair], NULL, error);
         if (status == FSC_OK) {
-            status =
-                fsc_run(rig->context, NULL, rig->sources, &rig->destinations[pair], NULL, error);
+            status = fsc_run(buffers->context, NULL, buffers->sources, &buffers->destinations[pair],
+                             NULL, error);
         }
     }
     return status;
 }
 
-static fsc_status run_next(bench_rig *rig, const fsc_chain *chain, fsc_error *error)
+static fsc_status run_next(bench_buffers *buffers, const fsc_chain *chain, fsc_error *error)
 {
     const fsc_run_options options = {.size = sizeof options, .asynchronous = true};
-    rig->last = (rig->last + 1) % rig->pairs;
-    return fsc_run(rig->context, chain, &rig->sources[rig->last], &rig->destinations[rig->last],
-                   &options, error);
+    buffers->last = (buffers->last + 1) % buffers->pairs;
+    return fsc_run(buffers->context, chain, &buffers->sources[buffers->last],
+                   &buffers->destinations[buffers->last], &options, error);
 }
 
-static fsc_status time_batch(bench_rig *rig, const fsc_chain *chain, fsc_timer *timer, int lead_in,
-                             int count, double *times, fsc_error *error)
+static fsc_status time_batch(bench_buffers *buffers, const fsc_chain *chain, fsc_timer *timer,
+                             int warm_up, int count, double *times, fsc_error *error)
 {
     fsc_status status = FSC_OK;
-    for (int run = -lead_in; run <= count && status == FSC_OK; run++) {
+    for (int run = -warm_up; run <= count && status == FSC_OK; run++) {
         if (run >= 0) {
             status = fsc_timer_mark(timer, run, error);
         }
         if (run < count && status == FSC_OK) {
-            status = run_next(rig, chain, error);
+            status = run_next(buffers, chain, error);
         }
     }
     for (int run = count - 1; run >= 0 && status == FSC_OK; run--) {
@@ -119,26 +121,26 @@ static bench_timing summarise(double *times, int runs)
                           .p99_ms = times[runs - 1 - runs / 100]};
 }
 
-fsc_status bench_rig_time(bench_rig *rig, const fsc_chain *chain, const bench_effort *effort,
-                          bench_timing *timing, fsc_error *error)
+fsc_status bench_time_chain(bench_buffers *buffers, const fsc_chain *chain,
+                            const bench_run_limits *limits, bench_timing *timing, fsc_error *error)
 {
-    double *times = calloc((size_t)effort->most_runs, sizeof *times);
+    double *times = calloc((size_t)limits->most_runs, sizeof *times);
     if (!times) {
         return out_of_memory(error);
     }
     fsc_timer *timer = NULL;
-    fsc_status status = fsc_timer_create(rig->context, LONGEST_BATCH + 1, &timer, error);
+    fsc_status status = fsc_timer_create(buffers->context, LONGEST_BATCH + 1, &timer, error);
     /* The first run plans the chain and allocates. The second says how long a run takes. */
     double run_ms = 0;
     if (status == FSC_OK) {
-        status = time_batch(rig, chain, timer, 1, 1, &run_ms, error);
+        status = time_batch(buffers, chain, timer, 1, 1, &run_ms, error);
     }
     const int runs =
-        (int)fmax(effort->least_runs, fmin(effort->most_runs, effort->seconds * 1000 / run_ms));
+        (int)fmax(limits->least_runs, fmin(limits->most_runs, limits->seconds * 1000 / run_ms));
     const int batch = (int)fmax(1, fmin(LONGEST_BATCH, batch_ms / run_ms));
     for (int done = 0; done < runs && status == FSC_OK; done += batch) {
-        effort->progress(effort->progress_data);
-        status = time_batch(rig, chain, timer, run_ms < short_run_ms ? LEAD_IN_RUNS : 0,
+        limits->progress(limits->progress_data);
+        status = time_batch(buffers, chain, timer, run_ms < short_run_ms ? WARM_UP_RUNS : 0,
                             runs - done < batch ? runs - done : batch, times + done, error);
     }
     if (status == FSC_OK) {

@@ -5,14 +5,14 @@
 
 #include <filterscope/context.h>
 
-typedef struct bench_effort {
+typedef struct bench_run_limits {
     int least_runs;
     int most_runs;
-    double seconds; /* runs stop after this long, once there have been the least */
+    double seconds; /* runs stop after this long, but not before `least_runs` */
     /* Called between batches of runs. */
     void (*progress)(void *data);
     void *progress_data;
-} bench_effort;
+} bench_run_limits;
 
 typedef struct bench_timing {
     int runs;
@@ -20,25 +20,26 @@ typedef struct bench_timing {
     double p99_ms;
 } bench_timing;
 
-typedef struct bench_rig {
+/* Pairs of a source and a destination, which runs use in rotation. */
+typedef struct bench_buffers {
     fsc_context *context;
     fsc_frame *sources;
     fsc_frame *destinations;
     int pairs;
     int last; /* the pair that ran last */
-} bench_rig;
+} bench_buffers;
 
 /* Makes pairs of frames that add up to 500 MB: fewer if that is over `most_pairs`, or if memory
- * runs out. Destroy the rig whether this fails or not. */
-fsc_status bench_rig_create(fsc_context *context, int width, int height, int most_pairs,
-                            bench_rig *rig, fsc_error *error);
-void bench_rig_destroy(bench_rig *rig);
+ * runs out. Destroy them whether this fails or not. */
+fsc_status bench_buffers_create(fsc_context *context, int width, int height, int most_pairs,
+                                bench_buffers *buffers, fsc_error *error);
+void bench_buffers_destroy(bench_buffers *buffers);
 
 /* Copies `input` into every frame, so that no earlier result can pass for a new one. */
-fsc_status bench_rig_load(bench_rig *rig, const fsc_frame *input, fsc_error *error);
+fsc_status bench_buffers_load(bench_buffers *buffers, const fsc_frame *input, fsc_error *error);
 
 /* A NULL chain copies. */
-fsc_status bench_rig_time(bench_rig *rig, const fsc_chain *chain, const bench_effort *effort,
-                          bench_timing *timing, fsc_error *error);
+fsc_status bench_time_chain(bench_buffers *buffers, const fsc_chain *chain,
+                            const bench_run_limits *limits, bench_timing *timing, fsc_error *error);
 
 #endif

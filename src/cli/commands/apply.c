@@ -1,10 +1,11 @@
-#include "cli/batch/request.h"
-
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
+#include "cli/batch/images.h"
+#include "cli/batch/video.h"
+#include "cli/commands/commands.h"
 #include "io/file.h"
 #include "io/folder.h"
 #include "io/path.h"
@@ -28,7 +29,7 @@ static const option options[] = {
     {"raw", 0, "WxH", "filter raw RGBA video frames of this size", false},
     {0}};
 
-static fsc_status read_shard(const char *text, apply_request *request, fsc_error *error)
+static fsc_status read_shard(const char *text, batch_request *request, fsc_error *error)
 {
     char *rest = NULL;
     long shard = strtol(text, &rest, 10);
@@ -43,7 +44,7 @@ static fsc_status read_shard(const char *text, apply_request *request, fsc_error
     return FSC_OK;
 }
 
-static fsc_status read_options(const arguments *given, apply_request *request, fsc_error *error)
+static fsc_status read_options(const arguments *given, batch_request *request, fsc_error *error)
 {
     request->output = arguments_text(given, "output");
     request->list = arguments_text(given, "files-from");
@@ -70,7 +71,7 @@ static bool is_standard(const char *path)
     return path && path_is_standard(path);
 }
 
-static fsc_status check_ends(const apply_request *request, fsc_error *error)
+static fsc_status check_inputs_and_output(const batch_request *request, fsc_error *error)
 {
     const arguments *given = &request->call->arguments;
     if (given->operand_count == 0 && !request->list) {
@@ -113,7 +114,7 @@ static bool names_video(const char *path)
     return false;
 }
 
-static fsc_status check_video(const apply_request *request, fsc_error *error)
+static fsc_status check_video(const batch_request *request, fsc_error *error)
 {
     static const char *const for_images[] = {"format",     "quality",       "recursive",
                                              "files-from", "skip-existing", "shard"};
@@ -143,7 +144,7 @@ static fsc_status check_video(const apply_request *request, fsc_error *error)
     return FSC_OK;
 }
 
-static fsc_status check_images(const apply_request *request, fsc_error *error)
+static fsc_status check_images(const batch_request *request, fsc_error *error)
 {
     const char *output = request->output;
     const char *format = request->save.format;
@@ -172,7 +173,7 @@ static fsc_status check_images(const apply_request *request, fsc_error *error)
     return save_check(output, &request->save, error);
 }
 
-static bool writes_to_folder(const apply_request *request)
+static bool writes_to_folder(const batch_request *request)
 {
     const arguments *given = &request->call->arguments;
     const char *output = request->output;
@@ -183,12 +184,12 @@ static bool writes_to_folder(const apply_request *request)
 
 static fsc_status run(const invocation *call, fsc_error *error)
 {
-    apply_request request = {.call = call, .shard_count = 1};
+    batch_request request = {.call = call, .shard_count = 1};
     chain_source source = {0};
     fsc_text json = {0};
     fsc_status status = read_options(&call->arguments, &request, error);
     if (status == FSC_OK) {
-        status = check_ends(&request, error);
+        status = check_inputs_and_output(&request, error);
     }
     if (status == FSC_OK) {
         request.to_folder = writes_to_folder(&request);
@@ -203,7 +204,8 @@ static fsc_status run(const invocation *call, fsc_error *error)
     }
     if (status == FSC_OK) {
         request.save.chain_json = json.bytes;
-        status = request.raw_width ? apply_video(&request, error) : apply_batch(&request, error);
+        status = request.raw_width ? batch_filter_video(&request, error)
+                                   : batch_filter_images(&request, error);
     }
     fsc_text_destroy(&json);
     chain_source_destroy(&source);

@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "cli/bench/plot.h"
+#include "cli/commands/commands.h"
 #include "cli/common/chain_text.h"
-#include "cli/common/command.h"
 #include "cli/common/self_check.h"
 #include "cli/common/terminal.h"
 #include "io/file.h"
@@ -16,17 +16,17 @@ enum { LEAST_RUNS = 10, LEAST_BUDGET_RUNS = 100, MOST_RUNS = 1000, RUN_LIMIT = 1
 
 static const double seconds_a_row = 0.4;
 
-/* For --all: filters that do nothing with their default values. */
-static const char *const working_specs[] = {"convolve=kernel=0 -1 0/-1 5 -1/0 -1 0",
-                                            "levels=gamma=2.2"};
+/* What --all times in place of the filters that do nothing with their default values. */
+static const char *const active_specs[] = {"convolve=kernel=0 -1 0/-1 5 -1/0 -1 0",
+                                           "levels=gamma=2.2"};
 
 typedef struct benchmark {
     bench_report report;
-    bench_effort effort;
+    bench_run_limits limits;
     chain_source chains;
     fsc_context *context;
     fsc_context *cpu;
-    bench_rig rig;
+    bench_buffers buffers;
     fsc_frame input;
     fsc_frame stage_input; /* what the stages so far made of the input */
     fsc_frame result;      /* pinned */
@@ -61,11 +61,11 @@ static fsc_status read_options(const arguments *given, benchmark *bench, fsc_err
         return fsc_fail(error, FSC_ERROR_CONFIG, "--plot draws SVG, so \"%s\" must end in .svg",
                         plot);
     }
-    bench->effort = (bench_effort){.least_runs = runs ? runs : LEAST_RUNS,
-                                   .most_runs = runs ? runs : MOST_RUNS,
-                                   .seconds = seconds_a_row,
-                                   .progress = show_progress,
-                                   .progress_data = bench};
+    bench->limits = (bench_run_limits){.least_runs = runs ? runs : LEAST_RUNS,
+                                       .most_runs = runs ? runs : MOST_RUNS,
+                                       .seconds = seconds_a_row,
+                                       .progress = show_progress,
+                                       .progress_data = bench};
     return FSC_OK;
 }
 
@@ -125,11 +125,12 @@ static fsc_status prepare_frames(benchmark *bench, fsc_error *error)
                                   &bench->result, error);
     }
     if (status == FSC_OK) {
-        const int runs = bench->effort.most_runs;
-        status = bench_rig_create(bench->context, report->width, report->height,
-                                  runs < MOST_RUNS ? runs + 1 : MOST_RUNS, &bench->rig, error);
+        const int runs = bench->limits.most_runs;
+        status =
+            bench_buffers_create(bench->context, report->width, report->height,
+                                 runs < MOST_RUNS ? runs + 1 : MOST_RUNS, &bench->buffers, error);
     }
-    report->pairs = bench->rig.pairs;
+    report->pairs = bench->buffers.pairs;
     return status;
 }
 
@@ -166,10 +167,10 @@ static fsc_status add_chain_rows(bench_report *report, const fsc_chain *chain, f
     return status;
 }
 
-static const char *working_spec(const char *name)
+static const char *active_spec(const char *name)
 {
-    for (size_t index = 0; index < sizeof working_specs / sizeof *working_specs; index++) {
-        const char *spec = working_specs[index];
+    for (size_t index = 0; index < sizeof active_specs / sizeof *active_specs; index++) {
+        const char *spec = active_specs[index];
         if (strncmp(spec, name, strlen(name)) == 0 && spec[strlen(name)] == '=') {
             return spec;
         }
@@ -191,7 +192,7 @@ static fsc_status list_rows(benchmark *bench, bool all, fsc_error *error)
         status = add_chain_rows(report, chain_source_chain(&bench->chains), error);
     }
     for (int index = 0; all && index < fsc_filter_count() && status == FSC_OK; index++) {
-        status = add_row(report, BENCH_FILTER, 0, working_spec(fsc_filter_at(index)->name), error);
+        status = add_row(report, BENCH_FILTER, 0, active_spec(fsc_filter_at(index)->name), error);
     }
     if (status != FSC_OK || fsc_context_memory(bench->context) != FSC_MEMORY_CUDA) {
         return status;
@@ -203,30 +204,30 @@ static fsc_status list_rows(benchmark *bench, bool all, fsc_error *error)
 static fsc_status time_transfer(benchmark *bench, bench_row *row, fsc_error *error)
 {
     const bool upload = row->kind == BENCH_UPLOAD;
-    bench_rig crossing = {.context = bench->context,
-                          .sources = upload ? &bench->result : bench->rig.sources,
-                          .destinations = upload ? bench->rig.sources : &bench->result,
-                          .pairs = 1};
-    return bench_rig_time(&crossing, NULL, &bench->effort, &row->timing, error);
+    bench_buffers transfer = {.context = bench->context,
+                              .sources = upload ? &bench->result : bench->buffers.sources,
+                              .destinations = upload ? bench->buffers.sources : &bench->result,
+                              .pairs = 1};
+    return bench_time_chain(&transfer, NULL, &bench->limits, &row->timing, error);
 }
 
 /* A stage is timed on what it really gets: the result of the stages before it. */
 static fsc_status time_filtering(benchmark *bench, bench_row *row, fsc_error *error)
 {
-    bench_rig *rig = &bench->rig;
+    bench_buffers *buffers = &bench->buffers;
     const fsc_frame *input = row->kind == BENCH_STAGE ? &bench->stage_input : &bench->input;
-    bench_effort effort = bench->effort;
+    bench_run_limits limits = bench->limits;
     if (row->kind == BENCH_CHAIN && bench->report.budget_ms > 0 &&
-        effort.least_runs < effort.most_runs) {
-        effort.least_runs = LEAST_BUDGET_RUNS;
+        limits.least_runs < limits.most_runs) {
+        limits.least_runs = LEAST_BUDGET_RUNS;
     }
-    fsc_status status = bench_rig_load(rig, input, error);
+    fsc_status status = bench_buffers_load(buffers, input, error);
     if (status == FSC_OK) {
-        status = bench_rig_time(rig, row->chain, &effort, &row->timing, error);
+        status = bench_time_chain(buffers, row->chain, &limits, &row->timing, error);
     }
     if (status == FSC_OK) {
-        status = fsc_run(bench->context, NULL, &rig->destinations[rig->last], &bench->result, NULL,
-                         error);
+        status = fsc_run(bench->context, NULL, &buffers->destinations[buffers->last],
+                         &bench->result, NULL, error);
     }
     if (status == FSC_OK) {
         status = self_check_result(bench->cpu, row->chain, input, &bench->result, error);
@@ -328,7 +329,7 @@ static void destroy(benchmark *bench)
     }
     free(bench->report.rows);
     free(bench->report.passes);
-    bench_rig_destroy(&bench->rig);
+    bench_buffers_destroy(&bench->buffers);
     fsc_frame_destroy(&bench->input);
     fsc_frame_destroy(&bench->stage_input);
     fsc_frame_destroy(&bench->result);

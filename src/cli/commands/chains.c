@@ -1,8 +1,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "cli/commands/commands.h"
 #include "cli/common/chain_text.h"
-#include "cli/common/command.h"
 #include "cli/common/terminal.h"
 
 enum { NAME_WIDTH = 15 };

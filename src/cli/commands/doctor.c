@@ -5,7 +5,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "cli/common/command.h"
+#include "cli/commands/commands.h"
 #include "cli/common/json.h"
 #include "cli/common/self_check.h"
 #include "io/codecs.h"
@@ -15,7 +15,7 @@
 enum { LABEL_WIDTH = 14, MOST_GPUS = 64 };
 
 /* Each fault's status is FSC_OK if there was none. */
-typedef struct findings {
+typedef struct diagnosis {
     fsc_context *cpu;
     fsc_context *context;
     fsc_error context_fault;
@@ -28,9 +28,9 @@ typedef struct findings {
     fsc_error window_fault;
     chain_source chains;
     fsc_error config_fault;
-} findings;
+} diagnosis;
 
-static void find_gpus(findings *found)
+static void find_gpus(diagnosis *found)
 {
     int count = 0;
     fsc_device_count(&count, &found->gpu_fault);
@@ -43,7 +43,7 @@ static void find_gpus(findings *found)
     }
 }
 
-static fsc_status examine(const invocation *call, findings *found, fsc_error *error)
+static fsc_status examine(const invocation *call, diagnosis *found, fsc_error *error)
 {
     const fsc_context_options options = {.size = sizeof options, .devices = call->devices};
     if (fsc_context_create(&options, &found->context, &found->context_fault) == FSC_ERROR_CONFIG) {
@@ -71,7 +71,7 @@ FSC_PRINTF(2, 3) static void print_line(const char *label, const char *format, .
     printf("  %-*s%s\n", LABEL_WIDTH, label, text);
 }
 
-static void print_devices(const findings *found)
+static void print_devices(const diagnosis *found)
 {
     const double gibibyte = 1 << 30;
     puts("\nDevices");
@@ -99,7 +99,7 @@ static void print_devices(const findings *found)
                                                           : "no CUDA device is in use");
 }
 
-static void print_window(const findings *found)
+static void print_window(const diagnosis *found)
 {
     const viewer_report *window = &found->window;
     puts("\nWindow");
@@ -116,7 +116,7 @@ static void print_window(const findings *found)
     print_line("side panel", "%s", window->has_panel ? "yes" : "no: built without Dear ImGui");
 }
 
-static void print_findings(const findings *found)
+static void print_report(const diagnosis *found)
 {
     printf("filterscope %s, built %s CUDA\n", fsc_version(), fsc_cuda_built() ? "with" : "without");
     print_devices(found);
@@ -140,7 +140,7 @@ static void print_findings(const findings *found)
                chain_source_name(&found->chains));
 }
 
-static void write_gpus(cJSON *json, const findings *found)
+static void write_gpus(cJSON *json, const diagnosis *found)
 {
     cJSON *gpus = cJSON_AddArrayToObject(json, "gpus");
     for (const fsc_device_info *info = found->gpus; info < found->gpus + found->gpu_count; info++) {
@@ -155,7 +155,7 @@ static void write_gpus(cJSON *json, const findings *found)
     }
 }
 
-static void write_window(cJSON *json, const findings *found)
+static void write_window(cJSON *json, const diagnosis *found)
 {
     const viewer_report *window = &found->window;
     if (found->window_fault.status != FSC_OK) {
@@ -193,7 +193,7 @@ static void write_fault(cJSON *json, const char *key, const fsc_error *fault)
     }
 }
 
-static fsc_status print_json(const findings *found, fsc_error *error)
+static fsc_status print_json(const diagnosis *found, fsc_error *error)
 {
     cJSON *json = json_start();
     json_add_text(json, "version", fsc_version());
@@ -215,7 +215,7 @@ static fsc_status print_json(const findings *found, fsc_error *error)
 }
 
 /* Having no GPU or no display is no fault, unless one was asked for. */
-static fsc_status first_failure(const invocation *call, const findings *found, fsc_error *error)
+static fsc_status first_failure(const invocation *call, const diagnosis *found, fsc_error *error)
 {
     if (found->self_check_fault.status != FSC_OK) {
         return fsc_fail(error, FSC_ERROR_DEVICE, "the self-check failed; use --device cpu for now");
@@ -232,12 +232,12 @@ static fsc_status first_failure(const invocation *call, const findings *found, f
 
 static fsc_status run(const invocation *call, fsc_error *error)
 {
-    findings found = {0};
+    diagnosis found = {0};
     fsc_status status = examine(call, &found, error);
     if (status == FSC_OK && arguments_has(&call->arguments, "json")) {
         status = print_json(&found, error);
     } else if (status == FSC_OK) {
-        print_findings(&found);
+        print_report(&found);
     }
     if (status == FSC_OK) {
         status = first_failure(call, &found, error);

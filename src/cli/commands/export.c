@@ -1,7 +1,7 @@
 #include <stdio.h>
 
+#include "cli/commands/commands.h"
 #include "cli/commands/export_opencv.h"
-#include "cli/common/command.h"
 
 enum { TO_OPENCV, TO_JSON };
 

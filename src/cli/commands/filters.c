@@ -1,6 +1,6 @@
 #include <stdio.h>
 
-#include "cli/common/command.h"
+#include "cli/commands/commands.h"
 #include "cli/common/json.h"
 #include "cli/common/terminal.h"
 

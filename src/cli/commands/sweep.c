@@ -1,7 +1,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "cli/common/command.h"
+#include "cli/commands/commands.h"
 #include "cli/common/terminal.h"
 #include "cli/sweep/score.h"
 #include "cli/sweep/sheet.h"

@@ -1,4 +1,4 @@
-#include "cli/common/command.h"
+#include "cli/commands/commands.h"
 #include "viewer/viewer.h"
 
 static const option options[] = {
@@ -60,8 +60,8 @@ const command view_command = {
     .examples = "filterscope photo.jpg\n"
                 "filterscope scans/ --chain document-scan\n"
                 "filterscope photo.jpg -f gaussian=2,canny=low=30:high=90\n",
-    .shared =
-        COMMAND_TAKES_CHAIN | COMMAND_TAKES_DEVICE | COMMAND_TAKES_ROUTE | COMMAND_TAKES_AS_STORED,
+    .shared = COMMAND_TAKES_CHAIN | COMMAND_TAKES_DEVICE | COMMAND_TAKES_ROUTE |
+              COMMAND_TAKES_AS_STORED | COMMAND_LISTS_CHAINS,
     .options = options,
     .most_operands = -1,
     .run = run,

@@ -57,7 +57,8 @@ static const option *find_letter(const parser *parse, char letter)
     return *known;
 }
 
-/* An unset shell variable leaves the next option where a value should be. */
+/* Whether a word where a value should be is really the next option, as after an unset shell
+ * variable. */
 static bool is_option(const parser *parse, const char *word)
 {
     return word[0] == '-' && word[1] != '\0' &&
@@ -133,10 +134,10 @@ fsc_status arguments_parse(const option *const *tables, int count, char *const *
             parse.known[known++] = entry;
         }
     }
-    const size_t room = (size_t)count + MOST_OPTIONS;
-    *parsed = (arguments){.operands = calloc(room, sizeof(char *)),
-                          .options = calloc(room, sizeof(option *)),
-                          .values = calloc(room, sizeof(char *))};
+    const size_t capacity = (size_t)count + MOST_OPTIONS;
+    *parsed = (arguments){.operands = calloc(capacity, sizeof(char *)),
+                          .options = calloc(capacity, sizeof(option *)),
+                          .values = calloc(capacity, sizeof(char *))};
     if (!parsed->operands || !parsed->options || !parsed->values) {
         return fsc_fail(error, FSC_ERROR_MEMORY, "out of memory for the command line");
     }

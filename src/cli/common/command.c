@@ -100,7 +100,7 @@ fsc_status command_run(const command *chosen, const arguments *given, fsc_error 
         status = check_line(chosen, &call, error);
     }
     if (status == FSC_OK && spec_count > 0 && call.chain_request.config_path &&
-        chosen != &view_command) {
+        !(chosen->shared & COMMAND_LISTS_CHAINS)) {
         command_note("-f gives the whole chain, so no chain of %s is used",
                      file_input_name(call.chain_request.config_path));
     }

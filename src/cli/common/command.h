@@ -1,4 +1,5 @@
-/* A subcommand declares its options and help in its own file, and has a line in main.c's table. */
+/* A subcommand declares its options and help in its own file, and has a line in commands/commands.h
+ * and in main.c's table. */
 #ifndef CLI_COMMON_COMMAND_H
 #define CLI_COMMON_COMMAND_H
 
@@ -9,11 +10,12 @@
 
 /* Options that mean the same in every command that takes them. */
 enum {
-    COMMAND_TAKES_CHAIN = 1 << 0,    /* -f, -c, --chain */
-    COMMAND_NEEDS_CHAIN = 1 << 1,    /* the same, and one of them must be given */
-    COMMAND_TAKES_DEVICE = 1 << 2,   /* --device */
-    COMMAND_TAKES_ROUTE = 1 << 3,    /* --route */
-    COMMAND_TAKES_AS_STORED = 1 << 4 /* --as-stored */
+    COMMAND_TAKES_CHAIN = 1 << 0,     /* -f, -c, --chain */
+    COMMAND_NEEDS_CHAIN = 1 << 1,     /* the same, and one of them must be given */
+    COMMAND_TAKES_DEVICE = 1 << 2,    /* --device */
+    COMMAND_TAKES_ROUTE = 1 << 3,     /* --route */
+    COMMAND_TAKES_AS_STORED = 1 << 4, /* --as-stored */
+    COMMAND_LISTS_CHAINS = 1 << 5     /* the chains of -c stay in use when -f is given */
 };
 
 /* The command line, with the shared options checked and resolved. */
@@ -39,15 +41,6 @@ typedef struct command {
      * and 1 for the rest. It also flushes standard output, and fails if that does. */
     fsc_status (*run)(const invocation *call, fsc_error *error);
 } command;
-
-extern const command apply_command;
-extern const command bench_command;
-extern const command chains_command;
-extern const command doctor_command;
-extern const command export_command;
-extern const command filters_command;
-extern const command sweep_command;
-extern const command view_command;
 
 enum { COMMAND_MOST_TABLES = 8 };
 

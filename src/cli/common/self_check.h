@@ -1,4 +1,4 @@
-/* Holds a context's results to the CPU's. */
+/* Checks that a device's results equal the CPU's. */
 #ifndef CLI_COMMON_SELF_CHECK_H
 #define CLI_COMMON_SELF_CHECK_H
 

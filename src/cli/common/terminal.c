@@ -7,7 +7,7 @@
 #include "platform/terminal.h"
 #include "platform/text.h"
 
-enum { LINE_WIDTH = 80, BAR_WIDTH = 20, LONGEST_DOING = 44 };
+enum { LINE_WIDTH = 80, BAR_WIDTH = 20, LONGEST_TASK = 44 };
 
 void terminal_print(const char *text, int width)
 {
@@ -45,7 +45,7 @@ void terminal_wrap(const char *text, int column, int indent)
     putchar('\n');
 }
 
-void terminal_status_show(terminal_status *status, int done, int total, const char *doing)
+void terminal_status_show(terminal_status *status, int done, int total, const char *task)
 {
     const bool on_terminal = os_is_terminal(stderr);
     const double now = os_clock_seconds();
@@ -58,13 +58,13 @@ void terminal_status_show(terminal_status *status, int done, int total, const ch
     status->last_shown = now;
     status->on_screen = on_terminal;
     if (!on_terminal) {
-        fprintf(stderr, "filterscope: %d of %d: %s\n", done + 1, total, doing);
+        fprintf(stderr, "filterscope: %d of %d: %s\n", done + 1, total, task);
         return;
     }
     char bar[BAR_WIDTH + 1] = {0};
     memset(bar, '#', (size_t)(BAR_WIDTH * done / total));
-    fprintf(stderr, "\r[%-*s] %d/%d %.*s\x1b[K", BAR_WIDTH, bar, done + 1, total, LONGEST_DOING,
-            doing);
+    fprintf(stderr, "\r[%-*s] %d/%d %.*s\x1b[K", BAR_WIDTH, bar, done + 1, total, LONGEST_TASK,
+            task);
 }
 
 void terminal_status_clear(terminal_status *status)

@@ -1,4 +1,4 @@
-/* Text for a person at a terminal. */
+/* Padded and wrapped text, and a line of progress, for a terminal. */
 #ifndef CLI_COMMON_TERMINAL_H
 #define CLI_COMMON_TERMINAL_H
 
@@ -18,7 +18,7 @@ typedef struct terminal_status {
     bool on_screen;
 } terminal_status;
 
-void terminal_status_show(terminal_status *status, int done, int total, const char *doing);
+void terminal_status_show(terminal_status *status, int done, int total, const char *task);
 void terminal_status_clear(terminal_status *status);
 
 #endif

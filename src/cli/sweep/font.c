@@ -7,7 +7,12 @@
 #include "io/file.h"
 #include "platform/font.h"
 
-enum { LARGEST_FONT_FILE = 16 << 20, GLYPH_SIDE = 128, PLAIN_HEIGHT = 12, PLAIN_MOST_BARS = 64 };
+enum {
+    LARGEST_FONT_FILE = 16 << 20,
+    GLYPH_SIDE = 128,
+    BUILT_IN_HEIGHT = 12,
+    BUILT_IN_MOST_BARS = 64
+};
 
 static bool load_outlines(font *face)
 {
@@ -30,8 +35,8 @@ void font_open(font *face, int size)
         face->scale = stbtt_ScaleForMappingEmToPixels(&face->outlines, (float)size);
         face->line_height = size * 7 / 5;
     } else {
-        face->scale = ceilf((float)size / PLAIN_HEIGHT);
-        face->line_height = PLAIN_HEIGHT * (int)face->scale;
+        face->scale = ceilf((float)size / BUILT_IN_HEIGHT);
+        face->line_height = BUILT_IN_HEIGHT * (int)face->scale;
     }
 }
 
@@ -66,7 +71,7 @@ int font_width(const font *face, const char *text)
     return (int)ceilf(width);
 }
 
-static void stain(fsc_frame *canvas, int x, int y, colour ink, int coverage)
+static void blend_pixel(fsc_frame *canvas, int x, int y, colour ink, int coverage)
 {
     if (x < 0 || y < 0 || x >= canvas->width || y >= canvas->height) {
         return;
@@ -97,17 +102,19 @@ static void draw_outline(const font *face, fsc_frame *canvas, float x, int y, co
                                       face->scale, shift, 0, letter);
     const int baseline = y + face->line_height * 3 / 4;
     for (int at = 0; at < width * height; at++) {
-        stain(canvas, (int)x + left + at % width, baseline + top + at / width, ink, coverage[at]);
+        blend_pixel(canvas, (int)x + left + at % width, baseline + top + at / width, ink,
+                    coverage[at]);
     }
 }
 
 /* A letter of the built-in font is upright bars, each given by four corners. */
-static void draw_plain(const font *face, fsc_frame *canvas, int x, int y, colour ink, char letter)
+static void draw_built_in(const font *face, fsc_frame *canvas, int x, int y, colour ink,
+                          char letter)
 {
     struct {
         float x, y, z;
         uint8_t tint[4];
-    } bars[PLAIN_MOST_BARS][4];
+    } bars[BUILT_IN_MOST_BARS][4];
     char text[] = {letter, '\0'};
     const int count = stb_easy_font_print(0, 2, text, NULL, bars, sizeof bars);
     const int scale = (int)face->scale;
@@ -115,7 +122,7 @@ static void draw_plain(const font *face, fsc_frame *canvas, int x, int y, colour
         for (int row = (int)bars[bar][0].y * scale; row < (int)bars[bar][2].y * scale; row++) {
             for (int column = (int)bars[bar][0].x * scale; column < (int)bars[bar][2].x * scale;
                  column++) {
-                stain(canvas, x + column, y + row, ink, 255);
+                blend_pixel(canvas, x + column, y + row, ink, 255);
             }
         }
     }
@@ -127,7 +134,7 @@ void font_draw(const font *face, fsc_frame *canvas, int x, int y, colour ink, co
         if (face->file.bytes) {
             draw_outline(face, canvas, pen, y, ink, printable(*text));
         } else {
-            draw_plain(face, canvas, (int)pen, y, ink, printable(*text));
+            draw_built_in(face, canvas, (int)pen, y, ink, printable(*text));
         }
         pen += advance_of(face, *text);
     }

@@ -75,9 +75,16 @@ static void name_axis(const fsc_chain *chain, sweep_axis *axis)
     }
 }
 
-static char *take(char **rest, const char *separator)
+/* Cuts the text before `separator` off `*rest`, which becomes NULL if there is none, and returns
+ * that text without the spaces around it. */
+static char *cut_field(char **rest, char separator)
 {
-    char *text = strsep(rest, separator);
+    char *text = *rest;
+    char *end = strchr(text, separator);
+    *rest = end ? end + 1 : NULL;
+    if (end) {
+        *end = '\0';
+    }
     for (size_t length = strlen(text); length > 0 && text[length - 1] == ' ';) {
         text[--length] = '\0';
     }
@@ -93,15 +100,15 @@ static fsc_status read_axis(const fsc_chain *chain, const char *text, sweep_axis
         return out_of_memory(error);
     }
     char *values = axis->text;
-    char *parameter = take(&values, "=");
-    const char *stage = take(&parameter, ".");
+    char *parameter = cut_field(&values, '=');
+    const char *stage = cut_field(&parameter, '.');
     if (!values || !parameter) {
         return fsc_fail(error, FSC_ERROR_CONFIG,
                         "expected STAGE.PARAMETER=VALUES, as in gaussian.sigma=1,2,4");
     }
     axis->parameter = parameter;
     while (values) {
-        axis->values[axis->count++] = take(&values, ",");
+        axis->values[axis->count++] = cut_field(&values, ',');
     }
     const fsc_status status = find_stage(chain, stage, &axis->stage, error);
     if (status == FSC_OK) {
@@ -141,8 +148,8 @@ static int value_index(const sweep_grid *grid, int setting, int axis)
     return setting % grid->axes[axis].count;
 }
 
-/* A chain is valid after each edit, so a value may be refused only until another is in place, as
- * `black` is until `white` has risen. Each is therefore set twice. */
+/* Sets every value twice, ignoring failures the first time. The chain checks each edit, so it may
+ * refuse a value until another is in place: a high `black` is refused until `white` has risen. */
 fsc_status sweep_grid_chain(const sweep_grid *grid, int setting, fsc_chain **chain,
                             fsc_error *error)
 {

@@ -13,7 +13,7 @@ static int luma(const uint8_t *pixel)
     return (9798 * pixel[0] + 19235 * pixel[1] + 3735 * pixel[2] + 16384) >> 15;
 }
 
-/* A mask may be painted in any colour, on black or on nothing. */
+/* The brightest channel times alpha, so a mask may be any colour, on black or on transparency. */
 static int strength(const uint8_t *pixel)
 {
     const int larger = pixel[0] > pixel[1] ? pixel[0] : pixel[1];

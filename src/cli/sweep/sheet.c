@@ -96,7 +96,7 @@ typedef struct span {
     int end;
 } span;
 
-/* The pixels, of `length`, that fall in one of `parts`; at least one. */
+/* Divides `length` pixels into `parts` equal spans, and gives one. It is never empty. */
 static span span_of(int part, int parts, int length)
 {
     const int start = (int)((int64_t)part * length / parts);
@@ -104,7 +104,7 @@ static span span_of(int part, int parts, int length)
     return (span){start, end > start ? end : start + 1};
 }
 
-/* The mean of a rectangle, laid on a grey. */
+/* The mean colour of a rectangle, with transparent pixels blended over the grey `ground`. */
 static void average(const fsc_frame *picture, span columns, span rows, int ground, uint8_t *result)
 {
     uint64_t sums[3] = {0};
