@@ -2,6 +2,7 @@ project(
   'filterscope',
   'c',
   version: '0.1.0',
+  license: 'MIT',
   meson_version: '>=0.61',
   default_options: ['c_std=c11', 'cpp_std=c++17', 'buildtype=release', 'warning_level=2'],
 )

@@ -11,7 +11,7 @@ install_data('../config.schema.json', install_dir: data_folder / 'filterscope')
 install_data('filterscope.desktop', install_dir: data_folder / 'applications')
 install_data('filterscope.svg', install_dir: data_folder / 'icons/hicolor/scalable/apps')
 install_subdir('../examples', install_dir: data_folder / 'doc/filterscope')
-install_data('../README.md', install_dir: data_folder / 'doc/filterscope')
+install_data('../README.md', '../LICENSE', install_dir: data_folder / 'doc/filterscope')
 install_subdir('../docs', install_dir: data_folder / 'doc/filterscope')
 
 # Both are made from the program's own help, so neither can fall behind it.

@@ -209,4 +209,8 @@ def test_the_deb_holds_a_working_program(root, tmp_path):
     run("dpkg-deb", "-x", package, tmp_path / "root")
     assert next(tmp_path.rglob("filterscope.pc")).read_text().startswith("prefix=/usr\n")
     assert (tmp_path / "root/usr/share/man/man1/filterscope.1.gz").is_file()
+    fields, terms = (tmp_path / "root/usr/share/doc/filterscope/copyright").read_text().split(
+        "\nLicense: MIT\n")
+    assert fields.endswith("Files: *\nCopyright: 2026 the filterscope authors")
+    assert re.sub(r"(?m)^ \.?", "", terms) == (root / "LICENSE").read_text().split("\n\n", 2)[2]
     Installation(tmp_path / "root/usr").check_main_job(tmp_path)
