@@ -19,7 +19,7 @@ pytest_options = {
 
 foreach area : [
   'fuzz', 'platform', 'core', 'chain', 'filters', 'gl',
-  'io', 'cli', 'batch', 'viewer', 'layout',
+  'io', 'cli', 'batch', 'viewer', 'layout', 'release',
 ]
   subdir(area)
 endforeach
