@@ -1,0 +1,28 @@
+# A step of .ci/run: the README's first command, on a Debian 13 with nothing installed.
+
+# Where this machine's own apt gets Debian from.
+debian_mirror() {
+    # shellcheck disable=SC2016
+    apt-get indextargets --format '$(REPO_URI)' 'Label: Debian' | sed -n 1p
+}
+
+step_debian13() {
+    local system=$PWD/build-debian13 mirror
+    apt_get update
+    mirror=$(debian_mirror)
+    [[ $mirror ]] || fail "apt's sources name no mirror of Debian"
+    rm -rf --one-file-system "$system"
+    debootstrap --variant=minbase trixie "$system" "$mirror" >/dev/null
+    mkdir "$system/filterscope"
+    git ls-files -z --cached --others --exclude-standard |
+        tar -c --null --ignore-failed-read -T - | tar -x -C "$system/filterscope"
+
+    # Nothing is mounted there. Without /proc, the loader cannot find the library from $ORIGIN.
+    local first_command=(chroot "$system" /usr/bin/env -C /filterscope HOME=/root LANG=C.UTF-8
+        PATH=/usr/sbin:/usr/bin LD_LIBRARY_PATH=/filterscope/build scripts/run)
+    env -i PATH="$PATH" "${first_command[@]}"
+    grep -qi '^run-time dependency imgui found: yes' \
+        "$system/filterscope/build/meson-logs/meson-log.txt" || fail "it was built with no panel"
+    tests/gl/on-display .ci/use-viewer "$system/filterscope" "${first_command[@]}"
+    rm -rf --one-file-system "$system"
+}
