@@ -13,6 +13,8 @@ step_debian13() {
     [[ $mirror ]] || fail "apt's sources name no mirror of Debian"
     rm -rf --one-file-system "$system"
     debootstrap --variant=minbase trixie "$system" "$mirror" >/dev/null
+    # Waiting for the disk after each package would take minutes.
+    echo force-unsafe-io >"$system/etc/dpkg/dpkg.cfg.d/unsafe-io"
     mkdir "$system/filterscope"
     git ls-files -z --cached --others --exclude-standard |
         tar -c --null --ignore-failed-read -T - | tar -x -C "$system/filterscope"
