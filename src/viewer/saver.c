@@ -2,6 +2,8 @@
 
 #include "io/path.h"
 #include "io/save.h"
+#include "platform/terminal.h"
+#include "platform/text.h"
 #include "viewer/chains.h"
 
 #include <filterscope/config.h>
@@ -110,6 +112,9 @@ static void report(image_saver *self, worker_job *job)
     save_job *save = (save_job *)job;
     messages_problem(self->board, PROBLEM_SAVE, NULL);
     if (job->status == FSC_OK) {
+        if (os_is_terminal(stdout)) {
+            os_text_make_printable(save->path); /* a script that reads a pipe needs it exact */
+        }
         printf("%s\n", save->path);
         fflush(stdout);
         messages_notice(self->board, NOTICE_HINT, "Saved %s", save->path);

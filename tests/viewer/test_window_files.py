@@ -2,6 +2,7 @@
 
 import json
 import os
+import select
 import shutil
 
 import numpy as np
@@ -220,3 +221,16 @@ def test_bad_input_gets_one_sentence(filterscope, source, tmp_path, arguments, s
     (tmp_path / "keys.json").write_text('{"keys": {"zoomin": "z"}}')
     result = filterscope(*arguments, "--device", "cpu", status=status)
     assert words in result.stderr and result.stderr.count("\n") == 1
+
+
+def test_a_saved_path_cannot_drive_the_terminal(start, source, filterscope, tmp_path):
+    screen, line = os.openpty()
+    program = tmp_path / "on-terminal"
+    program.write_text(f'#!/bin/sh\nexec "{filterscope.path}" "$@" >{os.ttyname(line)}\n')
+    program.chmod(0o755)
+    window = start("in.png", "--screenshot-dir", "a\x1b[2J\x9b", program=program)
+    window.keys("s")
+    window.wait(lambda: select.select([screen], [], [], 0)[0], "the path")
+    assert os.read(screen, 4096).startswith(b"a?[2J?/in-")
+    os.close(screen)
+    os.close(line)
