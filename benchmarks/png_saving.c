@@ -58,7 +58,8 @@ static double measure(const char *name, bool (*save)(const char *), const char *
     bool right = image_load(path, NULL, &saved, NULL) == FSC_OK &&
                  memcmp(saved.frame.pixels, rgba, sizeof rgba) == 0;
     image_destroy(&saved);
-    printf("%-16s %6.0f ms %6.2f MB\n", name, best, (double)file_identify(path, -1).size / 1e6);
+    printf("%-16s %6.0f ms %6.2f MB\n", name, best,
+           (double)file_identify(path, FILE_OUTPUT).size / 1e6);
     return right ? best : NAN;
 }
 

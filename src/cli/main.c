@@ -4,10 +4,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "cli/commands/commands.h"
 #include "cli/help.h"
+#include "io/file.h"
 #include "platform/process.h"
 #include "platform/wording/spelling.h"
 
@@ -64,7 +64,7 @@ static bool resembles_command(const char *word)
 {
     const char *similar = similar_command(word);
     return similar && labs((long)strlen(word) - (long)strlen(similar)) <= 2 &&
-           !strpbrk(word, "./") && *word == *similar && access(word, F_OK) != 0;
+           !strpbrk(word, "./") && *word == *similar && !file_exists(word);
 }
 
 static bool has_option(int count, char *const *words, const char *spelling)
@@ -83,7 +83,7 @@ static fsc_status check_missing_command(int count, char *const *words, fsc_error
 {
     for (int index = 1; index < count && *words[0] == '-'; index++) {
         const bool is_value = *words[index - 1] == '-' && !strchr(words[index - 1], '=');
-        if (!is_value && find_command(words[index]) && access(words[index], F_OK) != 0) {
+        if (!is_value && find_command(words[index]) && !file_exists(words[index])) {
             return fsc_fail(error, FSC_ERROR_CONFIG,
                             "the command comes before its options: filterscope %s %s ...",
                             words[index], words[0]);

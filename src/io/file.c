@@ -159,6 +159,11 @@ fsc_status file_check_writable(const char *path, fsc_error *error)
     return status;
 }
 
+bool file_exists(const char *path)
+{
+    return access(path, F_OK) == 0;
+}
+
 bool file_is_stream(const char *path)
 {
     struct stat facts;
@@ -167,8 +172,9 @@ bool file_is_stream(const char *path)
            (stat(path, &facts) == 0 && !S_ISREG(facts.st_mode) && !S_ISDIR(facts.st_mode));
 }
 
-file_identity file_identify(const char *path, int standard_descriptor)
+file_identity file_identify(const char *path, file_role role)
 {
+    const int standard_descriptor = role == FILE_INPUT ? STDIN_FILENO : STDOUT_FILENO;
     struct stat facts;
     int failed = path_is_standard(path) ? fstat(standard_descriptor, &facts) : stat(path, &facts);
     if (failed || !S_ISREG(facts.st_mode)) {
@@ -190,7 +196,7 @@ bool file_would_replace(const char *target, const char *input)
     if (!input) {
         return false;
     }
-    const file_identity written = file_identify(target, STDOUT_FILENO);
-    const file_identity taken = file_identify(input, STDIN_FILENO);
+    const file_identity written = file_identify(target, FILE_OUTPUT);
+    const file_identity taken = file_identify(input, FILE_INPUT);
     return written.exists && file_identity_compare(&written, &taken) == 0;
 }

@@ -37,6 +37,8 @@ fsc_status file_write_new(const char *path, const void *bytes, size_t size, bool
  * read-only file. It changes nothing, so a command can call it before its work. Streams pass. */
 fsc_status file_check_writable(const char *path, fsc_error *error);
 
+/* Whether a path leads to anything: a file, a folder or a device. */
+bool file_exists(const char *path);
 /* Whether a path is "-", a device, a pipe or a name for an open descriptor. */
 bool file_is_stream(const char *path);
 
@@ -48,8 +50,10 @@ typedef struct file_identity {
     uint64_t size;
 } file_identity;
 
-/* "-" stands for `standard_descriptor`. */
-file_identity file_identify(const char *path, int standard_descriptor);
+typedef enum file_role { FILE_INPUT, FILE_OUTPUT } file_role;
+
+/* `role` says which standard stream "-" stands for. */
+file_identity file_identify(const char *path, file_role role);
 /* An order for sorting; 0 is the same file. */
 int file_identity_compare(const file_identity *first, const file_identity *second);
 /* Whether an output and an input, either of which may be "-", are one regular file. The input

@@ -3,9 +3,9 @@
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <strings.h>
 
 #include "platform/thread.h"
+#include "platform/wording/spelling.h"
 
 struct batch_devices {
     const char *names;
@@ -70,7 +70,7 @@ void batch_devices_destroy(batch_devices *devices)
 
 bool batch_devices_allow_cpu(const batch_devices *devices)
 {
-    return strcasecmp(devices->names, "auto") == 0 || strcasecmp(devices->names, "all") == 0;
+    return os_same_name(devices->names, "auto") || os_same_name(devices->names, "all");
 }
 
 bool batch_devices_starting(const batch_devices *devices)

@@ -2,7 +2,6 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "cli/batch/file_list.h"
 #include "cli/batch/skipped.h"
@@ -114,8 +113,7 @@ static bool make_relative(const char *path, char *relative)
 static fsc_status add_listed(void *data, const char *written, const char *bare)
 {
     const input_search *work = data;
-    const bool literal = strcmp(written, bare) == 0 || folder_exists(written) ||
-                         file_identify(written, STDIN_FILENO).exists;
+    const bool literal = strcmp(written, bare) == 0 || file_exists(written);
     const char *line = literal ? written : bare;
     const char *path = path_is_standard(line) ? "./-" : line;
     if (folder_exists(path)) {

@@ -2,7 +2,6 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "io/file.h"
 #include "io/path.h"
@@ -51,8 +50,8 @@ static int by_written(const void *first, const void *second)
 
 static bool is_same_input(const char *first, const char *second)
 {
-    file_identity one = file_identify(first, STDIN_FILENO);
-    file_identity other = file_identify(second, STDIN_FILENO);
+    file_identity one = file_identify(first, FILE_INPUT);
+    file_identity other = file_identify(second, FILE_INPUT);
     return strcmp(first, second) == 0 || (one.exists && file_identity_compare(&one, &other) == 0);
 }
 
@@ -79,13 +78,13 @@ static fsc_status check_no_input_is_replaced(entry *entries, size_t count, fsc_e
     bool any_exists = false;
     for (entry *next = entries; next < entries + count; next++) {
         if (next->wanted) {
-            next->written = file_identify(next->output, STDOUT_FILENO);
+            next->written = file_identify(next->output, FILE_OUTPUT);
             any_exists |= next->written.exists;
         }
     }
     qsort(entries, count, sizeof *entries, by_written);
     for (const entry *next = entries; any_exists && next < entries + count; next++) {
-        entry key = {.written = file_identify(next->input, STDIN_FILENO)};
+        entry key = {.written = file_identify(next->input, FILE_INPUT)};
         const entry *clash = bsearch(&key, entries, count, sizeof *entries, by_written);
         if (key.written.exists && clash) {
             return fsc_fail(

@@ -1,7 +1,6 @@
 #include "cli/batch/worker.h"
 
 #include <stdlib.h>
-#include <unistd.h>
 
 #include "io/file.h"
 #include "io/folder.h"
@@ -119,7 +118,7 @@ static fsc_status load(batch_worker *worker, const char *input, image *picture, 
     batch_shared *shared = worker->shared;
     const image_options options = {
         .as_stored = shared->request->call->as_stored, .lend = provide_frame, .lender = worker};
-    const uint64_t file_bytes = file_identify(input, STDIN_FILENO).size;
+    const uint64_t file_bytes = file_identify(input, FILE_INPUT).size;
     reserve(worker, &shared->file_budget, file_bytes);
     const fsc_status status = image_load(input, &options, picture, error);
     batch_budget_give_back(&shared->file_budget, file_bytes);

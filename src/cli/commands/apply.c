@@ -1,7 +1,6 @@
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 #include "cli/batch/images.h"
 #include "cli/batch/video.h"
@@ -10,6 +9,7 @@
 #include "io/folder.h"
 #include "io/path.h"
 #include "platform/terminal.h"
+#include "platform/wording/spelling.h"
 
 enum { MOST_JOBS = 1024 };
 
@@ -107,7 +107,7 @@ static bool names_video(const char *path)
                                              "avi", "wmv", "flv", "mpg", "mpeg",
                                              "ts",  "mts", "ogv", "y4m", "gif"};
     for (size_t index = 0; index < sizeof extensions / sizeof *extensions; index++) {
-        if (strcasecmp(path_extension(path), extensions[index]) == 0) {
+        if (os_same_name(path_extension(path), extensions[index])) {
             return true;
         }
     }

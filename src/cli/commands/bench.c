@@ -10,6 +10,7 @@
 #include "io/file.h"
 #include "io/path.h"
 #include "io/sample.h"
+#include "platform/wording/spelling.h"
 
 enum { USUAL_WIDTH = 3840, USUAL_HEIGHT = 2160 };
 enum { LEAST_RUNS = 10, LEAST_BUDGET_RUNS = 100, MOST_RUNS = 1000, RUN_LIMIT = 1000000 };
@@ -57,7 +58,7 @@ static fsc_status read_options(const arguments *given, benchmark *bench, fsc_err
         arguments_real(given, "budget", 1e-6, 1e6, &report->budget_ms, error)) {
         return FSC_ERROR_CONFIG;
     }
-    if (plot && strcasecmp(path_extension(plot), "svg") != 0) {
+    if (plot && !os_same_name(path_extension(plot), "svg")) {
         return fsc_fail(error, FSC_ERROR_CONFIG, "--plot draws SVG, so \"%s\" must end in .svg",
                         plot);
     }

@@ -3,12 +3,12 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "cli/commands/commands.h"
 #include "cli/common/json.h"
 #include "cli/common/self_check.h"
 #include "io/codecs.h"
+#include "io/file.h"
 #include "platform/wording/message.h"
 #include "viewer/viewer.h"
 
@@ -135,7 +135,7 @@ static void print_report(const diagnosis *found)
     }
     const char *path = found->chains.user_path;
     print_line("yours", "%s%s", path ? path : "none: neither HOME nor XDG_CONFIG_HOME is set",
-               path && access(path, F_OK) != 0 ? " (not there yet)" : "");
+               path && !file_exists(path) ? " (not there yet)" : "");
     print_line("chains", "%d; the default is \"%s\"", fsc_config_chain_count(found->chains.config),
                chain_source_name(&found->chains));
 }

@@ -228,7 +228,7 @@ fsc_status arguments_choice(const arguments *given, const char *name, const char
     }
     char list[FSC_MESSAGE_SIZE / 2] = "";
     for (int at = 0; choices[at]; at++) {
-        if (strcasecmp(text, choices[at]) == 0) {
+        if (os_same_name(text, choices[at])) {
             *index = at;
             return FSC_OK;
         }

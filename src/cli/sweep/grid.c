@@ -128,7 +128,7 @@ static fsc_status add_axis(sweep_grid *grid, const char *text, fsc_error *error)
         return status;
     }
     for (const sweep_axis *earlier = grid->axes; earlier < axis; earlier++) {
-        if (strcasecmp(earlier->label, axis->label) == 0) {
+        if (os_same_name(earlier->label, axis->label)) {
             return fsc_fail(error, FSC_ERROR_CONFIG, "%s already varies", axis->label);
         }
     }
@@ -192,7 +192,7 @@ static fsc_status check_enabled(const sweep_grid *grid, int stage, fsc_error *er
 {
     bool runs = fsc_chain_enabled(grid->base, stage);
     for (const sweep_axis *axis = grid->axes; axis < grid->axes + grid->axis_count; axis++) {
-        runs = runs || (axis->stage == stage && strcasecmp(axis->parameter, "enabled") == 0);
+        runs = runs || (axis->stage == stage && os_same_name(axis->parameter, "enabled"));
     }
     return runs ? FSC_OK
                 : fsc_fail(error, FSC_ERROR_CONFIG, "stage %d is off; add --vary %d.enabled=true",

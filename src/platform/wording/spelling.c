@@ -99,6 +99,15 @@ static const char *find_nearest(const char *typed, const char *const *names, boo
     return nearest;
 }
 
+bool os_same_name(const char *first, const char *second)
+{
+    while (*first && os_ascii_lower(*first) == os_ascii_lower(*second)) {
+        first++;
+        second++;
+    }
+    return *first == *second;
+}
+
 const char *os_nearest_name(const char *typed, const char *const *names)
 {
     return find_nearest(typed, names, false);
