@@ -21,7 +21,8 @@ window_tests_in() {
     logs+=("$log")
 }
 
-# Meson 0.61 and glad 1, as Ubuntu 22.04 has, and the oldest CUDA on conda-forge.
+# Meson 0.61 and glad 1, as Ubuntu 22.04 has, and the oldest CUDA on conda-forge. The window
+# is under a window manager here.
 step_oldest() {
     local cuda=$downloads/cuda-12.0 python=$downloads/oldest-python
     # An old nvcc refuses a new g++, so it gets one of its own.
@@ -34,10 +35,10 @@ step_oldest() {
     chmod +x "$python/bin/nvcc"
     local PATH=$python/bin:$PATH
     set_up build-oldest -Dcuda=enabled -Dgpu_architectures=75 -Doptimization=0
-    window_tests_in build-oldest window-basics
+    FILTERSCOPE_TEST_DESKTOP=openbox window_tests_in build-oldest window-basics
 }
 
-# Dear ImGui 1.92 and GLFW 3.4.
+# Dear ImGui 1.92 and GLFW 3.4, on Wayland.
 step_newest() {
     local prefix=$downloads/imgui-1.92
     # Among their dependencies is a libGL that would hide the system's Mesa.
@@ -51,5 +52,5 @@ Libs: -L$prefix/lib -Wl,-rpath,$prefix/lib -limgui
 END
     set_up build-newest -Dcuda=disabled -Dimgui=enabled -Doptimization=0 \
         -Dpkg_config_path="$prefix/lib/pkgconfig"
-    window_tests_in build-newest window-panel
+    FILTERSCOPE_TEST_DESKTOP=sway window_tests_in build-newest window-panel window-wayland
 }

@@ -109,12 +109,12 @@ static bool has_chain(const fsc_config *config, const char *name)
     return config && fsc_config_find_chain(config, name, &index, NULL) == FSC_OK;
 }
 
-/* Puts a chain first, under a name that no other has, there or in `hidden`, which may be NULL. */
-static fsc_status put_apart(fsc_config *config, const fsc_config *hidden, const char *name,
+/* Puts a chain first in `config`, under a name that neither of `others` has. Those may be NULL. */
+static fsc_status put_apart(fsc_config *config, const fsc_config *const others[2], const char *name,
                             const char *origin, const fsc_chain *chain, fsc_error *error)
 {
     char *unique = strdup(name);
-    for (int number = 2; unique && (has_chain(config, unique) || has_chain(hidden, unique));
+    for (int number = 2; unique && (has_chain(others[0], unique) || has_chain(others[1], unique));
          number++) {
         free(unique);
         unique = path_format("%s-%d", name, number);
@@ -122,6 +122,34 @@ static fsc_status put_apart(fsc_config *config, const fsc_config *hidden, const 
     const fsc_status status =
         unique ? fsc_config_put_chain(config, unique, origin, chain, error) : out_of_memory(error);
     free(unique);
+    return status;
+}
+
+/* Puts `count` of the given chains, from `first` on, at the front of `config`, renaming those whose
+ * names the source has. Each addition copies the config, so they are joined by halves. */
+static fsc_status put_all_apart(fsc_config *config, const chain_source *source,
+                                const fsc_config *given, int first, int count, fsc_error *error)
+{
+    if (count == 1) {
+        const char *name = fsc_config_chain_name(given, first);
+        const fsc_config *others[] = {source->config,
+                                      has_chain(source->config, name) ? given : NULL};
+        return put_apart(config, others, name, source->request.config_path,
+                         fsc_config_chain(given, first), error);
+    }
+    const int half = count / 2;
+    fsc_config *front = NULL;
+    fsc_status status = fsc_config_create(&front, error);
+    if (status == FSC_OK) {
+        status = put_all_apart(front, source, given, first, half, error);
+    }
+    if (status == FSC_OK) {
+        status = put_all_apart(config, source, given, first + half, count - half, error);
+    }
+    if (status == FSC_OK) {
+        status = fsc_config_overlay(config, front, error);
+    }
+    fsc_config_destroy(front);
     return status;
 }
 
@@ -156,10 +184,15 @@ static fsc_status adopt(chain_source *source, const fsc_config *given, fsc_error
         }
         return fsc_config_overlay(source->config, given, error);
     }
-    for (int index = count - 1; index >= 0 && status == FSC_OK; index--) {
-        status = put_apart(source->config, NULL, fsc_config_chain_name(given, index),
-                           request->config_path, fsc_config_chain(given, index), error);
+    fsc_config *renamed = NULL;
+    status = fsc_config_create(&renamed, error);
+    if (status == FSC_OK) {
+        status = put_all_apart(renamed, source, given, 0, count, error);
     }
+    if (status == FSC_OK) {
+        status = fsc_config_overlay(source->config, renamed, error);
+    }
+    fsc_config_destroy(renamed);
     return status;
 }
 
@@ -199,7 +232,8 @@ static fsc_status load_specs(chain_source *source, fsc_error *error)
         status = load_defaults(&own, error);
     }
     if (status == FSC_OK) {
-        status = put_apart(source->config, own.config, spec_name, spec_source, chain, error);
+        const fsc_config *others[] = {source->config, own.config};
+        status = put_apart(source->config, others, spec_name, spec_source, chain, error);
     }
     source->selected = 0;
     fsc_config_destroy(own.config);
@@ -274,17 +308,27 @@ static fsc_status make_folder_for(const char *path, fsc_error *error)
     return status;
 }
 
-fsc_status chain_source_save(const char *path, const char *name, const fsc_chain *chain,
-                             fsc_error *error)
+fsc_status chain_source_lock(const char *path, os_lock *lock, fsc_error *error)
 {
+    const double patience_seconds = 10;
     if (!path) {
         return fsc_fail(error, FSC_ERROR_IO,
                         "there is nowhere to save the chain: set HOME or XDG_CONFIG_HOME");
     }
+    const fsc_status status = is_missing(path) ? make_folder_for(path, error) : FSC_OK;
+    if (status == FSC_OK && !os_lock_folder_of(path, patience_seconds, lock)) {
+        return fsc_fail(error, FSC_ERROR_IO, "%s: another program keeps its folder locked", path);
+    }
+    return status;
+}
+
+fsc_status chain_source_save(const char *path, const char *name, const fsc_chain *chain,
+                             fsc_error *error)
+{
     buffer contents = {0};
     fsc_text edited = {0};
-    fsc_status status = is_missing(path) ? make_folder_for(path, error)
-                                         : file_read(path, FSC_MAX_CONFIG_BYTES, &contents, error);
+    fsc_status status =
+        is_missing(path) ? FSC_OK : file_read(path, FSC_MAX_CONFIG_BYTES, &contents, error);
     if (status == FSC_OK) {
         status = fsc_config_edit(contents.bytes, contents.size, path, name, chain, &edited, error);
     }

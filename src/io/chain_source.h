@@ -2,6 +2,8 @@
 #ifndef IO_CHAIN_SOURCE_H
 #define IO_CHAIN_SOURCE_H
 
+#include "platform/lock.h"
+
 #include <filterscope/config.h>
 
 /* What the command line said. Load it again to see what has changed on disk. */
@@ -38,8 +40,11 @@ const char *chain_source_name(const chain_source *source);
  * user has no home folder. */
 const char *chain_source_save_path(const chain_source *source, int index);
 
+/* Waits until no other viewer is saving into this config, and keeps them out until os_unlock. Makes
+ * the file's folder if it is missing. `path` may be NULL, which fails. */
+fsc_status chain_source_lock(const char *path, os_lock *lock, fsc_error *error);
 /* Writes one chain into a config file, atomically, and leaves the rest of its text as it is on disk
- * now. Makes the file and its folder if they are missing. */
+ * now. Makes the file if it is missing. The caller holds the lock. */
 fsc_status chain_source_save(const char *path, const char *name, const fsc_chain *chain,
                              fsc_error *error);
 

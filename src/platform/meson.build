@@ -2,6 +2,7 @@ platform_sources = files(
   'c_locale.c',
   'clock.c',
   'linux/cgroup.c',
+  'lock.c',
   'machine.c',
   'memory.c',
   'process.c',

@@ -112,15 +112,17 @@ static fsc_status save_frame(workbench *bench, int unused, fsc_error *error)
         status = saver_save(bench->saver, bench->source, viewed, workbench_entry(bench)->name,
                             bench->devices, error);
     }
+    if (status != FSC_OK) {
+        saver_report_failure(bench->saver, error);
+    }
     fsc_chain_destroy(viewed);
-    return status;
+    return FSC_OK;
 }
 
 static bool save_entry(workbench *bench, shelf_entry *entry)
 {
     fsc_error error;
-    bool saved = shelf_free_name(&bench->shelf, entry, &bench->board, &error) == FSC_OK &&
-                 shelf_entry_save(entry, &error) == FSC_OK;
+    bool saved = shelf_save(&bench->shelf, entry, &bench->board, &error) == FSC_OK;
     if (!saved) {
         fsc_fail(&error, error.status, "\"%s\" was not saved: %s", entry->name, error.message);
     }

@@ -2,6 +2,8 @@
 
 #include "viewer/chains.h"
 
+#include <stdlib.h>
+
 static void keep_only(chain_history *history, int count)
 {
     while (history->count > count) {
@@ -24,6 +26,12 @@ fsc_status history_record(chain_history *history, fsc_error *error)
         (history->count > 0 && chains_same(history->chain, history->states[history->position]))) {
         return FSC_OK;
     }
+    size_t room = (size_t)history->count + 1;
+    fsc_chain **states = (fsc_chain **)realloc((void *)history->states, room * sizeof(fsc_chain *));
+    if (!states) {
+        return fsc_fail(error, FSC_ERROR_MEMORY, "out of memory");
+    }
+    history->states = states;
     fsc_chain *state = NULL;
     fsc_status status = chains_assign(&state, history->chain, error);
     if (status != FSC_OK) {
@@ -73,6 +81,7 @@ fsc_status history_step(chain_history *history, int direction, fsc_error *error)
 void history_destroy(chain_history *history)
 {
     keep_only(history, 0);
+    free((void *)history->states);
     fsc_chain_destroy(history->chain);
     *history = (chain_history){0};
 }

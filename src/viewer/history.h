@@ -8,8 +8,8 @@ enum { HISTORY_STATES = 256 };
 
 /* A zeroed history is empty. */
 typedef struct chain_history {
-    fsc_chain *chain; /* edit this; undo and redo give it a new address */
-    fsc_chain *states[HISTORY_STATES];
+    fsc_chain *chain;   /* edit this; undo and redo give it a new address */
+    fsc_chain **states; /* at most HISTORY_STATES, oldest first */
     int count;
     int position;
 } chain_history;

@@ -5,6 +5,7 @@
 #include "viewer/renderer.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 /* Figures that change with every frame are shown as means over this long. */
 static const double METER_SECONDS = 0.5;
@@ -184,7 +185,7 @@ static void capture_window(main_loop *loop)
         status = saver_save(bench->saver, capture, NULL, NULL, NULL, &error);
     }
     if (status != FSC_OK) {
-        messages_problem(&bench->board, PROBLEM_SAVE, error.message);
+        saver_report_failure(bench->saver, &error);
     }
     picture_hold(&capture, NULL);
     bench->capture_window = false;
@@ -245,10 +246,30 @@ static fsc_status take_turns(main_loop *loop, fsc_error *error)
     return status;
 }
 
+/* The loop that is running, if any. */
+static main_loop *running;
+
+/* When its connection drops, Xlib calls exit from inside whichever call noticed. Nothing here may
+ * use the display. It ends the process at once, as other threads still use what exit would free. */
+static void keep_work_at_exit(void)
+{
+    if (!running) {
+        return;
+    }
+    messages_print("the connection to the display was lost");
+    panel_finish_typing(running->panel);
+    workbench_print_unsaved(running->bench);
+    window_stop_waking();
+    saver_finish(running->bench->saver);
+    _Exit(EXIT_FAILURE);
+}
+
 fsc_status loop_run(workbench *bench, main_window *window, device_backend *backend,
                     fsc_error *error)
 {
     main_loop loop = {.bench = bench, .window = window, .damaged = true};
+    running = &loop;
+    atexit(keep_work_at_exit);
     loop.last_current = loop.meter.started = system_seconds();
     fsc_status status =
         engine_create(backend, window_gl_loader, window_wake, &bench->board, &loop.engine, error);
@@ -265,10 +286,14 @@ fsc_status loop_run(workbench *bench, main_window *window, device_backend *backe
         }
         window_show(window, true);
         status = take_turns(&loop, error);
+        panel_finish_typing(loop.panel);
         window_show(window, false);
     }
-    panel_destroy(loop.panel);
+    side_panel *panel = loop.panel;
+    loop.panel = NULL; /* the display may yet be lost, inside any of these calls */
+    panel_destroy(panel);
     renderer_destroy(loop.renderer);
     engine_destroy(loop.engine);
+    running = NULL;
     return status;
 }

@@ -23,7 +23,8 @@ foreach shader : ['quad.vert', 'image.frag']
 endforeach
 
 viewer_needs = [
-  io_dependency, glad_dependency, dependency('glfw3', version: '>=3.3'), maths, threads,
+  io_dependency, platform_dependency, glad_dependency,
+  dependency('glfw3', version: '>=3.3'), maths, threads,
 ]
 viewer_library = static_library(
   'filterscope-viewer',

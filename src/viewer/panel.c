@@ -16,12 +16,15 @@ enum { NARROWEST_WINDOW = 600, LOWEST_WINDOW = 300 };
 enum { FRAMES_TO_SETTLE = 3 };
 
 static const char *const font_families[] = {"Inter", "Noto Sans", "DejaVu Sans", NULL};
+static const window_event enter = {.kind = EVENT_KEY, .chord.key = KEY_ENTER};
 
 struct side_panel {
     workbench *bench;
     const viewer_status *status;
     os_font_files fonts;
     filter_search search;
+    window_surface surface; /* of the frame that was built last */
+    bool building;
     int revealed_stage;
     int frames_to_reveal; /* the list's height is known only a frame after it grows */
 };
@@ -92,6 +95,8 @@ static void build(side_panel *self, window_surface surface)
                      (float)(surface.height / surface.scale)};
     panel_frame frame = {
         .bench = self->bench, .status = self->status, .window = window, .image = window};
+    self->surface = surface;
+    self->building = true;
     ui_begin_frame(surface.width, surface.height, surface.scale, system_seconds());
     if (is_shown(self->bench, surface)) {
         build_surround(self, &frame);
@@ -99,6 +104,7 @@ static void build(side_panel *self, window_surface surface)
     panel_bars_build_overlay(&frame);
     panel_dialogs_build(&frame, &self->search);
     ui_end_frame();
+    self->building = false;
     if (frame.command) {
         commands_run(self->bench, commands_find(frame.command));
     } else if (!ui_in_use()) { /* so that a whole drag is one step to undo */
@@ -106,10 +112,24 @@ static void build(side_panel *self, window_surface surface)
     }
 }
 
+void panel_finish_typing(side_panel *self)
+{
+    if (self && !self->building && ui_is_typing()) {
+        ui_feed(&enter);
+        build(self, self->surface);
+        build(self, self->surface);
+    }
+}
+
 /* Every event gets frames of its own, which are not drawn, so none is lost however fast they come
  * or however slowly the window draws. ImGui acts on some only in the frame after. */
 bool panel_handle(side_panel *self, const window_event *event, window_surface surface)
 {
+    /* The field is about to go, or to stand for another chain. */
+    if (event->kind == EVENT_CLOSE || event->kind == EVENT_DROP ||
+        !is_shown(self->bench, surface)) {
+        panel_finish_typing(self);
+    }
     if (surface.width == 0 || surface.height == 0) {
         return false;
     }
@@ -126,7 +146,6 @@ bool panel_handle(side_panel *self, const window_event *event, window_surface su
         return false;
     }
     /* A shortcut ends the typing, as Enter does, and then runs its command. */
-    static const window_event enter = {.kind = EVENT_KEY, .chord.key = KEY_ENTER};
     bool shortcut = key && ui_is_shortcut(event->chord);
     ui_feed(shortcut ? &enter : event);
     build(self, surface);
@@ -139,6 +158,9 @@ bool panel_handle(side_panel *self, const window_event *event, window_surface su
 
 void panel_draw(side_panel *self, window_surface surface)
 {
+    if (!is_shown(self->bench, surface)) {
+        panel_finish_typing(self);
+    }
     for (int i = 0; i < FRAMES_TO_SETTLE; i++) {
         build(self, surface);
     }

@@ -18,6 +18,9 @@ void panel_destroy(side_panel *self);
 view_area panel_image_area(const workbench *bench, window_surface surface);
 /* Returns whether the event was the panel's. */
 bool panel_handle(side_panel *self, const window_event *event, window_surface surface);
+/* Takes a value that is being typed, as Enter would. Makes no call to GL or the window. `self` may
+ * be NULL. */
+void panel_finish_typing(side_panel *self);
 void panel_draw(side_panel *self, window_surface surface);
 
 #endif

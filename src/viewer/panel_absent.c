@@ -30,6 +30,11 @@ bool panel_handle(side_panel *self, const window_event *event, window_surface su
     return false;
 }
 
+void panel_finish_typing(side_panel *self)
+{
+    (void)self;
+}
+
 void panel_draw(side_panel *self, window_surface surface)
 {
     (void)self, (void)surface;

@@ -181,6 +181,7 @@ static void build_quit(panel_frame *frame)
                         names[0] ? ", " : "Not yet saved: ", shelf->entries[i]->name);
         }
     }
+    text_make_printable(names);
     dialog_layout layout = begin_dialog(frame, QUIT_WIDTH, 3 * TITLE_HEIGHT - 6);
     ui_box *content = &layout.content;
     ui_text(box_cut_top(content, HELP_ROW), UI_STRONG, COLOUR_TEXT, 0, "Save your changes?");

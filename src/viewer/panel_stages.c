@@ -7,20 +7,26 @@
 
 enum { HEADING_HEIGHT = 32, CARD_PADDING = 6, CARD_GAP = 6, ICON_WIDTH = 22, TIME_WIDTH = 62 };
 
+static void write_label(const shelf_entry *entry, char *label, size_t size)
+{
+    snprintf(label, size, "%.200s%s", entry->name, shelf_entry_edited(entry) ? " *" : "");
+    text_make_printable(label);
+}
+
 static void build_chain_menu(workbench *bench, ui_box box)
 {
-    char name[256] = "";
-    text_append(name, sizeof name, "%s%s", workbench_entry(bench)->name,
-                shelf_entry_edited(workbench_entry(bench)) ? " *" : "");
-    if (!widget_menu("chains", box, UI_STRONG, name)) {
+    char label[256];
+    write_label(workbench_entry(bench), label, sizeof label);
+    if (!widget_menu("chains", box, UI_STRONG, label)) {
         return;
     }
     for (int i = 0; i < bench->shelf.count; i++) {
-        const shelf_entry *entry = bench->shelf.entries[i];
-        snprintf(name, sizeof name, "%s%s", entry->name, shelf_entry_edited(entry) ? " *" : "");
-        if (ui_menu_item(name, i == bench->shelf.current)) {
+        write_label(bench->shelf.entries[i], label, sizeof label);
+        ui_push(i);
+        if (ui_menu_item(label, i == bench->shelf.current)) {
             workbench_choose_chain(bench, i);
         }
+        ui_pop();
     }
     ui_menu_end();
 }

@@ -15,6 +15,7 @@ struct image_saver {
     const char *folder;
     message_board *board;
     worker *writer;
+    int failures;
 };
 
 typedef struct save_job {
@@ -107,19 +108,27 @@ fsc_status saver_save(image_saver *self, picture *source, const fsc_chain *chain
     return status;
 }
 
+void saver_report_failure(image_saver *self, const fsc_error *cause)
+{
+    self->failures++;
+    messages_problem(self->board, PROBLEM_SAVE,
+                     NULL); /* so that the same words are printed again */
+    messages_problem(self->board, PROBLEM_SAVE, cause->message);
+}
+
 static void report(image_saver *self, worker_job *job)
 {
     save_job *save = (save_job *)job;
-    messages_problem(self->board, PROBLEM_SAVE, NULL);
     if (job->status == FSC_OK) {
         if (os_is_terminal(stdout)) {
             os_text_make_printable(save->path); /* a script that reads a pipe needs it exact */
         }
+        messages_problem(self->board, PROBLEM_SAVE, NULL);
         printf("%s\n", save->path);
         fflush(stdout);
         messages_notice(self->board, NOTICE_HINT, "Saved %s", save->path);
     } else {
-        messages_problem(self->board, PROBLEM_SAVE, job->error.message);
+        saver_report_failure(self, &job->error);
     }
     destroy_job(save);
 }
@@ -129,6 +138,14 @@ void saver_update(image_saver *self)
     for (worker_job *job; (job = worker_collect(self->writer));) {
         report(self, job);
     }
+}
+
+int saver_finish(image_saver *self)
+{
+    for (worker_job *job; (job = worker_wait(self->writer));) {
+        report(self, job);
+    }
+    return self->failures;
 }
 
 fsc_status saver_create(const char *folder, worker_wake wake, message_board *board,
@@ -149,9 +166,7 @@ void saver_destroy(image_saver *self)
     if (!self) {
         return;
     }
-    for (worker_job *job; (job = worker_wait(self->writer));) {
-        report(self, job);
-    }
+    saver_finish(self);
     worker_destroy(self->writer);
     free(self);
 }

@@ -20,5 +20,9 @@ fsc_status saver_save(image_saver *self, picture *source, const fsc_chain *chain
                       const char *chain_name, const char *devices, fsc_error *error);
 /* Reports the saves that have finished. */
 void saver_update(image_saver *self);
+/* Reports and counts a screenshot that failed before it could be queued. */
+void saver_report_failure(image_saver *self, const fsc_error *cause);
+/* Waits for every save and reports it. Returns how many have failed since the start. */
+int saver_finish(image_saver *self);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include "io/path.h"
 #include "viewer/chains.h"
+#include "viewer/system.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -56,16 +57,6 @@ void shelf_entry_print_edits(const shelf_entry *entry)
     free(spec);
 }
 
-fsc_status shelf_entry_save(shelf_entry *entry, fsc_error *error)
-{
-    fsc_status status = chain_source_save(entry->path, entry->name, entry->history.chain, error);
-    if (status != FSC_OK) {
-        return status;
-    }
-    entry->unfiled = false;
-    return chains_assign(&entry->saved, entry->history.chain, error);
-}
-
 static fsc_status update_entry(shelf_entry *entry, const chain_source *source, int index,
                                message_board *board, fsc_error *error)
 {
@@ -85,31 +76,6 @@ static fsc_status update_entry(shelf_entry *entry, const chain_source *source, i
     }
     fsc_status status = history_replace(&entry->history, chain, error);
     return status == FSC_OK ? chains_assign(&entry->saved, chain, error) : status;
-}
-
-/* Puts the source's chain `index` at that place on the shelf, which has room for it. */
-static fsc_status merge_entry(chain_shelf *shelf, const chain_source *source, int index,
-                              message_board *board, fsc_error *error)
-{
-    const char *name = fsc_config_chain_name(source->config, index);
-    int found = shelf_find(shelf, name);
-    shelf_entry *entry = found >= 0 ? shelf->entries[found] : calloc(1, sizeof *entry);
-    if (entry && found < 0) {
-        entry->name = strdup(name);
-    }
-    fsc_status status = entry && entry->name ? update_entry(entry, source, index, board, error)
-                                             : fsc_fail(error, FSC_ERROR_MEMORY, "out of memory");
-    if (status != FSC_OK) {
-        if (found < 0) {
-            destroy_entry(entry);
-        }
-        return status;
-    }
-    for (int i = found >= 0 ? found : shelf->count++; i > index; i--) {
-        shelf->entries[i] = shelf->entries[i - 1];
-    }
-    shelf->entries[index] = entry;
-    return FSC_OK;
 }
 
 static bool source_has(const chain_source *source, const char *name)
@@ -140,8 +106,10 @@ static fsc_status yield_name(const chain_shelf *shelf, shelf_entry *entry,
     return FSC_OK;
 }
 
-fsc_status shelf_free_name(const chain_shelf *shelf, shelf_entry *entry, message_board *board,
-                           fsc_error *error)
+/* Gives a never-saved chain a new name if the user's config already has that one. Reads the config
+ * itself, because with -c its chains are not in the list. */
+static fsc_status avoid_users_names(const chain_shelf *shelf, shelf_entry *entry,
+                                    message_board *board, fsc_error *error)
 {
     if (!entry->unfiled) {
         return FSC_OK;
@@ -155,42 +123,96 @@ fsc_status shelf_free_name(const chain_shelf *shelf, shelf_entry *entry, message
     return status;
 }
 
-static void drop_missing(chain_shelf *shelf, int first_missing, const shelf_entry *current)
+fsc_status shelf_save(const chain_shelf *shelf, shelf_entry *entry, message_board *board,
+                      fsc_error *error)
 {
-    int kept = first_missing;
-    for (int i = first_missing; i < shelf->count; i++) {
+    /* The name is chosen under the lock too, or two viewers could choose the same. */
+    os_lock lock = {0};
+    system_trace("save %s", entry->name);
+    fsc_status status = chain_source_lock(entry->path, &lock, error);
+    if (status == FSC_OK) {
+        status = avoid_users_names(shelf, entry, board, error);
+    }
+    if (status == FSC_OK) {
+        status = chain_source_save(entry->path, entry->name, entry->history.chain, error);
+    }
+    os_unlock(&lock);
+    entry->save_failed = status != FSC_OK;
+    if (status != FSC_OK) {
+        return status;
+    }
+    entry->unfiled = false;
+    return chains_assign(&entry->saved, entry->history.chain, error);
+}
+
+/* Brings `*entry` up to date with the source's chain `index`, and creates it if it is NULL. */
+static fsc_status merge_entry(shelf_entry **entry, const chain_source *source, int index,
+                              message_board *board, fsc_error *error)
+{
+    if (*entry) {
+        return update_entry(*entry, source, index, board, error);
+    }
+    shelf_entry *created = calloc(1, sizeof *created);
+    if (created) {
+        created->name = strdup(fsc_config_chain_name(source->config, index));
+    }
+    fsc_status status = created && created->name
+                            ? update_entry(created, source, index, board, error)
+                            : fsc_fail(error, FSC_ERROR_MEMORY, "out of memory");
+    if (status == FSC_OK) {
+        *entry = created;
+    } else {
+        destroy_entry(created);
+    }
+    return status;
+}
+
+/* Moves each entry to its chain's index in the source. Those that the source lacks go after its
+ * last, if they are to be kept. Returns how much of `slots` is used, gaps included. */
+static int place_entries(const chain_shelf *shelf, const chain_source *source, shelf_entry **slots)
+{
+    int end = fsc_config_chain_count(source->config);
+    for (int i = 0; i < shelf->count; i++) {
         shelf_entry *entry = shelf->entries[i];
-        if (entry->unfiled || entry == current || shelf_entry_edited(entry)) {
-            shelf->entries[kept++] = entry;
+        int index;
+        if (fsc_config_find_chain(source->config, entry->name, &index, NULL) == FSC_OK) {
+            slots[index] = entry;
+        } else if (entry->unfiled || i == shelf->current || shelf_entry_edited(entry)) {
+            slots[end++] = entry;
         } else {
             destroy_entry(entry);
         }
     }
-    shelf->count = kept;
+    return end;
 }
 
 fsc_status shelf_merge(chain_shelf *shelf, const chain_source *source, message_board *board,
                        fsc_error *error)
 {
-    int count = fsc_config_chain_count(source->config);
-    size_t room = (size_t)shelf->count + (size_t)count;
-    shelf_entry **entries =
-        (shelf_entry **)realloc((void *)shelf->entries, room * sizeof(shelf_entry *));
-    if (!entries) {
-        return fsc_fail(error, FSC_ERROR_MEMORY, "out of memory");
-    }
-    shelf->entries = entries;
-
-    const shelf_entry *current = shelf->count > 0 ? entries[shelf->current] : NULL;
     fsc_status status = FSC_OK;
     for (int i = 0; i < shelf->count && status == FSC_OK; i++) {
-        status = yield_name(shelf, entries[i], source, board, error);
+        status = yield_name(shelf, shelf->entries[i], source, board, error);
     }
+    if (status != FSC_OK) {
+        return status;
+    }
+    int count = fsc_config_chain_count(source->config);
+    shelf_entry **slots =
+        (shelf_entry **)calloc((size_t)shelf->count + (size_t)count, sizeof(shelf_entry *));
+    if (!slots) {
+        return fsc_fail(error, FSC_ERROR_MEMORY, "out of memory");
+    }
+    const shelf_entry *current = shelf->count > 0 ? shelf->entries[shelf->current] : NULL;
+    int end = place_entries(shelf, source, slots);
     for (int i = 0; i < count && status == FSC_OK; i++) {
-        status = merge_entry(shelf, source, i, board, error);
+        status = merge_entry(&slots[i], source, i, board, error);
     }
-    if (status == FSC_OK) {
-        drop_missing(shelf, count, current);
+    free((void *)shelf->entries);
+    *shelf = (chain_shelf){.entries = slots};
+    for (int i = 0; i < end; i++) {
+        if (slots[i]) { /* there are gaps only after a failure */
+            slots[shelf->count++] = slots[i];
+        }
     }
     shelf->current = current ? shelf_find(shelf, current->name) : source->selected;
     return status;

@@ -11,6 +11,7 @@ typedef struct shelf_entry {
     char *path;       /* where it is saved; NULL for a user with no home folder */
     fsc_chain *saved; /* as it was last loaded or saved */
     bool unfiled;     /* from -f, a PNG or a pipe, and never saved */
+    bool save_failed; /* the last try did */
     chain_history history;
 } shelf_entry;
 
@@ -33,11 +34,10 @@ int shelf_find(const chain_shelf *shelf, const char *name);
 bool shelf_entry_edited(const shelf_entry *entry);
 /* Whether it is edited by more than switching stages on and off. */
 bool shelf_entry_tuned(const shelf_entry *entry);
-/* Renames an unfiled entry if saving it now would replace a chain in the user's config, which -c
- * may hide from the shelf. */
-fsc_status shelf_free_name(const chain_shelf *shelf, shelf_entry *entry, message_board *board,
-                           fsc_error *error);
-fsc_status shelf_entry_save(shelf_entry *entry, fsc_error *error);
+/* Writes one of the entries into its config. A never-saved one is renamed if it would replace a
+ * chain there. */
+fsc_status shelf_save(const chain_shelf *shelf, shelf_entry *entry, message_board *board,
+                      fsc_error *error);
 /* Prints an edited chain as -f takes it, so that it can be had again. */
 void shelf_entry_print_edits(const shelf_entry *entry);
 

@@ -1,6 +1,7 @@
 #include "viewer/system.h"
 
 #include "io/path.h"
+#include "viewer/text.h"
 
 #include <signal.h>
 #include <stdarg.h>
@@ -116,5 +117,6 @@ void system_trace(const char *format, ...)
     va_start(arguments, format);
     vsnprintf(line, sizeof line, format, arguments);
     va_end(arguments);
+    text_make_printable(line);
     fprintf(stderr, "trace: %s\n", line);
 }

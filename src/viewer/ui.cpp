@@ -235,9 +235,14 @@ bool ui_wants_mouse(void)
     return ImGui::GetIO().WantCaptureMouse;
 }
 
+bool ui_is_typing(void)
+{
+    return ImGui::GetIO().WantTextInput;
+}
+
 bool ui_wants_keys(void)
 {
-    return ImGui::GetIO().WantTextInput || ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup);
+    return ui_is_typing() || ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup);
 }
 
 bool ui_is_shortcut(key_chord chord)
@@ -421,9 +426,7 @@ bool ui_menu_item(const char *text, bool selected)
 {
     /* Drawn apart, as ImGui would read "##" in a label as markup. */
     ImVec2 place = ImGui::GetCursorScreenPos();
-    ImGui::PushID(text);
     bool chosen = ImGui::Selectable("##item", selected);
-    ImGui::PopID();
     ImGui::GetWindowDrawList()->AddText(place, packed(COLOUR_TEXT), text);
     return chosen;
 }

@@ -44,6 +44,7 @@ void ui_end_frame(void);
 /* Draws the frame that was built last. */
 void ui_render(void);
 bool ui_wants_mouse(void);
+bool ui_is_typing(void);
 /* A field is being typed in, or a menu is open. */
 bool ui_wants_keys(void);
 /* Whether a field would make no use of a key with Ctrl, Alt or Super. */
@@ -77,6 +78,7 @@ void ui_tooltip(const char *text);
 bool ui_field(const char *name, ui_box box, char *text, size_t size);
 /* Opens below `box` when that is clicked. While it returns true, give it items and end it. */
 bool ui_menu_begin(const char *name, ui_box box, bool clicked);
+/* Each item needs a ui_push of its own. */
 bool ui_menu_item(const char *text, bool selected);
 void ui_menu_end(void);
 

@@ -110,6 +110,9 @@ fsc_status viewer_run(const viewer_options *options, fsc_error *error)
     if (status == FSC_OK && bench.video) {
         status = report_video(&bench.progress, error);
     }
+    if (status == FSC_OK) {
+        status = workbench_check_saves(&bench, error);
+    }
     workbench_close(&bench);
     backend_destroy(&backend);
     window_close(window);

@@ -1,6 +1,7 @@
 #include "viewer/window.h"
 
 #include "io/buffer.h"
+#include "platform/clock.h"
 #include "viewer/keyboard.h"
 #include "viewer/title.h"
 
@@ -14,11 +15,24 @@
 #include <string.h>
 
 enum { USUAL_WIDTH = 1440, USUAL_HEIGHT = 840, DENSE_WIDTH = 3000, DENSE_HEIGHT = 1700 };
+enum { USUAL_REFRESH_RATE = 60 };
+
+/* GLFW 3.4's hints. A program that was built with 3.3 may run on 3.4, and 3.3 ignores them. */
+#ifndef GLFW_PLATFORM
+#define GLFW_PLATFORM 0x00050003
+#define GLFW_PLATFORM_X11 0x00060004
+#define GLFW_WAYLAND_APP_ID 0x00026001
+#endif
+
+/* The desktop finds the icon by this, which is the name of the desktop file. */
+static const char application_id[] = "filterscope";
 
 struct main_window {
     GLFWwindow *handle;
     GLFWcursor *sliding_cursor;
     bool sliding;
+    bool on_wayland;
+    double next_swap; /* the earliest time for it, on Wayland */
     buffer events;
     size_t events_taken; /* in bytes */
     key_press last_press;
@@ -45,6 +59,11 @@ void window_wake(void)
         glfwPostEmptyEvent();
     }
     pthread_mutex_unlock(&wake_lock);
+}
+
+void window_stop_waking(void)
+{
+    set_wakeable(false);
 }
 
 static void push(GLFWwindow *handle, window_event event)
@@ -154,25 +173,64 @@ static const char *last_glfw_error(void)
     return description ? description : "no reason was given";
 }
 
-static void choose_size(int *width, int *height)
+/* In pixels. A side that is not 0 is kept. `monitor` may be NULL. */
+static view_area choose_size(GLFWmonitor *monitor, int width, int height)
 {
     view_area screen = {0, 0, USUAL_WIDTH, USUAL_HEIGHT};
     float scale = 1;
-    GLFWmonitor *monitor = glfwGetPrimaryMonitor();
     if (monitor) {
         glfwGetMonitorWorkarea(monitor, NULL, NULL, &screen.width, &screen.height);
         glfwGetMonitorContentScale(monitor, &scale, NULL);
     }
-    if (*width <= 0) {
-        *width = (int)fmin(fmax(USUAL_WIDTH * scale, screen.width * 0.6), screen.width * 0.92);
+    if (width <= 0) {
+        width = (int)fmin(fmax(USUAL_WIDTH * scale, screen.width * 0.6), screen.width * 0.92);
     }
-    if (*height <= 0) {
-        *height = (int)fmin(fmax(USUAL_HEIGHT * scale, screen.height * 0.62), screen.height * 0.92);
+    if (height <= 0) {
+        height = (int)fmin(fmax(USUAL_HEIGHT * scale, screen.height * 0.62), screen.height * 0.92);
     }
+    return (view_area){0, 0, width, height};
+}
+
+/* GLFW 3.3 has no call that tells. But only on Wayland can a window not learn its position. */
+static bool is_on_wayland(void)
+{
+    if (!strstr(glfwGetVersionString(), "Wayland")) {
+        return false;
+    }
+    glfwWindowHint(GLFW_CLIENT_API, GLFW_NO_API);
+    glfwWindowHint(GLFW_VISIBLE, GLFW_FALSE);
+    GLFWwindow *probe = glfwCreateWindow(1, 1, "", NULL, NULL);
+    glfwDefaultWindowHints();
+    if (!probe) {
+        return false;
+    }
+    glfwGetError(NULL);
+    glfwGetWindowPos(probe, NULL, NULL);
+    bool refused = glfwGetError(NULL) != GLFW_NO_ERROR;
+    glfwDestroyWindow(probe);
+    return refused;
+}
+
+/* Wayland multiplies a window's size by its screen's scale, and does not say beforehand which
+ * screen that will be. So this is the size, before scaling, that fits them all. */
+static view_area choose_wayland_size(int width, int height)
+{
+    view_area smallest = choose_size(glfwGetPrimaryMonitor(), width, height);
+    int count = 0;
+    GLFWmonitor **monitors = glfwGetMonitors(&count);
+    for (int i = 0; i < count; i++) {
+        view_area size = choose_size(monitors[i], width, height);
+        float scale = 1;
+        glfwGetMonitorContentScale(monitors[i], &scale, NULL);
+        smallest.width = (int)fmin(smallest.width, ceil((double)size.width / scale));
+        smallest.height = (int)fmin(smallest.height, ceil((double)size.height / scale));
+    }
+    return smallest;
 }
 
 static fsc_status create(main_window *self, int width, int height, fsc_error *error)
 {
+    self->on_wayland = is_on_wayland();
     glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
     glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
     glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
@@ -180,10 +238,12 @@ static fsc_status create(main_window *self, int width, int height, fsc_error *er
     glfwWindowHint(GLFW_STENCIL_BITS, 0);
     glfwWindowHint(GLFW_VISIBLE, GLFW_FALSE);
     glfwWindowHint(GLFW_AUTO_ICONIFY, GLFW_FALSE);
-    glfwWindowHintString(GLFW_X11_CLASS_NAME, "filterscope");
-    glfwWindowHintString(GLFW_X11_INSTANCE_NAME, "filterscope");
-    choose_size(&width, &height);
-    self->handle = glfwCreateWindow(width, height, "filterscope", NULL, NULL);
+    glfwWindowHintString(GLFW_X11_CLASS_NAME, application_id);
+    glfwWindowHintString(GLFW_X11_INSTANCE_NAME, application_id);
+    glfwWindowHintString(GLFW_WAYLAND_APP_ID, application_id);
+    view_area size = self->on_wayland ? choose_wayland_size(width, height)
+                                      : choose_size(glfwGetPrimaryMonitor(), width, height);
+    self->handle = glfwCreateWindow(size.width, size.height, "filterscope", NULL, NULL);
     if (!self->handle) {
         return fsc_fail(error, FSC_ERROR_GL, "cannot open a window with OpenGL 3.3 (%s)",
                         last_glfw_error());
@@ -192,7 +252,7 @@ static fsc_status create(main_window *self, int width, int height, fsc_error *er
     if (!gladLoadGL(glfwGetProcAddress)) {
         return fsc_fail(error, FSC_ERROR_GL, "cannot load OpenGL's functions");
     }
-    glfwSwapInterval(1);
+    glfwSwapInterval(self->on_wayland ? 0 : 1); /* see window_swap */
     self->sliding_cursor = glfwCreateStandardCursor(GLFW_HRESIZE_CURSOR);
     set_callbacks(self);
     set_wakeable(true);
@@ -201,6 +261,11 @@ static fsc_status create(main_window *self, int width, int height, fsc_error *er
 
 fsc_status window_open(int width, int height, main_window **result, fsc_error *error)
 {
+    /* Unasked, GLFW 3.4 tries Wayland first even so, and libwayland prints an error of its own. */
+    const char *wayland = getenv("WAYLAND_DISPLAY");
+    if ((!wayland || !*wayland) && strstr(glfwGetVersionString(), "X11")) {
+        glfwInitHint(GLFW_PLATFORM, GLFW_PLATFORM_X11);
+    }
     if (!glfwInit()) {
         return fsc_fail(
             error, FSC_ERROR_GL,
@@ -224,7 +289,7 @@ void window_close(main_window *self)
     if (!self) {
         return;
     }
-    set_wakeable(false);
+    window_stop_waking();
     glfwTerminate();
     buffer_destroy(&self->events);
     path_list_destroy(&self->dropped);
@@ -297,8 +362,33 @@ window_surface window_measure(const main_window *self)
     return surface;
 }
 
+static int fastest_refresh_rate(void)
+{
+    int count = 0, fastest = USUAL_REFRESH_RATE;
+    GLFWmonitor **monitors = glfwGetMonitors(&count);
+    for (int i = 0; i < count; i++) {
+        const GLFWvidmode *mode = glfwGetVideoMode(monitors[i]);
+        if (mode && mode->refreshRate > fastest) {
+            fastest = mode->refreshRate;
+        }
+    }
+    return fastest;
+}
+
+/* Wayland gives a hidden window no frames, so a swap that waited for one might never return. There
+ * the clock sets the pace instead; the compositor shows only whole frames in any case. */
 void window_swap(main_window *self)
 {
+    if (self->on_wayland) {
+        if (self->next_swap == 0) { /* Mesa gives the first frame the size that was asked for */
+            on_damage(self->handle);
+        }
+        double now = os_clock_seconds();
+        if (now < self->next_swap) {
+            os_sleep(self->next_swap - now);
+        }
+        self->next_swap = fmax(now, self->next_swap) + 1.0 / fastest_refresh_rate();
+    }
     glfwSwapBuffers(self->handle);
 }
 

@@ -17,7 +17,7 @@ typedef struct window_surface {
     double scale; /* pixels to a point of the interface */
 } window_surface;
 
-/* The window starts hidden, with its context current. A width of 0 suits the screen. */
+/* The window starts hidden, with its context current. The size is in pixels; 0 suits the screen. */
 fsc_status window_open(int width, int height, main_window **result, fsc_error *error);
 void window_close(main_window *self);
 void window_show(main_window *self, bool shown);
@@ -28,6 +28,8 @@ void window_describe(viewer_report *report);
 /* Waits for events, for at most `seconds`. */
 void window_wait(double seconds);
 void window_wake(void);
+/* Makes window_wake do nothing from now on. */
+void window_stop_waking(void);
 bool window_next_event(main_window *self, window_event *event);
 /* Hands over the paths of the drops so far. */
 path_list window_take_dropped(main_window *self);

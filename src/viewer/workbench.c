@@ -152,11 +152,32 @@ fsc_status workbench_open(workbench *bench, const chain_source *source, fsc_erro
     return status;
 }
 
-void workbench_close(workbench *bench)
+fsc_status workbench_check_saves(workbench *bench, fsc_error *error)
+{
+    int failures = saver_finish(bench->saver);
+    if (failures > 0) {
+        return fsc_fail(error, FSC_ERROR_IO, "%d %s not saved", failures,
+                        failures == 1 ? "screenshot was" : "screenshots were");
+    }
+    for (int i = 0; i < bench->shelf.count; i++) {
+        if (bench->shelf.entries[i]->save_failed) {
+            return fsc_fail(error, FSC_ERROR_IO, "the chain \"%s\" was not saved",
+                            bench->shelf.entries[i]->name);
+        }
+    }
+    return FSC_OK;
+}
+
+void workbench_print_unsaved(const workbench *bench)
 {
     for (int i = 0; i < bench->shelf.count; i++) {
         shelf_entry_print_edits(bench->shelf.entries[i]);
     }
+}
+
+void workbench_close(workbench *bench)
+{
+    workbench_print_unsaved(bench);
     saver_destroy(bench->saver);
     video_close(bench->video);
     browser_destroy(bench->browser);

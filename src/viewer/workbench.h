@@ -63,7 +63,10 @@ typedef struct workbench {
 
 /* Takes the chains, keys and settings into a zeroed workbench. */
 fsc_status workbench_open(workbench *bench, const chain_source *source, fsc_error *error);
-/* Prints the chains that are not saved. */
+/* Waits for the screenshots. Fails if any was lost, or if a chain's last save failed. */
+fsc_status workbench_check_saves(workbench *bench, fsc_error *error);
+/* Prints each edited chain as a -f option. Closing does this too. */
+void workbench_print_unsaved(const workbench *bench);
 void workbench_close(workbench *bench);
 
 shelf_entry *workbench_entry(const workbench *bench);

@@ -2,6 +2,9 @@
 
 They start an Xvfb and use the CPU. With FILTERSCOPE_TEST_ROUTE set to interop or staged, they use
 a GPU and the display that is there, and fail unless the viewer chooses that route by itself.
+
+FILTERSCOPE_TEST_DESKTOP=openbox puts that window manager on the Xvfb. FILTERSCOPE_TEST_DESKTOP=sway
+uses a headless sway instead, and needs a GLFW with Wayland, which LD_LIBRARY_PATH may supply.
 """
 
 import os
@@ -10,6 +13,7 @@ import subprocess
 
 import pytest
 
+import sway
 import x_server
 from driver import Window, pattern, read, write
 
@@ -18,12 +22,24 @@ SMALL = (400, 360)  # too narrow for the panel
 
 
 @pytest.fixture(scope="session")
-def server():
+def desktop():
+    name = os.environ.get("FILTERSCOPE_TEST_DESKTOP", "bare")
+    assert name in ("bare", "openbox", "sway"), "FILTERSCOPE_TEST_DESKTOP is unknown"
+    return name
+
+
+@pytest.fixture(scope="session")
+def server(desktop, build):
+    if desktop == "sway":
+        assert not sway.what_is_missing(build / "filterscope")
+        with sway.connect() as compositor:
+            yield compositor
+        return
     existing = x_server.existing_display()
     for tool in ["xdotool"] + ([] if existing else ["Xvfb"]):
         if not shutil.which(tool):
             pytest.skip(f"{tool} is missing")
-    with x_server.connect(existing) as connection:
+    with x_server.connect(existing, openbox=desktop == "openbox") as connection:
         yield connection
 
 
@@ -35,15 +51,16 @@ def route(request):
 
 
 @pytest.fixture
-def start(server, route, filterscope):
+def start(server, desktop, route, filterscope):
     """Opens a window, at 100% unless `fit`. It must still be well when the test ends."""
     windows = []
 
     def start(*arguments, size=SMALL, fit=False, program=filterscope.path, env=None,
               stdin=subprocess.DEVNULL, expect=route):
         device = ["--device", "cpu"] if route == "cpu" else []
-        window = Window(server, [program, *arguments, *device], size, filterscope.folder,
-                        {**filterscope.environment, **(env or {})}, stdin)
+        kind = sway.SwayWindow if desktop == "sway" else Window
+        window = kind(server, [program, *arguments, *device], size, filterscope.folder,
+                      {**filterscope.environment, **(env or {})}, stdin)
         windows.append(window)
         window.find().wait_title("— CPU" if expect == "cpu" else f", {expect} —")
         window.may_leave_gpu = False

@@ -10,6 +10,7 @@ import numpy as np
 from PIL import Image
 
 PATIENCE = float(os.environ.get("FILTERSCOPE_TEST_PATIENCE", 60))
+WIDEST_FRAME = 40  # that a window manager draws
 BACKGROUND = (16, 17, 20)
 SIDE_WIDTH, TOP_BAR, STATUS_BAR = 340, 44, 26
 
@@ -40,26 +41,43 @@ def read(path, mode="RGB"):
 
 
 class Window:
-    """A running viewer, whose window is at the screen's top left corner."""
+    """A running viewer, whose window is on X11, near the screen's top left corner.
+
+    Positions count from the window's own corner. A size of None leaves that to the viewer.
+    """
 
     def __init__(self, server, command, size, folder, environment, stdin=subprocess.DEVNULL):
         self.server, self.size, self.folder = server, size, Path(folder)
-        self.environment = {**environment, "DISPLAY": server.name, "FILTERSCOPE_TRACE": "1"}
-        self.environment.pop("WAYLAND_DISPLAY", None)
+        self.environment = {name: value for name, value in environment.items()
+                            if name not in ("DISPLAY", "WAYLAND_DISPLAY")}
+        self.environment.update(server.environment, FILTERSCOPE_TRACE="1")
+        sizing = ["--window", "%dx%d" % size] if size else []
         logs = Path(tempfile.mkdtemp(dir=folder, prefix=".logs"))
         self.output, self.errors = logs / "output", logs / "errors"
         self.id, self.complaint = None, ""
         with open(self.output, "wb") as output, open(self.errors, "wb") as errors:
             self.process = subprocess.Popen(
-                [*map(str, command), "--window", "%dx%d" % size], cwd=folder, stdin=stdin,
+                [*map(str, command), *sizing], cwd=folder, stdin=stdin,
                 env=self.environment, stdout=output, stderr=errors)
 
     def find(self):
         self.id = self.wait(lambda: self.xdotool("search", "--onlyvisible", "--pid",
                                                  self.process.pid, check=False), "a window")
         self.wait_title(" — filterscope")
-        self.xdotool("windowmove", self.id, 0, 0, "windowfocus", self.id, "mousemove", 1, 1)
+        self.xdotool("windowmove", self.id, 0, 0)
+        self.wait(lambda: max(self.origin()) < WIDEST_FRAME, "the move")
+        self.focus()
+        self.point(1, 1)
         return self
+
+    def origin(self):
+        return self.server.origin_of(int(self.id))
+
+    def focus(self):
+        def focused():
+            self.xdotool("windowfocus", self.id, check=False)
+            return self.xdotool("getwindowfocus", "-f", check=False) == self.id
+        self.wait(focused, "the focus")
 
     def xdotool(self, *arguments, check=True):
         result = subprocess.run(["xdotool", *map(str, arguments)], env=self.environment,
@@ -75,15 +93,34 @@ class Window:
         if text.endswith("\n"):
             self.keys("Return")
 
+    def hold(self, key, down):
+        self.xdotool("keydown" if down else "keyup", key)
+
+    def move_to(self, x, y):
+        left, top = self.origin()
+        return "mousemove", left + x, top + y
+
     def point(self, x, y):
-        self.xdotool("mousemove", x, y)
+        self.xdotool(*self.move_to(x, y))
 
     def click(self, x, y):
-        self.xdotool("mousemove", x, y, "click", "--delay", 1, 1)
+        self.xdotool(*self.move_to(x, y), "click", "--delay", 1, 1)
+        self.server.wait_for_manager()
 
     def drag(self, *points):
-        moves = [word for point in points[1:] for word in ("mousemove", *point)]
-        self.xdotool("mousemove", *points[0], "mousedown", 1, *moves, "mouseup", 1)
+        moves = [word for point in points[1:] for word in self.move_to(*point)]
+        self.xdotool(*self.move_to(*points[0]), "mousedown", 1, *moves, "mouseup", 1)
+        self.server.wait_for_manager()
+
+    def scroll_up(self, notches):
+        self.xdotool("click", "--repeat", notches, "--delay", 2, 4)
+
+    def hide_and_show(self):
+        self.xdotool("windowunmap", "--sync", self.id, "windowmap", "--sync", self.id)
+        self.find()
+
+    def geometry(self):
+        return tuple(map(int, self.xdotool("getwindowgeometry", self.id).split()[-1].split("x")))
 
     def resize(self, width, height):
         self.xdotool("windowsize", self.id, width, height)
@@ -119,7 +156,7 @@ class Window:
         self.wait(rests, "no run, inspection or drawing")
 
     def screen(self):
-        return self.server.grab(*self.size)
+        return self.server.grab(*self.origin(), *self.size)
 
     def corner_of(self, pixels, panel=False):
         """Where a picture starts when it is in the middle of the image's area."""

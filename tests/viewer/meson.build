@@ -12,10 +12,11 @@ test(
 # The program as it is without Dear ImGui. The tests take its presence to mean that the real one
 # has the panel.
 if with_panel
-  executable('filterscope-keys-only', program_sources, dependencies: [keys_only_dependency, stb])
+  executable('filterscope-keys-only', program_sources,
+             dependencies: [keys_only_dependency, font_dependency, cjson, stb])
 endif
 
-foreach name : ['basics', 'panel', 'compare', 'files', 'load']
+foreach name : ['basics', 'panel', 'compare', 'files', 'load', 'work', 'wayland']
   test('window-' + name, python, args: [pytest, files('test_window_@0@.py'.format(name))],
        kwargs: pytest_options, suite: 'viewer')
 endforeach

@@ -22,8 +22,7 @@ def test_toggle_resize_and_screenshot(start, source, filtered, route, tmp_path):
     for size in [(1, 1), (333, 301)]:
         window.resize(*size)
     window.wait_shown(filtered("box"))
-    window.xdotool("windowunmap", "--sync", window.id, "windowmap", "--sync", window.id,
-                   "windowfocus", window.id)
+    window.hide_and_show()
     window.keys("1", "2")
     window.wait_shown(filtered("sobel"))
     assert window.count("register") == 1
@@ -63,9 +62,9 @@ def test_keys_select_step_and_change_chains(start, source, filtered):
     window.keys("bracketright", "bracketright", "bracketright", "bracketleft", "Down",
                 "bracketright")
     window.wait_shown(filtered("box=3,sobel=rgb"))
-    window.xdotool("keydown", "space")
+    window.hold("space", True)
     window.wait_shown(source)
-    window.xdotool("keyup", "space")
+    window.hold("space", False)
     window.wait_shown(filtered("box=3,sobel=rgb"))
     window.keys("Tab")
     window.wait_title("— canny: gaussian")
@@ -79,7 +78,7 @@ def test_zoom_is_sharp_and_stays_under_the_pointer(start, source):
     left, top = window.corner_of(source)
     window.point(left + 20, top + 30)
     window.keys("plus", "plus")
-    window.xdotool("click", "--repeat", 4, "--delay", 2, 4)
+    window.scroll_up(4)
     window.wait_title("400%")
     large = source.repeat(4, axis=0).repeat(4, axis=1)[:160, :200]
     corner = window.wait(lambda: next((
@@ -123,6 +122,16 @@ def test_only_a_continuous_window_works_unasked(start, source, filtered):
     window.keys("c")
     window.wait_title(" fps")
     assert window.count("register") == 1
+
+
+def test_the_class_is_the_one_that_the_desktop_file_names(start, source, desktop, root):
+    if desktop == "sway":
+        pytest.skip("Wayland has an app_id instead")
+    window = start("in.png")
+    entry = (root / "packaging/filterscope.desktop").read_text()
+    name = re.search(r"^StartupWMClass=(.+)", entry, re.MULTILINE)[1]
+    for part in ("--class", "--classname"):
+        assert window.id in window.xdotool("search", part, f"^{name}$").split()
 
 
 def test_the_window_is_saved_as_it_looks(start, source, filtered):

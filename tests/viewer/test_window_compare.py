@@ -106,11 +106,10 @@ def test_keys_are_rebound_in_the_config(start, source, filtered, tmp_path):
 
 def test_fullscreen_and_back(start, source, server):
     window = start("in.png", "-f", "none")
-    screen = window.xdotool("getdisplaygeometry").replace(" ", "x")
-    for key, size in [("f", screen), ("F11", "400x360")]:
-        window.xdotool("windowfocus", window.id, check=False)
+    for key, size in [("f", server.size), ("F11", (400, 360))]:
+        window.focus()
         window.keys(key)
-        window.wait(lambda: size in window.xdotool("getwindowgeometry", window.id), size)
+        window.wait(lambda: window.geometry() == size, f"a size of {size}")
     assert window.count("register") == 1
 
 

@@ -120,7 +120,7 @@ def test_a_failed_save_is_reported(start, source, config, tmp_path):
     window.keys("Escape", "bracketright", "q", "ctrl+s")
     window.wait_title('error: "mine" was not saved: c.json')
     assert "mine*" in window.title() and config.read_text() == "{ broken"
-    assert window.output.read_text() == ""
+    assert window.output.read_text() == "" and window.stop() == 1
 
 
 def test_the_config_reloads_and_a_broken_one_changes_nothing(start, source, filtered, config,

@@ -23,10 +23,18 @@ for name, result, arguments in [
     ("XChangeProperty", c.c_int, [c.c_void_p, ID, ID, ID, c.c_int, c.c_int, c.c_char_p, c.c_int]),
     ("XSendEvent", c.c_int, [c.c_void_p, ID, c.c_int, c.c_long, c.c_void_p]),
     ("XCheckTypedEvent", c.c_int, [c.c_void_p, c.c_int, c.c_void_p]),
+    ("XTranslateCoordinates", c.c_int, [c.c_void_p, ID, ID, c.c_int, c.c_int] + [c.c_void_p] * 3),
+    ("XMoveWindow", c.c_int, [c.c_void_p, ID, c.c_int, c.c_int]),
+    ("XDisplayWidth", c.c_int, [c.c_void_p, c.c_int]),
+    ("XDisplayHeight", c.c_int, [c.c_void_p, c.c_int]),
     ("XSync", c.c_int, [c.c_void_p, c.c_int]),
     ("XkbGetKeyboardByName", c.c_void_p, [c.c_void_p, c.c_uint, c.c_void_p] + [c.c_uint] * 3),
 ]:
     getattr(X, name).restype, getattr(X, name).argtypes = result, arguments
+
+# Asking about a window that has just gone must not end the tests' own process.
+IGNORE_ERROR = c.CFUNCTYPE(c.c_int, c.c_void_p, c.c_void_p)(lambda display, error: 0)
+X.XSetErrorHandler(IGNORE_ERROR)
 
 SELECTION_REQUEST, SELECTION_NOTIFY, CLIENT_MESSAGE = 30, 31, 33
 Event = c.c_long * 24  # an XEvent, each of whose fields used here takes a long's room
@@ -34,10 +42,12 @@ Event = c.c_long * 24  # an XEvent, each of whose fields used here takes a long'
 
 class Connection:
     def __init__(self, name):
-        self.name = name
+        self.environment = {"DISPLAY": name}
         self.display = X.XOpenDisplay(name.encode())
         assert self.display, f"cannot open the display {name}"
         self.root = X.XDefaultRootWindow(self.display)
+        self.size = X.XDisplayWidth(self.display, 0), X.XDisplayHeight(self.display, 0)
+        self.probe = X.XCreateSimpleWindow(self.display, self.root, 0, 0, 1, 1, 0, 0, 0)
 
     def close(self):
         X.XCloseDisplay(self.display)
@@ -45,10 +55,26 @@ class Connection:
     def atom(self, text):
         return X.XInternAtom(self.display, text.encode(), 0)
 
-    def grab(self, width, height):
-        """The top left corner of the screen, as RGB."""
+    def origin_of(self, window):
+        x, y = c.c_int(), c.c_int()
+        X.XTranslateCoordinates(self.display, window, self.root, 0, 0, c.byref(x), c.byref(y),
+                                c.byref(ID()))
+        return x.value, y.value
+
+    def wait_for_manager(self):
+        """A window manager holds a click back, and keys may overtake it. It works in order, so it
+        has passed the click on once it grants a later request: to move an unseen window."""
+        before, deadline = self.origin_of(self.probe), time.monotonic() + 60
+        X.XMoveWindow(self.display, self.probe, 1 - before[0], 0)
+        while self.origin_of(self.probe) == before:
+            assert time.monotonic() < deadline, "the window manager does not answer"
+            time.sleep(0.002)
+
+    def grab(self, x, y, width, height):
+        """A part of the screen, as RGB."""
         every_plane, z_pixmap = 0xFFFFFFFF, 2
-        image = X.XGetImage(self.display, self.root, 0, 0, width, height, every_plane, z_pixmap)
+        image = X.XGetImage(self.display, self.root, x, y, width, height, every_plane, z_pixmap)
+        assert image, "the window is not wholly on the screen"
         data = c.cast(image, c.POINTER(c.c_void_p))[2]
         pixels = np.frombuffer(c.string_at(data, width * height * 4), np.uint8)
         X.XDestroyImage(image)
@@ -93,7 +119,7 @@ class Connection:
 
 
 @contextlib.contextmanager
-def connect(existing=None, size="1600x1000"):
+def connect(existing=None, size="1600x1000", openbox=False):
     """Connects to the display named `existing`, or else to an Xvfb of its own."""
     with contextlib.ExitStack() as stack:
         if not existing:
@@ -102,6 +128,12 @@ def connect(existing=None, size="1600x1000"):
                  "-noreset"], stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True))
             stack.callback(server.terminate)
             existing = ":" + server.stdout.readline().strip()
+        if openbox:
+            manager = stack.enter_context(subprocess.Popen(
+                ["openbox", "--sm-disable", "--startup", "echo ready"], stdout=subprocess.PIPE,
+                stderr=subprocess.DEVNULL, env={**os.environ, "DISPLAY": existing}))
+            stack.callback(manager.terminate)
+            assert manager.stdout.readline(), "openbox did not start"
         yield stack.enter_context(contextlib.closing(Connection(existing)))
 
 
