@@ -78,6 +78,12 @@ def jpeg_with_part_of_its_scan_repeated(**options):
     return data[:-300] + data[-500:]
 
 
+def jpeg_with_an_empty_band():
+    """Its last scan of fresh coefficients runs from 6 to 5, so its blocks take no bits."""
+    data = made.saved(made.GREY, "JPEG", progressive=True)
+    return data.replace(b"\6\x3f\2", b"\6\5\2")
+
+
 def png_with_wrong_data(change):
     rows = change(zlib.compress(bytes(3 * 5)))
     whole = write.png(np.zeros((3, 4)), 8, 0)
@@ -93,6 +99,7 @@ def png_with_wrong_data(change):
     (lambda: damaged("long-palette.png", 45, b"xx"), ""),
     (lambda: damaged("long-palette.png", 825, b"xx"), ""),  # its transparency
     (jpeg_with_part_of_its_scan_lost, "libjpeg-turbo"),
+    (jpeg_with_an_empty_band, "libjpeg-turbo"),
     (jpeg_with_part_of_its_scan_repeated, "libjpeg-turbo"),
     (lambda: jpeg_with_part_of_its_scan_repeated(progressive=True), "libjpeg-turbo"),
     (lambda: damaged("interlaceFalse.gif", -150, b"\xff" * 20), ""),

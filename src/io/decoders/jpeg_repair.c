@@ -214,8 +214,8 @@ static bool read_scan_header(repair *file, const jpeg_segment *header, scan *dat
         data->last = field[1];
         data->refining = field[2] >> 4;
     }
-    return data->component_count == count && data->last <= LAST_COEFFICIENT &&
-           (data->first == 0 || count == 1);
+    return data->component_count == count && data->first <= data->last &&
+           data->last <= LAST_COEFFICIENT && (data->first == 0 || count == 1);
 }
 
 static bool copy_scan(repair *file, const jpeg_segment *header)
