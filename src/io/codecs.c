@@ -5,12 +5,12 @@
 
 #include <string.h>
 
-static const char *writer_of(const char *format)
+static const encoder *writer_of(const char *format)
 {
     for (int index = 0; encoder_at(index); index++) {
         const encoder *writer = encoder_at(index);
         if (writer->encode && strcmp(writer->format, format) == 0) {
-            return writer->library;
+            return writer;
         }
     }
     return NULL;
@@ -20,8 +20,9 @@ bool codecs_describe(int index, codec_summary *summary)
 {
     const decoder *reader = decoder_at(index);
     if (reader) {
-        *summary = (codec_summary){reader->format, reader->library, writer_of(reader->format),
-                                   reader->missing};
+        const encoder *writer = writer_of(reader->format);
+        *summary = (codec_summary){reader->format, reader->library, writer ? writer->library : NULL,
+                                   writer && !reader->missing ? writer->missing : reader->missing};
         return true;
     }
     *summary = (codec_summary){.format = "ICC profiles",

@@ -10,7 +10,7 @@ typedef struct codec_summary {
     const char *format;  /* such as "JPEG"; the last row is "ICC profiles" */
     const char *reader;  /* such as "libjpeg-turbo" or "built in"; NULL if it is not read */
     const char *writer;  /* NULL if it is not written */
-    const char *missing; /* the libraries that this build lacks for it, or NULL */
+    const char *missing; /* the first library that this build lacks for it, or NULL */
 } codec_summary;
 
 /* False once `index`, which counts from 0, is past the last. */

@@ -10,6 +10,9 @@ spng = dependency('spng', required: get_option('spng'))
 tiff = dependency('libtiff-4', required: get_option('tiff'))
 webp = dependency('libwebp', required: get_option('webp'))
 webp_demux = dependency('libwebpdemux', required: get_option('webp'))
+isal = dependency('libisal', required: get_option('isal'))
+# giflib itself installs no pkg-config file.
+gif = cc.find_library('gif', has_headers: 'gif_lib.h', required: get_option('gif'))
 lcms = dependency('lcms2', required: get_option('lcms'))
 
 # IJG's libjpeg has the same name, but not libjpeg-turbo's RGBA.
@@ -21,12 +24,10 @@ with_webp = webp.found() and webp_demux.found()
 # The fuzz targets compile these again, with coverage.
 decoder_sources = files(
   'buffer.c',
-  'checksum.c',
   'colour.c',
   'decoders/bmp.c',
   'decoders/decoding.c',
   'decoders/exif.c',
-  'decoders/gif.c',
   'decoders/jpeg_file.c',
   'decoders/jpeg_repair.c',
   'decoders/jpeg_segment.c',
@@ -45,9 +46,7 @@ decoder_sources = files(
 )
 io_sources = files(
   'codecs.c',
-  'encoders/deflate.c',
   'encoders/encoding.c',
-  'encoders/huffman.c',
   'encoders/png_file.c',
   'encoders/ppm.c',
   'encoders/table.c',
@@ -68,6 +67,10 @@ endif
 if spng.found()
   decoder_sources += files('decoders/png_spng.c')
 endif
+if gif.found()
+  decoder_sources += files('decoders/gif_giflib.c')
+endif
+io_sources += files(isal.found() ? 'encoders/deflate_isal.c' : 'encoders/deflate_stb.c')
 if tiff.found()
   decoder_sources += files('decoders/tiff.c', 'decoders/tiff_pages.c', 'decoders/tiff_samples.c')
   io_sources += files('encoders/tiff.c', 'tiff_stream.c')
@@ -79,16 +82,19 @@ endif
 
 io_arguments = []
 foreach name, found : {'JPEG': with_jpeg, 'SPNG': spng.found(), 'TIFF': tiff.found(),
-                       'WEBP': with_webp, 'LCMS': lcms.found()}
+                       'WEBP': with_webp, 'LCMS': lcms.found(), 'GIF': gif.found(),
+                       'ISAL': isal.found()}
   io_arguments += '-DIO_WITH_@0@=@1@'.format(name, found.to_int())
 endforeach
 io_needs = [filterscope_dependency, platform_dependency, maths, stb, jpeg, spng, tiff, webp, webp_demux, lcms]
+io_needs += [gif, isal]
 
 stb_library = static_library(
   'filterscope-stb',
   'stb.c',
   # stb's JPEG writer shifts bits out of a signed number on purpose.
   c_args: io_arguments + ['-w', '-fno-sanitize=shift'],
+  include_directories: private_includes,
   dependencies: stb,
 )
 io_library = static_library(

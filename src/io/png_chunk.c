@@ -1,7 +1,12 @@
 #include "io/png_chunk.h"
 
 #include "io/bytes.h"
-#include "io/checksum.h"
+
+#if IO_WITH_ISAL
+#include <isa-l/crc.h>
+#else
+#include "io/stb.h"
+#endif
 
 enum { FRAMING_BYTES = 12 };
 
@@ -24,9 +29,18 @@ bool png_chunk_is(const png_chunk *chunk, const char *type)
     return memcmp(chunk->type, type, 4) == 0;
 }
 
+uint32_t png_chunk_checksum(const png_chunk *chunk)
+{
+#if IO_WITH_ISAL
+    return crc32_gzip_refl(0, chunk->type, chunk->size + 4);
+#else
+    return stb_crc32(chunk->type, chunk->size + 4);
+#endif
+}
+
 bool png_chunk_is_intact(const png_chunk *chunk)
 {
-    return checksum_crc32(chunk->type, chunk->size + 4) == bytes_big32(chunk->data + chunk->size);
+    return png_chunk_checksum(chunk) == bytes_big32(chunk->data + chunk->size);
 }
 
 void png_chunk_copy(buffer *file, const png_chunk *chunk)
@@ -46,9 +60,10 @@ void png_chunk_end(buffer *file, size_t start)
 {
     uint8_t *end = buffer_reserve(file, 4);
     if (end) {
-        size_t size = file->size - start - 8;
-        bytes_put_big32(file->bytes + start, (uint32_t)size);
-        bytes_put_big32(end, checksum_crc32(file->bytes + start + 4, size + 4));
+        uint8_t *length = file->bytes + start;
+        const png_chunk chunk = {length + 4, length + 8, file->size - start - 8};
+        bytes_put_big32(length, (uint32_t)chunk.size);
+        bytes_put_big32(end, png_chunk_checksum(&chunk));
         file->size += 4;
     }
 }

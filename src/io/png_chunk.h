@@ -16,6 +16,8 @@ typedef struct png_chunk {
 /* Reads the chunk at `*offset` and steps over it. False if the file ends first. */
 bool png_chunk_next(const uint8_t *bytes, size_t size, size_t *offset, png_chunk *chunk);
 bool png_chunk_is(const png_chunk *chunk, const char *type);
+/* The CRC that should follow its data. */
+uint32_t png_chunk_checksum(const png_chunk *chunk);
 bool png_chunk_is_intact(const png_chunk *chunk);
 
 void png_chunk_copy(buffer *file, const png_chunk *chunk);

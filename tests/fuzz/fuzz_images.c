@@ -2,7 +2,6 @@
 #include "target.h"
 
 #include "io/bytes.h"
-#include "io/checksum.h"
 #include "io/image.h"
 #include "io/png_chain.h"
 #include "io/png_chunk.h"
@@ -30,7 +29,16 @@ static fsc_status lend(void *lender, int width, int height, fsc_frame *frame, fs
     return FSC_OK;
 }
 
-/* Returns a checksum of the picture, or 0 if it is refused. */
+static uint32_t hash(const uint32_t *pixels, size_t count)
+{
+    uint32_t sum = 1;
+    for (size_t index = 0; index < count; index++) {
+        sum = (sum ^ sum >> 15 ^ pixels[index]) * 0x9E3779B1U;
+    }
+    return sum;
+}
+
+/* Returns a hash of the picture, or 0 if it is refused. */
 static uint32_t decode(const uint8_t *bytes, size_t size, int filling)
 {
     canvas lent = {.filling = filling};
@@ -42,7 +50,7 @@ static uint32_t decode(const uint8_t *bytes, size_t size, int filling)
         if (picture.frame.opaque != fsc_frame_scan_opaque(&picture.frame)) {
             abort();
         }
-        sum = checksum_crc32(picture.frame.pixels, picture.frame.stride * picture.frame.height);
+        sum = hash(picture.frame.pixels, picture.frame.stride * picture.frame.height / 4);
     } else if (picture.frame.pixels || strlen(error.message) <= strlen("input: ")) {
         abort();
     }
@@ -70,7 +78,7 @@ static void check_repaired_png(const uint8_t *bytes, size_t size)
     memcpy(copy, bytes, size);
     png_chunk chunk;
     for (size_t offset = PNG_SIGNATURE_BYTES; png_chunk_next(copy, size, &offset, &chunk);) {
-        bytes_put_big32(copy + offset - 4, checksum_crc32(chunk.type, chunk.size + 4));
+        bytes_put_big32(copy + offset - 4, png_chunk_checksum(&chunk));
     }
     check(copy, size);
     char *json = NULL;

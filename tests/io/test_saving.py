@@ -19,7 +19,8 @@ import image_fixtures as made
 def inputs(tmp_path):
     for name, picture in ("rgba", made.RGBA), ("opaque", made.rgba(made.RGB)):
         (tmp_path / f"{name}.png").write_bytes(made.saved(picture, "PNG"))
-    (tmp_path / "large.png").write_bytes(made.saved(np.tile(made.RGB, (9, 9, 1)), "PNG"))
+    noise = np.random.default_rng(2).integers(0, 256, (171, 189, 3), np.uint8)
+    (tmp_path / "large.png").write_bytes(made.saved(noise, "PNG"))
 
 
 @pytest.mark.parametrize("extension, kind, needs", [
@@ -69,7 +70,10 @@ def test_a_png_is_about_as_small_as_zlib_makes_it(filterscope, root, tmp_path, c
     filterscope("apply", root / "assets" / "sample.jpg", "-o", "out.png", "-f", chain)
     picture = np.asarray(Image.open(tmp_path / "out.png"))
     theirs = len(made.saved(picture, "PNG", compress_level=1))
-    assert (tmp_path / "out.png").stat().st_size < 1.25 * theirs
+    [png] = [row for row in filterscope.json("doctor", "--json")["formats"]
+             if row["format"] == "PNG"]
+    most = {"ISA-L": 1.25, "stb_image_write": 1.6}[png["writer"]]
+    assert (tmp_path / "out.png").stat().st_size < most * theirs
 
 
 @pytest.mark.parametrize("name, tolerance", [("out.ppm", 0), ("out.JPG", 4)])

@@ -58,7 +58,6 @@ uint8_t decoding_encode_light(double light);
 
 /* The decoders. Each `recognises` looks only at the start of the file. */
 bool bmp_recognises(const uint8_t *bytes, size_t size);
-bool gif_recognises(const uint8_t *bytes, size_t size);
 bool jpeg_file_recognises(const uint8_t *bytes, size_t size);
 bool pnm_recognises(const uint8_t *bytes, size_t size);
 bool psd_recognises(const uint8_t *bytes, size_t size);

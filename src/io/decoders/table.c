@@ -10,6 +10,11 @@ static bool tiff_recognises(const uint8_t *bytes, size_t size)
            BYTES_MATCH(bytes, size, 0, "II+\0") || BYTES_MATCH(bytes, size, 0, "MM\0+");
 }
 
+static bool gif_recognises(const uint8_t *bytes, size_t size)
+{
+    return BYTES_MATCH(bytes, size, 0, "GIF87a") || BYTES_MATCH(bytes, size, 0, "GIF89a");
+}
+
 static bool webp_recognises(const uint8_t *bytes, size_t size)
 {
     return BYTES_MATCH(bytes, size, 0, "RIFF") && BYTES_MATCH(bytes, size, 8, "WEBP");
@@ -27,6 +32,12 @@ static bool webp_recognises(const uint8_t *bytes, size_t size)
 #define JPEG_LIBRARY "libjpeg-turbo", NULL
 #else
 #define JPEG_LIBRARY "stb_image", "libjpeg-turbo"
+#endif
+
+#if IO_WITH_GIF
+#define GIF_LIBRARY "giflib", NULL
+#else
+#define GIF_LIBRARY "stb_image", "giflib"
 #endif
 
 #if IO_WITH_WEBP
@@ -48,7 +59,7 @@ static const decoder decoders[] = {
     {"TIFF", " tif tiff ", tiff_recognises, TIFF_DECODER},
     {"PNM", " ppm pgm pbm pnm pam pfm ", pnm_recognises, pnm_decode, BUILT_IN},
     {"BMP", " bmp dib ", bmp_recognises, bmp_decode, BUILT_IN},
-    {"GIF", " gif ", gif_recognises, gif_decode, BUILT_IN},
+    {"GIF", " gif ", gif_recognises, gif_decode, GIF_LIBRARY},
     {"Radiance HDR", " hdr ", radiance_recognises, radiance_decode, BUILT_IN},
     {"PSD", " psd ", psd_recognises, psd_decode, "stb_image", NULL},
     /* Last, as it has no signature. */

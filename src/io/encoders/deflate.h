@@ -1,20 +1,18 @@
-/* Deflate for PNG's filtered rows. Those of a photograph are noise with a narrow spread, in which
- * a general compressor spends most of its time looking for repeats that are not there. This one
- * looks only for runs and for grey pixels, and leaves the rest to Huffman codes. */
+/* The zlib stream that holds a PNG's rows, made by ISA-L or, without it, by stb_image_write. */
 #ifndef IO_ENCODERS_DEFLATE_H
 #define IO_ENCODERS_DEFLATE_H
 
 #include "io/buffer.h"
 
-enum { DEFLATE_MOST_BYTES = 1 << 18 };
-
 typedef struct deflater deflater;
 
 /* NULL if memory ran out. */
 deflater *deflater_create(void);
+/* Takes NULL. */
 void deflater_destroy(deflater *packer);
 
-/* Appends a block of 1 to DEFLATE_MOST_BYTES bytes. The `last` one ends the stream. */
+/* Compresses up to a few megabytes more, and appends what is ready, which may be nothing. The
+ * `last` call ends the stream. A failure marks `stream` as failed. */
 void deflater_write(deflater *packer, const uint8_t *bytes, size_t size, bool last, buffer *stream);
 
 #endif

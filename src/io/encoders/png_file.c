@@ -1,18 +1,18 @@
 /* Every row gets the Paeth filter, and each band of rows becomes a chunk while it is in cache. */
 #include "io/bytes.h"
-#include "io/checksum.h"
 #include "io/encoders/deflate.h"
 #include "io/encoders/encoding.h"
 #include "io/png_chain.h"
 #include "io/png_chunk.h"
+#include "io/stb.h"
 #include "io/vectorised.h"
 
 #include <stdlib.h>
 
 /* Rows are kept after a margin of zeros, which stands for the pixel left of the first. */
-enum { MARGIN = 4, PAETH = 4, RGB = 2, RGBA = 6 };
+enum { MARGIN = 4, PAETH = 4, RGB = 2, RGBA = 6, BAND_BYTES = 1 << 18 };
 
-_Static_assert(DEFLATE_MOST_BYTES >= FSC_MAX_SIDE * 4 + 1, "a band holds at least one row");
+_Static_assert(BAND_BYTES >= FSC_MAX_SIDE * 4 + 1, "a band holds at least one row");
 
 typedef struct bands {
     int channels;
@@ -20,7 +20,6 @@ typedef struct bands {
     uint8_t *rows[2]; /* the last two, packed, by the parity of y */
     uint8_t *filtered;
     deflater *packer;
-    uint32_t adler;
 } bands;
 
 static int16_t magnitude(int16_t value)
@@ -78,16 +77,14 @@ static void write_band(const encoding *job, bands *work, int top, int bottom)
         filter_row(row, work->rows[1 - y % 2] + MARGIN, (ptrdiff_t)work->row_size, work->channels,
                    work->filtered + size);
     }
-    work->adler = checksum_adler32(work->adler, work->filtered, size);
-    bool last = bottom == job->frame->height;
-    uint8_t adler[4];
-    bytes_put_big32(adler, work->adler);
-
     size_t start = png_chunk_begin(job->file, "IDAT");
-    buffer_append(job->file, "\x78\x01", top == 0 ? 2 : 0); /* zlib's header */
-    deflater_write(work->packer, work->filtered, size, last, job->file);
-    buffer_append(job->file, adler, last ? sizeof adler : 0);
-    png_chunk_end(job->file, start);
+    size_t empty = job->file->size;
+    deflater_write(work->packer, work->filtered, size, bottom == job->frame->height, job->file);
+    if (job->file->size > empty) {
+        png_chunk_end(job->file, start);
+    } else {
+        job->file->size = start;
+    }
 }
 
 static void write_file(const encoding *job, bands *work)
@@ -97,7 +94,7 @@ static void write_file(const encoding *job, bands *work)
         write_chain(job->file, job->options.chain_json);
     }
     int height = job->frame->height;
-    int rows = (int)(DEFLATE_MOST_BYTES / (work->row_size + 1));
+    int rows = (int)(BAND_BYTES / (work->row_size + 1));
     for (int top = 0; top < height; top += rows) {
         write_band(job, work, top, top + rows < height ? top + rows : height);
     }
@@ -108,12 +105,16 @@ fsc_status png_file_encode(encoding *job)
 {
     int channels = job->frame->opaque ? 3 : 4;
     size_t row_size = (size_t)job->frame->width * (size_t)channels;
+    if (!IO_WITH_ISAL && (row_size + 1) * (size_t)job->frame->height > STB_MOST_COMPRESSED_BYTES) {
+        return fsc_fail(job->error, FSC_ERROR_LIMIT,
+                        "a build without ISA-L writes PNGs of at most %d MiB of pixels",
+                        STB_MOST_COMPRESSED_BYTES >> 20);
+    }
     bands work = {.channels = channels,
                   .row_size = row_size,
                   .rows = {calloc(1, MARGIN + row_size), calloc(1, MARGIN + row_size)},
-                  .filtered = malloc(DEFLATE_MOST_BYTES),
-                  .packer = deflater_create(),
-                  .adler = 1};
+                  .filtered = malloc(BAND_BYTES),
+                  .packer = deflater_create()};
     bool ready = work.rows[0] && work.rows[1] && work.filtered && work.packer;
     if (ready) {
         write_file(job, &work);

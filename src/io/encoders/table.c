@@ -2,6 +2,14 @@
 
 #include <strings.h>
 
+#if IO_WITH_ISAL
+#define PNG_LIBRARY "ISA-L"
+#define PNG_MISSING NULL
+#else
+#define PNG_LIBRARY "stb_image_write"
+#define PNG_MISSING "ISA-L"
+#endif
+
 #if IO_WITH_JPEG
 #define JPEG_LIBRARY "libjpeg-turbo"
 #else
@@ -21,11 +29,18 @@
 #endif
 
 static const encoder encoders[] = {
-    {"PNG", {"png"}, png_file_encode, "built in", true, false, FSC_MAX_SIDE},
-    {"JPEG", {"jpg", "jpeg", "jpe", "jfif"}, jpeg_file_encode, JPEG_LIBRARY, false, true, 65500},
-    {"WebP", {"webp"}, WEBP_ENCODER, "libwebp", true, true, 16383},
-    {"TIFF", {"tif", "tiff"}, TIFF_ENCODER, "libtiff", true, false, FSC_MAX_SIDE},
-    {"PNM", {"ppm", "pnm"}, ppm_encode, "built in", false, false, FSC_MAX_SIDE},
+    {"PNG", {"png"}, png_file_encode, PNG_LIBRARY, true, false, FSC_MAX_SIDE, PNG_MISSING},
+    {"JPEG",
+     {"jpg", "jpeg", "jpe", "jfif"},
+     jpeg_file_encode,
+     JPEG_LIBRARY,
+     false,
+     true,
+     65500,
+     NULL},
+    {"WebP", {"webp"}, WEBP_ENCODER, "libwebp", true, true, 16383, NULL},
+    {"TIFF", {"tif", "tiff"}, TIFF_ENCODER, "libtiff", true, false, FSC_MAX_SIDE, NULL},
+    {"PNM", {"ppm", "pnm"}, ppm_encode, "built in", false, false, FSC_MAX_SIDE, NULL},
 };
 
 const encoder *encoder_at(int index)

@@ -12,6 +12,7 @@ typedef struct encoder {
     bool keeps_alpha;
     bool takes_quality;
     int most_side;
+    const char *missing; /* the faster library that this build lacks, or NULL */
 } encoder;
 
 /* NULL after the last. The first is PNG. */
