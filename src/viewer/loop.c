@@ -1,8 +1,8 @@
 #include "viewer/loop.h"
 
-#include "viewer/input.h"
-#include "viewer/panel.h"
-#include "viewer/renderer.h"
+#include "viewer/input/dispatch.h"
+#include "viewer/panel/panel.h"
+#include "viewer/render/renderer.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -3,9 +3,9 @@
 #ifndef VIEWER_LOOP_H
 #define VIEWER_LOOP_H
 
-#include "viewer/backend.h"
+#include "viewer/model/workbench.h"
+#include "viewer/render/device.h"
 #include "viewer/window.h"
-#include "viewer/workbench.h"
 
 /* Returns when the user quits. */
 fsc_status loop_run(workbench *bench, main_window *window, device_backend *backend,

@@ -1,20 +1,48 @@
-# What needs no window.
-workbench_sources = files(
-  'bindings.c', 'browser.c', 'chains.c', 'commands.c', 'editing.c', 'history.c', 'input.c',
-  'keys.c', 'messages.c', 'picture.c', 'saver.c', 'shelf.c', 'system.c', 'text.c', 'video.c',
-  'view.c', 'watch.c', 'workbench.c', 'worker.c',
-)
-window_sources = files(
-  'backend.c', 'digits.c', 'engine.c', 'inspector.c', 'keyboard.c', 'loop.c',
-  'renderer.c', 'title.c', 'viewer.c', 'window.c',
+# Each folder includes only those before it: model, input, render, panel, and then the files here.
+viewer_sources = files(
+  'model/browser.c',
+  'model/chain_list.c',
+  'model/chains.c',
+  'model/history.c',
+  'model/key_chord.c',
+  'model/keymap.c',
+  'model/messages.c',
+  'model/picture.c',
+  'model/saver.c',
+  'model/system.c',
+  'model/text.c',
+  'model/video.c',
+  'model/view.c',
+  'model/watch.c',
+  'model/workbench.c',
+  'model/worker.c',
+  'input/commands.c',
+  'input/dispatch.c',
+  'input/editing.c',
+  'input/glfw_keys.c',
+  'render/device.c',
+  'render/digits.c',
+  'render/inspector.c',
+  'render/preview.c',
+  'render/renderer.c',
+  'render/title.c',
+  'loop.c',
+  'viewer.c',
+  'window.c',
 )
 panel_sources = files(
-  'panel.c', 'panel_bars.c', 'panel_dialogs.c', 'panel_findings.c', 'panel_parameters.c',
-  'panel_stages.c', 'ui.cpp', 'widgets.c',
+  'panel/bars.c',
+  'panel/dialogs.c',
+  'panel/findings.c',
+  'panel/panel.c',
+  'panel/parameters.c',
+  'panel/stages.c',
+  'panel/ui.cpp',
+  'panel/widgets.c',
 )
 
 foreach shader : ['quad.vert', 'image.frag']
-  window_sources += custom_target(
+  viewer_sources += custom_target(
     shader,
     input: '../../shaders' / shader,
     output: shader.underscorify() + '.c',
@@ -28,13 +56,12 @@ viewer_needs = [
 ]
 viewer_library = static_library(
   'filterscope-viewer',
-  workbench_sources,
-  window_sources,
+  viewer_sources,
   c_args: '-DGLFW_INCLUDE_NONE',
   dependencies: viewer_needs,
 )
 keys_only_dependency = declare_dependency(
-  sources: files('panel_absent.c'),
+  sources: files('panel/absent.c'),
   link_with: viewer_library,
   dependencies: viewer_needs,
 )

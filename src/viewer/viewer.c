@@ -1,7 +1,7 @@
 #include "viewer/viewer.h"
 
 #include "viewer/loop.h"
-#include "viewer/panel.h"
+#include "viewer/panel/panel.h"
 
 #include <stdio.h>
 

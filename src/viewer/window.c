@@ -2,8 +2,8 @@
 
 #include "io/buffer.h"
 #include "platform/clock.h"
-#include "viewer/keyboard.h"
-#include "viewer/title.h"
+#include "viewer/input/glfw_keys.h"
+#include "viewer/render/title.h"
 
 #include "fsc_glad.h"
 #include <GLFW/glfw3.h>

@@ -4,7 +4,7 @@
 #define VIEWER_WINDOW_H
 
 #include "io/folder.h"
-#include "viewer/events.h"
+#include "viewer/input/events.h"
 #include "viewer/viewer.h"
 
 #include <filterscope/gl.h>

@@ -129,7 +129,7 @@ def test_the_build_with_no_panel_works_by_its_keys(start, build, source, filtere
 
 
 def test_the_guide_names_every_command(root):
-    table = (root / "src/viewer/commands.c").read_text()
+    table = (root / "src/viewer/input/commands.c").read_text()
     names = re.findall(r'^    \{"([a-z-]+)",', table, re.MULTILINE)
     guide = (root / "docs/viewer.md").read_text()
     assert len(names) > 30 and [name for name in names if f"`{name}`" not in guide] == []

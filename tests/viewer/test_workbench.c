@@ -1,7 +1,7 @@
 /* Commands, key bindings and the view, with no window. */
-#include "viewer/chains.h"
-#include "viewer/text.h"
-#include "viewer/workbench.h"
+#include "viewer/model/chains.h"
+#include "viewer/model/text.h"
+#include "viewer/model/workbench.h"
 
 #include <math.h>
 #include <setjmp.h>

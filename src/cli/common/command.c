@@ -7,7 +7,7 @@
 #include "io/file.h"
 #include "io/sample.h"
 #include "platform/wording/message.h"
-#include "viewer/bindings.h"
+#include "viewer/model/keymap.h"
 
 static const option chain_options[] = {
     {"filter", 'f', "SPEC",

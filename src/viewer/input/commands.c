@@ -1,0 +1,315 @@
+#include "viewer/input/commands.h"
+
+#include "platform/wording/spelling.h"
+#include "viewer/input/editing.h"
+#include "viewer/model/chains.h"
+#include "viewer/model/text.h"
+
+#include <stdio.h>
+#include <string.h>
+
+enum { LARGEST_GAIN = 64, KEY_STEPS_TO_DOUBLE = 2 };
+
+/* Flips the workbench's flag at `offset`. */
+static fsc_status toggle(workbench *bench, int offset, fsc_error *error)
+{
+    (void)error;
+    bool *flag = (bool *)((char *)bench + offset);
+    *flag = !*flag;
+    return FSC_OK;
+}
+
+static fsc_status show_original(workbench *bench, int held, fsc_error *error)
+{
+    (void)error;
+    bench->original = held;
+    return FSC_OK;
+}
+
+static fsc_status compare(workbench *bench, int manner, fsc_error *error)
+{
+    (void)error;
+    bench->compare = bench->compare == (comparison)manner ? COMPARE_NOTHING : (comparison)manner;
+    return FSC_OK;
+}
+
+static fsc_status change_gain(workbench *bench, int unused, fsc_error *error)
+{
+    (void)unused, (void)error;
+    if (bench->compare == COMPARE_DIFFERENCE) {
+        bench->gain = bench->gain == LARGEST_GAIN ? 1 : bench->gain * 2;
+    }
+    bench->compare = COMPARE_DIFFERENCE;
+    return FSC_OK;
+}
+
+static fsc_status view_stage(workbench *bench, int unused, fsc_error *error)
+{
+    (void)unused, (void)error;
+    bench->viewed_stage = bench->viewed_stage == bench->stage ? WHOLE_CHAIN : bench->stage;
+    return FSC_OK;
+}
+
+static view_point zoom_anchor(const workbench *bench)
+{
+    int x, y;
+    return view_pixel_at(&bench->view, bench->pointer, &x, &y) ? bench->pointer
+                                                               : view_middle(&bench->view);
+}
+
+static fsc_status zoom(workbench *bench, int steps, fsc_error *error)
+{
+    (void)error;
+    view_zoom_by(&bench->view, steps, KEY_STEPS_TO_DOUBLE, zoom_anchor(bench));
+    return FSC_OK;
+}
+
+static fsc_status reset_zoom(workbench *bench, int fit, fsc_error *error)
+{
+    (void)error;
+    if (fit) {
+        view_fit(&bench->view);
+    } else {
+        view_zoom_to(&bench->view, 1, zoom_anchor(bench));
+    }
+    return FSC_OK;
+}
+
+static fsc_status pause_video(workbench *bench, int step, fsc_error *error)
+{
+    if (!bench->video) {
+        return fsc_fail(error, FSC_ERROR_ARGUMENT, "there is no video to pause");
+    }
+    bench->step_frame = step;
+    bench->paused = step || !bench->paused;
+    video_pause(bench->video, bench->paused);
+    return FSC_OK;
+}
+
+static fsc_status change_image(workbench *bench, int direction, fsc_error *error)
+{
+    if (bench->video && direction > 0) {
+        return pause_video(bench, true, error);
+    }
+    if (bench->video || browser_count(bench->browser) < 2) {
+        return fsc_fail(error, FSC_ERROR_ARGUMENT, "there is no other image");
+    }
+    browser_step(bench->browser, direction);
+    picture_hold(&bench->source, browser_picture(bench->browser));
+    return FSC_OK;
+}
+
+static fsc_status save_frame(workbench *bench, int unused, fsc_error *error)
+{
+    (void)unused;
+    if (!bench->source) {
+        return fsc_fail(error, FSC_ERROR_ARGUMENT, "no frame has come yet");
+    }
+    fsc_chain *viewed = NULL;
+    fsc_status status =
+        chains_assign_head(&viewed, workbench_chain(bench), workbench_viewed_count(bench), error);
+    if (status == FSC_OK) {
+        status = saver_save(bench->saver, bench->source, viewed, workbench_entry(bench)->name,
+                            bench->devices, error);
+    }
+    if (status != FSC_OK) {
+        saver_report_failure(bench->saver, error);
+    }
+    fsc_chain_destroy(viewed);
+    return FSC_OK;
+}
+
+static bool save_entry(workbench *bench, shelf_entry *entry)
+{
+    fsc_error error;
+    bool saved = shelf_save(&bench->shelf, entry, &bench->board, &error) == FSC_OK;
+    if (!saved) {
+        fsc_fail(&error, error.status, "\"%s\" was not saved: %s", entry->name, error.message);
+    }
+    messages_problem(&bench->board, PROBLEM_SAVE, saved ? NULL : error.message);
+    if (saved) {
+        messages_notice(&bench->board, NOTICE_HINT, "Saved \"%s\" in %s", entry->name, entry->path);
+        messages_print("saved the chain \"%s\" in %s", entry->name, entry->path);
+    }
+    return saved;
+}
+
+static fsc_status save_chain(workbench *bench, int unused, fsc_error *error)
+{
+    (void)unused, (void)error;
+    if (bench->dialog != DIALOG_QUIT) {
+        save_entry(bench, workbench_entry(bench));
+        return FSC_OK;
+    }
+    bench->dialog = DIALOG_NONE;
+    bench->quit = true;
+    for (int i = 0; i < bench->shelf.count && bench->quit; i++) {
+        if (shelf_entry_tuned(bench->shelf.entries[i])) {
+            bench->quit = save_entry(bench, bench->shelf.entries[i]);
+        }
+    }
+    return FSC_OK;
+}
+
+static void print_help(const workbench *bench)
+{
+    help_row row;
+    for (int position = 0; bindings_next_help(&bench->bindings, &position, &row);) {
+        if (row.heading) {
+            fprintf(stderr, "%s\n", row.heading);
+        }
+        fprintf(stderr, "  %-26s %s\n", row.keys, row.help);
+    }
+}
+
+static fsc_status show_help(workbench *bench, int unused, fsc_error *error)
+{
+    (void)unused, (void)error;
+    if (bench->has_panel) {
+        bench->dialog = bench->dialog == DIALOG_HELP ? DIALOG_NONE : DIALOG_HELP;
+    } else {
+        print_help(bench);
+    }
+    return FSC_OK;
+}
+
+static fsc_status close_top(workbench *bench, int unused, fsc_error *error)
+{
+    (void)unused, (void)error;
+    if (bench->dialog != DIALOG_NONE) {
+        bench->dialog = DIALOG_NONE;
+    } else if (messages_dismiss_all(&bench->board)) {
+        return FSC_OK;
+    } else if (bench->compare != COMPARE_NOTHING || bench->viewed_stage != WHOLE_CHAIN) {
+        bench->compare = COMPARE_NOTHING;
+        bench->viewed_stage = WHOLE_CHAIN;
+    } else {
+        bench->fullscreen = false;
+    }
+    return FSC_OK;
+}
+
+/* Switching stages is looking, not tuning, so that alone is not worth a question. */
+static fsc_status quit(workbench *bench, int unused, fsc_error *error)
+{
+    (void)unused, (void)error;
+    bool tuned = false;
+    for (int i = 0; i < bench->shelf.count; i++) {
+        tuned = tuned || shelf_entry_tuned(bench->shelf.entries[i]);
+    }
+    bench->quit = !tuned || bench->dialog == DIALOG_QUIT;
+    if (!bench->quit) {
+        bench->dialog = DIALOG_QUIT;
+    }
+    return FSC_OK;
+}
+
+#define FLAG(name) toggle, offsetof(workbench, name)
+#define ONCE .manner = COMMAND_ONCE
+#define REPEATS .manner = COMMAND_REPEATS
+#define HELD .manner = COMMAND_HELD
+
+static const key_command table[] = {
+    {"toggle-stage-1", {"1"}, editing_toggle_stage, 0, ONCE, "Switch that stage", "Tune"},
+    {"toggle-stage-2", {"2"}, editing_toggle_stage, 1, ONCE},
+    {"toggle-stage-3", {"3"}, editing_toggle_stage, 2, ONCE},
+    {"toggle-stage-4", {"4"}, editing_toggle_stage, 3, ONCE},
+    {"toggle-stage-5", {"5"}, editing_toggle_stage, 4, ONCE},
+    {"toggle-stage-6", {"6"}, editing_toggle_stage, 5, ONCE},
+    {"toggle-stage-7", {"7"}, editing_toggle_stage, 6, ONCE},
+    {"toggle-stage-8", {"8"}, editing_toggle_stage, 7, ONCE},
+    {"toggle-stage-9", {"9"}, editing_toggle_stage, 8, ONCE},
+    {"toggle-all", {"0"}, editing_toggle_all, 0, ONCE, "All stages off, or back on"},
+    {"previous-stage", {"up"}, editing_select_stage, -1, REPEATS, "Select a stage"},
+    {"next-stage", {"down"}, editing_select_stage, 1, REPEATS},
+    {"next-parameter", {"e"}, editing_select_parameter, 1, ONCE, "Select its next parameter"},
+    {"decrease", {"["}, editing_step_parameter, -1, REPEATS, "Step the parameter"},
+    {"increase", {"]"}, editing_step_parameter, 1, REPEATS},
+    {"decrease-tenfold", {"{"}, editing_step_parameter, -10, REPEATS, "Ten steps at once"},
+    {"increase-tenfold", {"}"}, editing_step_parameter, 10, REPEATS},
+    {"undo", {"ctrl+z"}, editing_step_history, -1, REPEATS, "Undo, redo"},
+    {"redo", {"ctrl+y", "ctrl+shift+z"}, editing_step_history, 1, REPEATS},
+
+    {"add-stage", {"a"}, editing_add_stage, 0, ONCE, "Add a stage", "Build"},
+    {"next-filter", {"t"}, editing_change_filter, 1, ONCE, "Try another filter in its place"},
+    {"previous-filter", {"shift+t"}, editing_change_filter, -1, ONCE},
+    {"move-stage-up", {"shift+up"}, editing_move_stage, -1, REPEATS, "Move the stage"},
+    {"move-stage-down", {"shift+down"}, editing_move_stage, 1, REPEATS},
+    {"remove-stage", {"delete"}, editing_remove_stage, 0, ONCE, "Remove the stage"},
+    {"next-chain", {"tab"}, editing_change_chain, 1, ONCE, "Next, previous chain"},
+    {"previous-chain", {"shift+tab"}, editing_change_chain, -1, ONCE},
+
+    {"save-image", {"s"}, save_frame, 0, ONCE, "The result, at full size", "Save"},
+    {"save-window", {"shift+s"}, FLAG(capture_window), ONCE, "The window as it looks"},
+    {"save-chain", {"ctrl+s"}, save_chain, 0, ONCE, "The chain"},
+
+    {"original", {"space"}, show_original, 1, HELD, "The original, while held", "Compare"},
+    {"wipe", {"w"}, compare, COMPARE_WIPE, ONCE, "Wipe; drag its line"},
+    {"difference", {"d"}, compare, COMPARE_DIFFERENCE, ONCE, "Difference"},
+    {"difference-gain", {"shift+d"}, change_gain, 0, ONCE, "Double the difference's gain"},
+    {"view-stage", {"v"}, view_stage, 0, ONCE, "Stop after the selected stage"},
+
+    {"zoom-in", {"+", "="}, zoom, 1, REPEATS, "Zoom, as the wheel does", "Look"},
+    {"zoom-out", {"-"}, zoom, -1, REPEATS},
+    {"fit", {"r"}, reset_zoom, true, ONCE, "Fit, 100%"},
+    {"actual-size", {"ctrl+0"}, reset_zoom, false, ONCE},
+    {"grid", {"g"}, FLAG(grid), ONCE, "Grid and values at high zoom"},
+    {"previous-image", {"left"}, change_image, -1, REPEATS, "Previous, next image"},
+    {"next-image", {"right"}, change_image, 1, REPEATS},
+    {"pause", {"k"}, pause_video, false, ONCE, "Pause video"},
+    {"continuous", {"c"}, FLAG(continuous), ONCE, "Run the chain on every frame"},
+
+    {"panel", {"p"}, FLAG(panel), ONCE, "Panel", "Window"},
+    {"fullscreen", {"f", "f11"}, FLAG(fullscreen), ONCE, "Fullscreen"},
+    {"help", {"h", "?"}, show_help, 0, ONCE, "These keys"},
+    {"close", {"esc"}, close_top, 0, ONCE, "Close what is open"},
+    {"quit", {"q", "ctrl+q"}, quit, 0, ONCE, "Quit"},
+    {0},
+};
+
+const key_command *commands_all(void)
+{
+    return table;
+}
+
+const key_command *commands_find(const char *name)
+{
+    for (const key_command *command = table; command->name; command++) {
+        if (strcmp(command->name, name) == 0) {
+            return command;
+        }
+    }
+    return NULL;
+}
+
+const char *commands_similar(const char *name)
+{
+    const char *names[sizeof table / sizeof *table];
+    for (size_t i = 0; i < sizeof table / sizeof *table; i++) {
+        names[i] = table[i].name;
+    }
+    return os_similar_name(name, names);
+}
+
+void commands_run(workbench *bench, const key_command *command)
+{
+    bool answers = command->run == quit || command->run == save_chain || command->run == close_top;
+    if (bench->dialog == DIALOG_QUIT && !answers) {
+        bench->dialog = DIALOG_NONE;
+    }
+    if (command->run != close_top) {
+        messages_dismiss_hint(&bench->board);
+    }
+    fsc_error error;
+    if (command->run(bench, command->argument, &error) != FSC_OK) {
+        messages_notice(&bench->board, NOTICE_HINT, "%s", error.message);
+    }
+    workbench_settle(bench);
+}
+
+void commands_release(workbench *bench, const key_command *command)
+{
+    if (command->manner == COMMAND_HELD) {
+        command->run(bench, 0, NULL);
+    }
+}

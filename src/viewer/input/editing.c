@@ -1,0 +1,200 @@
+#include "viewer/input/editing.h"
+
+#include "viewer/model/chains.h"
+
+#include <math.h>
+
+static int go_round(int index, int count)
+{
+    return (index % count + count) % count;
+}
+
+static const fsc_filter *selected_filter(const workbench *bench)
+{
+    return fsc_chain_filter(workbench_chain(bench), bench->stage);
+}
+
+static fsc_status need_stage(const workbench *bench, fsc_error *error)
+{
+    return selected_filter(bench) ? FSC_OK
+                                  : fsc_fail(error, FSC_ERROR_ARGUMENT, "the chain has no stages");
+}
+
+static fsc_status need_parameter(const workbench *bench, fsc_error *error)
+{
+    const fsc_filter *filter = selected_filter(bench);
+    if (filter && filter->parameter_count == 0) {
+        return fsc_fail(error, FSC_ERROR_ARGUMENT, "%s has no parameters", filter->name);
+    }
+    return need_stage(bench, error);
+}
+
+/* With the panel away, a notice is the only sign of what is selected. */
+static void announce(workbench *bench)
+{
+    const fsc_filter *filter = selected_filter(bench);
+    if (!filter || (bench->panel && bench->has_panel)) {
+        return;
+    }
+    const fsc_parameter *parameter = fsc_filter_parameter(filter, bench->parameter);
+    messages_notice(&bench->board, NOTICE_HINT, "Stage %d: %s %s", bench->stage + 1, filter->name,
+                    parameter ? parameter->name : "");
+}
+
+fsc_status editing_toggle_stage(workbench *bench, int stage, fsc_error *error)
+{
+    fsc_chain *chain = workbench_chain(bench);
+    if (stage >= fsc_chain_length(chain)) {
+        return fsc_fail(error, FSC_ERROR_ARGUMENT, "the chain has no stage %d", stage + 1);
+    }
+    return fsc_chain_enable(chain, stage, !fsc_chain_enabled(chain, stage), error);
+}
+
+fsc_status editing_toggle_all(workbench *bench, int unused, fsc_error *error)
+{
+    (void)unused;
+    fsc_chain *chain = workbench_chain(bench);
+    uint64_t enabled = chains_enabled(chain);
+    chains_enable(chain, enabled ? 0 : bench->stages_were);
+    if (!enabled && !chains_enabled(chain)) {
+        chains_enable(chain, UINT64_MAX);
+    }
+    bench->stages_were = enabled;
+    return need_stage(bench, error);
+}
+
+fsc_status editing_select_stage(workbench *bench, int direction, fsc_error *error)
+{
+    bool view_follows = bench->viewed_stage == bench->stage;
+    workbench_select(bench, bench->stage + direction);
+    if (view_follows) {
+        bench->viewed_stage = bench->stage;
+    }
+    announce(bench);
+    return need_stage(bench, error);
+}
+
+fsc_status editing_select_parameter(workbench *bench, int direction, fsc_error *error)
+{
+    fsc_status status = need_parameter(bench, error);
+    if (status != FSC_OK) {
+        return status;
+    }
+    bench->parameter =
+        go_round(bench->parameter + direction, selected_filter(bench)->parameter_count);
+    announce(bench);
+    return FSC_OK;
+}
+
+double editing_tidy(const fsc_parameter *parameter, double value)
+{
+    double scale = parameter->type == FSC_PARAMETER_REAL ? 1e6 : 1;
+    return fmin(fmax(round(value * scale) / scale, parameter->minimum), parameter->maximum) + 0.0;
+}
+
+fsc_status editing_step_parameter(workbench *bench, int steps, fsc_error *error)
+{
+    fsc_status status = need_parameter(bench, error);
+    if (status != FSC_OK) {
+        return status;
+    }
+    const fsc_filter *filter = selected_filter(bench);
+    const fsc_parameter *parameter = fsc_filter_parameter(filter, bench->parameter);
+    if (parameter->type == FSC_PARAMETER_MATRIX && bench->parameter + 1 < filter->parameter_count) {
+        parameter = fsc_filter_parameter(filter, ++bench->parameter);
+    }
+
+    fsc_chain *chain = workbench_chain(bench);
+    double value = fsc_chain_get(chain, bench->stage, parameter->name);
+    if (parameter->type == FSC_PARAMETER_BOOLEAN || parameter->type == FSC_PARAMETER_CHOICE) {
+        int choice = go_round((int)value + (steps > 0 ? 1 : -1), (int)parameter->maximum + 1);
+        return fsc_chain_set(chain, bench->stage, parameter->name, choice, error);
+    }
+    double change = steps * parameter->step;
+    double next = editing_tidy(parameter, value + change);
+    /* A range may have a hole at 0, as a divisor's does. */
+    if (next == 0 && fsc_chain_set(chain, bench->stage, parameter->name, next, NULL) != FSC_OK) {
+        next = editing_tidy(parameter, change);
+    }
+    return fsc_chain_set(chain, bench->stage, parameter->name, next, error);
+}
+
+fsc_status editing_add_stage(workbench *bench, int unused, fsc_error *error)
+{
+    (void)unused;
+    if (bench->has_panel) {
+        bench->dialog = DIALOG_FILTERS;
+        return FSC_OK;
+    }
+    fsc_status status = workbench_add_stage(bench, fsc_filter_at(0)->name, error);
+    announce(bench);
+    return status;
+}
+
+fsc_status editing_change_filter(workbench *bench, int direction, fsc_error *error)
+{
+    fsc_status status = need_stage(bench, error);
+    if (status != FSC_OK) {
+        return status;
+    }
+    int index = 0;
+    while (fsc_filter_at(index) != selected_filter(bench)) {
+        index++;
+    }
+    const fsc_filter *next = fsc_filter_at(go_round(index + direction, fsc_filter_count()));
+    status = fsc_chain_remove(workbench_chain(bench), bench->stage, error);
+    if (status == FSC_OK) {
+        status = fsc_chain_insert(workbench_chain(bench), bench->stage, next->name, error);
+    }
+    bench->parameter = 0;
+    announce(bench);
+    return status;
+}
+
+fsc_status editing_remove_stage(workbench *bench, int unused, fsc_error *error)
+{
+    (void)unused;
+    fsc_status status = need_stage(bench, error);
+    if (status != FSC_OK) {
+        return status;
+    }
+    if (bench->viewed_stage >= bench->stage) {
+        bench->viewed_stage =
+            bench->viewed_stage == bench->stage ? WHOLE_CHAIN : bench->viewed_stage - 1;
+    }
+    bench->parameter = 0;
+    return fsc_chain_remove(workbench_chain(bench), bench->stage, error);
+}
+
+fsc_status editing_move_stage(workbench *bench, int direction, fsc_error *error)
+{
+    int position = bench->stage + direction;
+    if (!fsc_chain_filter(workbench_chain(bench), position)) {
+        return need_stage(bench, error);
+    }
+    fsc_status status = fsc_chain_move(workbench_chain(bench), bench->stage, position, error);
+    if (status != FSC_OK) {
+        return status;
+    }
+    if (bench->viewed_stage == bench->stage) {
+        bench->viewed_stage = position;
+    } else if (bench->viewed_stage == position) {
+        bench->viewed_stage = bench->stage;
+    }
+    bench->stage = position;
+    return FSC_OK;
+}
+
+fsc_status editing_change_chain(workbench *bench, int direction, fsc_error *error)
+{
+    if (bench->shelf.count == 1) {
+        return fsc_fail(error, FSC_ERROR_ARGUMENT, "there is no other chain");
+    }
+    workbench_choose_chain(bench, go_round(bench->shelf.current + direction, bench->shelf.count));
+    return FSC_OK;
+}
+
+fsc_status editing_step_history(workbench *bench, int direction, fsc_error *error)
+{
+    return history_step(&workbench_entry(bench)->history, direction, error);
+}

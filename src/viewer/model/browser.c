@@ -1,0 +1,303 @@
+#include "viewer/model/browser.h"
+
+#include "io/folder.h"
+#include "io/path.h"
+#include "io/sample.h"
+#include "viewer/model/watch.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { NO_IMAGE = -1 };
+
+/* What came of reading one file. */
+typedef struct loaded_image {
+    int index;
+    file_stamp stamp;
+    picture *decoded; /* NULL after a failure */
+    notes remarks;
+    fsc_error error;
+} loaded_image;
+
+typedef struct load_job {
+    worker_job job;
+    const char *path;
+    image_options options;
+    loaded_image result;
+} load_job;
+
+struct image_browser {
+    message_board *board;
+    worker *loader;
+    load_job load;
+    path_list files;
+    loaded_image shown;
+    loaded_image behind; /* the one shown before */
+    loaded_image ahead;
+    int wanted;
+    int direction;
+    int failures; /* since the user last moved */
+    fsc_error last_failure;
+    file_watch watch;
+    bool stale; /* the shown image's file has changed */
+};
+
+static void forget(loaded_image *entry)
+{
+    picture_hold(&entry->decoded, NULL);
+    entry->index = NO_IMAGE;
+}
+
+static void move_image(loaded_image *to, loaded_image *from)
+{
+    forget(to);
+    *to = *from;
+    *from = (loaded_image){.index = NO_IMAGE};
+}
+
+static fsc_status run_load(worker_job *job, fsc_error *error)
+{
+    load_job *load = (load_job *)job;
+    image decoded;
+    system_let_settle(load->path);
+    load->result.stamp = system_stamp_for_reading(load->path);
+    fsc_status status = load->path ? image_load(load->path, &load->options, &decoded, error)
+                                   : sample_load(&decoded, error);
+    system_trace("decode %s", load->path ? path_name(load->path) : SAMPLE_NAME);
+    if (status != FSC_OK) {
+        return status;
+    }
+    load->result.remarks = decoded.notes;
+    return picture_create(&decoded.frame, load->path ? path_name(load->path) : SAMPLE_NAME,
+                          &load->result.decoded, error);
+}
+
+static const char *path_at(const image_browser *self, int index)
+{
+    return index == NO_IMAGE ? NULL : self->files.paths[index];
+}
+
+static void start_load(image_browser *self, int index)
+{
+    self->load.path = path_at(self, index);
+    self->load.result = (loaded_image){.index = index};
+    worker_submit(self->loader, &self->load.job);
+}
+
+fsc_status browser_create(bool as_stored, worker_wake wake, message_board *board,
+                          image_browser **result, fsc_error *error)
+{
+    image_browser *self = calloc(1, sizeof *self);
+    if (!self) {
+        return fsc_fail(error, FSC_ERROR_MEMORY, "out of memory");
+    }
+    self->board = board;
+    self->load = (load_job){.job.run = run_load, .options.as_stored = as_stored};
+    self->wanted = self->shown.index = self->behind.index = self->ahead.index = NO_IMAGE;
+    self->direction = 1;
+    *result = self;
+    return worker_create(wake, &self->loader, error);
+}
+
+void browser_destroy(image_browser *self)
+{
+    if (!self) {
+        return;
+    }
+    worker_wait(self->loader);
+    worker_destroy(self->loader);
+    forget(&self->load.result);
+    forget(&self->shown);
+    forget(&self->behind);
+    forget(&self->ahead);
+    path_list_destroy(&self->files);
+    free(self);
+}
+
+static int neighbour(const image_browser *self, int index)
+{
+    int count = browser_count(self);
+    return (index + self->direction + count) % count;
+}
+
+static void show(image_browser *self, loaded_image *entry)
+{
+    loaded_image next = {.index = NO_IMAGE};
+    move_image(&next, entry);
+    if (next.index != self->shown.index) {
+        move_image(&self->behind, &self->shown);
+    }
+    move_image(&self->shown, &next);
+    self->watch.loaded = self->shown.stamp;
+    self->stale = false;
+    messages_problem(self->board, PROBLEM_IMAGE, NULL);
+    if (self->shown.remarks.text[0]) {
+        messages_notice(self->board, NOTICE_WARNING, "%s: %s", self->shown.decoded->name,
+                        self->shown.remarks.text);
+    }
+}
+
+static void skip(image_browser *self, const loaded_image *entry)
+{
+    self->last_failure = entry->error;
+    bool none_left = ++self->failures >= browser_count(self);
+    self->wanted = none_left ? self->shown.index : neighbour(self, self->wanted);
+    /* With nothing to show at all, browser_wait's caller reports the last failure. */
+    if (!none_left || self->shown.decoded) {
+        messages_notice(self->board, NOTICE_WARNING, "skipped %s", entry->error.message);
+    }
+}
+
+static void arrive(image_browser *self, loaded_image *entry)
+{
+    if (entry->decoded) {
+        show(self, entry);
+    } else {
+        skip(self, entry);
+    }
+}
+
+static void finish_load(image_browser *self)
+{
+    loaded_image *result = &self->load.result;
+    result->error = self->load.job.error;
+    if (result->index != self->shown.index) {
+        if (result->index == self->wanted) {
+            arrive(self, result);
+        } else {
+            move_image(&self->ahead, result);
+        }
+    } else if (result->decoded) {
+        show(self, result);
+    } else {
+        self->last_failure = result->error;
+        self->watch.loaded = result->stamp;
+        self->stale = false;
+        messages_problem(self->board, PROBLEM_IMAGE, result->error.message);
+    }
+}
+
+/* What is known of an image whose file is as it was, or NULL. */
+static loaded_image *find_kept(image_browser *self, int index)
+{
+    loaded_image *entry = self->behind.index == index ? &self->behind : &self->ahead;
+    if (entry->index != index) {
+        return NULL;
+    }
+    if (system_same_stamp(entry->stamp, system_stamp(path_at(self, index)))) {
+        return entry;
+    }
+    forget(entry);
+    return NULL;
+}
+
+void browser_update(image_browser *self)
+{
+    if (worker_collect(self->loader)) {
+        finish_load(self);
+    }
+    for (loaded_image *kept; browser_loading(self) && (kept = find_kept(self, self->wanted));) {
+        arrive(self, kept);
+    }
+    if (worker_busy(self->loader) || self->wanted == NO_IMAGE) {
+        return;
+    }
+    int next = neighbour(self, self->wanted);
+    if (browser_loading(self) || self->stale) {
+        start_load(self, self->wanted);
+    } else if (next != self->shown.index && next != self->behind.index &&
+               next != self->ahead.index) {
+        start_load(self, next);
+    }
+}
+
+static void go_to(image_browser *self, int index)
+{
+    self->wanted = index;
+    self->failures = 0;
+    browser_update(self);
+}
+
+void browser_step(image_browser *self, int direction)
+{
+    if (browser_count(self) < 2) {
+        return;
+    }
+    self->direction = direction;
+    go_to(self, neighbour(self, self->wanted));
+}
+
+static fsc_status add_path(path_list *files, const char *path, fsc_error *error)
+{
+    if (!folder_exists(path)) {
+        return path_list_add(files, path, error);
+    }
+    size_t before = files->count;
+    fsc_status status = folder_list_images(path, files, error);
+    if (status == FSC_OK && files->count == before) {
+        return fsc_fail(error, FSC_ERROR_IO, "%s: the folder has no images", path);
+    }
+    return status;
+}
+
+fsc_status browser_open(image_browser *self, const char *const *paths, int count, fsc_error *error)
+{
+    int first = browser_count(self);
+    for (int i = 0; i < count; i++) {
+        fsc_error cause;
+        if (add_path(&self->files, paths[i], &cause) == FSC_OK) {
+            continue;
+        }
+        if (i == count - 1 && browser_count(self) == first) {
+            return fsc_fail(error, cause.status, "%s", cause.message);
+        }
+        messages_notice(self->board, NOTICE_WARNING, "skipped %s", cause.message);
+    }
+    self->direction = 1;
+    if (count > 0) {
+        go_to(self, first);
+    } else {
+        start_load(self, NO_IMAGE);
+    }
+    return FSC_OK;
+}
+
+fsc_status browser_wait(image_browser *self, fsc_error *error)
+{
+    while (!self->shown.decoded && worker_wait(self->loader)) {
+        finish_load(self);
+        browser_update(self);
+    }
+    if (self->shown.decoded) {
+        return FSC_OK;
+    }
+    return fsc_fail(error, self->last_failure.status, "%s", self->last_failure.message);
+}
+
+void browser_watch(image_browser *self)
+{
+    const char *path = path_at(self, self->shown.index);
+    if (path && !path_is_standard(path) && watch_changed(&self->watch, path)) {
+        self->stale = true;
+    }
+}
+
+picture *browser_picture(const image_browser *self)
+{
+    return self->shown.decoded;
+}
+
+bool browser_loading(const image_browser *self)
+{
+    return self->wanted != self->shown.index && self->wanted != NO_IMAGE;
+}
+
+int browser_position(const image_browser *self)
+{
+    return self->shown.index;
+}
+
+int browser_count(const image_browser *self)
+{
+    return (int)self->files.count;
+}

@@ -1,0 +1,35 @@
+/* The list of images. A thread decodes the one that is wanted, and then the next. */
+#ifndef VIEWER_MODEL_BROWSER_H
+#define VIEWER_MODEL_BROWSER_H
+
+#include "viewer/model/messages.h"
+#include "viewer/model/picture.h"
+#include "viewer/model/worker.h"
+
+typedef struct image_browser image_browser;
+
+fsc_status browser_create(bool as_stored, worker_wake wake, message_board *board,
+                          image_browser **result, fsc_error *error);
+void browser_destroy(image_browser *self);
+
+/* Adds files, and folders' images, to the list, and goes to the first of them. */
+fsc_status browser_open(image_browser *self, const char *const *paths, int count, fsc_error *error);
+/* Waits for the first image that can be read, and fails if none can. With an empty list that is
+ * the sample. */
+fsc_status browser_wait(image_browser *self, fsc_error *error);
+/* Goes to the next (1) or previous (-1) image that can be read, round the ends. */
+void browser_step(image_browser *self, int direction);
+
+/* Takes what the thread has finished, and gives it more to do. */
+void browser_update(image_browser *self);
+/* Reloads the image if its file has changed. Call every WATCH_SECONDS. */
+void browser_watch(image_browser *self);
+
+picture *browser_picture(const image_browser *self);
+/* Whether the picture is not yet the one that is wanted. */
+bool browser_loading(const image_browser *self);
+/* From 0; -1 for the sample. */
+int browser_position(const image_browser *self);
+int browser_count(const image_browser *self);
+
+#endif

@@ -1,0 +1,219 @@
+#include "viewer/model/chain_list.h"
+
+#include "io/path.h"
+#include "viewer/model/chains.h"
+#include "viewer/model/system.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static void destroy_entry(shelf_entry *entry)
+{
+    if (!entry) {
+        return;
+    }
+    history_destroy(&entry->history);
+    fsc_chain_destroy(entry->saved);
+    free(entry->name);
+    free(entry->path);
+    free(entry);
+}
+
+void shelf_destroy(chain_shelf *shelf)
+{
+    for (int i = 0; i < shelf->count; i++) {
+        destroy_entry(shelf->entries[i]);
+    }
+    free((void *)shelf->entries);
+    *shelf = (chain_shelf){0};
+}
+
+int shelf_find(const chain_shelf *shelf, const char *name)
+{
+    for (int i = 0; i < shelf->count; i++) {
+        if (strcmp(shelf->entries[i]->name, name) == 0) {
+            return i;
+        }
+    }
+    return -1;
+}
+
+bool shelf_entry_edited(const shelf_entry *entry)
+{
+    return !chains_same(entry->history.chain, entry->saved);
+}
+
+bool shelf_entry_tuned(const shelf_entry *entry)
+{
+    return !chains_same_tuning(entry->history.chain, entry->saved);
+}
+
+void shelf_entry_print_edits(const shelf_entry *entry)
+{
+    char *spec = shelf_entry_edited(entry) ? chains_spec(entry->history.chain) : NULL;
+    if (spec) {
+        messages_print("the unsaved chain \"%s\" was: -f '%s'", entry->name, spec);
+    }
+    free(spec);
+}
+
+static fsc_status update_entry(shelf_entry *entry, const chain_source *source, int index,
+                               message_board *board, fsc_error *error)
+{
+    const char *path = chain_source_save_path(source, index);
+    free(entry->path);
+    entry->path = path ? strdup(path) : NULL;
+
+    const fsc_chain *chain = fsc_config_chain(source->config, index);
+    if (chains_same(chain, entry->saved)) {
+        return FSC_OK;
+    }
+    if (entry->saved && shelf_entry_edited(entry) && !chains_same(chain, entry->history.chain)) {
+        messages_notice(board, NOTICE_WARNING,
+                        "\"%s\" changed on disk; undo brings back your unsaved changes",
+                        entry->name);
+        shelf_entry_print_edits(entry);
+    }
+    fsc_status status = history_replace(&entry->history, chain, error);
+    return status == FSC_OK ? chains_assign(&entry->saved, chain, error) : status;
+}
+
+static bool source_has(const chain_source *source, const char *name)
+{
+    int index;
+    return fsc_config_find_chain(source->config, name, &index, NULL) == FSC_OK;
+}
+
+static fsc_status yield_name(const chain_shelf *shelf, shelf_entry *entry,
+                             const chain_source *source, message_board *board, fsc_error *error)
+{
+    if (!entry->unfiled || !source_has(source, entry->name)) {
+        return FSC_OK;
+    }
+    char *name = NULL;
+    for (int number = 2; !name || source_has(source, name) || shelf_find(shelf, name) >= 0;
+         number++) {
+        free(name);
+        name = path_format("%s-%d", entry->name, number);
+        if (!name) {
+            return fsc_fail(error, FSC_ERROR_MEMORY, "out of memory");
+        }
+    }
+    messages_notice(board, NOTICE_WARNING, "the config now has a chain \"%s\", so yours is \"%s\"",
+                    entry->name, name);
+    free(entry->name);
+    entry->name = name;
+    return FSC_OK;
+}
+
+/* Gives a never-saved chain a new name if the user's config already has that one. Reads the config
+ * itself, because with -c its chains are not in the list. */
+static fsc_status avoid_users_names(const chain_shelf *shelf, shelf_entry *entry,
+                                    message_board *board, fsc_error *error)
+{
+    if (!entry->unfiled) {
+        return FSC_OK;
+    }
+    chain_source own;
+    fsc_status status = chain_source_load(&(chain_request){0}, &own, error);
+    if (status == FSC_OK) {
+        status = yield_name(shelf, entry, &own, board, error);
+    }
+    chain_source_destroy(&own);
+    return status;
+}
+
+fsc_status shelf_save(const chain_shelf *shelf, shelf_entry *entry, message_board *board,
+                      fsc_error *error)
+{
+    /* The name is chosen under the lock too, or two viewers could choose the same. */
+    os_lock lock = {0};
+    system_trace("save %s", entry->name);
+    fsc_status status = chain_source_lock(entry->path, &lock, error);
+    if (status == FSC_OK) {
+        status = avoid_users_names(shelf, entry, board, error);
+    }
+    if (status == FSC_OK) {
+        status = chain_source_save(entry->path, entry->name, entry->history.chain, error);
+    }
+    os_unlock(&lock);
+    entry->save_failed = status != FSC_OK;
+    if (status != FSC_OK) {
+        return status;
+    }
+    entry->unfiled = false;
+    return chains_assign(&entry->saved, entry->history.chain, error);
+}
+
+/* Brings `*entry` up to date with the source's chain `index`, and creates it if it is NULL. */
+static fsc_status merge_entry(shelf_entry **entry, const chain_source *source, int index,
+                              message_board *board, fsc_error *error)
+{
+    if (*entry) {
+        return update_entry(*entry, source, index, board, error);
+    }
+    shelf_entry *created = calloc(1, sizeof *created);
+    if (created) {
+        created->name = strdup(fsc_config_chain_name(source->config, index));
+    }
+    fsc_status status = created && created->name
+                            ? update_entry(created, source, index, board, error)
+                            : fsc_fail(error, FSC_ERROR_MEMORY, "out of memory");
+    if (status == FSC_OK) {
+        *entry = created;
+    } else {
+        destroy_entry(created);
+    }
+    return status;
+}
+
+/* Moves each entry to its chain's index in the source. Those that the source lacks go after its
+ * last, if they are to be kept. Returns how much of `slots` is used, gaps included. */
+static int place_entries(const chain_shelf *shelf, const chain_source *source, shelf_entry **slots)
+{
+    int end = fsc_config_chain_count(source->config);
+    for (int i = 0; i < shelf->count; i++) {
+        shelf_entry *entry = shelf->entries[i];
+        int index;
+        if (fsc_config_find_chain(source->config, entry->name, &index, NULL) == FSC_OK) {
+            slots[index] = entry;
+        } else if (entry->unfiled || i == shelf->current || shelf_entry_edited(entry)) {
+            slots[end++] = entry;
+        } else {
+            destroy_entry(entry);
+        }
+    }
+    return end;
+}
+
+fsc_status shelf_merge(chain_shelf *shelf, const chain_source *source, message_board *board,
+                       fsc_error *error)
+{
+    fsc_status status = FSC_OK;
+    for (int i = 0; i < shelf->count && status == FSC_OK; i++) {
+        status = yield_name(shelf, shelf->entries[i], source, board, error);
+    }
+    if (status != FSC_OK) {
+        return status;
+    }
+    int count = fsc_config_chain_count(source->config);
+    shelf_entry **slots =
+        (shelf_entry **)calloc((size_t)shelf->count + (size_t)count, sizeof(shelf_entry *));
+    if (!slots) {
+        return fsc_fail(error, FSC_ERROR_MEMORY, "out of memory");
+    }
+    const shelf_entry *current = shelf->count > 0 ? shelf->entries[shelf->current] : NULL;
+    int end = place_entries(shelf, source, slots);
+    for (int i = 0; i < count && status == FSC_OK; i++) {
+        status = merge_entry(&slots[i], source, i, board, error);
+    }
+    free((void *)shelf->entries);
+    *shelf = (chain_shelf){.entries = slots};
+    for (int i = 0; i < end; i++) {
+        if (slots[i]) { /* there are gaps only after a failure */
+            slots[shelf->count++] = slots[i];
+        }
+    }
+    shelf->current = current ? shelf_find(shelf, current->name) : source->selected;
+    return status;
+}

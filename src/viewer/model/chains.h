@@ -1,0 +1,22 @@
+/* What the viewer does to whole chains, beyond the library's own calls. */
+#ifndef VIEWER_MODEL_CHAINS_H
+#define VIEWER_MODEL_CHAINS_H
+
+#include <filterscope/chain.h>
+
+/* Makes `*copy`, which may be NULL, a copy of `chain`. On failure it is as it was. */
+fsc_status chains_assign(fsc_chain **copy, const fsc_chain *chain, fsc_error *error);
+/* The same, with only the first `count` stages. */
+fsc_status chains_assign_head(fsc_chain **copy, const fsc_chain *chain, int count,
+                              fsc_error *error);
+/* As fsc_chain_equal, but NULL equals nothing. */
+bool chains_same(const fsc_chain *first, const fsc_chain *second);
+/* Whether they are the same but for which stages are on. */
+bool chains_same_tuning(const fsc_chain *first, const fsc_chain *second);
+/* Bit N is set if stage N is on. */
+uint64_t chains_enabled(const fsc_chain *chain);
+void chains_enable(fsc_chain *chain, uint64_t stages);
+/* The chain as -f takes it, which the caller frees. NULL if memory ran out. */
+char *chains_spec(const fsc_chain *chain);
+
+#endif

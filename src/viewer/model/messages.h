@@ -1,0 +1,41 @@
+/* What the window has to tell its user: one passing notice, and problems that stay until they are
+ * mended or dismissed. */
+#ifndef VIEWER_MODEL_MESSAGES_H
+#define VIEWER_MODEL_MESSAGES_H
+
+#include <filterscope/error.h>
+
+typedef enum notice_kind {
+    NOTICE_HINT,    /* in the window only */
+    NOTICE_WARNING, /* on standard error too, as problems are, and shown for longer */
+} notice_kind;
+
+typedef enum problem_topic {
+    PROBLEM_CONFIG,
+    PROBLEM_IMAGE,
+    PROBLEM_FILTER,
+    PROBLEM_SAVE,
+    PROBLEM_COUNT
+} problem_topic;
+
+typedef struct message_board {
+    char notice[FSC_MESSAGE_SIZE];
+    notice_kind kind;
+    double notice_ends;
+    char problems[PROBLEM_COUNT][FSC_MESSAGE_SIZE];
+    unsigned revision; /* grows with every change */
+} message_board;
+
+void messages_notice(message_board *board, notice_kind kind, const char *format, ...)
+    FSC_PRINTF(3, 4);
+/* Prints to standard error alone. */
+void messages_print(const char *format, ...) FSC_PRINTF(1, 2);
+/* A NULL text says that the problem is gone. */
+void messages_problem(message_board *board, problem_topic topic, const char *text);
+
+void messages_expire(message_board *board, double now);
+void messages_dismiss_hint(message_board *board);
+/* Returns whether there was anything. */
+bool messages_dismiss_all(message_board *board);
+
+#endif

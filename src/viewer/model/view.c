@@ -1,0 +1,103 @@
+#include "viewer/model/view.h"
+
+#include <math.h>
+
+static double fitting_zoom(const image_view *view)
+{
+    double across = fmax(view->area.width, 1) / fmax(view->width, 1);
+    double down = fmax(view->area.height, 1) / fmax(view->height, 1);
+    return fmin(fmin(across, down), VIEW_LARGEST_ZOOM);
+}
+
+void view_fit(image_view *view)
+{
+    view->zoom = fitting_zoom(view);
+    view->centre = (view_point){view->width / 2.0, view->height / 2.0};
+    view->fitted = true;
+}
+
+void view_set_image(image_view *view, int width, int height)
+{
+    if (width == view->width && height == view->height) {
+        return;
+    }
+    view->width = width;
+    view->height = height;
+    view_fit(view);
+}
+
+void view_set_area(image_view *view, view_area area)
+{
+    view->area = area;
+    if (view->fitted) {
+        view_fit(view);
+    }
+}
+
+view_point view_middle(const image_view *view)
+{
+    return (view_point){view->area.x + view->area.width / 2.0,
+                        view->area.y + view->area.height / 2.0};
+}
+
+bool view_area_holds(view_area area, view_point position)
+{
+    return position.x >= area.x && position.x < area.x + area.width && position.y >= area.y &&
+           position.y < area.y + area.height;
+}
+
+/* The image may leave the middle of the area, but never the area. */
+static double keep_in_sight(double centre, int image_size, int area_size, double zoom)
+{
+    double slack = area_size * 0.4 / zoom;
+    return fmin(fmax(centre, -slack), image_size + slack);
+}
+
+void view_pan(image_view *view, double right, double down)
+{
+    double zoom = view->zoom;
+    view->centre.x =
+        keep_in_sight(view->centre.x - right / zoom, view->width, view->area.width, zoom);
+    view->centre.y =
+        keep_in_sight(view->centre.y - down / zoom, view->height, view->area.height, zoom);
+    view->fitted = false;
+}
+
+void view_zoom_to(image_view *view, double zoom, view_point anchor)
+{
+    zoom = fmin(fmax(zoom, fmin(fitting_zoom(view), 1) / 4), VIEW_LARGEST_ZOOM);
+    view_point middle = view_middle(view);
+    double growth = zoom / view->zoom;
+    view->zoom = zoom;
+    view_pan(view, (anchor.x - middle.x) * (1 - growth), (anchor.y - middle.y) * (1 - growth));
+}
+
+void view_zoom_by(image_view *view, double steps, int steps_to_double, view_point anchor)
+{
+    double level = log2(view->zoom) * steps_to_double + steps;
+    if (steps == round(steps)) {
+        level = round(level);
+    }
+    view_zoom_to(view, exp2(level / steps_to_double), anchor);
+}
+
+view_point view_origin(const image_view *view)
+{
+    view_point middle = view_middle(view);
+    return (view_point){floor(middle.x - view->centre.x * view->zoom + 0.5),
+                        floor(middle.y - view->centre.y * view->zoom + 0.5)};
+}
+
+bool view_pixel_at(const image_view *view, view_point position, int *x, int *y)
+{
+    view_point origin = view_origin(view);
+    view_point pixel = {(floor(position.x) + 0.5 - origin.x) / view->zoom,
+                        (floor(position.y) + 0.5 - origin.y) / view->zoom};
+    if (!view_area_holds(view->area, position) ||
+        !view_area_holds((view_area){0, 0, view->width, view->height}, pixel)) {
+        return false;
+    }
+    *x = (int)pixel.x;
+    *y = (int)pixel.y;
+    return true;
+}

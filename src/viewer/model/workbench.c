@@ -1,0 +1,274 @@
+#include "viewer/model/workbench.h"
+
+#include "io/path.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+shelf_entry *workbench_entry(const workbench *bench)
+{
+    return bench->shelf.entries[bench->shelf.current];
+}
+
+fsc_chain *workbench_chain(const workbench *bench)
+{
+    return workbench_entry(bench)->history.chain;
+}
+
+int workbench_viewed_count(const workbench *bench)
+{
+    return bench->viewed_stage == WHOLE_CHAIN ? fsc_chain_length(workbench_chain(bench))
+                                              : bench->viewed_stage + 1;
+}
+
+int workbench_wipe_x(const workbench *bench)
+{
+    return bench->view.area.x + (int)lround(bench->wipe * bench->view.area.width);
+}
+
+void workbench_select(workbench *bench, int stage)
+{
+    int length = fsc_chain_length(workbench_chain(bench));
+    if (stage >= length) {
+        stage = length - 1;
+    }
+    if (stage < 0) {
+        stage = 0;
+    }
+    const fsc_filter *filter = fsc_chain_filter(workbench_chain(bench), stage);
+    if (stage != bench->stage || !filter || bench->parameter >= filter->parameter_count) {
+        bench->parameter = 0;
+    }
+    bench->stage = stage;
+    if (bench->viewed_stage >= length) {
+        bench->viewed_stage = WHOLE_CHAIN;
+    }
+}
+
+void workbench_settle(workbench *bench)
+{
+    fsc_error error;
+    if (history_record(&workbench_entry(bench)->history, &error) != FSC_OK) {
+        messages_notice(&bench->board, NOTICE_WARNING, "%s", error.message);
+    }
+    workbench_select(bench, bench->stage);
+}
+
+void workbench_choose_chain(workbench *bench, int index)
+{
+    workbench_settle(bench);
+    bench->shelf.current = index;
+    bench->stage = bench->parameter = 0;
+    bench->viewed_stage = WHOLE_CHAIN;
+    bench->stages_were = 0;
+}
+
+fsc_status workbench_add_stage(workbench *bench, const char *filter, fsc_error *error)
+{
+    int position = fsc_chain_length(workbench_chain(bench));
+    fsc_status status = fsc_chain_insert(workbench_chain(bench), position, filter, error);
+    if (status == FSC_OK) {
+        bench->viewed_stage = WHOLE_CHAIN;
+        workbench_select(bench, position);
+    }
+    return status;
+}
+
+static fsc_status watch_config(watched_config *config, const char *path, fsc_error *error)
+{
+    char *copy = path ? strdup(path) : NULL;
+    if (path && !copy) {
+        return fsc_fail(error, FSC_ERROR_MEMORY, "out of memory");
+    }
+    free(config->path);
+    *config = (watched_config){.path = copy, .watch.loaded = system_stamp_for_reading(copy)};
+    return FSC_OK;
+}
+
+static fsc_status take_config(workbench *bench, const chain_source *source, fsc_error *error)
+{
+    fsc_status status = bindings_load(&bench->bindings, source->config, error);
+    if (status == FSC_OK) {
+        status = shelf_merge(&bench->shelf, source, &bench->board, error);
+    }
+    if (status == FSC_OK) {
+        bench->interface_scale = fsc_config_setting(source->config, "window.scale", 0);
+    }
+    return status;
+}
+
+/* Loads the files again. With `choose`, goes to the given file's first chain. */
+static fsc_status reload(workbench *bench, const char *given_path, bool choose, fsc_error *error)
+{
+    chain_request request = {.config_path = given_path, .browse = true};
+    chain_source source = {0};
+    fsc_status status = chain_source_load(&request, &source, error);
+    if (status == FSC_OK) {
+        status = take_config(bench, &source, error);
+    }
+    if (status == FSC_OK && choose) {
+        workbench_choose_chain(bench, source.selected);
+    }
+    workbench_settle(bench);
+    chain_source_destroy(&source);
+    return status;
+}
+
+static bool is_unfiled(const chain_source *source, int index)
+{
+    const char *given = source->request.config_path;
+    if (source->request.spec_count > 0 && index == source->selected) {
+        return true;
+    }
+    return given && !source->config_is_json &&
+           strcmp(fsc_config_chain_source(source->config, index), given) == 0;
+}
+
+fsc_status workbench_open(workbench *bench, const chain_source *source, fsc_error *error)
+{
+    bench->devices = "cpu";
+    bench->viewed_stage = WHOLE_CHAIN;
+    bench->pointer = (view_point){-1, -1};
+    bench->wipe = 0.5;
+    bench->gain = 4;
+    bench->grid = true;
+    bench->panel = fsc_config_setting(source->config, "window.panel", 1) != 0;
+    bench->fullscreen = fsc_config_setting(source->config, "window.fullscreen", 0) != 0;
+    bench->continuous = fsc_config_setting(source->config, "continuous", 0) != 0;
+    view_fit(&bench->view);
+
+    fsc_status status = take_config(bench, source, error);
+    if (status == FSC_OK) {
+        status = watch_config(&bench->user_config, source->user_path, error);
+    }
+    if (status == FSC_OK && source->config_is_json) {
+        status = watch_config(&bench->given_config, source->config_path, error);
+    }
+    for (int i = 0; status == FSC_OK && i < bench->shelf.count; i++) {
+        bench->shelf.entries[i]->unfiled = is_unfiled(source, i);
+    }
+    return status;
+}
+
+fsc_status workbench_check_saves(workbench *bench, fsc_error *error)
+{
+    int failures = saver_finish(bench->saver);
+    if (failures > 0) {
+        return fsc_fail(error, FSC_ERROR_IO, "%d %s not saved", failures,
+                        failures == 1 ? "screenshot was" : "screenshots were");
+    }
+    for (int i = 0; i < bench->shelf.count; i++) {
+        if (bench->shelf.entries[i]->save_failed) {
+            return fsc_fail(error, FSC_ERROR_IO, "the chain \"%s\" was not saved",
+                            bench->shelf.entries[i]->name);
+        }
+    }
+    return FSC_OK;
+}
+
+void workbench_print_unsaved(const workbench *bench)
+{
+    for (int i = 0; i < bench->shelf.count; i++) {
+        shelf_entry_print_edits(bench->shelf.entries[i]);
+    }
+}
+
+void workbench_close(workbench *bench)
+{
+    workbench_print_unsaved(bench);
+    saver_destroy(bench->saver);
+    video_close(bench->video);
+    browser_destroy(bench->browser);
+    picture_hold(&bench->source, NULL);
+    shelf_destroy(&bench->shelf);
+    free(bench->user_config.path);
+    free(bench->given_config.path);
+}
+
+static fsc_status drop_config(workbench *bench, const char *path, fsc_error *error)
+{
+    fsc_status status = reload(bench, path, true, error);
+    if (status != FSC_OK) {
+        return status;
+    }
+    messages_problem(&bench->board, PROBLEM_CONFIG, NULL);
+    return watch_config(&bench->given_config, path, error);
+}
+
+static fsc_status drop_images(workbench *bench, const char *const *paths, int count,
+                              fsc_error *error)
+{
+    if (!bench->browser) {
+        return fsc_fail(error, FSC_ERROR_UNSUPPORTED, "a window that shows video opens no images");
+    }
+    return browser_open(bench->browser, paths, count, error);
+}
+
+void workbench_drop(workbench *bench, const char *const *paths, int count)
+{
+    fsc_error error;
+    const char **images = (const char **)calloc((size_t)count, sizeof *images);
+    int image_count = 0;
+    for (int i = 0; images && i < count; i++) {
+        if (strcasecmp(path_extension(paths[i]), "json") != 0) {
+            images[image_count++] = paths[i];
+        } else if (drop_config(bench, paths[i], &error) != FSC_OK) {
+            messages_notice(&bench->board, NOTICE_WARNING, "%s", error.message);
+        }
+    }
+    if (image_count > 0 && drop_images(bench, images, image_count, &error) != FSC_OK) {
+        messages_notice(&bench->board, NOTICE_WARNING, "%s", error.message);
+    }
+    free((void *)images);
+}
+
+static void update_video(workbench *bench, bool ready)
+{
+    bool wanted = !bench->paused || bench->step_frame;
+    if (ready && wanted && video_take(bench->video, &bench->source)) {
+        bench->step_frame = false;
+    }
+    bool had_ended = bench->progress.ended;
+    bench->progress = video_poll(bench->video);
+    if (bench->progress.ended && !had_ended && bench->progress.error.status != FSC_OK) {
+        messages_problem(&bench->board, PROBLEM_IMAGE, bench->progress.error.message);
+    }
+}
+
+void workbench_update(workbench *bench, bool ready)
+{
+    if (bench->video) {
+        update_video(bench, ready);
+    } else {
+        browser_update(bench->browser);
+        picture_hold(&bench->source, browser_picture(bench->browser));
+    }
+    saver_update(bench->saver);
+    messages_expire(&bench->board, system_seconds());
+}
+
+static bool config_changed(watched_config *config)
+{
+    if (!watch_changed(&config->watch, config->path)) {
+        return false;
+    }
+    config->watch.loaded = system_stamp_for_reading(config->path);
+    return true;
+}
+
+bool workbench_watch(workbench *bench)
+{
+    if (bench->browser) {
+        browser_watch(bench->browser);
+    }
+    bool user_changed = config_changed(&bench->user_config);
+    if (!config_changed(&bench->given_config) && !user_changed) {
+        return false;
+    }
+    fsc_error error;
+    fsc_status status = reload(bench, bench->given_config.path, false, &error);
+    messages_problem(&bench->board, PROBLEM_CONFIG, status == FSC_OK ? NULL : error.message);
+    return true;
+}

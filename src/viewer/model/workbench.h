@@ -1,0 +1,93 @@
+/* Everything that the user works on and can change. It knows of no window, GL or device: commands
+ * and the panel change it, and the loop makes the screen match it. */
+#ifndef VIEWER_MODEL_WORKBENCH_H
+#define VIEWER_MODEL_WORKBENCH_H
+
+#include "viewer/model/browser.h"
+#include "viewer/model/chain_list.h"
+#include "viewer/model/keymap.h"
+#include "viewer/model/saver.h"
+#include "viewer/model/video.h"
+#include "viewer/model/view.h"
+#include "viewer/model/watch.h"
+
+enum { WHOLE_CHAIN = -1 };
+
+typedef enum comparison { COMPARE_NOTHING, COMPARE_WIPE, COMPARE_DIFFERENCE } comparison;
+typedef enum dialog_kind { DIALOG_NONE, DIALOG_HELP, DIALOG_FILTERS, DIALOG_QUIT } dialog_kind;
+
+typedef struct watched_config {
+    char *path; /* may be NULL */
+    file_watch watch;
+} watched_config;
+
+typedef struct workbench {
+    message_board board;
+    key_bindings bindings;
+    chain_shelf shelf;
+    watched_config user_config;
+    watched_config given_config;
+    double interface_scale; /* from the config; 0 follows the desktop */
+
+    image_browser *browser; /* NULL for video */
+    video_stream *video;    /* NULL for images */
+    video_progress progress;
+    picture *source; /* NULL until the first frame of video */
+    image_saver *saver;
+    const char *devices; /* where screenshots are filtered */
+
+    int stage; /* the selected stage and parameter */
+    int parameter;
+    int viewed_stage;     /* the last stage that runs, or WHOLE_CHAIN */
+    uint64_t stages_were; /* what was on before everything was switched off */
+
+    image_view view;
+    view_point pointer; /* negative when it is outside the window */
+    comparison compare;
+    double wipe; /* the share of the area's width that shows the original */
+    int gain;    /* of the difference */
+    dialog_kind dialog;
+
+    bool has_panel; /* this build can draw the panel, dialogs and messages */
+    bool panel;
+    bool original;
+    bool grid;
+    bool continuous;
+    bool fullscreen;
+    bool paused;
+    /* Requests, which the loop clears. */
+    bool step_frame;
+    bool capture_window;
+    bool quit;
+} workbench;
+
+/* Takes the chains, keys and settings into a zeroed workbench. */
+fsc_status workbench_open(workbench *bench, const chain_source *source, fsc_error *error);
+/* Waits for the screenshots. Fails if any was lost, or if a chain's last save failed. */
+fsc_status workbench_check_saves(workbench *bench, fsc_error *error);
+/* Prints each edited chain as a -f option. Closing does this too. */
+void workbench_print_unsaved(const workbench *bench);
+void workbench_close(workbench *bench);
+
+shelf_entry *workbench_entry(const workbench *bench);
+/* The chain in use. Edit it in place, and call workbench_settle when the edit is complete. */
+fsc_chain *workbench_chain(const workbench *bench);
+/* Ends a step of the history. */
+void workbench_settle(workbench *bench);
+/* How many stages make what is on show. */
+int workbench_viewed_count(const workbench *bench);
+int workbench_wipe_x(const workbench *bench);
+
+void workbench_choose_chain(workbench *bench, int index);
+void workbench_select(workbench *bench, int stage);
+/* Adds a stage at the end of the chain. */
+fsc_status workbench_add_stage(workbench *bench, const char *filter, fsc_error *error);
+/* Opens dropped images and folders. A JSON file among them takes the place of -c's. */
+void workbench_drop(workbench *bench, const char *const *paths, int count);
+
+/* Takes what the threads have finished. A frame of video is taken only if `ready` for one. */
+void workbench_update(workbench *bench, bool ready);
+/* Reloads what has changed on disk, and says if the chains were. Call every WATCH_SECONDS. */
+bool workbench_watch(workbench *bench);
+
+#endif

@@ -1,0 +1,168 @@
+#include "viewer/panel/panel.h"
+
+#include "platform/font.h"
+#include "viewer/panel/bars.h"
+#include "viewer/panel/dialogs.h"
+#include "viewer/panel/findings.h"
+#include "viewer/panel/stages.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+/* In points. A smaller window is all image. */
+enum { NARROWEST_WINDOW = 600, LOWEST_WINDOW = 300 };
+
+/* A new list is measured in one frame, scrolled in the next and in place in the third. */
+enum { FRAMES_TO_SETTLE = 3 };
+
+static const char *const font_families[] = {"Inter", "Noto Sans", "DejaVu Sans", NULL};
+static const window_event enter = {.kind = EVENT_KEY, .chord.key = KEY_ENTER};
+
+struct side_panel {
+    workbench *bench;
+    const viewer_status *status;
+    os_font_files fonts;
+    filter_search search;
+    window_surface surface; /* of the frame that was built last */
+    bool building;
+    int revealed_stage;
+    int frames_to_reveal; /* the list's height is known only a frame after it grows */
+};
+
+bool panel_built(void)
+{
+    return true;
+}
+
+fsc_status panel_create(workbench *bench, const viewer_status *status, side_panel **result,
+                        fsc_error *error)
+{
+    side_panel *self = calloc(1, sizeof *self);
+    if (!self) {
+        return fsc_fail(error, FSC_ERROR_MEMORY, "out of memory");
+    }
+    self->bench = bench;
+    self->status = status;
+    self->fonts = os_font_find(font_families);
+    ui_start(self->fonts.regular, self->fonts.strong);
+    *result = self;
+    return FSC_OK;
+}
+
+void panel_destroy(side_panel *self)
+{
+    if (!self) {
+        return;
+    }
+    ui_stop();
+    os_font_files_destroy(&self->fonts);
+    free(self);
+}
+
+static bool is_shown(const workbench *bench, window_surface surface)
+{
+    return bench->panel && surface.width >= NARROWEST_WINDOW * surface.scale &&
+           surface.height >= LOWEST_WINDOW * surface.scale;
+}
+
+view_area panel_image_area(const workbench *bench, window_surface surface)
+{
+    double scale = is_shown(bench, surface) ? surface.scale : 0;
+    int top = (int)lround(TOP_BAR_HEIGHT * scale);
+    return (view_area){0, top, surface.width - (int)lround(SIDE_WIDTH * scale),
+                       surface.height - top - (int)lround(STATUS_BAR_HEIGHT * scale)};
+}
+
+static void build_surround(side_panel *self, panel_frame *frame)
+{
+    if (self->revealed_stage != self->bench->stage) {
+        self->frames_to_reveal = 2;
+    }
+    self->revealed_stage = self->bench->stage;
+    bool reveal = self->frames_to_reveal > 0 && !ui_in_use();
+    self->frames_to_reveal -= reveal;
+
+    ui_box side = box_cut_right(&frame->image, SIDE_WIDTH);
+    panel_findings_build(frame, &side);
+    panel_stages_build(frame, side, reveal);
+    panel_bars_build_top(frame, box_cut_top(&frame->image, TOP_BAR_HEIGHT));
+    panel_bars_build_status(frame, box_cut_bottom(&frame->image, STATUS_BAR_HEIGHT));
+}
+
+static void build(side_panel *self, window_surface surface)
+{
+    ui_box window = {0, 0, (float)(surface.width / surface.scale),
+                     (float)(surface.height / surface.scale)};
+    panel_frame frame = {
+        .bench = self->bench, .status = self->status, .window = window, .image = window};
+    self->surface = surface;
+    self->building = true;
+    ui_begin_frame(surface.width, surface.height, surface.scale, system_seconds());
+    if (is_shown(self->bench, surface)) {
+        build_surround(self, &frame);
+    }
+    panel_bars_build_overlay(&frame);
+    panel_dialogs_build(&frame, &self->search);
+    ui_end_frame();
+    self->building = false;
+    if (frame.command) {
+        commands_run(self->bench, commands_find(frame.command));
+    } else if (!ui_in_use()) { /* so that a whole drag is one step to undo */
+        workbench_settle(self->bench);
+    }
+}
+
+void panel_finish_typing(side_panel *self)
+{
+    if (self && !self->building && ui_is_typing()) {
+        ui_feed(&enter);
+        build(self, self->surface);
+        build(self, self->surface);
+    }
+}
+
+/* Every event gets frames of its own, which are not drawn, so none is lost however fast they come
+ * or however slowly the window draws. ImGui acts on some only in the frame after. */
+bool panel_handle(side_panel *self, const window_event *event, window_surface surface)
+{
+    /* The field is about to go, or to stand for another chain. */
+    if (event->kind == EVENT_CLOSE || event->kind == EVENT_DROP ||
+        !is_shown(self->bench, surface)) {
+        panel_finish_typing(self);
+    }
+    if (surface.width == 0 || surface.height == 0) {
+        return false;
+    }
+    bool key = event->kind == EVENT_KEY;
+    if (key && self->bench->dialog == DIALOG_FILTERS) {
+        panel_dialogs_search(self->bench, &self->search, event);
+        build(self, surface);
+        return true;
+    }
+    if (event->kind != EVENT_MOTION) {
+        build(self, surface);
+    }
+    if (key && !ui_wants_keys()) {
+        return false;
+    }
+    /* A shortcut ends the typing, as Enter does, and then runs its command. */
+    bool shortcut = key && ui_is_shortcut(event->chord);
+    ui_feed(shortcut ? &enter : event);
+    build(self, surface);
+    bool taken = key ? !shortcut : ui_wants_mouse();
+    if (event->kind != EVENT_MOTION) {
+        build(self, surface);
+    }
+    return taken;
+}
+
+void panel_draw(side_panel *self, window_surface surface)
+{
+    if (!is_shown(self->bench, surface)) {
+        panel_finish_typing(self);
+    }
+    for (int i = 0; i < FRAMES_TO_SETTLE; i++) {
+        build(self, surface);
+    }
+    ui_render();
+}

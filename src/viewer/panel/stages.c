@@ -1,0 +1,166 @@
+#include "viewer/panel/stages.h"
+
+#include "viewer/model/text.h"
+#include "viewer/panel/parameters.h"
+
+#include <stdio.h>
+
+enum { HEADING_HEIGHT = 32, CARD_PADDING = 6, CARD_GAP = 6, ICON_WIDTH = 22, TIME_WIDTH = 62 };
+
+static void write_label(const shelf_entry *entry, char *label, size_t size)
+{
+    snprintf(label, size, "%.200s%s", entry->name, shelf_entry_edited(entry) ? " *" : "");
+    text_make_printable(label);
+}
+
+static void build_chain_menu(workbench *bench, ui_box box)
+{
+    char label[256];
+    write_label(workbench_entry(bench), label, sizeof label);
+    if (!widget_menu("chains", box, UI_STRONG, label)) {
+        return;
+    }
+    for (int i = 0; i < bench->shelf.count; i++) {
+        write_label(bench->shelf.entries[i], label, sizeof label);
+        ui_push(i);
+        if (ui_menu_item(label, i == bench->shelf.current)) {
+            workbench_choose_chain(bench, i);
+        }
+        ui_pop();
+    }
+    ui_menu_end();
+}
+
+static widget_state usable_if(bool usable)
+{
+    return usable ? WIDGET_PLAIN : WIDGET_DISABLED;
+}
+
+static void build_header(panel_frame *frame, ui_box box)
+{
+    const shelf_entry *entry = workbench_entry(frame->bench);
+    ui_begin("chain", box, UI_FIXED, COLOUR_PANEL);
+    ui_box line = box_centred(box, box.width - 2 * MARGIN, CONTROL_HEIGHT);
+    char tip[256];
+    snprintf(tip, sizeof tip, "Save in %.200s", entry->path ? entry->path : "your config");
+    widget_button(frame, box_cut_right(&line, 52), "Save",
+                  shelf_entry_edited(entry) ? WIDGET_ON : WIDGET_PLAIN, "save-chain", tip);
+    box_cut_right(&line, 6);
+    widget_icon_button(frame, box_cut_right(&line, CONTROL_HEIGHT), ICON_REDO,
+                       usable_if(history_can_step(&entry->history, 1)), "redo", "Redo");
+    widget_icon_button(frame, box_cut_right(&line, CONTROL_HEIGHT), ICON_UNDO,
+                       usable_if(history_can_step(&entry->history, -1)), "undo", "Undo");
+    box_cut_right(&line, 6);
+    build_chain_menu(frame->bench, line);
+    ui_end(0);
+}
+
+/* The stage's own time, and a bar for its share of all the stages' times. */
+static void build_cost(const panel_frame *frame, int stage, ui_box box)
+{
+    const inspection_findings *found = frame->status->output->findings;
+    const fsc_chain *chain = workbench_chain(frame->bench);
+    if (!fsc_chain_enabled(chain, stage) ||
+        found->filters[stage] != fsc_chain_filter(chain, stage)) {
+        return;
+    }
+    double total = 0;
+    for (int i = 0; i < found->stage_count; i++) {
+        total += found->milliseconds[i];
+    }
+    char text[32] = "";
+    text_append_time(text, sizeof text, found->milliseconds[stage]);
+    if (ui_area("time", box).hovered) {
+        ui_tooltip("This stage's time when it runs alone. The chain fuses stages, so it may take "
+                   "less than their sum.");
+    }
+    ui_box bar = box_cut_bottom(&box, 2);
+    ui_text(box, UI_SMALL, found->current ? COLOUR_QUIET : COLOUR_FAINT, 1, text);
+    ui_fill(bar, COLOUR_RAISED, 0);
+    float share = total > 0 ? (float)(found->milliseconds[stage] / total) : 0;
+    ui_fill(box_cut_right(&bar, bar.width * share), found->current ? COLOUR_WARNING : COLOUR_FAINT,
+            0);
+}
+
+static bool build_stage_buttons(panel_frame *frame, int stage, ui_box *line)
+{
+    const workbench *bench = frame->bench;
+    bool last = stage == fsc_chain_length(workbench_chain(bench)) - 1;
+    bool clicked = widget_icon_button(frame, box_cut_right(line, ICON_WIDTH), ICON_CROSS,
+                                      WIDGET_PLAIN, "remove-stage", "Remove");
+    clicked |= widget_icon_button(frame, box_cut_right(line, ICON_WIDTH), ICON_DOWN,
+                                  usable_if(!last), "move-stage-down", "Move down");
+    clicked |= widget_icon_button(frame, box_cut_right(line, ICON_WIDTH), ICON_UP,
+                                  usable_if(stage > 0), "move-stage-up", "Move up");
+    clicked |= widget_icon_button(frame, box_cut_right(line, ICON_WIDTH + 2), ICON_EYE,
+                                  bench->viewed_stage == stage ? WIDGET_ON : WIDGET_PLAIN,
+                                  "view-stage", "Show the output of this stage");
+    return clicked;
+}
+
+static void build_heading(panel_frame *frame, int stage, ui_box line)
+{
+    workbench *bench = frame->bench;
+    fsc_chain *chain = workbench_chain(bench);
+    const fsc_filter *filter = fsc_chain_filter(chain, stage);
+    bool enabled = fsc_chain_enabled(chain, stage);
+    if (widget_checkbox("enabled", box_cut_left(&line, line.height), enabled)) {
+        fsc_chain_enable(chain, stage, !enabled, NULL);
+    }
+    bool clicked = build_stage_buttons(frame, stage, &line);
+    box_cut_right(&line, 4);
+
+    char name[64];
+    snprintf(name, sizeof name, "%d  %s", stage + 1, filter->name);
+    float room = line.width - 6 - ui_measure(UI_STRONG, name, 0).width;
+    build_cost(frame, stage,
+               box_cut_right(&line, room < TIME_WIDTH ? TIME_WIDTH - 10 : TIME_WIDTH));
+    box_cut_left(&line, 4);
+    ui_touch touch = ui_area("name", line);
+    bool runs = enabled && stage < workbench_viewed_count(bench);
+    ui_text(line, room < TIME_WIDTH - 10 ? UI_SMALL : UI_STRONG, runs ? COLOUR_TEXT : COLOUR_FAINT,
+            0, name);
+    if (touch.hovered) {
+        ui_tooltip(filter->help);
+    }
+    if (clicked || touch.clicked) {
+        workbench_select(bench, stage);
+    }
+}
+
+static ui_box build_card(panel_frame *frame, int stage, ui_box *column)
+{
+    float parameters = panel_parameters_height(workbench_chain(frame->bench), stage);
+    ui_box card =
+        box_cut_top(column, HEADING_HEIGHT + (parameters > 0 ? parameters + CARD_PADDING : 0));
+    box_cut_top(column, CARD_GAP);
+    ui_fill(card, COLOUR_CARD, ROUNDING + 1);
+    if (stage == frame->bench->stage) {
+        ui_outline(card, COLOUR_ACCENT_FILL, ROUNDING + 1);
+    }
+    ui_box inside = card;
+    ui_push(stage);
+    build_heading(frame, stage, box_inset(box_cut_top(&inside, HEADING_HEIGHT), CARD_PADDING, 5));
+    panel_parameters_build(frame, stage, box_inset(inside, CARD_PADDING + 3, 0));
+    ui_pop();
+    return card;
+}
+
+void panel_stages_build(panel_frame *frame, ui_box box, bool reveal)
+{
+    build_header(frame, box_cut_top(&box, TOP_BAR_HEIGHT));
+    ui_box column = box_inset(box, MARGIN, 0);
+    column.y -= ui_begin("stages", box, UI_SCROLLING, COLOUR_PANEL);
+    float top = column.y;
+    box_cut_top(&column, 2);
+    int length = fsc_chain_length(workbench_chain(frame->bench));
+    for (int stage = 0; stage < length; stage++) {
+        ui_box card = build_card(frame, stage, &column);
+        if (reveal && stage == frame->bench->stage) {
+            ui_reveal(box_inset(card, 0, -2));
+        }
+    }
+    widget_button(frame, box_cut_top(&column, CONTROL_HEIGHT), "+  Add a stage",
+                  usable_if(length < FSC_MAX_STAGES), "add-stage", "Choose a filter");
+    ui_end(column.y - top + CARD_GAP);
+}

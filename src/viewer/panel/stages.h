@@ -1,0 +1,10 @@
+/* The upper part of the side panel: the chain's name and a card for each stage. */
+#ifndef VIEWER_PANEL_STAGES_H
+#define VIEWER_PANEL_STAGES_H
+
+#include "viewer/panel/widgets.h"
+
+/* With `reveal`, it scrolls to the selected stage. */
+void panel_stages_build(panel_frame *frame, ui_box box, bool reveal);
+
+#endif

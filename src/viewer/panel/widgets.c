@@ -1,0 +1,165 @@
+#include "viewer/panel/widgets.h"
+
+#include "viewer/model/text.h"
+
+#include <math.h>
+
+enum { MOST_ICON_POINTS = 11, CHECKBOX_SIDE = 16, KNOB_SIDE = 12, TRACK_HEIGHT = 4 };
+
+/* Lines through points that count from the icon's middle. */
+static const struct {
+    widget_icon icon;
+    int count;
+    float points[2 * MOST_ICON_POINTS];
+} icon_lines[] = {
+    {ICON_UP, 3, {-4, 2, 0, -2, 4, 2}},
+    {ICON_DOWN, 3, {-4, -2, 0, 2, 4, -2}},
+    {ICON_LEFT, 3, {2, -4, -2, 0, 2, 4}},
+    {ICON_RIGHT, 3, {-2, -4, 2, 0, -2, 4}},
+    {ICON_CROSS, 2, {-3.5F, -3.5F, 3.5F, 3.5F}},
+    {ICON_CROSS, 2, {-3.5F, 3.5F, 3.5F, -3.5F}},
+    {ICON_TICK, 3, {-4, 0, -1, 3, 4, -3}},
+    {ICON_EYE, 7, {-7, 0, -4.5F, -3, -1.6F, -4.3F, 1.6F, -4.3F, 4.5F, -3, 7, 0, 6.9F, 0.1F}},
+    {ICON_EYE, 7, {-7, 0, -4.5F, 3, -1.6F, 4.3F, 1.6F, 4.3F, 4.5F, 3, 7, 0, 6.9F, -0.1F}},
+    {ICON_UNDO, 3, {-2, -6, -5.5F, -2.5F, -2, 1}},
+    {ICON_UNDO,
+     8,
+     {-5, -2.5F, 1.5F, -2.5F, 3.9F, -1.7F, 5.3F, 0.2F, 5.3F, 2.6F, 3.9F, 4.6F, 1.5F, 5.4F, -2,
+      5.4F}},
+};
+
+ui_box box_cut_left(ui_box *box, float width)
+{
+    box->x += width;
+    box->width -= width;
+    return (ui_box){box->x - width, box->y, width, box->height};
+}
+
+ui_box box_cut_right(ui_box *box, float width)
+{
+    box->width -= width;
+    return (ui_box){box->x + box->width, box->y, width, box->height};
+}
+
+ui_box box_cut_top(ui_box *box, float height)
+{
+    box->y += height;
+    box->height -= height;
+    return (ui_box){box->x, box->y - height, box->width, height};
+}
+
+ui_box box_cut_bottom(ui_box *box, float height)
+{
+    box->height -= height;
+    return (ui_box){box->x, box->y + box->height, box->width, height};
+}
+
+ui_box box_inset(ui_box box, float across, float down)
+{
+    return (ui_box){box.x + across, box.y + down, box.width - 2 * across, box.height - 2 * down};
+}
+
+ui_box box_centred(ui_box box, float width, float height)
+{
+    return box_inset(box, (box.width - width) / 2, (box.height - height) / 2);
+}
+
+void widget_draw_icon(ui_box box, widget_icon icon, uint32_t colour)
+{
+    ui_box middle = box_centred(box, 0, 0);
+    float mirror = icon == ICON_REDO ? -1 : 1;
+    for (size_t line = 0; line < sizeof icon_lines / sizeof *icon_lines; line++) {
+        if (icon_lines[line].icon != (icon == ICON_REDO ? ICON_UNDO : icon)) {
+            continue;
+        }
+        float points[2 * MOST_ICON_POINTS];
+        for (int i = 0; i < 2 * icon_lines[line].count; i += 2) {
+            points[i] = middle.x + icon_lines[line].points[i] * mirror;
+            points[i + 1] = middle.y + icon_lines[line].points[i + 1];
+        }
+        ui_stroke(points, icon_lines[line].count, colour, 1.5F);
+    }
+    if (icon == ICON_EYE) {
+        ui_fill(box_centred(box, 4, 4), colour, 2);
+    }
+}
+
+static ui_touch touch_command(panel_frame *frame, ui_box box, widget_state state,
+                              const char *command, const char *tip)
+{
+    ui_touch touch = state == WIDGET_DISABLED ? (ui_touch){0} : ui_area(command, box);
+    if (touch.clicked) {
+        frame->command = command;
+    }
+    if (touch.hovered && tip && !touch.held) {
+        char text[256] = "";
+        char keys[64] = "";
+        bindings_append_keys(&frame->bench->bindings, command, 1, keys, sizeof keys);
+        text_append(text, sizeof text, "%s%s%s", tip, keys[0] ? DOT : "", keys);
+        ui_tooltip(text);
+    }
+    return touch;
+}
+
+bool widget_button(panel_frame *frame, ui_box box, const char *label, widget_state state,
+                   const char *command, const char *tip)
+{
+    ui_touch touch = touch_command(frame, box, state, command, tip);
+    uint32_t fill = touch.hovered ? COLOUR_HOVER : COLOUR_RAISED;
+    ui_fill(box, state == WIDGET_ON ? COLOUR_ACCENT_FILL : fill, ROUNDING);
+    ui_text(box, UI_SMALL, state == WIDGET_DISABLED ? COLOUR_FAINT : COLOUR_TEXT, 0.5F, label);
+    return touch.clicked;
+}
+
+bool widget_icon_button(panel_frame *frame, ui_box box, widget_icon icon, widget_state state,
+                        const char *command, const char *tip)
+{
+    ui_touch touch = touch_command(frame, box, state, command, tip);
+    bool lit = touch.hovered || state == WIDGET_ON;
+    if (lit) {
+        ui_fill(box, state == WIDGET_ON ? COLOUR_ACCENT_FILL : COLOUR_HOVER, ROUNDING);
+    }
+    uint32_t colour = lit ? COLOUR_TEXT : COLOUR_QUIET;
+    widget_draw_icon(box, icon, state == WIDGET_DISABLED ? COLOUR_HOVER : colour);
+    return touch.clicked;
+}
+
+bool widget_checkbox(const char *name, ui_box box, bool checked)
+{
+    ui_touch touch = ui_area(name, box);
+    ui_box mark = box_centred(box, CHECKBOX_SIDE, CHECKBOX_SIDE);
+    ui_fill(mark, checked ? COLOUR_ACCENT_FILL : COLOUR_WELL, ROUNDING - 1);
+    if (touch.hovered || !checked) {
+        ui_outline(mark, touch.hovered ? COLOUR_QUIET : COLOUR_FAINT, ROUNDING - 1);
+    }
+    if (checked) {
+        widget_draw_icon(mark, ICON_TICK, COLOUR_TEXT);
+    }
+    return touch.clicked;
+}
+
+bool widget_slider(const char *name, ui_box box, double *share, bool lit)
+{
+    ui_touch touch = ui_area(name, box);
+    ui_box track = box_centred(box, box.width - KNOB_SIDE, TRACK_HEIGHT);
+    ui_fill(track, COLOUR_WELL, TRACK_HEIGHT / 2.0F);
+    ui_box filled = {track.x, track.y, track.width * (float)*share, track.height};
+    ui_fill(filled, lit ? COLOUR_ACCENT : COLOUR_FAINT, TRACK_HEIGHT / 2.0F);
+    float side = touch.hovered || touch.held ? KNOB_SIDE + 2 : KNOB_SIDE;
+    ui_fill(box_centred(box_cut_right(&filled, 0), side, side), lit ? COLOUR_TEXT : COLOUR_QUIET,
+            side / 2);
+    if (touch.held) {
+        *share = fmin(fmax((touch.x - track.x) / track.width, 0), 1);
+    }
+    return touch.held;
+}
+
+bool widget_menu(const char *name, ui_box box, ui_font font, const char *value)
+{
+    ui_touch touch = ui_area(name, box);
+    ui_fill(box, touch.hovered ? COLOUR_HOVER : COLOUR_RAISED, ROUNDING);
+    ui_box inside = box_inset(box, 8, 0);
+    widget_draw_icon(box_cut_right(&inside, 10), ICON_DOWN, COLOUR_QUIET);
+    ui_text(inside, font, COLOUR_TEXT, 0, value);
+    return ui_menu_begin(name, box, touch.clicked);
+}

@@ -1,0 +1,56 @@
+/* The panel's controls, and the state that its parts share while a frame is built. */
+#ifndef VIEWER_PANEL_WIDGETS_H
+#define VIEWER_PANEL_WIDGETS_H
+
+#include "viewer/panel/theme.h"
+#include "viewer/panel/ui.h"
+#include "viewer/render/title.h"
+
+#define TIMES "\xc3\x97"
+#define DOT "  \xc2\xb7  "
+
+typedef struct panel_frame {
+    workbench *bench;
+    const viewer_status *status;
+    ui_box window;
+    ui_box image;
+    const char *command; /* runs once the frame is built, as it may change what is being listed */
+} panel_frame;
+
+typedef enum widget_icon {
+    ICON_UP,
+    ICON_DOWN,
+    ICON_LEFT,
+    ICON_RIGHT,
+    ICON_CROSS,
+    ICON_TICK,
+    ICON_EYE,
+    ICON_UNDO,
+    ICON_REDO
+} widget_icon;
+
+typedef enum widget_state { WIDGET_PLAIN, WIDGET_ON, WIDGET_DISABLED } widget_state;
+
+/* These take a strip off one side of `box`, and return it. */
+ui_box box_cut_left(ui_box *box, float width);
+ui_box box_cut_right(ui_box *box, float width);
+ui_box box_cut_top(ui_box *box, float height);
+ui_box box_cut_bottom(ui_box *box, float height);
+ui_box box_inset(ui_box box, float across, float down);
+ui_box box_centred(ui_box box, float width, float height);
+
+void widget_draw_icon(ui_box box, widget_icon icon, uint32_t colour);
+/* Buttons that run a command, and name it and its key in a tooltip. They say if they were clicked.
+ */
+bool widget_button(panel_frame *frame, ui_box box, const char *label, widget_state state,
+                   const char *command, const char *tip);
+bool widget_icon_button(panel_frame *frame, ui_box box, widget_icon icon, widget_state state,
+                        const char *command, const char *tip);
+/* True if it was clicked. */
+bool widget_checkbox(const char *name, ui_box box, bool checked);
+/* True while it is held. `share` is from 0 to 1. */
+bool widget_slider(const char *name, ui_box box, double *share, bool lit);
+/* As ui_menu_begin, under a button that shows `value`. */
+bool widget_menu(const char *name, ui_box box, ui_font font, const char *value);
+
+#endif

@@ -1,0 +1,231 @@
+#include "viewer/render/inspector.h"
+
+#include "viewer/model/chains.h"
+#include "viewer/model/system.h"
+
+#include <math.h>
+#include <string.h>
+
+enum {
+    BUDGET_BYTES = 320 << 20,
+    PART_SIDE = 1024, /* the budget holds a part for each of FSC_MAX_STAGES */
+    REST_FACTOR = 10
+};
+
+static const double SHORTEST_REST_SECONDS = 0.1;
+
+static int count_enabled(const fsc_chain *chain)
+{
+    int count = 0;
+    for (int stage = 0; stage < fsc_chain_length(chain); stage++) {
+        count += fsc_chain_enabled(chain, stage);
+    }
+    return count;
+}
+
+static bool is_cancelled(void *data)
+{
+    const stage_inspector *inspector = data;
+    return inspector->cancelled;
+}
+
+static fsc_status copy_part(fsc_context *context, const fsc_frame *frame, view_area part,
+                            fsc_frame *copy, fsc_error *error)
+{
+    fsc_frame crop;
+    fsc_status status =
+        fsc_frame_crop(frame, part.x, part.y, part.width, part.height, &crop, error);
+    return status == FSC_OK ? fsc_run(context, NULL, &crop, copy, NULL, error) : status;
+}
+
+/* Runs a stage from `*frame`, which it moves on to the result: `kept`, or `spare` if that holds
+ * only a part. */
+static fsc_status run_stage(stage_inspector *inspector, int stage, const fsc_frame **frame,
+                            fsc_frame *kept, fsc_frame *spare, fsc_error *error)
+{
+    device_backend *backend = inspector->backend;
+    const fsc_frame *input = *frame;
+    view_area region = inspector->region;
+    bool whole = region.width == input->width && region.height == input->height;
+    fsc_frame *output = whole ? kept : spare;
+    fsc_run_options options = {.size = sizeof options,
+                               .asynchronous = true,
+                               .first_stage = stage,
+                               .stage_count = 1,
+                               .cancelled = is_cancelled,
+                               .cancel_data = inspector};
+
+    fsc_status status = backend_size_frame(backend, region.width, region.height, kept, error);
+    if (status == FSC_OK) {
+        status = backend_size_frame(backend, input->width, input->height, output, error);
+    }
+    /* An untimed run loads the kernel, and keeps the GPU busy while the timed one is planned. */
+    if (status == FSC_OK && !backend_on_cpu(backend)) {
+        status = fsc_run(backend->context, inspector->chain, input, output, &options, error);
+    }
+    if (status == FSC_OK) {
+        status = backend_run(backend, inspector->chain, input, output, options, false,
+                             &inspector->working.milliseconds[stage], error);
+    }
+    if (status == FSC_OK && !whole) {
+        status = copy_part(backend->context, output, region, kept, error);
+    }
+    inspector->working.filters[stage] = fsc_chain_filter(inspector->chain, stage);
+    *frame = output;
+    return status;
+}
+
+static fsc_status run_stages(worker_job *job, fsc_error *error)
+{
+    stage_inspector *inspector = (stage_inspector *)job;
+    inspection_findings *found = &inspector->working;
+    const fsc_frame *frame = inspector->input;
+    *found = (inspection_findings){.stage_count = fsc_chain_length(inspector->chain),
+                                   .pixel_count = (double)frame->width * frame->height};
+    system_trace("inspect");
+    fsc_frame spares[2] = {0};
+    fsc_status status = FSC_OK;
+    int slot = 0;
+    for (int stage = 0; stage <= found->stage_count && status == FSC_OK; stage++) {
+        if (stage == inspector->viewed_count) {
+            status =
+                fsc_frame_histogram(inspector->backend->context, frame, &found->histogram, error);
+        }
+        if (status == FSC_OK && fsc_chain_enabled(inspector->chain, stage)) {
+            status = run_stage(inspector, stage, &frame, &inspector->outputs[slot],
+                               &spares[slot % 2], error);
+            slot++;
+        }
+    }
+    fsc_frame_destroy(&spares[0]);
+    fsc_frame_destroy(&spares[1]);
+    while (slot < FSC_MAX_STAGES) {
+        fsc_frame_destroy(&inspector->outputs[slot++]);
+    }
+    return status;
+}
+
+static int part_start(int middle, int side, int size)
+{
+    return (int)fmin(fmax(middle - side / 2.0, 0), size - side);
+}
+
+static view_area choose_region(const inspection_subject *subject)
+{
+    int width = subject->source->frame.width;
+    int height = subject->source->frame.height;
+    if (4.0 * width * height * count_enabled(subject->chain) <= BUDGET_BYTES) {
+        return (view_area){0, 0, width, height};
+    }
+    view_area part = {.width = width < PART_SIDE ? width : PART_SIDE,
+                      .height = height < PART_SIDE ? height : PART_SIDE};
+    part.x = part_start(subject->x, part.width, width);
+    part.y = part_start(subject->y, part.height, height);
+    return part;
+}
+
+static bool holds_pixel(const stage_inspector *inspector, const inspection_subject *subject)
+{
+    return view_area_holds(inspector->region, (view_point){subject->x, subject->y});
+}
+
+bool inspector_has_chain(const stage_inspector *inspector, const inspection_subject *subject)
+{
+    return chains_same(inspector->chain, subject->chain) &&
+           inspector->viewed_count == subject->viewed_count;
+}
+
+bool inspector_wants_run(const stage_inspector *inspector, const inspection_subject *subject)
+{
+    if (!inspector_has_chain(inspector, subject)) {
+        return true;
+    }
+    if (inspector->source != subject->source) {
+        return !subject->source->moving || system_seconds() >= inspector->rest_until;
+    }
+    return inspector->readable && subject->has_pixel && !holds_pixel(inspector, subject);
+}
+
+fsc_status inspector_prepare(stage_inspector *inspector, const inspection_subject *subject,
+                             const fsc_frame *input, fsc_error *error)
+{
+    inspector->job.run = run_stages;
+    inspector->input = input;
+    inspector->viewed_count = subject->viewed_count;
+    inspector->region = choose_region(subject);
+    inspector->cancelled = inspector->readable = inspector->values_read = false;
+    inspector->started = system_seconds();
+    picture_hold(&inspector->source, subject->source);
+    return chains_assign(&inspector->chain, subject->chain, error);
+}
+
+void inspector_finish(stage_inspector *inspector)
+{
+    double now = system_seconds();
+    inspector->rest_until =
+        now + fmax((now - inspector->started) * REST_FACTOR, SHORTEST_REST_SECONDS);
+    inspector->readable = inspector->job.status == FSC_OK;
+    if (inspector->readable) {
+        inspector->findings = inspector->working;
+    }
+    if (inspector->job.status == FSC_ERROR_CANCELLED) {
+        inspector->viewed_count = -1; /* which no subject has */
+    }
+}
+
+static fsc_status read_value(stage_inspector *inspector, const fsc_frame *frame, int x, int y,
+                             uint8_t value[4], fsc_error *error)
+{
+    uint32_t pixel = 0;
+    fsc_frame copy = {.pixels = &pixel, .stride = sizeof pixel, .width = 1, .height = 1};
+    fsc_status status = copy_part(backend_main_context(inspector->backend), frame,
+                                  (view_area){x, y, 1, 1}, &copy, error);
+    memcpy(value, &pixel, sizeof pixel);
+    return status;
+}
+
+static void trace_values(const inspection_findings *found)
+{
+    for (int i = 0; i <= found->stage_count; i++) {
+        const uint8_t *value = found->values[i];
+        system_trace("pixel %d %d after %d: %d %d %d %d", found->x, found->y, i, value[0], value[1],
+                     value[2], value[3]);
+    }
+}
+
+fsc_status inspector_read_pixel(stage_inspector *inspector, const inspection_subject *subject,
+                                bool *changed, fsc_error *error)
+{
+    inspection_findings *found = &inspector->findings;
+    if (!inspector->readable || !subject->has_pixel || !holds_pixel(inspector, subject) ||
+        (inspector->values_read && found->x == subject->x && found->y == subject->y)) {
+        return FSC_OK;
+    }
+    found->x = subject->x;
+    found->y = subject->y;
+    fsc_status status = read_value(inspector, &inspector->source->frame, found->x, found->y,
+                                   found->values[0], error);
+    const fsc_frame *output = inspector->outputs;
+    for (int stage = 0; stage < found->stage_count && status == FSC_OK; stage++) {
+        memcpy(found->values[stage + 1], found->values[stage], sizeof found->values[0]);
+        if (found->filters[stage]) {
+            status = read_value(inspector, output++, found->x - inspector->region.x,
+                                found->y - inspector->region.y, found->values[stage + 1], error);
+        }
+    }
+    found->has_values = status == FSC_OK;
+    inspector->values_read = *changed = true;
+    trace_values(found);
+    return status;
+}
+
+void inspector_clear(stage_inspector *inspector)
+{
+    for (int i = 0; i < FSC_MAX_STAGES; i++) {
+        fsc_frame_destroy(&inspector->outputs[i]);
+    }
+    fsc_chain_destroy(inspector->chain);
+    inspector->chain = NULL;
+    picture_hold(&inspector->source, NULL);
+    inspector->readable = false;
+}

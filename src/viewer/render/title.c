@@ -1,0 +1,120 @@
+#include "viewer/render/title.h"
+
+#include "viewer/model/text.h"
+
+#include <string.h>
+
+#define DASH " \xe2\x80\x94 "
+
+enum { STAGES_SIZE = 300 };
+
+static void append_image(const workbench *bench, char *text, size_t size)
+{
+    text_append(text, size, "%s", bench->source ? bench->source->name : "video");
+    if (bench->browser && browser_count(bench->browser) > 1) {
+        text_append(text, size, " [%d/%d]", browser_position(bench->browser) + 1,
+                    browser_count(bench->browser));
+    }
+}
+
+static void append_chain(const workbench *bench, char *text, size_t size)
+{
+    const shelf_entry *entry = workbench_entry(bench);
+    const fsc_chain *chain = entry->history.chain;
+    char stages[STAGES_SIZE] = "";
+    for (int stage = 0; stage < fsc_chain_length(chain); stage++) {
+        if (!fsc_chain_enabled(chain, stage)) {
+            continue;
+        }
+        char spec[STAGES_SIZE];
+        fsc_chain_format_stage(chain, stage, spec, sizeof spec);
+        text_append(stages, sizeof stages, "%s%s", stages[0] ? "," : "", spec);
+    }
+    text_append(text, size, DASH "%.80s%s: %s%s", entry->name, shelf_entry_edited(entry) ? "*" : "",
+                stages[0] ? stages : "none", strlen(stages) == STAGES_SIZE - 1 ? "..." : "");
+}
+
+void title_append_viewed_stage(const workbench *bench, char *text, size_t size)
+{
+    const fsc_filter *filter = fsc_chain_filter(workbench_chain(bench), bench->viewed_stage);
+    if (filter) {
+        text_append(text, size, "after %d %s", bench->viewed_stage + 1, filter->name);
+    }
+}
+
+void title_append_video(const workbench *bench, char *text, size_t size)
+{
+    const video_progress *progress = &bench->progress;
+    const char *state = bench->paused ? ", paused" : "";
+    text_append(text, size, "frame %lld, %lld dropped%s", progress->frame, progress->dropped,
+                progress->ended ? ", ended" : state);
+}
+
+void title_append_device(const viewer_status *status, char *text, size_t size)
+{
+    const device_backend *backend = status->output->backend;
+    text_append(text, size, "%s", fsc_context_name(backend->context));
+    if (!backend_on_cpu(backend)) {
+        text_append(text, size, ", %s", fsc_route_name(fsc_gl_route(backend->gl)));
+    }
+}
+
+static void append_view(const workbench *bench, char *text, size_t size)
+{
+    text_append(text, size, DASH);
+    text_append_zoom(text, size, bench->view.zoom);
+    if (bench->original) {
+        text_append(text, size, ", original");
+    } else if (bench->compare == COMPARE_WIPE) {
+        text_append(text, size, ", wipe");
+    } else if (bench->compare == COMPARE_DIFFERENCE) {
+        text_append(text, size, ", difference x%d", bench->gain);
+    }
+    if (bench->viewed_stage != WHOLE_CHAIN) {
+        text_append(text, size, ", ");
+    }
+    title_append_viewed_stage(bench, text, size);
+}
+
+static void append_messages(const workbench *bench, char *text, size_t size)
+{
+    if (bench->dialog == DIALOG_QUIT) {
+        text_append(text, size, DASH "unsaved changes: ");
+        bindings_append_keys(&bench->bindings, "save-chain", 1, text, size);
+        text_append(text, size, " saves them, quitting again discards them");
+    }
+    if (bench->board.notice[0] && !bench->has_panel) {
+        text_append(text, size, DASH "%s", bench->board.notice);
+    }
+    for (int topic = 0; topic < PROBLEM_COUNT; topic++) {
+        if (bench->board.problems[topic][0]) {
+            text_append(text, size, DASH "error: %s", bench->board.problems[topic]);
+        }
+    }
+}
+
+void title_append(const workbench *bench, const viewer_status *status, char *text, size_t size)
+{
+
+    append_image(bench, text, size);
+    append_chain(bench, text, size);
+    text_append(text, size, DASH);
+    title_append_device(status, text, size);
+    text_append(text, size, DASH);
+    if (status->working || !status->output->shown) {
+        text_append(text, size, bench->source ? "working" : "waiting");
+    } else {
+        text_append_time(text, size, status->milliseconds);
+    }
+    if (status->frame_rate > 0) {
+        text_append(text, size, ", %.0f fps", status->frame_rate);
+    }
+    append_view(bench, text, size);
+    if (bench->video) {
+        text_append(text, size, DASH);
+        title_append_video(bench, text, size);
+    }
+    append_messages(bench, text, size);
+    text_append(text, size, DASH "filterscope");
+    text_make_printable(text);
+}

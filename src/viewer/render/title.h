@@ -1,0 +1,27 @@
+/* The state of things in words: for the title, which is all that a build with no panel has, and
+ * for the panel's bars. Each function adds to `text`. */
+#ifndef VIEWER_RENDER_TITLE_H
+#define VIEWER_RENDER_TITLE_H
+
+#include "viewer/model/workbench.h"
+#include "viewer/render/preview.h"
+
+enum { TITLE_SIZE = 2048 };
+
+/* What there is to tell, beyond the workbench. */
+typedef struct viewer_status {
+    const engine_output *output;
+    double milliseconds; /* the chain's time; steadied while frames follow one another */
+    double frame_rate;   /* 0 unless they do */
+    bool working;        /* what is on show is out of date, and has been for long enough to say */
+} viewer_status;
+
+void title_append(const workbench *bench, const viewer_status *status, char *text, size_t size);
+/* The device and, for a GPU, its route. */
+void title_append_device(const viewer_status *status, char *text, size_t size);
+/* Such as "after 2 sobel". Nothing for the whole chain. */
+void title_append_viewed_stage(const workbench *bench, char *text, size_t size);
+/* Such as "frame 12, 3 dropped, paused". */
+void title_append_video(const workbench *bench, char *text, size_t size);
+
+#endif
