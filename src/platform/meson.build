@@ -9,6 +9,7 @@ platform_sources = files(
   'terminal.c',
   'text.c',
   'thread.c',
+  'watch.c',
   'wording/message.c',
   'wording/spelling.c',
 )

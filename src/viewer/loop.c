@@ -1,5 +1,7 @@
 #include "viewer/loop.h"
 
+#include "platform/clock.h"
+#include "platform/process.h"
 #include "viewer/input/dispatch.h"
 #include "viewer/panel/panel.h"
 #include "viewer/render/renderer.h"
@@ -22,17 +24,17 @@ typedef struct frame_meter {
 typedef struct main_loop {
     workbench *bench;
     main_window *window;
-    filter_engine *engine;
+    filter_preview *preview;
     image_renderer *renderer;
     side_panel *panel;
-    input_state input;
+    dispatch_state input;
     viewer_status status;
     frame_meter meter;
     window_surface surface;
     inspection_subject subject; /* keeps the last pixel that the pointer was on */
     double next_watch;
     double last_current;
-    uint64_t drawn_engine_revision;
+    uint64_t drawn_preview_revision;
     unsigned drawn_board_revision;
     bool damaged;
 } main_loop;
@@ -72,7 +74,7 @@ static void handle_events(main_loop *loop)
     window_event event;
     while (!bench->quit && window_next_event(loop->window, &event)) {
         bool taken = panel_handle(loop->panel, &event, loop->surface);
-        input_handle(&loop->input, bench, &event, taken, loop->surface.scale);
+        dispatch_event(&loop->input, bench, &event, taken, loop->surface.scale);
         lay_out(loop);
         loop->damaged = true;
     }
@@ -83,10 +85,10 @@ static void handle_events(main_loop *loop)
     path_list_destroy(&dropped);
     window_set_fullscreen(loop->window, bench->fullscreen);
     window_set_sliding_cursor(loop->window,
-                              input_on_wipe(&loop->input, bench, loop->surface.scale));
+                              dispatch_is_on_wipe(&loop->input, bench, loop->surface.scale));
 }
 
-static engine_request make_request(main_loop *loop)
+static preview_request make_request(main_loop *loop)
 {
     workbench *bench = loop->bench;
     inspection_subject *subject = &loop->subject;
@@ -96,7 +98,7 @@ static engine_request make_request(main_loop *loop)
     subject->has_pixel |= view_pixel_at(&bench->view, bench->pointer, &subject->x, &subject->y);
     subject->has_pixel &= bench->source && subject->x < bench->source->frame.width &&
                           subject->y < bench->source->frame.height;
-    return (engine_request){
+    return (preview_request){
         .subject = *subject,
         .continuous = bench->continuous && is_visible(loop),
         .needs_original = bench->original || bench->compare != COMPARE_NOTHING,
@@ -107,7 +109,7 @@ static engine_request make_request(main_loop *loop)
 static void update_meter(main_loop *loop, double now)
 {
     const workbench *bench = loop->bench;
-    const engine_output *output = loop->status.output;
+    const preview_output *output = loop->status.output;
     frame_meter *meter = &loop->meter;
     bool running = bench->continuous || (bench->video && !bench->paused && !bench->progress.ended);
     if (output->runs != meter->runs) {
@@ -133,7 +135,7 @@ static void update_meter(main_loop *loop, double now)
 static void update_status(main_loop *loop)
 {
     const workbench *bench = loop->bench;
-    double now = system_seconds();
+    double now = os_clock_seconds();
     update_meter(loop, now);
     bool loading = bench->browser && browser_loading(bench->browser);
     if ((loop->status.output->current && !loading) || loop->status.frame_rate > 0 ||
@@ -148,21 +150,21 @@ static void update_status(main_loop *loop)
 static fsc_status update(main_loop *loop, fsc_error *error)
 {
     workbench *bench = loop->bench;
-    if (system_seconds() >= loop->next_watch) {
+    if (os_clock_seconds() >= loop->next_watch) {
         loop->damaged |= workbench_watch(bench);
-        loop->next_watch = system_seconds() + WATCH_SECONDS;
+        loop->next_watch = os_clock_seconds() + OS_WATCH_SECONDS;
     }
-    engine_request request = make_request(loop);
-    fsc_status status = engine_collect(loop->engine, &request, error);
+    preview_request request = make_request(loop);
+    fsc_status status = preview_collect(loop->preview, &request, error);
     if (status != FSC_OK) {
         return status;
     }
     video_progress before = bench->progress;
-    workbench_update(bench, engine_ready(loop->engine) && is_visible(loop));
+    workbench_update(bench, preview_ready(loop->preview) && is_visible(loop));
     loop->damaged |= bench->progress.ended != before.ended;
     lay_out(loop);
     request = make_request(loop);
-    status = engine_update(loop->engine, &request, error);
+    status = preview_update(loop->preview, &request, error);
     if (status == FSC_OK) {
         lay_out(loop);
         update_status(loop);
@@ -194,13 +196,13 @@ static void capture_window(main_loop *loop)
 static fsc_status draw(main_loop *loop, fsc_error *error)
 {
     workbench *bench = loop->bench;
-    const engine_output *output = loop->status.output;
-    if (!loop->damaged && output->revision == loop->drawn_engine_revision &&
+    const preview_output *output = loop->status.output;
+    if (!loop->damaged && output->revision == loop->drawn_preview_revision &&
         bench->board.revision == loop->drawn_board_revision) {
         return FSC_OK;
     }
     loop->damaged = false;
-    loop->drawn_engine_revision = output->revision;
+    loop->drawn_preview_revision = output->revision;
     loop->drawn_board_revision = bench->board.revision;
     if (is_visible(loop)) {
         fsc_status status = renderer_draw(loop->renderer, bench, output, loop->surface, error);
@@ -219,20 +221,20 @@ static fsc_status draw(main_loop *loop, fsc_error *error)
     return FSC_OK;
 }
 
-/* Whether the next turn has work that no event or worker will announce. */
+/* Whether to go on at once: there is work, and no event or worker would wake the loop for it. */
 static bool has_work(const main_loop *loop, uint64_t runs_before)
 {
-    const engine_output *output = loop->status.output;
+    const preview_output *output = loop->status.output;
     bool streaming = loop->bench->continuous || loop->bench->video;
-    return engine_ready(loop->engine) && loop->bench->source &&
+    return preview_ready(loop->preview) && loop->bench->source &&
            (!output->current || (streaming && output->runs != runs_before));
 }
 
-static fsc_status take_turns(main_loop *loop, fsc_error *error)
+static fsc_status run_until_quit(main_loop *loop, fsc_error *error)
 {
     workbench *bench = loop->bench;
     fsc_status status = FSC_OK;
-    while (status == FSC_OK && !bench->quit && !system_interrupted()) {
+    while (status == FSC_OK && !bench->quit && !os_interrupted()) {
         uint64_t runs_before = loop->status.output->runs;
         measure_window(loop);
         handle_events(loop);
@@ -241,7 +243,7 @@ static fsc_status take_turns(main_loop *loop, fsc_error *error)
             status = draw(loop, error);
         }
         bool hurry = bench->quit || has_work(loop, runs_before);
-        window_wait(hurry ? 0 : loop->next_watch - system_seconds());
+        window_wait(hurry ? 0 : loop->next_watch - os_clock_seconds());
     }
     return status;
 }
@@ -264,17 +266,16 @@ static void keep_work_at_exit(void)
     _Exit(EXIT_FAILURE);
 }
 
-fsc_status loop_run(workbench *bench, main_window *window, device_backend *backend,
-                    fsc_error *error)
+fsc_status loop_run(workbench *bench, main_window *window, filter_device *device, fsc_error *error)
 {
     main_loop loop = {.bench = bench, .window = window, .damaged = true};
     running = &loop;
     atexit(keep_work_at_exit);
-    loop.last_current = loop.meter.started = system_seconds();
+    loop.last_current = loop.meter.started = os_clock_seconds();
     fsc_status status =
-        engine_create(backend, window_gl_loader, window_wake, &bench->board, &loop.engine, error);
+        preview_create(device, window_gl_loader, window_wake, &bench->board, &loop.preview, error);
     if (status == FSC_OK) {
-        loop.status.output = engine_look(loop.engine);
+        loop.status.output = preview_get_output(loop.preview);
         status = renderer_create(&loop.renderer, error);
     }
     if (status == FSC_OK) {
@@ -285,7 +286,7 @@ fsc_status loop_run(workbench *bench, main_window *window, device_backend *backe
             view_set_image(&bench->view, bench->source->frame.width, bench->source->frame.height);
         }
         window_show(window, true);
-        status = take_turns(&loop, error);
+        status = run_until_quit(&loop, error);
         panel_finish_typing(loop.panel);
         window_show(window, false);
     }
@@ -293,7 +294,7 @@ fsc_status loop_run(workbench *bench, main_window *window, device_backend *backe
     loop.panel = NULL; /* the display may yet be lost, inside any of these calls */
     panel_destroy(panel);
     renderer_destroy(loop.renderer);
-    engine_destroy(loop.engine);
+    preview_destroy(loop.preview);
     running = NULL;
     return status;
 }

@@ -1,4 +1,4 @@
-/* The main loop: events change the workbench, the engine follows it, and a frame is drawn only if
+/* The main loop: events change the workbench, the preview follows it, and a frame is drawn only if
  * something that shows has changed. */
 #ifndef VIEWER_LOOP_H
 #define VIEWER_LOOP_H
@@ -8,7 +8,6 @@
 #include "viewer/window.h"
 
 /* Returns when the user quits. */
-fsc_status loop_run(workbench *bench, main_window *window, device_backend *backend,
-                    fsc_error *error);
+fsc_status loop_run(workbench *bench, main_window *window, filter_device *device, fsc_error *error);
 
 #endif

@@ -1,5 +1,9 @@
 #include "viewer/viewer.h"
 
+#include "io/path.h"
+#include "platform/process.h"
+#include "platform/terminal.h"
+#include "viewer/input/commands.h"
 #include "viewer/loop.h"
 #include "viewer/panel/panel.h"
 
@@ -18,7 +22,7 @@ static const char *video_path(const viewer_options *options)
 static fsc_status start_input(workbench *bench, const viewer_options *options, fsc_error *error)
 {
     if (options->raw_width > 0) {
-        if (system_is_terminal(video_path(options))) {
+        if (path_is_standard(video_path(options)) && os_is_terminal(stdin)) {
             return fsc_fail(error, FSC_ERROR_CONFIG,
                             "--raw reads frames from standard input, which is a terminal");
         }
@@ -34,10 +38,10 @@ static fsc_status start_input(workbench *bench, const viewer_options *options, f
 
 /* The device starts and the first image is decoded while the window opens. A fault in either is
  * reported before a missing display, since it would be there on any machine. */
-static fsc_status start(workbench *bench, const viewer_options *options, device_backend *backend,
+static fsc_status start(workbench *bench, const viewer_options *options, filter_device *device,
                         main_window **window, fsc_error *error)
 {
-    fsc_status status = backend_start(backend, options->device, options->route, error);
+    fsc_status status = device_start(device, options->device, options->route, error);
     if (status == FSC_OK) {
         status = start_input(bench, options, error);
     }
@@ -47,24 +51,24 @@ static fsc_status start(workbench *bench, const viewer_options *options, device_
     fsc_status opened =
         window_open(window_side(options->window_width, options, "window.width"),
                     window_side(options->window_height, options, "window.height"), window, error);
-    status = backend_wait(backend, error);
+    status = device_wait(device, error);
     if (status == FSC_OK && bench->browser) {
         status = browser_wait(bench->browser, error);
     }
     if (status == FSC_OK) {
         status = opened;
     }
-    return status == FSC_OK ? backend_connect(backend, window_gl_loader, error) : status;
+    return status == FSC_OK ? device_connect(device, window_gl_loader, error) : status;
 }
 
 static fsc_status attach(workbench *bench, const viewer_options *options,
-                         const device_backend *backend, fsc_error *error)
+                         const filter_device *device, fsc_error *error)
 {
-    if (backend->reason[0]) {
-        messages_print("using the %s route: %s", fsc_route_name(fsc_gl_route(backend->gl)),
-                       backend->reason);
+    if (device->reason[0]) {
+        messages_print("using the %s route: %s", fsc_route_name(fsc_gl_route(device->gl)),
+                       device->reason);
     }
-    bench->devices = backend->devices;
+    bench->devices = device->devices;
     bench->has_panel = panel_built();
     bench->continuous |= options->continuous;
     if (bench->browser) {
@@ -75,7 +79,7 @@ static fsc_status attach(workbench *bench, const viewer_options *options,
     video_format format = {video_path(options), options->raw_width, options->raw_height,
                            options->raw_rate};
     if (status == FSC_OK && !bench->browser) {
-        status = video_open(&format, backend->context, window_wake, &bench->video, error);
+        status = video_open(&format, device->context, window_wake, &bench->video, error);
     }
     return status;
 }
@@ -94,18 +98,18 @@ static fsc_status report_video(const video_progress *progress, fsc_error *error)
 fsc_status viewer_run(const viewer_options *options, fsc_error *error)
 {
     workbench bench = {0};
-    device_backend backend = {0};
+    filter_device device = {0};
     main_window *window = NULL;
-    fsc_status status = workbench_open(&bench, options->chains, error);
+    fsc_status status = workbench_open(&bench, options->chains, commands_all(), error);
     if (status == FSC_OK) {
-        status = start(&bench, options, &backend, &window, error);
+        status = start(&bench, options, &device, &window, error);
     }
     if (status == FSC_OK) {
-        status = attach(&bench, options, &backend, error);
+        status = attach(&bench, options, &device, error);
     }
     if (status == FSC_OK) {
-        system_catch_interrupts();
-        status = loop_run(&bench, window, &backend, error);
+        os_catch_interrupts(true);
+        status = loop_run(&bench, window, &device, error);
     }
     if (status == FSC_OK && bench.video) {
         status = report_video(&bench.progress, error);
@@ -114,34 +118,40 @@ fsc_status viewer_run(const viewer_options *options, fsc_error *error)
         status = workbench_check_saves(&bench, error);
     }
     workbench_close(&bench);
-    backend_destroy(&backend);
+    device_destroy(&device);
     window_close(window);
     return status;
 }
 
-fsc_status viewer_probe(const char *device, const char *route, viewer_report *report,
+fsc_status viewer_check_keys(const fsc_config *config, fsc_error *error)
+{
+    key_map keymap;
+    return keymap_load(&keymap, commands_all(), config, error);
+}
+
+fsc_status viewer_probe(const char *device_name, const char *route, viewer_report *report,
                         fsc_error *error)
 {
-    device_backend backend = {0};
+    filter_device device = {0};
     main_window *window = NULL;
     *report = (viewer_report){.has_panel = panel_built()};
-    fsc_status status = backend_start(&backend, device, route, error);
+    fsc_status status = device_start(&device, device_name, route, error);
     if (status == FSC_OK) {
         status = window_open(1, 1, &window, error);
     }
     if (status == FSC_OK) {
         window_describe(report);
-        status = backend_wait(&backend, error);
+        status = device_wait(&device, error);
     }
     if (status == FSC_OK) {
-        status = backend_connect(&backend, window_gl_loader, error);
+        status = device_connect(&device, window_gl_loader, error);
     }
     if (status == FSC_OK) {
-        snprintf(report->device, sizeof report->device, "%s", fsc_context_name(backend.context));
-        snprintf(report->reason, sizeof report->reason, "%s", backend.reason);
-        report->route = fsc_route_name(fsc_gl_route(backend.gl));
+        snprintf(report->device, sizeof report->device, "%s", fsc_context_name(device.context));
+        snprintf(report->reason, sizeof report->reason, "%s", device.reason);
+        report->route = fsc_route_name(fsc_gl_route(device.gl));
     }
-    backend_destroy(&backend);
+    device_destroy(&device);
     window_close(window);
     return status;
 }

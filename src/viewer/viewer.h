@@ -2,7 +2,9 @@
 #ifndef VIEWER_VIEWER_H
 #define VIEWER_VIEWER_H
 
-#include <filterscope/error.h>
+#include "viewer/report.h"
+
+#include <filterscope/config.h>
 
 struct chain_source;
 
@@ -26,19 +28,11 @@ typedef struct viewer_options {
  * is wrong, and FSC_ERROR_GL that there is no display or no OpenGL 3.3. */
 fsc_status viewer_run(const viewer_options *options, fsc_error *error);
 
-typedef struct viewer_report {
-    char gl_vendor[256];
-    char gl_renderer[256];
-    char gl_version[256];
-    int max_texture_size;
-    char device[256];
-    const char *route;             /* "interop", "staged" or "cpu" */
-    char reason[FSC_MESSAGE_SIZE]; /* why the route is not interop; empty if it is */
-    bool has_panel;                /* built with Dear ImGui */
-} viewer_report;
+/* Fails as viewer_run would if the config's "keys" are wrong. It needs no display. */
+fsc_status viewer_check_keys(const fsc_config *config, fsc_error *error);
 
 /* Opens a hidden window, and chooses a device and a route as viewer_run would. */
-fsc_status viewer_probe(const char *device, const char *route, viewer_report *report,
+fsc_status viewer_probe(const char *device_name, const char *route, viewer_report *report,
                         fsc_error *error);
 
 #endif

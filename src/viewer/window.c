@@ -2,6 +2,7 @@
 
 #include "io/buffer.h"
 #include "platform/clock.h"
+#include "platform/thread.h"
 #include "viewer/input/glfw_keys.h"
 #include "viewer/render/title.h"
 
@@ -9,7 +10,6 @@
 #include <GLFW/glfw3.h>
 
 #include <math.h>
-#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -41,24 +41,24 @@ struct main_window {
     char title[TITLE_SIZE];
 };
 
-/* Threads start before GLFW does, and end after it. */
-static pthread_mutex_t wake_lock = PTHREAD_MUTEX_INITIALIZER;
+/* Workers start before GLFW does and end after it, so they must not wake it outside its lifetime. */
+static os_mutex wake_lock;
 static bool wakeable;
 
 static void set_wakeable(bool value)
 {
-    pthread_mutex_lock(&wake_lock);
+    os_mutex_lock(&wake_lock);
     wakeable = value;
-    pthread_mutex_unlock(&wake_lock);
+    os_mutex_unlock(&wake_lock);
 }
 
 void window_wake(void)
 {
-    pthread_mutex_lock(&wake_lock);
+    os_mutex_lock(&wake_lock);
     if (wakeable) {
         glfwPostEmptyEvent();
     }
-    pthread_mutex_unlock(&wake_lock);
+    os_mutex_unlock(&wake_lock);
 }
 
 void window_stop_waking(void)
@@ -80,7 +80,7 @@ static void on_key(GLFWwindow *handle, int token, int scancode, int action, int 
     if (action != GLFW_RELEASE) {
         self->last_press = press;
     }
-    if (keyboard_press_event(press, &event)) {
+    if (glfw_keys_press_event(press, &event)) {
         push(handle, event);
     }
 }
@@ -89,7 +89,7 @@ static void on_character(GLFWwindow *handle, unsigned character)
 {
     const main_window *self = glfwGetWindowUserPointer(handle);
     window_event event;
-    if (keyboard_character_event(self->last_press, character, &event)) {
+    if (glfw_keys_character_event(self->last_press, character, &event)) {
         push(handle, event);
     }
 }

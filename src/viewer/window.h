@@ -5,17 +5,11 @@
 
 #include "io/folder.h"
 #include "viewer/input/events.h"
-#include "viewer/viewer.h"
+#include "viewer/report.h"
 
 #include <filterscope/gl.h>
 
 typedef struct main_window main_window;
-
-typedef struct window_surface {
-    int width; /* in framebuffer pixels; 0 while minimised */
-    int height;
-    double scale; /* pixels to a point of the interface */
-} window_surface;
 
 /* The window starts hidden, with its context current. The size is in pixels; 0 suits the screen. */
 fsc_status window_open(int width, int height, main_window **result, fsc_error *error);

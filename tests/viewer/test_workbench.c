@@ -1,4 +1,5 @@
-/* Commands, key bindings and the view, with no window. */
+/* Commands, key keymap and the view, with no window. */
+#include "viewer/input/commands.h"
 #include "viewer/model/chains.h"
 #include "viewer/model/text.h"
 #include "viewer/model/workbench.h"
@@ -25,7 +26,7 @@ static workbench *open_bench(const char *spec)
     assert_int_equal(fsc_chain_parse(spec, &chain, NULL), FSC_OK);
     assert_int_equal(fsc_config_put_chain(source.config, "test", "-f", chain, NULL), FSC_OK);
     workbench *bench = calloc(1, sizeof *bench);
-    assert_int_equal(workbench_open(bench, &source, NULL), FSC_OK);
+    assert_int_equal(workbench_open(bench, &source, commands_all(), NULL), FSC_OK);
     assert_int_equal(browser_create(false, NULL, &bench->board, &bench->browser, NULL), FSC_OK);
     fsc_chain_destroy(chain);
     chain_source_destroy(&source);
@@ -34,7 +35,7 @@ static workbench *open_bench(const char *spec)
 
 static void close_bench(workbench *bench)
 {
-    shelf_destroy(&bench->shelf); /* or its edits would be printed */
+    chain_list_destroy(&bench->chains); /* or its edits would be printed */
     workbench_close(bench);
     free(bench);
 }
@@ -134,28 +135,28 @@ static void any_commands_in_any_order_leave_a_valid_selection(void **state)
     close_bench(bench);
 }
 
-static void merge(chain_shelf *shelf, const char *json)
+static void merge(chain_list *list, const char *json)
 {
     message_board board = {0};
     chain_source source = parse_source(json);
-    assert_int_equal(shelf_merge(shelf, &source, &board, NULL), FSC_OK);
+    assert_int_equal(chain_list_merge(list, &source, &board, NULL), FSC_OK);
     chain_source_destroy(&source);
 }
 
 static void a_reload_drops_only_chains_that_hold_no_work(void **state)
 {
     (void)state;
-    chain_shelf shelf = {0};
-    merge(&shelf, "{\"chains\": {\"used\": [], \"edited\": [], \"idle\": [], \"kept\": []}}");
-    assert_int_equal(fsc_chain_append(shelf.entries[1]->history.chain, "box", NULL), FSC_OK);
-    merge(&shelf, "{\"chains\": {\"new\": [], \"kept\": []}}");
+    chain_list list = {0};
+    merge(&list, "{\"chains\": {\"used\": [], \"edited\": [], \"idle\": [], \"kept\": []}}");
+    assert_int_equal(fsc_chain_append(list.entries[1]->history.chain, "box", NULL), FSC_OK);
+    merge(&list, "{\"chains\": {\"new\": [], \"kept\": []}}");
     const char *const expected[] = {"new", "kept", "used", "edited"};
-    assert_int_equal(shelf.count, 4);
+    assert_int_equal(list.count, 4);
     for (int i = 0; i < 4; i++) {
-        assert_string_equal(shelf.entries[i]->name, expected[i]);
+        assert_string_equal(list.entries[i]->name, expected[i]);
     }
-    assert_int_equal(shelf.current, 2);
-    shelf_destroy(&shelf);
+    assert_int_equal(list.current, 2);
+    chain_list_destroy(&list);
 }
 
 static void every_default_key_is_bound_to_its_own_command(void **state)
@@ -165,8 +166,8 @@ static void every_default_key_is_bound_to_its_own_command(void **state)
     for (const key_command *command = commands_all(); command->name; command++) {
         for (int i = 0; i < COMMAND_KEYS && command->keys[i]; i++) {
             key_chord chord;
-            assert_int_equal(keys_parse(command->keys[i], &chord, NULL), FSC_OK);
-            assert_ptr_equal(bindings_find(&bench->bindings, chord), command);
+            assert_int_equal(key_chord_parse(command->keys[i], &chord, NULL), FSC_OK);
+            assert_ptr_equal(keymap_find(&bench->keymap, chord), command);
         }
     }
     close_bench(bench);
@@ -187,8 +188,8 @@ static void keys_are_read_and_written(void **state)
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
         key_chord chord;
         char text[32] = "";
-        assert_int_equal(keys_parse(cases[i][0], &chord, NULL), FSC_OK);
-        keys_append(text, sizeof text, chord);
+        assert_int_equal(key_chord_parse(cases[i][0], &chord, NULL), FSC_OK);
+        key_chord_append(text, sizeof text, chord);
         assert_string_equal(text, cases[i][1]);
     }
 }
@@ -206,12 +207,13 @@ static void a_wrong_binding_is_named(void **state)
     };
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
         chain_source source = parse_source(cases[i][0]);
-        key_bindings bindings = {0};
+        key_map keymap = {0};
         fsc_error error;
-        assert_int_equal(bindings_load(&bindings, source.config, &error), FSC_ERROR_CONFIG);
+        assert_int_equal(keymap_load(&keymap, commands_all(), source.config, &error),
+                         FSC_ERROR_CONFIG);
         assert_non_null(strstr(error.message, "c.json"));
         assert_non_null(strstr(error.message, cases[i][1]));
-        assert_int_equal(bindings.count, 0);
+        assert_int_equal(keymap.count, 0);
         chain_source_destroy(&source);
     }
 }

@@ -7,7 +7,7 @@
 #include "io/file.h"
 #include "io/sample.h"
 #include "platform/wording/message.h"
-#include "viewer/model/keymap.h"
+#include "viewer/viewer.h"
 
 static const option chain_options[] = {
     {"filter", 'f', "SPEC",
@@ -123,10 +123,9 @@ void command_note(const char *format, ...)
 
 fsc_status command_check_config(const invocation *call, chain_source *source, fsc_error *error)
 {
-    key_bindings bindings;
     fsc_status status = chain_source_load(&call->chain_request, source, error);
     if (status == FSC_OK) {
-        status = bindings_load(&bindings, source->config, error);
+        status = viewer_check_keys(source->config, error);
     }
     if (status != FSC_OK) {
         chain_source_destroy(source);

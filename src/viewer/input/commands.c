@@ -1,12 +1,10 @@
 #include "viewer/input/commands.h"
 
-#include "platform/wording/spelling.h"
 #include "viewer/input/editing.h"
 #include "viewer/model/chains.h"
 #include "viewer/model/text.h"
 
 #include <stdio.h>
-#include <string.h>
 
 enum { LARGEST_GAIN = 64, KEY_STEPS_TO_DOUBLE = 2 };
 
@@ -26,10 +24,10 @@ static fsc_status show_original(workbench *bench, int held, fsc_error *error)
     return FSC_OK;
 }
 
-static fsc_status compare(workbench *bench, int manner, fsc_error *error)
+static fsc_status compare(workbench *bench, int kind, fsc_error *error)
 {
     (void)error;
-    bench->compare = bench->compare == (comparison)manner ? COMPARE_NOTHING : (comparison)manner;
+    bench->compare = bench->compare == (comparison)kind ? COMPARE_NOTHING : (comparison)kind;
     return FSC_OK;
 }
 
@@ -119,10 +117,10 @@ static fsc_status save_frame(workbench *bench, int unused, fsc_error *error)
     return FSC_OK;
 }
 
-static bool save_entry(workbench *bench, shelf_entry *entry)
+static bool save_entry(workbench *bench, chain_entry *entry)
 {
     fsc_error error;
-    bool saved = shelf_save(&bench->shelf, entry, &bench->board, &error) == FSC_OK;
+    bool saved = chain_list_save(&bench->chains, entry, &bench->board, &error) == FSC_OK;
     if (!saved) {
         fsc_fail(&error, error.status, "\"%s\" was not saved: %s", entry->name, error.message);
     }
@@ -143,9 +141,9 @@ static fsc_status save_chain(workbench *bench, int unused, fsc_error *error)
     }
     bench->dialog = DIALOG_NONE;
     bench->quit = true;
-    for (int i = 0; i < bench->shelf.count && bench->quit; i++) {
-        if (shelf_entry_tuned(bench->shelf.entries[i])) {
-            bench->quit = save_entry(bench, bench->shelf.entries[i]);
+    for (int i = 0; i < bench->chains.count && bench->quit; i++) {
+        if (chain_entry_tuned(bench->chains.entries[i])) {
+            bench->quit = save_entry(bench, bench->chains.entries[i]);
         }
     }
     return FSC_OK;
@@ -154,7 +152,7 @@ static fsc_status save_chain(workbench *bench, int unused, fsc_error *error)
 static void print_help(const workbench *bench)
 {
     help_row row;
-    for (int position = 0; bindings_next_help(&bench->bindings, &position, &row);) {
+    for (int position = 0; keymap_next_help(&bench->keymap, &position, &row);) {
         if (row.heading) {
             fprintf(stderr, "%s\n", row.heading);
         }
@@ -189,13 +187,13 @@ static fsc_status close_top(workbench *bench, int unused, fsc_error *error)
     return FSC_OK;
 }
 
-/* Switching stages is looking, not tuning, so that alone is not worth a question. */
+/* Asks first if a chain has unsaved changes. Switching stages on and off does not count as one. */
 static fsc_status quit(workbench *bench, int unused, fsc_error *error)
 {
     (void)unused, (void)error;
     bool tuned = false;
-    for (int i = 0; i < bench->shelf.count; i++) {
-        tuned = tuned || shelf_entry_tuned(bench->shelf.entries[i]);
+    for (int i = 0; i < bench->chains.count; i++) {
+        tuned = tuned || chain_entry_tuned(bench->chains.entries[i]);
     }
     bench->quit = !tuned || bench->dialog == DIALOG_QUIT;
     if (!bench->quit) {
@@ -205,9 +203,9 @@ static fsc_status quit(workbench *bench, int unused, fsc_error *error)
 }
 
 #define FLAG(name) toggle, offsetof(workbench, name)
-#define ONCE .manner = COMMAND_ONCE
-#define REPEATS .manner = COMMAND_REPEATS
-#define HELD .manner = COMMAND_HELD
+#define ONCE .trigger = COMMAND_ONCE
+#define REPEATS .trigger = COMMAND_REPEATS
+#define HELD .trigger = COMMAND_HELD
 
 static const key_command table[] = {
     {"toggle-stage-1", {"1"}, editing_toggle_stage, 0, ONCE, "Switch that stage", "Tune"},
@@ -274,21 +272,7 @@ const key_command *commands_all(void)
 
 const key_command *commands_find(const char *name)
 {
-    for (const key_command *command = table; command->name; command++) {
-        if (strcmp(command->name, name) == 0) {
-            return command;
-        }
-    }
-    return NULL;
-}
-
-const char *commands_similar(const char *name)
-{
-    const char *names[sizeof table / sizeof *table];
-    for (size_t i = 0; i < sizeof table / sizeof *table; i++) {
-        names[i] = table[i].name;
-    }
-    return os_similar_name(name, names);
+    return keymap_command_named(table, name);
 }
 
 void commands_run(workbench *bench, const key_command *command)
@@ -304,12 +288,12 @@ void commands_run(workbench *bench, const key_command *command)
     if (command->run(bench, command->argument, &error) != FSC_OK) {
         messages_notice(&bench->board, NOTICE_HINT, "%s", error.message);
     }
-    workbench_settle(bench);
+    workbench_end_edit(bench);
 }
 
 void commands_release(workbench *bench, const key_command *command)
 {
-    if (command->manner == COMMAND_HELD) {
+    if (command->trigger == COMMAND_HELD) {
         command->run(bench, 0, NULL);
     }
 }

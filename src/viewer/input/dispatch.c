@@ -1,10 +1,12 @@
 #include "viewer/input/dispatch.h"
 
+#include "viewer/input/commands.h"
+
 #include <math.h>
 
 enum { WIPE_REACH_POINTS = 14, WHEEL_STEPS_TO_DOUBLE = 4 };
 
-bool input_on_wipe(const input_state *input, const workbench *bench, double scale)
+bool dispatch_is_on_wipe(const dispatch_state *input, const workbench *bench, double scale)
 {
     if (input->drag != DRAG_NOTHING) {
         return input->drag == DRAG_WIPE;
@@ -13,7 +15,7 @@ bool input_on_wipe(const input_state *input, const workbench *bench, double scal
            fabs(bench->pointer.x - workbench_wipe_x(bench)) <= WIPE_REACH_POINTS * scale;
 }
 
-static void release_key(input_state *input, workbench *bench)
+static void release_key(dispatch_state *input, workbench *bench)
 {
     if (input->held) {
         commands_release(bench, input->held);
@@ -21,23 +23,23 @@ static void release_key(input_state *input, workbench *bench)
     input->held = NULL;
 }
 
-static void press_key(input_state *input, workbench *bench, const window_event *event)
+static void press_key(dispatch_state *input, workbench *bench, const window_event *event)
 {
-    const key_command *command = bindings_find(&bench->bindings, event->chord);
+    const key_command *command = keymap_find(&bench->keymap, event->chord);
     if (!command) {
-        command = bindings_find(&bench->bindings, event->fallback);
+        command = keymap_find(&bench->keymap, event->fallback);
     }
-    if (!command || (event->repeat && command->manner != COMMAND_REPEATS)) {
+    if (!command || (event->repeat && command->trigger != COMMAND_REPEATS)) {
         return;
     }
     commands_run(bench, command);
-    if (command->manner == COMMAND_HELD) {
+    if (command->trigger == COMMAND_HELD) {
         input->held = command;
         input->held_code = event->code;
     }
 }
 
-static void move_pointer(const input_state *input, workbench *bench, view_point position)
+static void move_pointer(const dispatch_state *input, workbench *bench, view_point position)
 {
     view_area area = bench->view.area;
     if (input->drag == DRAG_IMAGE) {
@@ -48,17 +50,17 @@ static void move_pointer(const input_state *input, workbench *bench, view_point 
     bench->pointer = position;
 }
 
-static void start_drag(input_state *input, const workbench *bench, int button, double scale)
+static void start_drag(dispatch_state *input, const workbench *bench, int button, double scale)
 {
-    if (button == BUTTON_LEFT && input_on_wipe(input, bench, scale)) {
+    if (button == BUTTON_LEFT && dispatch_is_on_wipe(input, bench, scale)) {
         input->drag = DRAG_WIPE;
     } else if (button != BUTTON_RIGHT && view_area_holds(bench->view.area, bench->pointer)) {
         input->drag = DRAG_IMAGE;
     }
 }
 
-void input_handle(input_state *input, workbench *bench, const window_event *event, bool taken,
-                  double scale)
+void dispatch_event(dispatch_state *input, workbench *bench, const window_event *event, bool taken,
+                    double scale)
 {
     switch (event->kind) {
     case EVENT_KEY:

@@ -1,4 +1,4 @@
-/* What keys and the mouse do, where the panel has not taken them. */
+/* Turns window events into commands, panning, zooming and dragging the wipe. */
 #ifndef VIEWER_INPUT_DISPATCH_H
 #define VIEWER_INPUT_DISPATCH_H
 
@@ -7,16 +7,17 @@
 
 typedef enum drag_kind { DRAG_NOTHING, DRAG_IMAGE, DRAG_WIPE } drag_kind;
 
-typedef struct input_state {
+typedef struct dispatch_state {
     drag_kind drag;
     const key_command *held;
     int held_code;
-} input_state;
+} dispatch_state;
 
-/* `taken` says that the panel used the event, so it may end something here but start nothing. */
-void input_handle(input_state *input, workbench *bench, const window_event *event, bool taken,
-                  double scale);
+/* `taken` says that the panel used the event. It can then end a drag or a held key, but start none.
+ */
+void dispatch_event(dispatch_state *input, workbench *bench, const window_event *event, bool taken,
+                    double scale);
 /* Whether a drag from the pointer would move the wipe, or one is moving it. */
-bool input_on_wipe(const input_state *input, const workbench *bench, double scale);
+bool dispatch_is_on_wipe(const dispatch_state *input, const workbench *bench, double scale);
 
 #endif

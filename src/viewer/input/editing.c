@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-static int go_round(int index, int count)
+static int wrap_index(int index, int count)
 {
     return (index % count + count) % count;
 }
@@ -29,8 +29,8 @@ static fsc_status need_parameter(const workbench *bench, fsc_error *error)
     return need_stage(bench, error);
 }
 
-/* With the panel away, a notice is the only sign of what is selected. */
-static void announce(workbench *bench)
+/* Names the selected stage and parameter in a notice, if there is no panel to show them. */
+static void announce_selection(workbench *bench)
 {
     const fsc_filter *filter = selected_filter(bench);
     if (!filter || (bench->panel && bench->has_panel)) {
@@ -55,11 +55,11 @@ fsc_status editing_toggle_all(workbench *bench, int unused, fsc_error *error)
     (void)unused;
     fsc_chain *chain = workbench_chain(bench);
     uint64_t enabled = chains_enabled(chain);
-    chains_enable(chain, enabled ? 0 : bench->stages_were);
+    chains_enable(chain, enabled ? 0 : bench->enabled_before);
     if (!enabled && !chains_enabled(chain)) {
         chains_enable(chain, UINT64_MAX);
     }
-    bench->stages_were = enabled;
+    bench->enabled_before = enabled;
     return need_stage(bench, error);
 }
 
@@ -70,7 +70,7 @@ fsc_status editing_select_stage(workbench *bench, int direction, fsc_error *erro
     if (view_follows) {
         bench->viewed_stage = bench->stage;
     }
-    announce(bench);
+    announce_selection(bench);
     return need_stage(bench, error);
 }
 
@@ -81,12 +81,12 @@ fsc_status editing_select_parameter(workbench *bench, int direction, fsc_error *
         return status;
     }
     bench->parameter =
-        go_round(bench->parameter + direction, selected_filter(bench)->parameter_count);
-    announce(bench);
+        wrap_index(bench->parameter + direction, selected_filter(bench)->parameter_count);
+    announce_selection(bench);
     return FSC_OK;
 }
 
-double editing_tidy(const fsc_parameter *parameter, double value)
+double editing_round_to_range(const fsc_parameter *parameter, double value)
 {
     double scale = parameter->type == FSC_PARAMETER_REAL ? 1e6 : 1;
     return fmin(fmax(round(value * scale) / scale, parameter->minimum), parameter->maximum) + 0.0;
@@ -107,14 +107,14 @@ fsc_status editing_step_parameter(workbench *bench, int steps, fsc_error *error)
     fsc_chain *chain = workbench_chain(bench);
     double value = fsc_chain_get(chain, bench->stage, parameter->name);
     if (parameter->type == FSC_PARAMETER_BOOLEAN || parameter->type == FSC_PARAMETER_CHOICE) {
-        int choice = go_round((int)value + (steps > 0 ? 1 : -1), (int)parameter->maximum + 1);
+        int choice = wrap_index((int)value + (steps > 0 ? 1 : -1), (int)parameter->maximum + 1);
         return fsc_chain_set(chain, bench->stage, parameter->name, choice, error);
     }
     double change = steps * parameter->step;
-    double next = editing_tidy(parameter, value + change);
-    /* A range may have a hole at 0, as a divisor's does. */
+    double next = editing_round_to_range(parameter, value + change);
+    /* Step over 0 where it is not allowed, as for a divisor. */
     if (next == 0 && fsc_chain_set(chain, bench->stage, parameter->name, next, NULL) != FSC_OK) {
-        next = editing_tidy(parameter, change);
+        next = editing_round_to_range(parameter, change);
     }
     return fsc_chain_set(chain, bench->stage, parameter->name, next, error);
 }
@@ -127,7 +127,7 @@ fsc_status editing_add_stage(workbench *bench, int unused, fsc_error *error)
         return FSC_OK;
     }
     fsc_status status = workbench_add_stage(bench, fsc_filter_at(0)->name, error);
-    announce(bench);
+    announce_selection(bench);
     return status;
 }
 
@@ -141,13 +141,13 @@ fsc_status editing_change_filter(workbench *bench, int direction, fsc_error *err
     while (fsc_filter_at(index) != selected_filter(bench)) {
         index++;
     }
-    const fsc_filter *next = fsc_filter_at(go_round(index + direction, fsc_filter_count()));
+    const fsc_filter *next = fsc_filter_at(wrap_index(index + direction, fsc_filter_count()));
     status = fsc_chain_remove(workbench_chain(bench), bench->stage, error);
     if (status == FSC_OK) {
         status = fsc_chain_insert(workbench_chain(bench), bench->stage, next->name, error);
     }
     bench->parameter = 0;
-    announce(bench);
+    announce_selection(bench);
     return status;
 }
 
@@ -187,10 +187,11 @@ fsc_status editing_move_stage(workbench *bench, int direction, fsc_error *error)
 
 fsc_status editing_change_chain(workbench *bench, int direction, fsc_error *error)
 {
-    if (bench->shelf.count == 1) {
+    if (bench->chains.count == 1) {
         return fsc_fail(error, FSC_ERROR_ARGUMENT, "there is no other chain");
     }
-    workbench_choose_chain(bench, go_round(bench->shelf.current + direction, bench->shelf.count));
+    workbench_choose_chain(bench,
+                           wrap_index(bench->chains.current + direction, bench->chains.count));
     return FSC_OK;
 }
 

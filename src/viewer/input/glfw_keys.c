@@ -1,6 +1,6 @@
 #include "viewer/input/glfw_keys.h"
 
-#include "viewer/model/text.h"
+#include "platform/text.h"
 
 #include <GLFW/glfw3.h>
 
@@ -46,13 +46,13 @@ static uint32_t plain_character(key_press press)
 {
     const char *name = press.scancode > 0 ? glfwGetKeyName(GLFW_KEY_UNKNOWN, press.scancode) : NULL;
     uint32_t character = 0;
-    return name && text_decode(name, &character) ? character : 0;
+    return name && os_utf8_read(name, &character) ? character : 0;
 }
 
 static window_event key_event(key_press press, uint32_t key, uint32_t character)
 {
     window_event event = {.kind = EVENT_KEY,
-                          .chord = keys_chord(key, modifiers_of(press)),
+                          .chord = key_chord_make(key, modifiers_of(press)),
                           .character = character,
                           .code = press.scancode,
                           .repeat = press.action == GLFW_REPEAT};
@@ -60,12 +60,12 @@ static window_event key_event(key_press press, uint32_t key, uint32_t character)
     bool other_script =
         key >= FIRST_NON_LATIN && press.token > 0 && press.token <= GLFW_KEY_GRAVE_ACCENT;
     if ((digit_place || other_script) && event.chord.key == plain_character(press)) {
-        event.fallback = keys_chord((uint32_t)press.token, modifiers_of(press));
+        event.fallback = key_chord_make((uint32_t)press.token, modifiers_of(press));
     }
     return event;
 }
 
-bool keyboard_press_event(key_press press, window_event *event)
+bool glfw_keys_press_event(key_press press, window_event *event)
 {
     if (press.action == GLFW_RELEASE) {
         *event = (window_event){.kind = EVENT_KEY_UP, .code = press.scancode};
@@ -79,7 +79,7 @@ bool keyboard_press_event(key_press press, window_event *event)
     return key != 0;
 }
 
-bool keyboard_character_event(key_press last, uint32_t character, window_event *event)
+bool glfw_keys_character_event(key_press last, uint32_t character, window_event *event)
 {
     *event = key_event(last, character, character);
     return character != ' ' && !(modifiers_of(last) & ~(unsigned)MODIFIER_SHIFT);

@@ -1,4 +1,4 @@
-/* Turns GLFW's two reports of a key, its place and then its character, into one event. A key that
+/* GLFW reports a key twice: its place, then its character. This makes them one event. A key that
  * types is known by what it types, so "[" is the same command on every layout. */
 #ifndef VIEWER_INPUT_GLFW_KEYS_H
 #define VIEWER_INPUT_GLFW_KEYS_H
@@ -13,7 +13,7 @@ typedef struct key_press {
 } key_press;
 
 /* False if the press makes no event, or makes one only with the character that follows it. */
-bool keyboard_press_event(key_press press, window_event *event);
-bool keyboard_character_event(key_press last, uint32_t character, window_event *event);
+bool glfw_keys_press_event(key_press press, window_event *event);
+bool glfw_keys_character_event(key_press last, uint32_t character, window_event *event);
 
 #endif

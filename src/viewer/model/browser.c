@@ -3,19 +3,20 @@
 #include "io/folder.h"
 #include "io/path.h"
 #include "io/sample.h"
-#include "viewer/model/watch.h"
+#include "platform/watch.h"
+#include "viewer/model/messages.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 enum { NO_IMAGE = -1 };
 
-/* What came of reading one file. */
+/* A decoded file, or why it could not be decoded. */
 typedef struct loaded_image {
     int index;
-    file_stamp stamp;
+    os_file_stamp stamp;
     picture *decoded; /* NULL after a failure */
-    notes remarks;
+    notes notes;
     fsc_error error;
 } loaded_image;
 
@@ -32,13 +33,13 @@ struct image_browser {
     load_job load;
     path_list files;
     loaded_image shown;
-    loaded_image behind; /* the one shown before */
-    loaded_image ahead;
+    loaded_image previous; /* kept, so that stepping back is instant */
+    loaded_image prefetched;
     int wanted;
     int direction;
     int failures; /* since the user last moved */
     fsc_error last_failure;
-    file_watch watch;
+    os_watch watch;
     bool stale; /* the shown image's file has changed */
 };
 
@@ -59,15 +60,15 @@ static fsc_status run_load(worker_job *job, fsc_error *error)
 {
     load_job *load = (load_job *)job;
     image decoded;
-    system_let_settle(load->path);
-    load->result.stamp = system_stamp_for_reading(load->path);
+    os_wait_for_stable_stamp(load->path);
+    load->result.stamp = os_stamp_for_reading(load->path);
     fsc_status status = load->path ? image_load(load->path, &load->options, &decoded, error)
                                    : sample_load(&decoded, error);
-    system_trace("decode %s", load->path ? path_name(load->path) : SAMPLE_NAME);
+    messages_trace("decode %s", load->path ? path_name(load->path) : SAMPLE_NAME);
     if (status != FSC_OK) {
         return status;
     }
-    load->result.remarks = decoded.notes;
+    load->result.notes = decoded.notes;
     return picture_create(&decoded.frame, load->path ? path_name(load->path) : SAMPLE_NAME,
                           &load->result.decoded, error);
 }
@@ -93,7 +94,7 @@ fsc_status browser_create(bool as_stored, worker_wake wake, message_board *board
     }
     self->board = board;
     self->load = (load_job){.job.run = run_load, .options.as_stored = as_stored};
-    self->wanted = self->shown.index = self->behind.index = self->ahead.index = NO_IMAGE;
+    self->wanted = self->shown.index = self->previous.index = self->prefetched.index = NO_IMAGE;
     self->direction = 1;
     *result = self;
     return worker_create(wake, &self->loader, error);
@@ -108,8 +109,8 @@ void browser_destroy(image_browser *self)
     worker_destroy(self->loader);
     forget(&self->load.result);
     forget(&self->shown);
-    forget(&self->behind);
-    forget(&self->ahead);
+    forget(&self->previous);
+    forget(&self->prefetched);
     path_list_destroy(&self->files);
     free(self);
 }
@@ -125,15 +126,15 @@ static void show(image_browser *self, loaded_image *entry)
     loaded_image next = {.index = NO_IMAGE};
     move_image(&next, entry);
     if (next.index != self->shown.index) {
-        move_image(&self->behind, &self->shown);
+        move_image(&self->previous, &self->shown);
     }
     move_image(&self->shown, &next);
     self->watch.loaded = self->shown.stamp;
     self->stale = false;
     messages_problem(self->board, PROBLEM_IMAGE, NULL);
-    if (self->shown.remarks.text[0]) {
+    if (self->shown.notes.text[0]) {
         messages_notice(self->board, NOTICE_WARNING, "%s: %s", self->shown.decoded->name,
-                        self->shown.remarks.text);
+                        self->shown.notes.text);
     }
 }
 
@@ -148,7 +149,7 @@ static void skip(image_browser *self, const loaded_image *entry)
     }
 }
 
-static void arrive(image_browser *self, loaded_image *entry)
+static void show_or_skip(image_browser *self, loaded_image *entry)
 {
     if (entry->decoded) {
         show(self, entry);
@@ -163,9 +164,9 @@ static void finish_load(image_browser *self)
     result->error = self->load.job.error;
     if (result->index != self->shown.index) {
         if (result->index == self->wanted) {
-            arrive(self, result);
+            show_or_skip(self, result);
         } else {
-            move_image(&self->ahead, result);
+            move_image(&self->prefetched, result);
         }
     } else if (result->decoded) {
         show(self, result);
@@ -177,14 +178,14 @@ static void finish_load(image_browser *self)
     }
 }
 
-/* What is known of an image whose file is as it was, or NULL. */
-static loaded_image *find_kept(image_browser *self, int index)
+/* The previous or the prefetched image, if it is number `index` and its file has not changed. */
+static loaded_image *find_cached(image_browser *self, int index)
 {
-    loaded_image *entry = self->behind.index == index ? &self->behind : &self->ahead;
+    loaded_image *entry = self->previous.index == index ? &self->previous : &self->prefetched;
     if (entry->index != index) {
         return NULL;
     }
-    if (system_same_stamp(entry->stamp, system_stamp(path_at(self, index)))) {
+    if (os_same_stamp(entry->stamp, os_stamp_file(path_at(self, index)))) {
         return entry;
     }
     forget(entry);
@@ -196,8 +197,8 @@ void browser_update(image_browser *self)
     if (worker_collect(self->loader)) {
         finish_load(self);
     }
-    for (loaded_image *kept; browser_loading(self) && (kept = find_kept(self, self->wanted));) {
-        arrive(self, kept);
+    for (loaded_image *kept; browser_loading(self) && (kept = find_cached(self, self->wanted));) {
+        show_or_skip(self, kept);
     }
     if (worker_busy(self->loader) || self->wanted == NO_IMAGE) {
         return;
@@ -205,8 +206,8 @@ void browser_update(image_browser *self)
     int next = neighbour(self, self->wanted);
     if (browser_loading(self) || self->stale) {
         start_load(self, self->wanted);
-    } else if (next != self->shown.index && next != self->behind.index &&
-               next != self->ahead.index) {
+    } else if (next != self->shown.index && next != self->previous.index &&
+               next != self->prefetched.index) {
         start_load(self, next);
     }
 }
@@ -277,7 +278,7 @@ fsc_status browser_wait(image_browser *self, fsc_error *error)
 void browser_watch(image_browser *self)
 {
     const char *path = path_at(self, self->shown.index);
-    if (path && !path_is_standard(path) && watch_changed(&self->watch, path)) {
+    if (path && !path_is_standard(path) && os_watch_changed(&self->watch, path)) {
         self->stale = true;
     }
 }

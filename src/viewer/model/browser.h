@@ -22,7 +22,7 @@ void browser_step(image_browser *self, int direction);
 
 /* Takes what the thread has finished, and gives it more to do. */
 void browser_update(image_browser *self);
-/* Reloads the image if its file has changed. Call every WATCH_SECONDS. */
+/* Reloads the image if its file has changed. Call every OS_WATCH_SECONDS. */
 void browser_watch(image_browser *self);
 
 picture *browser_picture(const image_browser *self);

@@ -2,12 +2,12 @@
 
 #include "io/path.h"
 #include "viewer/model/chains.h"
-#include "viewer/model/system.h"
+#include "viewer/model/messages.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-static void destroy_entry(shelf_entry *entry)
+static void destroy_entry(chain_entry *entry)
 {
     if (!entry) {
         return;
@@ -19,45 +19,45 @@ static void destroy_entry(shelf_entry *entry)
     free(entry);
 }
 
-void shelf_destroy(chain_shelf *shelf)
+void chain_list_destroy(chain_list *list)
 {
-    for (int i = 0; i < shelf->count; i++) {
-        destroy_entry(shelf->entries[i]);
+    for (int i = 0; i < list->count; i++) {
+        destroy_entry(list->entries[i]);
     }
-    free((void *)shelf->entries);
-    *shelf = (chain_shelf){0};
+    free((void *)list->entries);
+    *list = (chain_list){0};
 }
 
-int shelf_find(const chain_shelf *shelf, const char *name)
+int chain_list_find(const chain_list *list, const char *name)
 {
-    for (int i = 0; i < shelf->count; i++) {
-        if (strcmp(shelf->entries[i]->name, name) == 0) {
+    for (int i = 0; i < list->count; i++) {
+        if (strcmp(list->entries[i]->name, name) == 0) {
             return i;
         }
     }
     return -1;
 }
 
-bool shelf_entry_edited(const shelf_entry *entry)
+bool chain_entry_edited(const chain_entry *entry)
 {
     return !chains_same(entry->history.chain, entry->saved);
 }
 
-bool shelf_entry_tuned(const shelf_entry *entry)
+bool chain_entry_tuned(const chain_entry *entry)
 {
     return !chains_same_tuning(entry->history.chain, entry->saved);
 }
 
-void shelf_entry_print_edits(const shelf_entry *entry)
+void chain_entry_print_edits(const chain_entry *entry)
 {
-    char *spec = shelf_entry_edited(entry) ? chains_spec(entry->history.chain) : NULL;
+    char *spec = chain_entry_edited(entry) ? chains_spec(entry->history.chain) : NULL;
     if (spec) {
         messages_print("the unsaved chain \"%s\" was: -f '%s'", entry->name, spec);
     }
     free(spec);
 }
 
-static fsc_status update_entry(shelf_entry *entry, const chain_source *source, int index,
+static fsc_status update_entry(chain_entry *entry, const chain_source *source, int index,
                                message_board *board, fsc_error *error)
 {
     const char *path = chain_source_save_path(source, index);
@@ -68,11 +68,11 @@ static fsc_status update_entry(shelf_entry *entry, const chain_source *source, i
     if (chains_same(chain, entry->saved)) {
         return FSC_OK;
     }
-    if (entry->saved && shelf_entry_edited(entry) && !chains_same(chain, entry->history.chain)) {
+    if (entry->saved && chain_entry_edited(entry) && !chains_same(chain, entry->history.chain)) {
         messages_notice(board, NOTICE_WARNING,
                         "\"%s\" changed on disk; undo brings back your unsaved changes",
                         entry->name);
-        shelf_entry_print_edits(entry);
+        chain_entry_print_edits(entry);
     }
     fsc_status status = history_replace(&entry->history, chain, error);
     return status == FSC_OK ? chains_assign(&entry->saved, chain, error) : status;
@@ -84,14 +84,15 @@ static bool source_has(const chain_source *source, const char *name)
     return fsc_config_find_chain(source->config, name, &index, NULL) == FSC_OK;
 }
 
-static fsc_status yield_name(const chain_shelf *shelf, shelf_entry *entry,
-                             const chain_source *source, message_board *board, fsc_error *error)
+static fsc_status rename_if_taken(const chain_list *list, chain_entry *entry,
+                                  const chain_source *source, message_board *board,
+                                  fsc_error *error)
 {
-    if (!entry->unfiled || !source_has(source, entry->name)) {
+    if (!entry->never_saved || !source_has(source, entry->name)) {
         return FSC_OK;
     }
     char *name = NULL;
-    for (int number = 2; !name || source_has(source, name) || shelf_find(shelf, name) >= 0;
+    for (int number = 2; !name || source_has(source, name) || chain_list_find(list, name) >= 0;
          number++) {
         free(name);
         name = path_format("%s-%d", entry->name, number);
@@ -108,30 +109,30 @@ static fsc_status yield_name(const chain_shelf *shelf, shelf_entry *entry,
 
 /* Gives a never-saved chain a new name if the user's config already has that one. Reads the config
  * itself, because with -c its chains are not in the list. */
-static fsc_status avoid_users_names(const chain_shelf *shelf, shelf_entry *entry,
+static fsc_status avoid_users_names(const chain_list *list, chain_entry *entry,
                                     message_board *board, fsc_error *error)
 {
-    if (!entry->unfiled) {
+    if (!entry->never_saved) {
         return FSC_OK;
     }
     chain_source own;
     fsc_status status = chain_source_load(&(chain_request){0}, &own, error);
     if (status == FSC_OK) {
-        status = yield_name(shelf, entry, &own, board, error);
+        status = rename_if_taken(list, entry, &own, board, error);
     }
     chain_source_destroy(&own);
     return status;
 }
 
-fsc_status shelf_save(const chain_shelf *shelf, shelf_entry *entry, message_board *board,
-                      fsc_error *error)
+fsc_status chain_list_save(const chain_list *list, chain_entry *entry, message_board *board,
+                           fsc_error *error)
 {
     /* The name is chosen under the lock too, or two viewers could choose the same. */
     os_lock lock = {0};
-    system_trace("save %s", entry->name);
+    messages_trace("save %s", entry->name);
     fsc_status status = chain_source_lock(entry->path, &lock, error);
     if (status == FSC_OK) {
-        status = avoid_users_names(shelf, entry, board, error);
+        status = avoid_users_names(list, entry, board, error);
     }
     if (status == FSC_OK) {
         status = chain_source_save(entry->path, entry->name, entry->history.chain, error);
@@ -141,18 +142,18 @@ fsc_status shelf_save(const chain_shelf *shelf, shelf_entry *entry, message_boar
     if (status != FSC_OK) {
         return status;
     }
-    entry->unfiled = false;
+    entry->never_saved = false;
     return chains_assign(&entry->saved, entry->history.chain, error);
 }
 
 /* Brings `*entry` up to date with the source's chain `index`, and creates it if it is NULL. */
-static fsc_status merge_entry(shelf_entry **entry, const chain_source *source, int index,
+static fsc_status merge_entry(chain_entry **entry, const chain_source *source, int index,
                               message_board *board, fsc_error *error)
 {
     if (*entry) {
         return update_entry(*entry, source, index, board, error);
     }
-    shelf_entry *created = calloc(1, sizeof *created);
+    chain_entry *created = calloc(1, sizeof *created);
     if (created) {
         created->name = strdup(fsc_config_chain_name(source->config, index));
     }
@@ -169,15 +170,15 @@ static fsc_status merge_entry(shelf_entry **entry, const chain_source *source, i
 
 /* Moves each entry to its chain's index in the source. Those that the source lacks go after its
  * last, if they are to be kept. Returns how much of `slots` is used, gaps included. */
-static int place_entries(const chain_shelf *shelf, const chain_source *source, shelf_entry **slots)
+static int place_entries(const chain_list *list, const chain_source *source, chain_entry **slots)
 {
     int end = fsc_config_chain_count(source->config);
-    for (int i = 0; i < shelf->count; i++) {
-        shelf_entry *entry = shelf->entries[i];
+    for (int i = 0; i < list->count; i++) {
+        chain_entry *entry = list->entries[i];
         int index;
         if (fsc_config_find_chain(source->config, entry->name, &index, NULL) == FSC_OK) {
             slots[index] = entry;
-        } else if (entry->unfiled || i == shelf->current || shelf_entry_edited(entry)) {
+        } else if (entry->never_saved || i == list->current || chain_entry_edited(entry)) {
             slots[end++] = entry;
         } else {
             destroy_entry(entry);
@@ -186,34 +187,34 @@ static int place_entries(const chain_shelf *shelf, const chain_source *source, s
     return end;
 }
 
-fsc_status shelf_merge(chain_shelf *shelf, const chain_source *source, message_board *board,
-                       fsc_error *error)
+fsc_status chain_list_merge(chain_list *list, const chain_source *source, message_board *board,
+                            fsc_error *error)
 {
     fsc_status status = FSC_OK;
-    for (int i = 0; i < shelf->count && status == FSC_OK; i++) {
-        status = yield_name(shelf, shelf->entries[i], source, board, error);
+    for (int i = 0; i < list->count && status == FSC_OK; i++) {
+        status = rename_if_taken(list, list->entries[i], source, board, error);
     }
     if (status != FSC_OK) {
         return status;
     }
     int count = fsc_config_chain_count(source->config);
-    shelf_entry **slots =
-        (shelf_entry **)calloc((size_t)shelf->count + (size_t)count, sizeof(shelf_entry *));
+    chain_entry **slots =
+        (chain_entry **)calloc((size_t)list->count + (size_t)count, sizeof(chain_entry *));
     if (!slots) {
         return fsc_fail(error, FSC_ERROR_MEMORY, "out of memory");
     }
-    const shelf_entry *current = shelf->count > 0 ? shelf->entries[shelf->current] : NULL;
-    int end = place_entries(shelf, source, slots);
+    const chain_entry *current = list->count > 0 ? list->entries[list->current] : NULL;
+    int end = place_entries(list, source, slots);
     for (int i = 0; i < count && status == FSC_OK; i++) {
         status = merge_entry(&slots[i], source, i, board, error);
     }
-    free((void *)shelf->entries);
-    *shelf = (chain_shelf){.entries = slots};
+    free((void *)list->entries);
+    *list = (chain_list){.entries = slots};
     for (int i = 0; i < end; i++) {
         if (slots[i]) { /* there are gaps only after a failure */
-            slots[shelf->count++] = slots[i];
+            slots[list->count++] = slots[i];
         }
     }
-    shelf->current = current ? shelf_find(shelf, current->name) : source->selected;
+    list->current = current ? chain_list_find(list, current->name) : source->selected;
     return status;
 }

@@ -6,39 +6,40 @@
 #include "viewer/model/history.h"
 #include "viewer/model/messages.h"
 
-typedef struct shelf_entry {
+typedef struct chain_entry {
     char *name;
     char *path;       /* where it is saved; NULL for a user with no home folder */
     fsc_chain *saved; /* as it was last loaded or saved */
-    bool unfiled;     /* from -f, a PNG or a pipe, and never saved */
-    bool save_failed; /* the last try did */
+    bool never_saved; /* it came from -f, a PNG or a pipe, and is in no config yet */
+    bool save_failed; /* at the last attempt */
     chain_history history;
-} shelf_entry;
+} chain_entry;
 
-/* A zeroed shelf is empty. */
-typedef struct chain_shelf {
-    shelf_entry **entries;
+/* A zeroed list is empty. */
+typedef struct chain_list {
+    chain_entry **entries;
     int count;
     int current;
-} chain_shelf;
+} chain_list;
 
-/* Brings the shelf up to date with `source`, and loses no edit. A chain that changed there takes
- * the new value as a step that can be undone. One that is gone stays if it is edited or in use.
- * An unfiled one always stays, and gives up its name to a newcomer. */
-fsc_status shelf_merge(chain_shelf *shelf, const chain_source *source, message_board *board,
-                       fsc_error *error);
-void shelf_destroy(chain_shelf *shelf);
+/* Brings the list up to date with the chains in `source`, and loses no edit:
+ * - a chain that changed there takes the new value, as a step that can be undone;
+ * - one that is no longer there stays if it is edited or in use;
+ * - a never-saved one always stays, and is renamed if `source` now has a chain of its name. */
+fsc_status chain_list_merge(chain_list *list, const chain_source *source, message_board *board,
+                            fsc_error *error);
+void chain_list_destroy(chain_list *list);
 
 /* -1 if there is none. */
-int shelf_find(const chain_shelf *shelf, const char *name);
-bool shelf_entry_edited(const shelf_entry *entry);
+int chain_list_find(const chain_list *list, const char *name);
+bool chain_entry_edited(const chain_entry *entry);
 /* Whether it is edited by more than switching stages on and off. */
-bool shelf_entry_tuned(const shelf_entry *entry);
+bool chain_entry_tuned(const chain_entry *entry);
 /* Writes one of the entries into its config. A never-saved one is renamed if it would replace a
  * chain there. */
-fsc_status shelf_save(const chain_shelf *shelf, shelf_entry *entry, message_board *board,
-                      fsc_error *error);
+fsc_status chain_list_save(const chain_list *list, chain_entry *entry, message_board *board,
+                           fsc_error *error);
 /* Prints an edited chain as -f takes it, so that it can be had again. */
-void shelf_entry_print_edits(const shelf_entry *entry);
+void chain_entry_print_edits(const chain_entry *entry);
 
 #endif

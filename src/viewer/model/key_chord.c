@@ -1,11 +1,12 @@
 #include "viewer/model/key_chord.h"
 
+#include "platform/text.h"
+#include "platform/wording/spelling.h"
 #include "viewer/model/text.h"
 
 #include <filterscope/config.h>
 
 #include <string.h>
-#include <strings.h>
 
 /* In the order of named_key, and of the modifiers' bits. */
 static const char *const key_names[] = {
@@ -23,7 +24,7 @@ static bool is_capital(uint32_t key)
 /* Latin-1's and Russian's small letters are this far after their capitals, as ASCII's are. */
 enum { CASE_DISTANCE = 'a' - 'A' };
 
-key_chord keys_chord(uint32_t key, unsigned modifiers)
+key_chord key_chord_make(uint32_t key, unsigned modifiers)
 {
     if (is_capital(key)) {
         key += CASE_DISTANCE;
@@ -34,15 +35,20 @@ key_chord keys_chord(uint32_t key, unsigned modifiers)
     return (key_chord){key, modifiers};
 }
 
-bool keys_same(key_chord first, key_chord second)
+bool key_chord_equal(key_chord first, key_chord second)
 {
     return first.key == second.key && first.modifiers == second.modifiers;
 }
 
+/* The index of the name that the first `length` bytes of `text` spell, in any case; or -1. */
 static int find_name(const char *const *names, const char *text, size_t length)
 {
+    char word[16] = "";
+    if (length < sizeof word) {
+        memcpy(word, text, length);
+    }
     for (int i = 0; names[i]; i++) {
-        if (strlen(names[i]) == length && strncasecmp(names[i], text, length) == 0) {
+        if (os_same_name(names[i], word)) {
             return i;
         }
     }
@@ -51,13 +57,13 @@ static int find_name(const char *const *names, const char *text, size_t length)
 
 static fsc_status parse_key(const char *text, uint32_t *key, fsc_error *error)
 {
-    int named = strcasecmp(text, "escape") == 0 ? KEY_ESCAPE - KEY_SPACE
-                                                : find_name(key_names, text, strlen(text));
+    int named = os_same_name(text, "escape") ? KEY_ESCAPE - KEY_SPACE
+                                             : find_name(key_names, text, strlen(text));
     if (named >= 0) {
         *key = KEY_SPACE + (uint32_t)named;
         return FSC_OK;
     }
-    int length = text_decode(text, key);
+    int length = os_utf8_read(text, key);
     if (length > 0 && *key > ' ' && text[length] == '\0') {
         return FSC_OK;
     }
@@ -66,7 +72,7 @@ static fsc_status parse_key(const char *text, uint32_t *key, fsc_error *error)
                     text, fsc_nearest_name(text, key_names));
 }
 
-fsc_status keys_parse(const char *text, key_chord *chord, fsc_error *error)
+fsc_status key_chord_parse(const char *text, key_chord *chord, fsc_error *error)
 {
     unsigned modifiers = 0;
     const char *rest = text;
@@ -84,7 +90,7 @@ fsc_status keys_parse(const char *text, key_chord *chord, fsc_error *error)
     if (status != FSC_OK) {
         return status;
     }
-    *chord = keys_chord(key, modifiers);
+    *chord = key_chord_make(key, modifiers);
     if (chord->modifiers != modifiers) {
         return fsc_fail(error, FSC_ERROR_CONFIG,
                         "in \"%s\", write the character that Shift types, with no \"shift+\"",
@@ -103,7 +109,7 @@ static void append_character(char *text, size_t size, uint32_t character)
     }
 }
 
-void keys_append(char *text, size_t size, key_chord chord)
+void key_chord_append(char *text, size_t size, key_chord chord)
 {
     for (int i = 0; modifier_names[i]; i++) {
         if (chord.modifiers >> i & 1) {

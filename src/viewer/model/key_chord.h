@@ -4,7 +4,8 @@
 
 #include <filterscope/error.h>
 
-/* A key that types is its character, in lower case. The others follow the last character. */
+/* A key that types a character is known by that character, in lower case. The other keys are
+ * numbered from the end of Unicode. */
 typedef enum named_key {
     KEY_SPACE = 0x110000,
     KEY_TAB,
@@ -34,11 +35,11 @@ typedef struct key_chord {
 
 /* Shift counts for letters and named keys. For any other character it is part of typing it, which
  * differs from one layout to the next. */
-key_chord keys_chord(uint32_t key, unsigned modifiers);
-bool keys_same(key_chord first, key_chord second);
+key_chord key_chord_make(uint32_t key, unsigned modifiers);
+bool key_chord_equal(key_chord first, key_chord second);
 
-fsc_status keys_parse(const char *text, key_chord *chord, fsc_error *error);
+fsc_status key_chord_parse(const char *text, key_chord *chord, fsc_error *error);
 /* Adds the chord to `text` as a manual writes it: "Ctrl+S". */
-void keys_append(char *text, size_t size, key_chord chord);
+void key_chord_append(char *text, size_t size, key_chord chord);
 
 #endif

@@ -1,45 +1,66 @@
 #include "viewer/model/keymap.h"
 
+#include "platform/wording/spelling.h"
 #include "viewer/model/text.h"
 
 #include <string.h>
 
-const key_command *bindings_find(const key_bindings *bindings, key_chord chord)
+const key_command *keymap_find(const key_map *keymap, key_chord chord)
 {
-    for (int i = 0; i < bindings->count; i++) {
-        if (keys_same(bindings->entries[i].chord, chord)) {
-            return bindings->entries[i].command;
+    for (int i = 0; i < keymap->count; i++) {
+        if (key_chord_equal(keymap->entries[i].chord, chord)) {
+            return keymap->entries[i].command;
         }
     }
     return NULL;
 }
 
-static fsc_status bind_key(key_bindings *bindings, const key_command *command, const char *key,
+const key_command *keymap_command_named(const key_command *commands, const char *name)
+{
+    for (const key_command *command = commands; command->name; command++) {
+        if (strcmp(command->name, name) == 0) {
+            return command;
+        }
+    }
+    return NULL;
+}
+
+/* The name to offer after "did you mean", or NULL. */
+static const char *similar_name(const key_command *commands, const char *name)
+{
+    const char *names[MOST_BINDINGS + 1] = {0};
+    for (int i = 0; i < MOST_BINDINGS && commands[i].name; i++) {
+        names[i] = commands[i].name;
+    }
+    return os_similar_name(name, names);
+}
+
+static fsc_status bind_key(key_map *keymap, const key_command *command, const char *key,
                            fsc_error *error)
 {
     key_chord chord;
-    fsc_status status = keys_parse(key, &chord, error);
+    fsc_status status = key_chord_parse(key, &chord, error);
     if (status != FSC_OK) {
         return status;
     }
-    const key_command *holder = bindings_find(bindings, chord);
+    const key_command *holder = keymap_find(keymap, chord);
     if (holder && holder != command) {
         return fsc_fail(error, FSC_ERROR_CONFIG, "\"%s\" is also the key for \"%s\"", key,
                         holder->name);
     }
-    if (bindings->count == MOST_BINDINGS) {
+    if (keymap->count == MOST_BINDINGS) {
         return fsc_fail(error, FSC_ERROR_CONFIG, "more than %d keys are bound", MOST_BINDINGS);
     }
-    bindings->entries[bindings->count].chord = chord;
-    bindings->entries[bindings->count++].command = command;
+    keymap->entries[keymap->count].chord = chord;
+    keymap->entries[keymap->count++].command = command;
     return FSC_OK;
 }
 
-static fsc_status bind_setting(key_bindings *bindings, const fsc_binding *setting, fsc_error *error)
+static fsc_status bind_setting(key_map *keymap, const fsc_binding *setting, fsc_error *error)
 {
-    const key_command *command = commands_find(setting->command);
+    const key_command *command = keymap_command_named(keymap->commands, setting->command);
     if (!command) {
-        const char *similar = commands_similar(setting->command);
+        const char *similar = similar_name(keymap->commands, setting->command);
         if (!similar) {
             return fsc_fail(error, FSC_ERROR_CONFIG, "%s: keys: there is no command \"%s\"",
                             setting->place, setting->command);
@@ -50,7 +71,7 @@ static fsc_status bind_setting(key_bindings *bindings, const fsc_binding *settin
     }
     for (const char *const *key = setting->keys; *key; key++) {
         fsc_error cause;
-        if (bind_key(bindings, command, *key, &cause) != FSC_OK) {
+        if (bind_key(keymap, command, *key, &cause) != FSC_OK) {
             return fsc_fail(error, cause.status, "%s: keys.%s: %s", setting->place, command->name,
                             cause.message);
         }
@@ -61,50 +82,51 @@ static fsc_status bind_setting(key_bindings *bindings, const fsc_binding *settin
 static bool config_names(const fsc_config *config, const key_command *command)
 {
     for (int i = 0; i < fsc_config_binding_count(config); i++) {
-        if (commands_find(fsc_config_binding(config, i)->command) == command) {
+        if (strcmp(fsc_config_binding(config, i)->command, command->name) == 0) {
             return true;
         }
     }
     return false;
 }
 
-fsc_status bindings_load(key_bindings *bindings, const fsc_config *config, fsc_error *error)
+fsc_status keymap_load(key_map *keymap, const key_command *commands, const fsc_config *config,
+                       fsc_error *error)
 {
-    key_bindings loaded = {0};
+    key_map loaded = {.commands = commands};
     for (int i = 0; i < fsc_config_binding_count(config); i++) {
         fsc_status status = bind_setting(&loaded, fsc_config_binding(config, i), error);
         if (status != FSC_OK) {
             return status;
         }
     }
-    for (const key_command *command = commands_all(); command->name; command++) {
+    for (const key_command *command = commands; command->name; command++) {
         for (int i = 0; i < COMMAND_KEYS && command->keys[i] && !config_names(config, command);
              i++) {
             bind_key(&loaded, command, command->keys[i], NULL);
         }
     }
-    *bindings = loaded;
+    *keymap = loaded;
     return FSC_OK;
 }
 
-void bindings_append_keys(const key_bindings *bindings, const char *command, int most, char *text,
-                          size_t size)
+void keymap_append_keys(const key_map *keymap, const char *command, int most, char *text,
+                        size_t size)
 {
     int found = 0;
-    for (int i = 0; i < bindings->count && found < most; i++) {
-        if (strcmp(bindings->entries[i].command->name, command) != 0) {
+    for (int i = 0; i < keymap->count && found < most; i++) {
+        if (strcmp(keymap->entries[i].command->name, command) != 0) {
             continue;
         }
         if (found++ > 0) {
             text_append(text, size, ", ");
         }
-        keys_append(text, size, bindings->entries[i].chord);
+        key_chord_append(text, size, keymap->entries[i].chord);
     }
 }
 
-bool bindings_next_help(const key_bindings *bindings, int *position, help_row *row)
+bool keymap_next_help(const key_map *keymap, int *position, help_row *row)
 {
-    const key_command *first = commands_all() + *position;
+    const key_command *first = keymap->commands + *position;
     if (!first->name) {
         return false;
     }
@@ -117,8 +139,7 @@ bool bindings_next_help(const key_bindings *bindings, int *position, help_row *r
         if (i > 0) {
             text_append(row->keys, sizeof row->keys, count == 2 ? "    " : " ");
         }
-        bindings_append_keys(bindings, first[i].name, count == 1 ? 2 : 1, row->keys,
-                             sizeof row->keys);
+        keymap_append_keys(keymap, first[i].name, count == 1 ? 2 : 1, row->keys, sizeof row->keys);
     }
     *position += count;
     return true;

@@ -1,7 +1,7 @@
 #include "viewer/model/messages.h"
 
+#include "platform/clock.h"
 #include "platform/wording/message.h"
-#include "viewer/model/system.h"
 #include "viewer/model/text.h"
 
 #include <math.h>
@@ -12,18 +12,39 @@
 
 enum { HINT_SECONDS = 3, WARNING_SECONDS = 10 };
 
+/* The line may be of any length, as an unsaved chain must be printed whole. */
+FSC_PRINTF(2, 0) static void print_line(const char *prefix, const char *format, va_list arguments)
+{
+    va_list again;
+    va_copy(again, arguments);
+    int length = vsnprintf(NULL, 0, format, arguments);
+    char *line = length >= 0 ? malloc((size_t)length + 1) : NULL;
+    if (line) {
+        vsnprintf(line, (size_t)length + 1, format, again);
+        text_make_printable(line);
+        fprintf(stderr, "%s: %s\n", prefix, line);
+    }
+    free(line);
+    va_end(again);
+}
+
 void messages_print(const char *format, ...)
 {
-    char *line = NULL;
     va_list arguments;
     va_start(arguments, format);
-    int length = vasprintf(&line, format, arguments);
+    print_line("filterscope", format, arguments);
     va_end(arguments);
-    if (length >= 0) {
-        text_make_printable(line);
-        fprintf(stderr, "filterscope: %s\n", line);
-        free(line);
+}
+
+void messages_trace(const char *format, ...)
+{
+    if (!getenv("FILTERSCOPE_TRACE")) {
+        return;
     }
+    va_list arguments;
+    va_start(arguments, format);
+    print_line("trace", format, arguments);
+    va_end(arguments);
 }
 
 void messages_notice(message_board *board, notice_kind kind, const char *format, ...)
@@ -33,7 +54,8 @@ void messages_notice(message_board *board, notice_kind kind, const char *format,
     os_format_message(board->notice, sizeof board->notice, format, arguments);
     va_end(arguments);
     board->kind = kind;
-    board->notice_ends = system_seconds() + (kind == NOTICE_HINT ? HINT_SECONDS : WARNING_SECONDS);
+    board->notice_ends =
+        os_clock_seconds() + (kind == NOTICE_HINT ? HINT_SECONDS : WARNING_SECONDS);
     board->revision++;
     if (kind == NOTICE_WARNING) {
         messages_print("%s", board->notice);

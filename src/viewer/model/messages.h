@@ -30,12 +30,15 @@ void messages_notice(message_board *board, notice_kind kind, const char *format,
     FSC_PRINTF(3, 4);
 /* Prints to standard error alone. */
 void messages_print(const char *format, ...) FSC_PRINTF(1, 2);
+/* With FILTERSCOPE_TRACE set, prints a line about work done. Any thread may call it. */
+void messages_trace(const char *format, ...) FSC_PRINTF(1, 2);
 /* A NULL text says that the problem is gone. */
 void messages_problem(message_board *board, problem_topic topic, const char *text);
 
+/* Removes the notice if its time is up. */
 void messages_expire(message_board *board, double now);
 void messages_dismiss_hint(message_board *board);
-/* Returns whether there was anything. */
+/* Returns whether there was anything to dismiss. */
 bool messages_dismiss_all(message_board *board);
 
 #endif

@@ -13,7 +13,7 @@ fsc_status picture_create(fsc_frame *frame, const char *name, picture **result, 
     }
     self->frame = *frame;
     *frame = (fsc_frame){0};
-    atomic_init(&self->holders, 1);
+    atomic_init(&self->references, 1);
     memcpy(self->name, name, name_size);
     *result = self;
     return FSC_OK;
@@ -23,10 +23,10 @@ void picture_hold(picture **holder, picture *next)
 {
     picture *previous = *holder;
     if (next) {
-        atomic_fetch_add(&next->holders, 1);
+        atomic_fetch_add(&next->references, 1);
     }
     *holder = next;
-    if (previous && atomic_fetch_sub(&previous->holders, 1) == 1) {
+    if (previous && atomic_fetch_sub(&previous->references, 1) == 1) {
         fsc_frame_destroy(&previous->frame);
         free(previous);
     }

@@ -1,5 +1,7 @@
 #include "viewer/model/text.h"
 
+#include "platform/text.h"
+
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
@@ -24,37 +26,12 @@ void text_append_zoom(char *text, size_t size, double zoom)
     text_append(text, size, "%.*f%%", zoom < 0.1 ? 1 : 0, zoom * 100);
 }
 
-int text_decode(const char *text, uint32_t *character)
-{
-    static const uint32_t smallest[] = {0, 0, 0x80, 0x800, 0x10000};
-    const unsigned char *bytes = (const unsigned char *)text;
-    int length = 0;
-    while (bytes[0] & (0x80 >> length)) {
-        length++;
-    }
-    *character = bytes[0] & (0x7f >> length);
-    if (length == 0) {
-        return 1;
-    }
-    if (length == 1 || length > 4) {
-        return 0;
-    }
-    for (int i = 1; i < length; i++) {
-        if ((bytes[i] & 0xc0) != 0x80) {
-            return 0;
-        }
-        *character = *character << 6 | (bytes[i] & 0x3f);
-    }
-    bool surrogate = *character >= 0xd800 && *character <= 0xdfff;
-    return *character < smallest[length] || *character > 0x10ffff || surrogate ? 0 : length;
-}
-
 void text_make_printable(char *text)
 {
     while (*text) {
         uint32_t character;
-        int length = text_decode(text, &character);
-        if (length == 0 || character < 0x20 || (character >= 0x7f && character < 0xa0)) {
+        int length = os_utf8_read(text, &character);
+        if (length == 0 || os_is_control(character)) {
             *text++ = '?';
         } else {
             text += length;

@@ -1,14 +1,14 @@
 #include "viewer/model/video.h"
 
+#include "io/file.h"
 #include "io/raw_reader.h"
-#include "viewer/model/system.h"
+#include "platform/clock.h"
+#include "platform/thread.h"
 
-#include <math.h>
-#include <pthread.h>
 #include <stdlib.h>
-#include <time.h>
 
-/* One each being read, waiting, being filtered, on show, being inspected and last inspected. */
+/* Frames are reused. At worst six are in use: one is being read, one waits, one is being filtered,
+ * one is on show, one is being inspected, and one was inspected last. */
 enum { FRAME_COUNT = 6 };
 
 /* A stream that is later than this has stalled: its clock starts again, and it does not rush. */
@@ -24,8 +24,8 @@ struct video_stream {
     bool live;
     atomic_bool stopping;
 
-    pthread_mutex_t lock; /* for all that follows */
-    pthread_cond_t changed;
+    os_mutex lock; /* for all that follows */
+    os_condition changed;
     picture *waiting;
     long long frames_read;
     double due;
@@ -37,48 +37,47 @@ struct video_stream {
 static picture *wait_for_free_frame(video_stream *self)
 {
     picture *found = NULL;
-    pthread_mutex_lock(&self->lock);
+    os_mutex_lock(&self->lock);
     while (!found && !self->stopping) {
         for (int i = 0; i < FRAME_COUNT && !found; i++) {
-            if (self->frames[i]->holders == 1) {
+            if (self->frames[i]->references == 1) {
                 found = self->frames[i];
             }
         }
         if (!found) {
-            pthread_cond_wait(&self->changed, &self->lock);
+            os_condition_wait(&self->changed, &self->lock);
         }
     }
-    pthread_mutex_unlock(&self->lock);
+    os_mutex_unlock(&self->lock);
     return found;
 }
 
 static void wait_until_due(video_stream *self)
 {
-    if (system_seconds() > self->due + STALL_SECONDS) {
-        self->due = system_seconds();
+    if (os_clock_seconds() > self->due + STALL_SECONDS) {
+        self->due = os_clock_seconds();
     }
-    while (!self->stopping && !self->paused && system_seconds() < self->due) {
-        struct timespec until = {(time_t)self->due, (long)(fmod(self->due, 1) * 1e9)};
-        pthread_cond_timedwait(&self->changed, &self->lock, &until);
+    while (!self->stopping && !self->paused && os_clock_seconds() < self->due) {
+        os_condition_wait_until(&self->changed, &self->lock, self->due);
     }
     self->due += self->period;
 }
 
 static void publish(video_stream *self, picture *frame)
 {
-    pthread_mutex_lock(&self->lock);
+    os_mutex_lock(&self->lock);
     if (self->period > 0) {
         wait_until_due(self);
     }
     while (!self->stopping && !self->live && self->waiting && (self->paused || self->period == 0)) {
-        pthread_cond_wait(&self->changed, &self->lock);
+        os_condition_wait(&self->changed, &self->lock);
     }
     if (!self->stopping) {
         self->progress.dropped += self->waiting && !self->paused;
         self->frames_read++;
         picture_hold(&self->waiting, frame);
     }
-    pthread_mutex_unlock(&self->lock);
+    os_mutex_unlock(&self->lock);
     self->wake();
 }
 
@@ -112,7 +111,7 @@ static fsc_status create_frames(video_stream *self, fsc_context *context, int wi
         if (status != FSC_OK) {
             return status;
         }
-        self->frames[i]->moving = true;
+        self->frames[i]->is_video = true;
     }
     return FSC_OK;
 }
@@ -127,13 +126,8 @@ fsc_status video_open(const video_format *format, fsc_context *context, worker_w
     *self = (video_stream){.job.run = read_frames,
                            .wake = wake,
                            .period = format->rate > 0 ? 1 / format->rate : 0,
-                           .live = format->rate <= 0 && !system_is_file(format->path),
-                           .lock = PTHREAD_MUTEX_INITIALIZER};
-    pthread_condattr_t attributes;
-    pthread_condattr_init(&attributes);
-    pthread_condattr_setclock(&attributes, CLOCK_MONOTONIC);
-    pthread_cond_init(&self->changed, &attributes);
-    pthread_condattr_destroy(&attributes);
+                           .live = format->rate <= 0 &&
+                                   !file_identify(format->path, FILE_INPUT).exists};
     *result = self;
 
     fsc_status status = create_frames(self, context, format->width, format->height, error);
@@ -168,36 +162,35 @@ void video_close(video_stream *self)
     for (int i = 0; i < FRAME_COUNT; i++) {
         picture_hold(&self->frames[i], NULL);
     }
-    pthread_cond_destroy(&self->changed);
     free(self);
 }
 
 bool video_take(video_stream *self, picture **holder)
 {
-    pthread_mutex_lock(&self->lock);
+    os_mutex_lock(&self->lock);
     bool taken = self->waiting != NULL;
     if (taken) {
         picture_hold(holder, self->waiting);
         picture_hold(&self->waiting, NULL);
-        double now = system_seconds();
+        double now = os_clock_seconds();
         if (self->progress.shown++ == 0) {
             self->first_taken = now;
         }
         self->progress.seconds = now - self->first_taken;
         self->progress.frame = self->frames_read;
-        pthread_cond_broadcast(&self->changed);
+        os_condition_broadcast(&self->changed);
     }
-    pthread_mutex_unlock(&self->lock);
+    os_mutex_unlock(&self->lock);
     return taken;
 }
 
 void video_pause(video_stream *self, bool paused)
 {
-    pthread_mutex_lock(&self->lock);
+    os_mutex_lock(&self->lock);
     self->paused = paused;
-    self->due = system_seconds() + self->period;
-    pthread_cond_broadcast(&self->changed);
-    pthread_mutex_unlock(&self->lock);
+    self->due = os_clock_seconds() + self->period;
+    os_condition_broadcast(&self->changed);
+    os_mutex_unlock(&self->lock);
 }
 
 video_progress video_poll(video_stream *self)
@@ -205,10 +198,10 @@ video_progress video_poll(video_stream *self)
     if (worker_collect(self->thread) && self->job.status != FSC_OK) {
         self->progress.error = self->job.error;
     }
-    pthread_mutex_lock(&self->lock);
+    os_mutex_lock(&self->lock);
     self->progress.ended = !worker_busy(self->thread) && !self->waiting;
     video_progress progress = self->progress;
-    pthread_cond_broadcast(&self->changed);
-    pthread_mutex_unlock(&self->lock);
+    os_condition_broadcast(&self->changed);
+    os_mutex_unlock(&self->lock);
     return progress;
 }

@@ -19,6 +19,12 @@ typedef struct view_area {
     int height;
 } view_area;
 
+typedef struct window_surface {
+    int width; /* in framebuffer pixels; 0 while minimised */
+    int height;
+    double scale; /* pixels to a point of the interface */
+} window_surface;
+
 typedef struct image_view {
     view_area area; /* the part of the window that the panel leaves */
     int width;      /* the image's */

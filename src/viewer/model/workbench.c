@@ -1,15 +1,16 @@
 #include "viewer/model/workbench.h"
 
 #include "io/path.h"
+#include "platform/clock.h"
+#include "platform/wording/spelling.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
-shelf_entry *workbench_entry(const workbench *bench)
+chain_entry *workbench_entry(const workbench *bench)
 {
-    return bench->shelf.entries[bench->shelf.current];
+    return bench->chains.entries[bench->chains.current];
 }
 
 fsc_chain *workbench_chain(const workbench *bench)
@@ -47,7 +48,7 @@ void workbench_select(workbench *bench, int stage)
     }
 }
 
-void workbench_settle(workbench *bench)
+void workbench_end_edit(workbench *bench)
 {
     fsc_error error;
     if (history_record(&workbench_entry(bench)->history, &error) != FSC_OK) {
@@ -58,11 +59,11 @@ void workbench_settle(workbench *bench)
 
 void workbench_choose_chain(workbench *bench, int index)
 {
-    workbench_settle(bench);
-    bench->shelf.current = index;
+    workbench_end_edit(bench);
+    bench->chains.current = index;
     bench->stage = bench->parameter = 0;
     bench->viewed_stage = WHOLE_CHAIN;
-    bench->stages_were = 0;
+    bench->enabled_before = 0;
 }
 
 fsc_status workbench_add_stage(workbench *bench, const char *filter, fsc_error *error)
@@ -83,15 +84,15 @@ static fsc_status watch_config(watched_config *config, const char *path, fsc_err
         return fsc_fail(error, FSC_ERROR_MEMORY, "out of memory");
     }
     free(config->path);
-    *config = (watched_config){.path = copy, .watch.loaded = system_stamp_for_reading(copy)};
+    *config = (watched_config){.path = copy, .watch.loaded = os_stamp_for_reading(copy)};
     return FSC_OK;
 }
 
 static fsc_status take_config(workbench *bench, const chain_source *source, fsc_error *error)
 {
-    fsc_status status = bindings_load(&bench->bindings, source->config, error);
+    fsc_status status = keymap_load(&bench->keymap, bench->keymap.commands, source->config, error);
     if (status == FSC_OK) {
-        status = shelf_merge(&bench->shelf, source, &bench->board, error);
+        status = chain_list_merge(&bench->chains, source, &bench->board, error);
     }
     if (status == FSC_OK) {
         bench->interface_scale = fsc_config_setting(source->config, "window.scale", 0);
@@ -111,12 +112,12 @@ static fsc_status reload(workbench *bench, const char *given_path, bool choose, 
     if (status == FSC_OK && choose) {
         workbench_choose_chain(bench, source.selected);
     }
-    workbench_settle(bench);
+    workbench_end_edit(bench);
     chain_source_destroy(&source);
     return status;
 }
 
-static bool is_unfiled(const chain_source *source, int index)
+static bool is_never_saved(const chain_source *source, int index)
 {
     const char *given = source->request.config_path;
     if (source->request.spec_count > 0 && index == source->selected) {
@@ -126,8 +127,10 @@ static bool is_unfiled(const chain_source *source, int index)
            strcmp(fsc_config_chain_source(source->config, index), given) == 0;
 }
 
-fsc_status workbench_open(workbench *bench, const chain_source *source, fsc_error *error)
+fsc_status workbench_open(workbench *bench, const chain_source *source, const key_command *commands,
+                          fsc_error *error)
 {
+    bench->keymap.commands = commands;
     bench->devices = "cpu";
     bench->viewed_stage = WHOLE_CHAIN;
     bench->pointer = (view_point){-1, -1};
@@ -146,8 +149,8 @@ fsc_status workbench_open(workbench *bench, const chain_source *source, fsc_erro
     if (status == FSC_OK && source->config_is_json) {
         status = watch_config(&bench->given_config, source->config_path, error);
     }
-    for (int i = 0; status == FSC_OK && i < bench->shelf.count; i++) {
-        bench->shelf.entries[i]->unfiled = is_unfiled(source, i);
+    for (int i = 0; status == FSC_OK && i < bench->chains.count; i++) {
+        bench->chains.entries[i]->never_saved = is_never_saved(source, i);
     }
     return status;
 }
@@ -159,10 +162,10 @@ fsc_status workbench_check_saves(workbench *bench, fsc_error *error)
         return fsc_fail(error, FSC_ERROR_IO, "%d %s not saved", failures,
                         failures == 1 ? "screenshot was" : "screenshots were");
     }
-    for (int i = 0; i < bench->shelf.count; i++) {
-        if (bench->shelf.entries[i]->save_failed) {
+    for (int i = 0; i < bench->chains.count; i++) {
+        if (bench->chains.entries[i]->save_failed) {
             return fsc_fail(error, FSC_ERROR_IO, "the chain \"%s\" was not saved",
-                            bench->shelf.entries[i]->name);
+                            bench->chains.entries[i]->name);
         }
     }
     return FSC_OK;
@@ -170,8 +173,8 @@ fsc_status workbench_check_saves(workbench *bench, fsc_error *error)
 
 void workbench_print_unsaved(const workbench *bench)
 {
-    for (int i = 0; i < bench->shelf.count; i++) {
-        shelf_entry_print_edits(bench->shelf.entries[i]);
+    for (int i = 0; i < bench->chains.count; i++) {
+        chain_entry_print_edits(bench->chains.entries[i]);
     }
 }
 
@@ -182,7 +185,7 @@ void workbench_close(workbench *bench)
     video_close(bench->video);
     browser_destroy(bench->browser);
     picture_hold(&bench->source, NULL);
-    shelf_destroy(&bench->shelf);
+    chain_list_destroy(&bench->chains);
     free(bench->user_config.path);
     free(bench->given_config.path);
 }
@@ -212,7 +215,7 @@ void workbench_drop(workbench *bench, const char *const *paths, int count)
     const char **images = (const char **)calloc((size_t)count, sizeof *images);
     int image_count = 0;
     for (int i = 0; images && i < count; i++) {
-        if (strcasecmp(path_extension(paths[i]), "json") != 0) {
+        if (!os_same_name(path_extension(paths[i]), "json")) {
             images[image_count++] = paths[i];
         } else if (drop_config(bench, paths[i], &error) != FSC_OK) {
             messages_notice(&bench->board, NOTICE_WARNING, "%s", error.message);
@@ -246,15 +249,15 @@ void workbench_update(workbench *bench, bool ready)
         picture_hold(&bench->source, browser_picture(bench->browser));
     }
     saver_update(bench->saver);
-    messages_expire(&bench->board, system_seconds());
+    messages_expire(&bench->board, os_clock_seconds());
 }
 
 static bool config_changed(watched_config *config)
 {
-    if (!watch_changed(&config->watch, config->path)) {
+    if (!os_watch_changed(&config->watch, config->path)) {
         return false;
     }
-    config->watch.loaded = system_stamp_for_reading(config->path);
+    config->watch.loaded = os_stamp_for_reading(config->path);
     return true;
 }
 

@@ -3,13 +3,13 @@
 #ifndef VIEWER_MODEL_WORKBENCH_H
 #define VIEWER_MODEL_WORKBENCH_H
 
+#include "platform/watch.h"
 #include "viewer/model/browser.h"
 #include "viewer/model/chain_list.h"
 #include "viewer/model/keymap.h"
 #include "viewer/model/saver.h"
 #include "viewer/model/video.h"
 #include "viewer/model/view.h"
-#include "viewer/model/watch.h"
 
 enum { WHOLE_CHAIN = -1 };
 
@@ -18,13 +18,13 @@ typedef enum dialog_kind { DIALOG_NONE, DIALOG_HELP, DIALOG_FILTERS, DIALOG_QUIT
 
 typedef struct watched_config {
     char *path; /* may be NULL */
-    file_watch watch;
+    os_watch watch;
 } watched_config;
 
 typedef struct workbench {
     message_board board;
-    key_bindings bindings;
-    chain_shelf shelf;
+    key_map keymap;
+    chain_list chains;
     watched_config user_config;
     watched_config given_config;
     double interface_scale; /* from the config; 0 follows the desktop */
@@ -38,8 +38,8 @@ typedef struct workbench {
 
     int stage; /* the selected stage and parameter */
     int parameter;
-    int viewed_stage;     /* the last stage that runs, or WHOLE_CHAIN */
-    uint64_t stages_were; /* what was on before everything was switched off */
+    int viewed_stage;        /* the last stage that runs, or WHOLE_CHAIN */
+    uint64_t enabled_before; /* bit N: stage N was on before all were switched off */
 
     image_view view;
     view_point pointer; /* negative when it is outside the window */
@@ -61,19 +61,20 @@ typedef struct workbench {
     bool quit;
 } workbench;
 
-/* Takes the chains, keys and settings into a zeroed workbench. */
-fsc_status workbench_open(workbench *bench, const chain_source *source, fsc_error *error);
+/* Takes the chains, keys and settings into a zeroed workbench. Keys are bound to `commands`. */
+fsc_status workbench_open(workbench *bench, const chain_source *source, const key_command *commands,
+                          fsc_error *error);
 /* Waits for the screenshots. Fails if any was lost, or if a chain's last save failed. */
 fsc_status workbench_check_saves(workbench *bench, fsc_error *error);
 /* Prints each edited chain as a -f option. Closing does this too. */
 void workbench_print_unsaved(const workbench *bench);
 void workbench_close(workbench *bench);
 
-shelf_entry *workbench_entry(const workbench *bench);
-/* The chain in use. Edit it in place, and call workbench_settle when the edit is complete. */
+chain_entry *workbench_entry(const workbench *bench);
+/* The chain in use. Edit it in place, and call workbench_end_edit when the edit is complete. */
 fsc_chain *workbench_chain(const workbench *bench);
-/* Ends a step of the history. */
-void workbench_settle(workbench *bench);
+/* Makes the edits since the last call one step to undo, and keeps the selection valid. */
+void workbench_end_edit(workbench *bench);
 /* How many stages make what is on show. */
 int workbench_viewed_count(const workbench *bench);
 int workbench_wipe_x(const workbench *bench);
@@ -87,7 +88,7 @@ void workbench_drop(workbench *bench, const char *const *paths, int count);
 
 /* Takes what the threads have finished. A frame of video is taken only if `ready` for one. */
 void workbench_update(workbench *bench, bool ready);
-/* Reloads what has changed on disk, and says if the chains were. Call every WATCH_SECONDS. */
+/* Reloads what has changed on disk, and says if the chains were. Call every OS_WATCH_SECONDS. */
 bool workbench_watch(workbench *bench);
 
 #endif

@@ -8,7 +8,8 @@ typedef struct worker worker;
 /* Ends the main thread's wait for events. Any thread may call it. */
 typedef void (*worker_wake)(void);
 
-/* The first member of a larger struct, which is the worker's from submit until collect. */
+/* A job's own struct has this as its first member. From submitting a job until collecting it, only
+ * the worker's thread may touch what the job reads and writes. */
 typedef struct worker_job {
     fsc_status (*run)(struct worker_job *job, fsc_error *error);
     fsc_status status;

@@ -117,8 +117,8 @@ static void append_speed(const panel_frame *frame, char *text, size_t size)
 
 void panel_bars_build_status(panel_frame *frame, ui_box box)
 {
-    const device_backend *backend = frame->status->output->backend;
-    fsc_route route = fsc_gl_route(backend->gl);
+    const filter_device *device = frame->status->output->device;
+    fsc_route route = fsc_gl_route(device->gl);
     ui_begin("status", box, UI_FIXED, COLOUR_PANEL);
     ui_box line = box_inset(box, MARGIN, 0);
     char text[512] = "";
@@ -132,8 +132,8 @@ void panel_bars_build_status(panel_frame *frame, ui_box box)
     text[0] = '\0';
     title_append_device(frame->status, text, sizeof text);
     line.width = line.width > LABEL_HEIGHT ? ui_text(line, UI_SMALL, COLOUR_QUIET, 0, text) : 0;
-    if (backend->reason[0] && ui_area("route", line).hovered) {
-        ui_tooltip(backend->reason);
+    if (device->reason[0] && ui_area("route", line).hovered) {
+        ui_tooltip(device->reason);
     }
     ui_end(0);
 }

@@ -40,7 +40,8 @@ static dialog_layout begin_dialog(const panel_frame *frame, float width, float h
     return layout;
 }
 
-/* The first area under the pointer takes a click, so these two get only what is left. */
+/* Closes the dialog on a click outside it. These areas come after the dialog's own controls,
+ * because a click goes to the first area under the pointer. */
 static void end_dialog(panel_frame *frame, const dialog_layout *layout)
 {
     ui_area("sheet", layout->sheet);
@@ -52,11 +53,11 @@ static void end_dialog(panel_frame *frame, const dialog_layout *layout)
 
 /* Lays the groups of keys out in columns no taller than `limit`, and returns the tallest. It draws
  * them if it is given a place. */
-static float lay_out_help(const key_bindings *bindings, float limit, const ui_box *place)
+static float lay_out_help(const key_map *keymap, float limit, const ui_box *place)
 {
     float x = 0, y = 0, tallest = 0;
     help_row row;
-    for (int position = 0; bindings_next_help(bindings, &position, &row);) {
+    for (int position = 0; keymap_next_help(keymap, &position, &row);) {
         if (row.heading && y > limit) {
             x += HELP_COLUMN + PADDING;
             y = 0;
@@ -79,13 +80,13 @@ static float lay_out_help(const key_bindings *bindings, float limit, const ui_bo
 
 static void build_help(panel_frame *frame)
 {
-    const key_bindings *bindings = &frame->bench->bindings;
+    const key_map *keymap = &frame->bench->keymap;
     bool two_columns = frame->window.width >= 2 * HELP_COLUMN + 3 * PADDING + 2 * MARGIN;
-    float limit = two_columns ? lay_out_help(bindings, INFINITY, NULL) * 0.48F : INFINITY;
+    float limit = two_columns ? lay_out_help(keymap, INFINITY, NULL) * 0.48F : INFINITY;
     dialog_layout layout =
         begin_dialog(frame, two_columns ? 2 * HELP_COLUMN + PADDING : HELP_COLUMN,
-                     lay_out_help(bindings, limit, NULL));
-    lay_out_help(bindings, limit, &layout.content);
+                     lay_out_help(keymap, limit, NULL));
+    lay_out_help(keymap, limit, &layout.content);
     end_dialog(frame, &layout);
 }
 
@@ -165,7 +166,7 @@ static void build_answer(panel_frame *frame, ui_box *line, const char *answer, w
 {
     char label[96] = "";
     text_append(label, sizeof label, "%s" DOT, answer);
-    bindings_append_keys(&frame->bench->bindings, command, 1, label, sizeof label);
+    keymap_append_keys(&frame->bench->keymap, command, 1, label, sizeof label);
     widget_button(frame, box_cut_right(line, ui_measure(UI_SMALL, label, 0).width + 24), label,
                   state, command, NULL);
     box_cut_right(line, 8);
@@ -173,12 +174,12 @@ static void build_answer(panel_frame *frame, ui_box *line, const char *answer, w
 
 static void build_quit(panel_frame *frame)
 {
-    const chain_shelf *shelf = &frame->bench->shelf;
+    const chain_list *list = &frame->bench->chains;
     char names[256] = "";
-    for (int i = 0; i < shelf->count; i++) {
-        if (shelf_entry_tuned(shelf->entries[i])) {
+    for (int i = 0; i < list->count; i++) {
+        if (chain_entry_tuned(list->entries[i])) {
             text_append(names, sizeof names, "%s%s",
-                        names[0] ? ", " : "Not yet saved: ", shelf->entries[i]->name);
+                        names[0] ? ", " : "Not yet saved: ", list->entries[i]->name);
         }
     }
     text_make_printable(names);

@@ -1,6 +1,8 @@
 #include "viewer/panel/panel.h"
 
+#include "platform/clock.h"
 #include "platform/font.h"
+#include "viewer/input/commands.h"
 #include "viewer/panel/bars.h"
 #include "viewer/panel/dialogs.h"
 #include "viewer/panel/findings.h"
@@ -73,7 +75,7 @@ view_area panel_image_area(const workbench *bench, window_surface surface)
                        surface.height - top - (int)lround(STATUS_BAR_HEIGHT * scale)};
 }
 
-static void build_surround(side_panel *self, panel_frame *frame)
+static void build_bars_and_side(side_panel *self, panel_frame *frame)
 {
     if (self->revealed_stage != self->bench->stage) {
         self->frames_to_reveal = 2;
@@ -97,9 +99,9 @@ static void build(side_panel *self, window_surface surface)
         .bench = self->bench, .status = self->status, .window = window, .image = window};
     self->surface = surface;
     self->building = true;
-    ui_begin_frame(surface.width, surface.height, surface.scale, system_seconds());
+    ui_begin_frame(surface.width, surface.height, surface.scale, os_clock_seconds());
     if (is_shown(self->bench, surface)) {
-        build_surround(self, &frame);
+        build_bars_and_side(self, &frame);
     }
     panel_bars_build_overlay(&frame);
     panel_dialogs_build(&frame, &self->search);
@@ -108,7 +110,7 @@ static void build(side_panel *self, window_surface surface)
     if (frame.command) {
         commands_run(self->bench, commands_find(frame.command));
     } else if (!ui_in_use()) { /* so that a whole drag is one step to undo */
-        workbench_settle(self->bench);
+        workbench_end_edit(self->bench);
     }
 }
 

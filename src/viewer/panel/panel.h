@@ -1,10 +1,10 @@
 /* All that is drawn over and beside the image: bars, the side panel, messages and dialogs. A build
- * with no Dear ImGui has panel_absent.c in its place. */
+ * with no Dear ImGui has absent.c in its place. */
 #ifndef VIEWER_PANEL_PANEL_H
 #define VIEWER_PANEL_PANEL_H
 
+#include "viewer/input/events.h"
 #include "viewer/render/title.h"
-#include "viewer/window.h"
 
 typedef struct side_panel side_panel;
 

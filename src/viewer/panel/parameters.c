@@ -72,7 +72,7 @@ static void build_number(const parameter_row *row, ui_box box)
         if (widget_slider("slider", box, &share, fsc_chain_enabled(row->chain, row->stage))) {
             double value = parameter->minimum + pow(share, power) * range;
             double grain = parameter->type == FSC_PARAMETER_REAL ? parameter->step / 5 : 1;
-            set_value(row, editing_tidy(parameter, round(value / grain) * grain));
+            set_value(row, editing_round_to_range(parameter, round(value / grain) * grain));
         }
     }
     if (ui_field("number", field, text, sizeof text)) {

@@ -7,9 +7,9 @@
 
 enum { HEADING_HEIGHT = 32, CARD_PADDING = 6, CARD_GAP = 6, ICON_WIDTH = 22, TIME_WIDTH = 62 };
 
-static void write_label(const shelf_entry *entry, char *label, size_t size)
+static void write_label(const chain_entry *entry, char *label, size_t size)
 {
-    snprintf(label, size, "%.200s%s", entry->name, shelf_entry_edited(entry) ? " *" : "");
+    snprintf(label, size, "%.200s%s", entry->name, chain_entry_edited(entry) ? " *" : "");
     text_make_printable(label);
 }
 
@@ -20,10 +20,10 @@ static void build_chain_menu(workbench *bench, ui_box box)
     if (!widget_menu("chains", box, UI_STRONG, label)) {
         return;
     }
-    for (int i = 0; i < bench->shelf.count; i++) {
-        write_label(bench->shelf.entries[i], label, sizeof label);
+    for (int i = 0; i < bench->chains.count; i++) {
+        write_label(bench->chains.entries[i], label, sizeof label);
         ui_push(i);
-        if (ui_menu_item(label, i == bench->shelf.current)) {
+        if (ui_menu_item(label, i == bench->chains.current)) {
             workbench_choose_chain(bench, i);
         }
         ui_pop();
@@ -38,13 +38,13 @@ static widget_state usable_if(bool usable)
 
 static void build_header(panel_frame *frame, ui_box box)
 {
-    const shelf_entry *entry = workbench_entry(frame->bench);
+    const chain_entry *entry = workbench_entry(frame->bench);
     ui_begin("chain", box, UI_FIXED, COLOUR_PANEL);
     ui_box line = box_centred(box, box.width - 2 * MARGIN, CONTROL_HEIGHT);
     char tip[256];
     snprintf(tip, sizeof tip, "Save in %.200s", entry->path ? entry->path : "your config");
     widget_button(frame, box_cut_right(&line, 52), "Save",
-                  shelf_entry_edited(entry) ? WIDGET_ON : WIDGET_PLAIN, "save-chain", tip);
+                  chain_entry_edited(entry) ? WIDGET_ON : WIDGET_PLAIN, "save-chain", tip);
     box_cut_right(&line, 6);
     widget_icon_button(frame, box_cut_right(&line, CONTROL_HEIGHT), ICON_REDO,
                        usable_if(history_can_step(&entry->history, 1)), "redo", "Redo");

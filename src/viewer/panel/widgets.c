@@ -94,7 +94,7 @@ static ui_touch touch_command(panel_frame *frame, ui_box box, widget_state state
     if (touch.hovered && tip && !touch.held) {
         char text[256] = "";
         char keys[64] = "";
-        bindings_append_keys(&frame->bench->bindings, command, 1, keys, sizeof keys);
+        keymap_append_keys(&frame->bench->keymap, command, 1, keys, sizeof keys);
         text_append(text, sizeof text, "%s%s%s", tip, keys[0] ? DOT : "", keys);
         ui_tooltip(text);
     }

@@ -1,7 +1,8 @@
 #include "viewer/render/inspector.h"
 
+#include "platform/clock.h"
 #include "viewer/model/chains.h"
-#include "viewer/model/system.h"
+#include "viewer/model/messages.h"
 
 #include <math.h>
 #include <string.h>
@@ -9,10 +10,10 @@
 enum {
     BUDGET_BYTES = 320 << 20,
     PART_SIDE = 1024, /* the budget holds a part for each of FSC_MAX_STAGES */
-    REST_FACTOR = 10
+    PAUSE_FACTOR = 10
 };
 
-static const double SHORTEST_REST_SECONDS = 0.1;
+static const double SHORTEST_PAUSE_SECONDS = 0.1;
 
 static int count_enabled(const fsc_chain *chain)
 {
@@ -38,12 +39,12 @@ static fsc_status copy_part(fsc_context *context, const fsc_frame *frame, view_a
     return status == FSC_OK ? fsc_run(context, NULL, &crop, copy, NULL, error) : status;
 }
 
-/* Runs a stage from `*frame`, which it moves on to the result: `kept`, or `spare` if that holds
- * only a part. */
+/* Runs one stage on `*frame`, and points that at the result. The result goes into `kept`. If only a
+ * region is to be kept, it goes into `spare`, and the region is copied from there. */
 static fsc_status run_stage(stage_inspector *inspector, int stage, const fsc_frame **frame,
                             fsc_frame *kept, fsc_frame *spare, fsc_error *error)
 {
-    device_backend *backend = inspector->backend;
+    filter_device *device = inspector->device;
     const fsc_frame *input = *frame;
     view_area region = inspector->region;
     bool whole = region.width == input->width && region.height == input->height;
@@ -55,20 +56,20 @@ static fsc_status run_stage(stage_inspector *inspector, int stage, const fsc_fra
                                .cancelled = is_cancelled,
                                .cancel_data = inspector};
 
-    fsc_status status = backend_size_frame(backend, region.width, region.height, kept, error);
+    fsc_status status = device_size_frame(device, region.width, region.height, kept, error);
     if (status == FSC_OK) {
-        status = backend_size_frame(backend, input->width, input->height, output, error);
+        status = device_size_frame(device, input->width, input->height, output, error);
     }
     /* An untimed run loads the kernel, and keeps the GPU busy while the timed one is planned. */
-    if (status == FSC_OK && !backend_on_cpu(backend)) {
-        status = fsc_run(backend->context, inspector->chain, input, output, &options, error);
+    if (status == FSC_OK && !device_on_cpu(device)) {
+        status = fsc_run(device->context, inspector->chain, input, output, &options, error);
     }
     if (status == FSC_OK) {
-        status = backend_run(backend, inspector->chain, input, output, options, false,
-                             &inspector->working.milliseconds[stage], error);
+        status = device_run(device, inspector->chain, input, output, options, false,
+                            &inspector->working.milliseconds[stage], error);
     }
     if (status == FSC_OK && !whole) {
-        status = copy_part(backend->context, output, region, kept, error);
+        status = copy_part(device->context, output, region, kept, error);
     }
     inspector->working.filters[stage] = fsc_chain_filter(inspector->chain, stage);
     *frame = output;
@@ -82,14 +83,14 @@ static fsc_status run_stages(worker_job *job, fsc_error *error)
     const fsc_frame *frame = inspector->input;
     *found = (inspection_findings){.stage_count = fsc_chain_length(inspector->chain),
                                    .pixel_count = (double)frame->width * frame->height};
-    system_trace("inspect");
+    messages_trace("inspect");
     fsc_frame spares[2] = {0};
     fsc_status status = FSC_OK;
     int slot = 0;
     for (int stage = 0; stage <= found->stage_count && status == FSC_OK; stage++) {
         if (stage == inspector->viewed_count) {
             status =
-                fsc_frame_histogram(inspector->backend->context, frame, &found->histogram, error);
+                fsc_frame_histogram(inspector->device->context, frame, &found->histogram, error);
         }
         if (status == FSC_OK && fsc_chain_enabled(inspector->chain, stage)) {
             status = run_stage(inspector, stage, &frame, &inspector->outputs[slot],
@@ -141,7 +142,7 @@ bool inspector_wants_run(const stage_inspector *inspector, const inspection_subj
         return true;
     }
     if (inspector->source != subject->source) {
-        return !subject->source->moving || system_seconds() >= inspector->rest_until;
+        return !subject->source->is_video || os_clock_seconds() >= inspector->next_video_run;
     }
     return inspector->readable && subject->has_pixel && !holds_pixel(inspector, subject);
 }
@@ -154,22 +155,22 @@ fsc_status inspector_prepare(stage_inspector *inspector, const inspection_subjec
     inspector->viewed_count = subject->viewed_count;
     inspector->region = choose_region(subject);
     inspector->cancelled = inspector->readable = inspector->values_read = false;
-    inspector->started = system_seconds();
+    inspector->started = os_clock_seconds();
     picture_hold(&inspector->source, subject->source);
     return chains_assign(&inspector->chain, subject->chain, error);
 }
 
 void inspector_finish(stage_inspector *inspector)
 {
-    double now = system_seconds();
-    inspector->rest_until =
-        now + fmax((now - inspector->started) * REST_FACTOR, SHORTEST_REST_SECONDS);
+    double now = os_clock_seconds();
+    inspector->next_video_run =
+        now + fmax((now - inspector->started) * PAUSE_FACTOR, SHORTEST_PAUSE_SECONDS);
     inspector->readable = inspector->job.status == FSC_OK;
     if (inspector->readable) {
         inspector->findings = inspector->working;
     }
     if (inspector->job.status == FSC_ERROR_CANCELLED) {
-        inspector->viewed_count = -1; /* which no subject has */
+        inspector->viewed_count = -1; /* matches no request, so that it runs again */
     }
 }
 
@@ -178,7 +179,7 @@ static fsc_status read_value(stage_inspector *inspector, const fsc_frame *frame,
 {
     uint32_t pixel = 0;
     fsc_frame copy = {.pixels = &pixel, .stride = sizeof pixel, .width = 1, .height = 1};
-    fsc_status status = copy_part(backend_main_context(inspector->backend), frame,
+    fsc_status status = copy_part(device_main_context(inspector->device), frame,
                                   (view_area){x, y, 1, 1}, &copy, error);
     memcpy(value, &pixel, sizeof pixel);
     return status;
@@ -188,8 +189,8 @@ static void trace_values(const inspection_findings *found)
 {
     for (int i = 0; i <= found->stage_count; i++) {
         const uint8_t *value = found->values[i];
-        system_trace("pixel %d %d after %d: %d %d %d %d", found->x, found->y, i, value[0], value[1],
-                     value[2], value[3]);
+        messages_trace("pixel %d %d after %d: %d %d %d %d", found->x, found->y, i, value[0],
+                       value[1], value[2], value[3]);
     }
 }
 

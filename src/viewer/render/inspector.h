@@ -17,7 +17,7 @@ typedef struct inspection_subject {
     int y;
 } inspection_subject;
 
-/* What was last learnt, which may be of an earlier chain or frame. */
+/* The results of the last inspection. Unless `current`, they are of an earlier chain or frame. */
 typedef struct inspection_findings {
     bool current;
     int stage_count;
@@ -33,7 +33,7 @@ typedef struct inspection_findings {
 
 typedef struct stage_inspector {
     worker_job job;
-    device_backend *backend;
+    filter_device *device;
     const fsc_frame *input; /* the source, in the device's memory */
     picture *source;
     fsc_chain *chain;
@@ -45,7 +45,7 @@ typedef struct stage_inspector {
     bool readable; /* the outputs are complete, and no job is writing them */
     bool values_read;
     double started;
-    double rest_until; /* so that video loses little time to inspection */
+    double next_video_run; /* so that video loses little time to inspection */
     inspection_findings findings;
 } stage_inspector;
 

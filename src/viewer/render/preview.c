@@ -1,17 +1,19 @@
 #include "viewer/render/preview.h"
 
+#include "platform/clock.h"
 #include "viewer/model/chains.h"
-#include "viewer/model/system.h"
+#include "viewer/model/messages.h"
 
 #include <stdlib.h>
 
-/* A run that is no longer wanted may still finish within this time, or a slider's drag would show
- * nothing until it stopped. A new picture is shown unfiltered once its run is slower than this. */
-static const double PATIENCE_SECONDS = 0.15;
+/* A CPU run that is out of date is cancelled only once it has taken this long. Otherwise no run
+ * would finish while a slider is dragged. After this long, too, a new picture is shown unfiltered.
+ */
+static const double SLOW_RUN_SECONDS = 0.15;
 
 typedef struct filter_job {
     worker_job job;
-    device_backend *backend;
+    filter_device *device;
     picture *source;
     fsc_chain *chain;
     fsc_frame result;
@@ -20,8 +22,8 @@ typedef struct filter_job {
     atomic_bool unwanted;
 } filter_job;
 
-struct filter_engine {
-    device_backend *backend;
+struct filter_preview {
+    filter_device *device;
     fsc_gl_loader loader;
     message_board *board;
     worker *thread;
@@ -30,32 +32,32 @@ struct filter_engine {
     fsc_gl_image *result;
     fsc_gl_image *original;
     picture *uploaded;
-    fsc_frame upload;     /* on a GPU */
-    fsc_chain *wanted;    /* the request's chain, cut after the viewed stage */
-    fsc_chain *attempted; /* what was last run on the shown picture, well or not */
+    fsc_frame upload;          /* on a GPU */
+    fsc_chain *wanted;         /* the request's chain, cut after the viewed stage */
+    fsc_chain *last_run_chain; /* on the shown picture, even if it failed */
     bool original_attempted;
     uint64_t registrations;
-    engine_output output;
+    preview_output output;
 };
 
-static fsc_status create_images(filter_engine *self, fsc_error *error)
+static fsc_status create_images(filter_preview *self, fsc_error *error)
 {
-    fsc_status status = fsc_gl_image_create(self->backend->gl, NULL, &self->result, error);
+    fsc_status status = fsc_gl_image_create(self->device->gl, NULL, &self->result, error);
     if (status == FSC_OK) {
-        status = fsc_gl_image_create(self->backend->gl, NULL, &self->original, error);
+        status = fsc_gl_image_create(self->device->gl, NULL, &self->original, error);
     }
     return status;
 }
 
-fsc_status engine_create(device_backend *backend, fsc_gl_loader loader, worker_wake wake,
-                         message_board *board, filter_engine **result, fsc_error *error)
+fsc_status preview_create(filter_device *device, fsc_gl_loader loader, worker_wake wake,
+                          message_board *board, filter_preview **result, fsc_error *error)
 {
-    filter_engine *self = calloc(1, sizeof *self);
+    filter_preview *self = calloc(1, sizeof *self);
     if (!self) {
         return fsc_fail(error, FSC_ERROR_MEMORY, "out of memory");
     }
-    self->output.backend = self->backend = self->filtering.backend = backend;
-    self->inspector.backend = backend;
+    self->output.device = self->device = self->filtering.device = device;
+    self->inspector.device = device;
     self->output.findings = &self->inspector.findings;
     self->loader = loader;
     self->board = board;
@@ -64,19 +66,19 @@ fsc_status engine_create(device_backend *backend, fsc_gl_loader loader, worker_w
     return status == FSC_OK ? create_images(self, error) : status;
 }
 
-/* The textures no longer hold anything of use; from now on they are for `source`. */
-static void forget_textures(filter_engine *self, picture *source)
+/* Marks the textures as empty, and as belonging to `source` from now on. */
+static void forget_textures(filter_preview *self, picture *source)
 {
     picture_hold(&self->output.shown, source);
-    fsc_chain_destroy(self->attempted);
-    self->attempted = NULL;
+    fsc_chain_destroy(self->last_run_chain);
+    self->last_run_chain = NULL;
     self->original_attempted = false;
     self->output.result = self->output.original = NULL;
     self->output.texture_revision++;
     self->output.revision++;
 }
 
-static void release_device(filter_engine *self)
+static void release_device(filter_preview *self)
 {
     inspector_clear(&self->inspector);
     picture_hold(&self->uploaded, NULL);
@@ -87,7 +89,7 @@ static void release_device(filter_engine *self)
     forget_textures(self, NULL);
 }
 
-void engine_destroy(filter_engine *self)
+void preview_destroy(filter_preview *self)
 {
     if (!self) {
         return;
@@ -103,11 +105,11 @@ void engine_destroy(filter_engine *self)
     free(self);
 }
 
-static void note_texture_written(filter_engine *self)
+static void note_texture_written(filter_preview *self)
 {
-    uint64_t registrations = fsc_gl_registrations(self->backend->gl);
+    uint64_t registrations = fsc_gl_registrations(self->device->gl);
     if (registrations != self->registrations) {
-        system_trace("register");
+        messages_trace("register");
     }
     self->registrations = registrations;
     self->output.texture_revision++;
@@ -115,13 +117,13 @@ static void note_texture_written(filter_engine *self)
 }
 
 /* Records a run of `chain` on `source` that ended with `status`, which it returns. */
-static fsc_status note_run(filter_engine *self, picture *source, const fsc_chain *chain,
+static fsc_status note_run(filter_preview *self, picture *source, const fsc_chain *chain,
                            double milliseconds, fsc_status status)
 {
     if (source != self->output.shown) {
         forget_textures(self, source);
     }
-    chains_assign(&self->attempted, chain, NULL);
+    chains_assign(&self->last_run_chain, chain, NULL);
     self->output.result = status == FSC_OK ? self->result : NULL;
     self->output.milliseconds = milliseconds;
     self->output.runs++;
@@ -133,19 +135,19 @@ static fsc_status note_run(filter_engine *self, picture *source, const fsc_chain
 }
 
 /* Gives `source` in the device's memory. */
-static fsc_status upload(filter_engine *self, picture *source, const fsc_frame **frame,
+static fsc_status upload(filter_preview *self, picture *source, const fsc_frame **frame,
                          fsc_error *error)
 {
-    *frame = backend_on_cpu(self->backend) ? &source->frame : &self->upload;
+    *frame = device_on_cpu(self->device) ? &source->frame : &self->upload;
     if (*frame == &source->frame || self->uploaded == source) {
         return FSC_OK;
     }
-    system_trace("upload");
+    messages_trace("upload");
     picture_hold(&self->uploaded, NULL);
-    fsc_status status = backend_size_frame(self->backend, source->frame.width, source->frame.height,
-                                           &self->upload, error);
+    fsc_status status = device_size_frame(self->device, source->frame.width, source->frame.height,
+                                          &self->upload, error);
     if (status == FSC_OK) {
-        status = fsc_run(self->backend->context, NULL, &source->frame, &self->upload, NULL, error);
+        status = fsc_run(self->device->context, NULL, &source->frame, &self->upload, NULL, error);
     }
     if (status == FSC_OK) {
         picture_hold(&self->uploaded, source);
@@ -153,23 +155,23 @@ static fsc_status upload(filter_engine *self, picture *source, const fsc_frame *
     return status;
 }
 
-static fsc_status filter_on_gpu(filter_engine *self, const engine_request *request,
+static fsc_status filter_on_gpu(filter_preview *self, const preview_request *request,
                                 fsc_error *error)
 {
     picture *source = request->subject.source;
-    fsc_gl *gl = self->backend->gl;
-    bool warm = !request->continuous && !source->moving;
+    fsc_gl *gl = self->device->gl;
+    bool warm = !request->continuous && !source->is_video;
     const fsc_frame *input = NULL;
     fsc_frame mapped = {0};
     double milliseconds = 0;
-    system_trace("run");
+    messages_trace("run");
     fsc_status status = upload(self, source, &input, error);
     if (status == FSC_OK) {
         status = fsc_gl_map(gl, self->result, input->width, input->height, &mapped, error);
     }
     if (status == FSC_OK) {
-        status = backend_run(self->backend, self->wanted, input, &mapped, (fsc_run_options){0},
-                             warm, &milliseconds, error);
+        status = device_run(self->device, self->wanted, input, &mapped, (fsc_run_options){0}, warm,
+                            &milliseconds, error);
         fsc_status unmapped = fsc_gl_unmap(gl, self->result, status == FSC_OK ? error : NULL);
         status = status == FSC_OK ? unmapped : status;
     }
@@ -179,7 +181,7 @@ static fsc_status filter_on_gpu(filter_engine *self, const engine_request *reque
 static bool is_cancelled(void *data)
 {
     const filter_job *filtering = data;
-    return filtering->unwanted && system_seconds() > filtering->started + PATIENCE_SECONDS;
+    return filtering->unwanted && os_clock_seconds() > filtering->started + SLOW_RUN_SECONDS;
 }
 
 static fsc_status run_filter_job(worker_job *job, fsc_error *error)
@@ -187,17 +189,17 @@ static fsc_status run_filter_job(worker_job *job, fsc_error *error)
     filter_job *filtering = (filter_job *)job;
     const fsc_frame *input = &filtering->source->frame;
     fsc_run_options options = {.cancelled = is_cancelled, .cancel_data = filtering};
-    system_trace("run");
-    fsc_status status = backend_size_frame(filtering->backend, input->width, input->height,
-                                           &filtering->result, error);
+    messages_trace("run");
+    fsc_status status = device_size_frame(filtering->device, input->width, input->height,
+                                          &filtering->result, error);
     if (status == FSC_OK) {
-        status = backend_run(filtering->backend, filtering->chain, input, &filtering->result,
-                             options, false, &filtering->milliseconds, error);
+        status = device_run(filtering->device, filtering->chain, input, &filtering->result, options,
+                            false, &filtering->milliseconds, error);
     }
     return status;
 }
 
-static fsc_status start_filter_job(filter_engine *self, picture *source, fsc_error *error)
+static fsc_status start_filter_job(filter_preview *self, picture *source, fsc_error *error)
 {
     filter_job *filtering = &self->filtering;
     fsc_status status = chains_assign(&filtering->chain, self->wanted, error);
@@ -206,20 +208,20 @@ static fsc_status start_filter_job(filter_engine *self, picture *source, fsc_err
     }
     picture_hold(&filtering->source, source);
     filtering->job.run = run_filter_job;
-    filtering->started = system_seconds();
+    filtering->started = os_clock_seconds();
     filtering->unwanted = false;
     worker_submit(self->thread, &filtering->job);
     return FSC_OK;
 }
 
-static fsc_status finish_filter_job(filter_engine *self, fsc_error *error)
+static fsc_status finish_filter_job(filter_preview *self, fsc_error *error)
 {
     filter_job *filtering = &self->filtering;
     fsc_status status = filtering->job.status;
     *error = filtering->job.error;
     if (status == FSC_OK) {
         status =
-            fsc_gl_write(self->backend->gl, NULL, &filtering->result, self->result, NULL, error);
+            fsc_gl_write(self->device->gl, NULL, &filtering->result, self->result, NULL, error);
     }
     if (status != FSC_ERROR_CANCELLED) {
         note_run(self, filtering->source, filtering->chain, filtering->milliseconds, status);
@@ -228,7 +230,7 @@ static fsc_status finish_filter_job(filter_engine *self, fsc_error *error)
     return status;
 }
 
-static fsc_status finish_inspection(filter_engine *self, fsc_error *error)
+static fsc_status finish_inspection(filter_preview *self, fsc_error *error)
 {
     inspector_finish(&self->inspector);
     self->output.revision++;
@@ -236,17 +238,17 @@ static fsc_status finish_inspection(filter_engine *self, fsc_error *error)
     return self->inspector.job.status;
 }
 
-static bool result_is_current(const filter_engine *self, const engine_request *request)
+static bool result_is_current(const filter_preview *self, const preview_request *request)
 {
     return self->output.shown == request->subject.source &&
-           chains_same(self->attempted, self->wanted);
+           chains_same(self->last_run_chain, self->wanted);
 }
 
-static fsc_status inspect(filter_engine *self, const engine_request *request, fsc_error *error)
+static fsc_status inspect(filter_preview *self, const preview_request *request, fsc_error *error)
 {
     const inspection_subject *subject = &request->subject;
     stage_inspector *inspector = &self->inspector;
-    if (!request->needs_findings || !engine_ready(self) || !result_is_current(self, request) ||
+    if (!request->needs_findings || !preview_ready(self) || !result_is_current(self, request) ||
         !self->output.result || !inspector_wants_run(inspector, subject)) {
         return FSC_OK;
     }
@@ -258,7 +260,7 @@ static fsc_status inspect(filter_engine *self, const engine_request *request, fs
     if (status != FSC_OK) {
         return status;
     }
-    if (backend_on_cpu(self->backend)) {
+    if (device_on_cpu(self->device)) {
         worker_submit(self->thread, &inspector->job);
         return FSC_OK;
     }
@@ -266,7 +268,7 @@ static fsc_status inspect(filter_engine *self, const engine_request *request, fs
     return finish_inspection(self, error);
 }
 
-static fsc_status read_pixel(filter_engine *self, const engine_request *request, fsc_error *error)
+static fsc_status read_pixel(filter_preview *self, const preview_request *request, fsc_error *error)
 {
     bool changed = false;
     fsc_status status = FSC_OK;
@@ -277,7 +279,7 @@ static fsc_status read_pixel(filter_engine *self, const engine_request *request,
     return status;
 }
 
-static void supersede_jobs(filter_engine *self, const engine_request *request)
+static void supersede_jobs(filter_preview *self, const preview_request *request)
 {
     picture *source = request->subject.source;
     filter_job *filtering = &self->filtering;
@@ -291,29 +293,29 @@ static void supersede_jobs(filter_engine *self, const engine_request *request)
     if (filtering->source != source || !chains_same(filtering->chain, self->wanted)) {
         filtering->unwanted = true;
     }
-    bool slow = system_seconds() > filtering->started + PATIENCE_SECONDS;
-    if (slow && source != self->output.shown && (!source->moving || !self->output.shown)) {
+    bool slow = os_clock_seconds() > filtering->started + SLOW_RUN_SECONDS;
+    if (slow && source != self->output.shown && (!source->is_video || !self->output.shown)) {
         forget_textures(self, source);
     }
 }
 
-static fsc_status filter(filter_engine *self, const engine_request *request, fsc_error *error)
+static fsc_status filter(filter_preview *self, const preview_request *request, fsc_error *error)
 {
-    if (!engine_ready(self)) {
+    if (!preview_ready(self)) {
         supersede_jobs(self, request);
         return FSC_OK;
     }
     if (result_is_current(self, request) && !(request->continuous && self->output.result)) {
         return FSC_OK;
     }
-    return backend_on_cpu(self->backend) ? start_filter_job(self, request->subject.source, error)
-                                         : filter_on_gpu(self, request, error);
+    return device_on_cpu(self->device) ? start_filter_job(self, request->subject.source, error)
+                                       : filter_on_gpu(self, request, error);
 }
 
-static fsc_status write_original(filter_engine *self, const engine_request *request,
+static fsc_status write_original(filter_preview *self, const preview_request *request,
                                  fsc_error *error)
 {
-    engine_output *output = &self->output;
+    preview_output *output = &self->output;
     if (!output->shown || self->original_attempted ||
         (output->result && !request->needs_original)) {
         return FSC_OK;
@@ -322,35 +324,36 @@ static fsc_status write_original(filter_engine *self, const engine_request *requ
     const fsc_frame *input = NULL;
     fsc_status status = upload(self, output->shown, &input, error);
     if (status == FSC_OK) {
-        status = fsc_gl_write(self->backend->gl, NULL, input, self->original, NULL, error);
+        status = fsc_gl_write(self->device->gl, NULL, input, self->original, NULL, error);
     }
     output->original = status == FSC_OK ? self->original : NULL;
     note_texture_written(self);
     return status;
 }
 
-/* Deals with how a step ended. It fails only where the viewer cannot go on. */
-static fsc_status recover(filter_engine *self, fsc_status status, const fsc_error *cause,
+/* After a failed step, moves from a GPU to the CPU, or on the CPU shows the error. It fails only
+ * where the viewer cannot go on. */
+static fsc_status recover(filter_preview *self, fsc_status status, const fsc_error *cause,
                           fsc_error *error)
 {
     if (status == FSC_OK || status == FSC_ERROR_CANCELLED) {
         return FSC_OK;
     }
-    if (backend_on_cpu(self->backend)) {
+    if (device_on_cpu(self->device)) {
         messages_problem(self->board, PROBLEM_FILTER, cause->message);
         return FSC_OK;
     }
     messages_notice(self->board, NOTICE_WARNING, "moving to the CPU: %s", cause->message);
     release_device(self);
-    status = backend_move_to_cpu(self->backend, self->loader, cause->message, error);
+    status = device_move_to_cpu(self->device, self->loader, cause->message, error);
     return status == FSC_OK ? create_images(self, error) : status;
 }
 
-typedef fsc_status (*engine_step)(filter_engine *self, const engine_request *request,
-                                  fsc_error *error);
+typedef fsc_status (*preview_step)(filter_preview *self, const preview_request *request,
+                                   fsc_error *error);
 
-static fsc_status take_steps(filter_engine *self, const engine_request *request,
-                             const engine_step *steps, fsc_error *error)
+static fsc_status take_steps(filter_preview *self, const preview_request *request,
+                             const preview_step *steps, fsc_error *error)
 {
     const inspection_subject *subject = &request->subject;
     if (!subject->source) {
@@ -365,7 +368,7 @@ static fsc_status take_steps(filter_engine *self, const engine_request *request,
     bool current = result_is_current(self, request);
     bool found = self->inspector.readable && inspector_has_chain(&self->inspector, subject) &&
                  self->inspector.source == subject->source;
-    found = found || subject->source->moving;
+    found = found || subject->source->is_video;
     self->output.revision +=
         current != self->output.current || found != self->inspector.findings.current;
     self->output.current = current;
@@ -373,7 +376,7 @@ static fsc_status take_steps(filter_engine *self, const engine_request *request,
     return status;
 }
 
-static fsc_status collect(filter_engine *self, const engine_request *request, fsc_error *error)
+static fsc_status collect(filter_preview *self, const preview_request *request, fsc_error *error)
 {
     (void)request;
     const worker_job *job = worker_collect(self->thread);
@@ -384,24 +387,24 @@ static fsc_status collect(filter_engine *self, const engine_request *request, fs
                                        : finish_inspection(self, error);
 }
 
-fsc_status engine_collect(filter_engine *self, const engine_request *request, fsc_error *error)
+fsc_status preview_collect(filter_preview *self, const preview_request *request, fsc_error *error)
 {
-    static const engine_step steps[] = {collect, read_pixel, inspect, NULL};
+    static const preview_step steps[] = {collect, read_pixel, inspect, NULL};
     return take_steps(self, request, steps, error);
 }
 
-fsc_status engine_update(filter_engine *self, const engine_request *request, fsc_error *error)
+fsc_status preview_update(filter_preview *self, const preview_request *request, fsc_error *error)
 {
-    static const engine_step steps[] = {filter, write_original, inspect, read_pixel, NULL};
+    static const preview_step steps[] = {filter, write_original, inspect, read_pixel, NULL};
     return take_steps(self, request, steps, error);
 }
 
-bool engine_ready(const filter_engine *self)
+bool preview_ready(const filter_preview *self)
 {
     return !worker_busy(self->thread);
 }
 
-const engine_output *engine_look(const filter_engine *self)
+const preview_output *preview_get_output(const filter_preview *self)
 {
     return &self->output;
 }

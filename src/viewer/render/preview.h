@@ -9,17 +9,17 @@
 #include "viewer/model/messages.h"
 #include "viewer/render/inspector.h"
 
-typedef struct filter_engine filter_engine;
+typedef struct filter_preview filter_preview;
 
-typedef struct engine_request {
+typedef struct preview_request {
     inspection_subject subject; /* the result is of its first `viewed_count` stages */
     bool continuous;
     bool needs_original;
     bool needs_findings;
-} engine_request;
+} preview_request;
 
-typedef struct engine_output {
-    const device_backend *backend;
+typedef struct preview_output {
+    const filter_device *device;
     picture *shown;               /* what the textures were made from; NULL at first */
     const fsc_gl_image *result;   /* NULL while a slow first run goes on, or after a failure */
     const fsc_gl_image *original; /* NULL unless it is needed */
@@ -29,20 +29,20 @@ typedef struct engine_output {
     uint64_t runs;
     uint64_t texture_revision;
     uint64_t revision; /* grows with any change here */
-} engine_output;
+} preview_output;
 
-/* The backend is connected, and outlives the engine. */
-fsc_status engine_create(device_backend *backend, fsc_gl_loader loader, worker_wake wake,
-                         message_board *board, filter_engine **result, fsc_error *error);
-void engine_destroy(filter_engine *self);
+/* The device is connected, and outlives the preview. */
+fsc_status preview_create(filter_device *device, fsc_gl_loader loader, worker_wake wake,
+                          message_board *board, filter_preview **result, fsc_error *error);
+void preview_destroy(filter_preview *self);
 
 /* These two fail only where the viewer cannot go on; other failures go to the message board. The
  * first takes what the worker has finished, and lets the inspector have its turn. */
-fsc_status engine_collect(filter_engine *self, const engine_request *request, fsc_error *error);
-fsc_status engine_update(filter_engine *self, const engine_request *request, fsc_error *error);
+fsc_status preview_collect(filter_preview *self, const preview_request *request, fsc_error *error);
+fsc_status preview_update(filter_preview *self, const preview_request *request, fsc_error *error);
 /* Whether it could start on a new frame at once. */
-bool engine_ready(const filter_engine *self);
+bool preview_ready(const filter_preview *self);
 
-const engine_output *engine_look(const filter_engine *self);
+const preview_output *preview_get_output(const filter_preview *self);
 
 #endif

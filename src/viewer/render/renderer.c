@@ -1,6 +1,6 @@
 #include "viewer/render/renderer.h"
 
-#include "viewer/model/system.h"
+#include "viewer/model/messages.h"
 #include "viewer/render/digits.h"
 
 #include "fsc_glad.h"
@@ -21,7 +21,7 @@ enum { CHECKER_SIDE = 8, GRID_ZOOM = 12, VALUES_ZOOM = 56, TALLEST_LINE = 26, WI
 static const float BACKGROUND[] = {16 / 255.0F, 17 / 255.0F, 20 / 255.0F, 1};
 static const float WIPE_COLOUR[] = {1, 1, 1, 1};
 
-/* Everything that decides the pixels. */
+/* All that the drawn image depends on. It is drawn again only when this changes. */
 typedef struct scene {
     const fsc_gl_image *picture;
     const fsc_gl_image *original;
@@ -228,7 +228,7 @@ static fsc_status draw_images(image_renderer *self, const scene *next, fsc_error
     return FSC_OK;
 }
 
-static scene describe(const workbench *bench, const engine_output *output, window_surface surface)
+static scene describe(const workbench *bench, const preview_output *output, window_surface surface)
 {
     scene next = {.picture = output->result,
                   .revision = output->texture_revision,
@@ -259,7 +259,7 @@ static bool same_scene(const scene *a, const scene *b)
            a->wipe_x == b->wipe_x && a->gain == b->gain && a->grid == b->grid;
 }
 
-fsc_status renderer_draw(image_renderer *self, const workbench *bench, const engine_output *output,
+fsc_status renderer_draw(image_renderer *self, const workbench *bench, const preview_output *output,
                          window_surface surface, fsc_error *error)
 {
     scene next = describe(bench, output, surface);
@@ -283,7 +283,7 @@ fsc_status renderer_draw(image_renderer *self, const workbench *bench, const eng
     glBlitFramebuffer(0, 0, next.width, next.height, 0, 0, next.width, next.height,
                       GL_COLOR_BUFFER_BIT, GL_NEAREST);
     glBindFramebuffer(GL_FRAMEBUFFER, 0);
-    system_trace("draw");
+    messages_trace("draw");
     return status;
 }
 

@@ -19,7 +19,7 @@ static void append_image(const workbench *bench, char *text, size_t size)
 
 static void append_chain(const workbench *bench, char *text, size_t size)
 {
-    const shelf_entry *entry = workbench_entry(bench);
+    const chain_entry *entry = workbench_entry(bench);
     const fsc_chain *chain = entry->history.chain;
     char stages[STAGES_SIZE] = "";
     for (int stage = 0; stage < fsc_chain_length(chain); stage++) {
@@ -30,7 +30,7 @@ static void append_chain(const workbench *bench, char *text, size_t size)
         fsc_chain_format_stage(chain, stage, spec, sizeof spec);
         text_append(stages, sizeof stages, "%s%s", stages[0] ? "," : "", spec);
     }
-    text_append(text, size, DASH "%.80s%s: %s%s", entry->name, shelf_entry_edited(entry) ? "*" : "",
+    text_append(text, size, DASH "%.80s%s: %s%s", entry->name, chain_entry_edited(entry) ? "*" : "",
                 stages[0] ? stages : "none", strlen(stages) == STAGES_SIZE - 1 ? "..." : "");
 }
 
@@ -52,10 +52,10 @@ void title_append_video(const workbench *bench, char *text, size_t size)
 
 void title_append_device(const viewer_status *status, char *text, size_t size)
 {
-    const device_backend *backend = status->output->backend;
-    text_append(text, size, "%s", fsc_context_name(backend->context));
-    if (!backend_on_cpu(backend)) {
-        text_append(text, size, ", %s", fsc_route_name(fsc_gl_route(backend->gl)));
+    const filter_device *device = status->output->device;
+    text_append(text, size, "%s", fsc_context_name(device->context));
+    if (!device_on_cpu(device)) {
+        text_append(text, size, ", %s", fsc_route_name(fsc_gl_route(device->gl)));
     }
 }
 
@@ -80,7 +80,7 @@ static void append_messages(const workbench *bench, char *text, size_t size)
 {
     if (bench->dialog == DIALOG_QUIT) {
         text_append(text, size, DASH "unsaved changes: ");
-        bindings_append_keys(&bench->bindings, "save-chain", 1, text, size);
+        keymap_append_keys(&bench->keymap, "save-chain", 1, text, size);
         text_append(text, size, " saves them, quitting again discards them");
     }
     if (bench->board.notice[0] && !bench->has_panel) {

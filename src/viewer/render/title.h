@@ -1,4 +1,4 @@
-/* The state of things in words: for the title, which is all that a build with no panel has, and
+/* The viewer's state as text: for the title, which is all that a build with no panel has, and
  * for the panel's bars. Each function adds to `text`. */
 #ifndef VIEWER_RENDER_TITLE_H
 #define VIEWER_RENDER_TITLE_H
@@ -8,12 +8,12 @@
 
 enum { TITLE_SIZE = 2048 };
 
-/* What there is to tell, beyond the workbench. */
+/* What the title and the status bar show, besides the workbench. */
 typedef struct viewer_status {
-    const engine_output *output;
+    const preview_output *output;
     double milliseconds; /* the chain's time; steadied while frames follow one another */
     double frame_rate;   /* 0 unless they do */
-    bool working;        /* what is on show is out of date, and has been for long enough to say */
+    bool working;        /* the result on show has been out of date for a noticeable time */
 } viewer_status;
 
 void title_append(const workbench *bench, const viewer_status *status, char *text, size_t size);
