@@ -41,7 +41,8 @@ struct main_window {
     char title[TITLE_SIZE];
 };
 
-/* Workers start before GLFW does and end after it, so they must not wake it outside its lifetime. */
+/* Workers start before GLFW does and end after it, so they must not wake it outside its lifetime.
+ */
 static os_mutex wake_lock;
 static bool wakeable;
 
@@ -259,18 +260,30 @@ static fsc_status create(main_window *self, int width, int height, fsc_error *er
     return FSC_OK;
 }
 
+/* Returns NULL, or why GLFW cannot start. Outside a Wayland session it keeps GLFW from trying
+ * Wayland, which 3.4 would do first, because libwayland then prints an error of its own. */
+static const char *start_glfw(void)
+{
+    const char *wayland = getenv("WAYLAND_DISPLAY");
+    const char *platforms = glfwGetVersionString();
+    if ((!wayland || !*wayland) && strstr(platforms, "Wayland")) {
+        if (strstr(platforms, "X11")) {
+            glfwInitHint(GLFW_PLATFORM, GLFW_PLATFORM_X11);
+        } else if (!getenv("XDG_RUNTIME_DIR")) {
+            return "this GLFW is for Wayland only, and WAYLAND_DISPLAY is not set";
+        }
+    }
+    return glfwInit() ? NULL : last_glfw_error();
+}
+
 fsc_status window_open(int width, int height, main_window **result, fsc_error *error)
 {
-    /* Unasked, GLFW 3.4 tries Wayland first even so, and libwayland prints an error of its own. */
-    const char *wayland = getenv("WAYLAND_DISPLAY");
-    if ((!wayland || !*wayland) && strstr(glfwGetVersionString(), "X11")) {
-        glfwInitHint(GLFW_PLATFORM, GLFW_PLATFORM_X11);
-    }
-    if (!glfwInit()) {
+    const char *failure = start_glfw();
+    if (failure) {
         return fsc_fail(
             error, FSC_ERROR_GL,
             "there is no display to open a window on (%s); `filterscope apply` needs none",
-            last_glfw_error());
+            failure);
     }
     main_window *self = calloc(1, sizeof *self);
     fsc_status status = self ? create(self, width, height, error)
