@@ -3,7 +3,7 @@
  *     png_saving OUTPUT.png [PHOTO]
  *
  * The photo, or the built-in sample, is cropped or tiled to that size. */
-#include "io/file.h"
+#include "io/files/file.h"
 #include "io/sample.h"
 #include "io/save.h"
 

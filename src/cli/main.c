@@ -7,7 +7,7 @@
 
 #include "cli/commands/commands.h"
 #include "cli/help.h"
-#include "io/file.h"
+#include "io/files/file.h"
 #include "platform/process.h"
 #include "platform/wording/spelling.h"
 

@@ -2,15 +2,14 @@
 
 #include <filterscope/frame.h>
 
-#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
-#include "io/file.h"
-#include "io/folder.h"
-#include "io/path.h"
-#include "io/png_chain.h"
+#include "io/common/png_chain.h"
+#include "io/files/file.h"
+#include "io/files/folder.h"
+#include "platform/files/info.h"
+#include "platform/files/path.h"
 
 extern const unsigned char built_in_config[];
 extern const size_t built_in_config_size;
@@ -28,8 +27,7 @@ static fsc_status out_of_memory(fsc_error *error)
 
 static bool is_missing(const char *path)
 {
-    struct stat facts;
-    return stat(path, &facts) != 0 && (errno == ENOENT || errno == ENOTDIR);
+    return os_file_describe(path).kind == OS_FILE_MISSING;
 }
 
 static fsc_status find_user_path(char **path, fsc_error *error)
@@ -37,9 +35,9 @@ static fsc_status find_user_path(char **path, fsc_error *error)
     const char *configs = getenv("XDG_CONFIG_HOME");
     const char *home = getenv("HOME");
     if (configs && *configs) {
-        *path = path_join(configs, "filterscope/config.json");
+        *path = os_path_join(configs, "filterscope/config.json");
     } else if (home && *home) {
-        *path = path_join(home, ".config/filterscope/config.json");
+        *path = os_path_join(home, ".config/filterscope/config.json");
     } else {
         return FSC_OK;
     }
@@ -68,7 +66,7 @@ static fsc_status read_config_file(const char *path, buffer *contents, fsc_error
 
 static fsc_status parse_file(const char *path, fsc_config **config, bool *is_png, fsc_error *error)
 {
-    const char *name = path_is_standard(path) ? "standard input" : path;
+    const char *name = os_path_is_standard(path) ? "standard input" : path;
     buffer contents = {0};
     char *json = NULL;
     fsc_status status = read_config_file(path, &contents, error);
@@ -117,7 +115,7 @@ static fsc_status put_apart(fsc_config *config, const fsc_config *const others[2
     for (int number = 2; unique && (has_chain(others[0], unique) || has_chain(others[1], unique));
          number++) {
         free(unique);
-        unique = path_format("%s-%d", name, number);
+        unique = os_path_format("%s-%d", name, number);
     }
     const fsc_status status =
         unique ? fsc_config_put_chain(config, unique, origin, chain, error) : out_of_memory(error);
@@ -302,7 +300,7 @@ const char *chain_source_save_path(const chain_source *source, int index)
 
 static fsc_status make_folder_for(const char *path, fsc_error *error)
 {
-    char *folder = path_folder(path);
+    char *folder = os_path_folder(path);
     const fsc_status status = folder ? folder_make(folder, error) : out_of_memory(error);
     free(folder);
     return status;

@@ -2,7 +2,7 @@
 #ifndef IO_CHAIN_SOURCE_H
 #define IO_CHAIN_SOURCE_H
 
-#include "platform/lock.h"
+#include "platform/files/lock.h"
 
 #include <filterscope/config.h>
 

@@ -1,11 +1,11 @@
 #include "io/image.h"
 
-#include "io/colour.h"
+#include "io/decoders/colour.h"
 #include "io/decoders/table.h"
 #include "io/decoders/unsupported_formats.h"
-#include "io/file.h"
+#include "io/files/file.h"
 #include "io/orientation.h"
-#include "io/path.h"
+#include "platform/files/path.h"
 
 #include <ctype.h>
 #include <stdio.h>
@@ -130,7 +130,7 @@ void image_destroy(image *picture)
 
 bool image_has_known_extension(const char *path)
 {
-    const char *extension = path_extension(path);
+    const char *extension = os_path_extension(path);
     char spaced[16];
     if (strchr(extension, ' ') ||
         snprintf(spaced, sizeof spaced, " %s ", extension) >= (int)sizeof spaced) {
@@ -145,4 +145,9 @@ bool image_has_known_extension(const char *path)
         }
     }
     return unsupported_format_has_extension(spaced);
+}
+
+fsc_status image_list_folder(const char *folder, path_list *list, fsc_error *error)
+{
+    return folder_list_files(folder, image_has_known_extension, list, error);
 }

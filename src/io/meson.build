@@ -23,9 +23,12 @@ with_webp = webp.found() and webp_demux.found()
 
 # The fuzz targets compile these again, with coverage.
 decoder_sources = files(
-  'buffer.c',
-  'colour.c',
+  'common/buffer.c',
+  'common/notes.c',
+  'common/png_chain.c',
+  'common/png_chunk.c',
   'decoders/bmp.c',
+  'decoders/colour.c',
   'decoders/decoding.c',
   'decoders/exif.c',
   'decoders/jpeg_file.c',
@@ -39,10 +42,7 @@ decoder_sources = files(
   'decoders/tga.c',
   'decoders/unsupported_formats.c',
   'image.c',
-  'notes.c',
   'orientation.c',
-  'png_chain.c',
-  'png_chunk.c',
 )
 io_sources = files(
   'codecs.c',
@@ -50,17 +50,15 @@ io_sources = files(
   'encoders/png_file.c',
   'encoders/ppm.c',
   'encoders/table.c',
-  'file.c',
-  'folder.c',
-  'output.c',
-  'path.c',
-  'raw_reader.c',
+  'files/file.c',
+  'files/folder.c',
   'sample.c',
   'save.c',
+  'video/raw_reader.c',
 )
 if with_jpeg
   decoder_sources += files('decoders/jpeg_turbo.c')
-  io_sources += files('encoders/jpeg_turbo.c', 'jpeg_errors.c')
+  io_sources += files('encoders/jpeg_turbo.c', 'common/jpeg_errors.c')
 else
   io_sources += files('encoders/jpeg_stb.c')
 endif
@@ -73,7 +71,7 @@ endif
 io_sources += files(isal.found() ? 'encoders/deflate_isal.c' : 'encoders/deflate_stb.c')
 if tiff.found()
   decoder_sources += files('decoders/tiff.c', 'decoders/tiff_pages.c', 'decoders/tiff_samples.c')
-  io_sources += files('encoders/tiff.c', 'tiff_stream.c')
+  io_sources += files('encoders/tiff.c', 'common/tiff_stream.c')
 endif
 if with_webp
   decoder_sources += files('decoders/webp.c')
@@ -91,7 +89,7 @@ io_needs += [gif, isal]
 
 stb_library = static_library(
   'filterscope-stb',
-  'stb.c',
+  'common/stb.c',
   # stb's JPEG writer shifts bits out of a signed number on purpose.
   c_args: io_arguments + ['-w', '-fno-sanitize=shift'],
   include_directories: private_includes,

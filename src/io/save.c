@@ -1,9 +1,10 @@
 #include "io/save.h"
 
 #include "io/encoders/table.h"
-#include "io/file.h"
-#include "io/folder.h"
-#include "io/path.h"
+#include "io/files/file.h"
+#include "io/files/folder.h"
+#include "platform/files/path.h"
+#include "platform/text.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -14,7 +15,7 @@ static fsc_status choose_encoder(const char *path, const save_options *options,
                                  const encoder **chosen, fsc_error *error)
 {
     bool named = options && options->format;
-    const char *extension = named ? options->format : path_extension(path);
+    const char *extension = named ? options->format : os_path_extension(path);
     *chosen = *extension || named ? encoder_find(extension) : encoder_at(0);
     if (!*chosen) {
         return fsc_fail(error, FSC_ERROR_CONFIG,
@@ -112,11 +113,8 @@ fsc_status save_image(const char *path, const fsc_frame *frame, const save_optio
 /* Leaves room in a file's name for the number, and cuts between two characters. */
 static int usable_length(const char *stem)
 {
-    int length = (int)strnlen(stem, MOST_STEM_BYTES);
-    while (length > 0 && ((unsigned char)stem[length] & 0xC0) == 0x80) {
-        length--;
-    }
-    return length;
+    size_t length = strlen(stem);
+    return (int)(length > MOST_STEM_BYTES ? os_utf8_boundary(stem, MOST_STEM_BYTES) : length);
 }
 
 fsc_status save_numbered(const char *folder, const char *stem, const fsc_frame *frame,
@@ -129,8 +127,8 @@ fsc_status save_numbered(const char *folder, const char *stem, const fsc_frame *
         status = encode(stem, encoder_at(0), *frame, options, &file, NULL, error);
     }
     for (int number = 1; status == FSC_OK && !*path; number++) {
-        char *name = path_format("%.*s-%03d.png", usable_length(stem), stem, number);
-        char *tried = name ? path_join(folder ? folder : "", name) : NULL;
+        char *name = os_path_format("%.*s-%03d.png", usable_length(stem), stem, number);
+        char *tried = name ? os_path_join(folder ? folder : "", name) : NULL;
         bool taken = false;
         status = tried ? file_write_new(tried, file.bytes, file.size, &taken, error)
                        : fsc_fail(error, FSC_ERROR_MEMORY, "out of memory");

@@ -2,21 +2,12 @@
 #ifndef IO_SAVE_H
 #define IO_SAVE_H
 
-#include "io/notes.h"
+#include "io/common/notes.h"
+#include "io/encoders/options.h"
 
 #include <filterscope/frame.h>
 
 FSC_BEGIN_DECLARATIONS
-
-#define SAVE_JPEG_QUALITY 95
-
-typedef struct save_options {
-    /* An extension with no dot, which overrides the path's. With neither, as for "-" or
-     * /dev/stdout, the format is PNG. */
-    const char *format;
-    int quality;            /* 1 to 100; 0 gives SAVE_JPEG_QUALITY, or lossless WebP */
-    const char *chain_json; /* a whole config, which a PNG keeps in a text chunk; may be NULL */
-} save_options;
 
 /* The name of the format that an extension stands for, or NULL if none is written. */
 const char *save_format_name(const char *extension);

@@ -74,6 +74,27 @@ size_t os_utf8_boundary(const char *text, size_t offset)
     return offset;
 }
 
+static int lower(char letter)
+{
+    return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : (unsigned char)letter;
+}
+
+int os_compare_ignoring_case(const char *first, const char *second)
+{
+    return os_compare_start_ignoring_case(first, second, SIZE_MAX);
+}
+
+int os_compare_start_ignoring_case(const char *first, const char *second, size_t length)
+{
+    for (size_t index = 0; index < length; index++) {
+        int order = lower(first[index]) - lower(second[index]);
+        if (order != 0 || !first[index]) {
+            return order;
+        }
+    }
+    return 0;
+}
+
 bool os_is_control(uint32_t character)
 {
     return character < 0x20 || (character >= 0x7F && character < 0xA0);

@@ -20,6 +20,10 @@ int os_utf8_read(const char *text, uint32_t *character);
  */
 size_t os_utf8_boundary(const char *text, size_t offset);
 
+/* As strcmp and strncmp, but ASCII's capital letters count as small ones. */
+int os_compare_ignoring_case(const char *first, const char *second);
+int os_compare_start_ignoring_case(const char *first, const char *second, size_t length);
+
 /* Whether a character can break a line or drive a terminal: C0, DEL and C1. */
 bool os_is_control(uint32_t character);
 /* Puts one '?' for each control character, and for each byte that is not UTF-8. */

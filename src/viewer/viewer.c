@@ -1,6 +1,6 @@
 #include "viewer/viewer.h"
 
-#include "io/path.h"
+#include "platform/files/path.h"
 #include "platform/process.h"
 #include "platform/terminal.h"
 #include "viewer/input/commands.h"
@@ -22,7 +22,7 @@ static const char *video_path(const viewer_options *options)
 static fsc_status start_input(workbench *bench, const viewer_options *options, fsc_error *error)
 {
     if (options->raw_width > 0) {
-        if (path_is_standard(video_path(options)) && os_is_terminal(stdin)) {
+        if (os_path_is_standard(video_path(options)) && os_is_terminal(stdin)) {
             return fsc_fail(error, FSC_ERROR_CONFIG,
                             "--raw reads frames from standard input, which is a terminal");
         }

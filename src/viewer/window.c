@@ -1,6 +1,6 @@
 #include "viewer/window.h"
 
-#include "io/buffer.h"
+#include "io/common/buffer.h"
 #include "platform/clock.h"
 #include "platform/thread.h"
 #include "viewer/input/glfw_keys.h"

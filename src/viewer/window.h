@@ -3,7 +3,7 @@
 #ifndef VIEWER_WINDOW_H
 #define VIEWER_WINDOW_H
 
-#include "io/folder.h"
+#include "io/files/folder.h"
 #include "viewer/input/events.h"
 #include "viewer/report.h"
 

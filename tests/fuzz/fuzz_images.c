@@ -1,10 +1,10 @@
 /* Every image decoder, with the EXIF, ICC and chain readers behind them. */
 #include "target.h"
 
-#include "io/bytes.h"
+#include "io/common/bytes.h"
+#include "io/common/png_chain.h"
+#include "io/common/png_chunk.h"
 #include "io/image.h"
-#include "io/png_chain.h"
-#include "io/png_chunk.h"
 
 #include <stdlib.h>
 

@@ -1,12 +1,12 @@
 /* What the commands cannot show of files: both ways of writing, names, order and interruption. */
-#include "io/file.h"
-#include "io/folder.h"
+#include "io/files/file.h"
+#include "io/files/folder.h"
 #include "io/image.h"
-#include "io/output.h"
-#include "io/path.h"
-#include "io/raw_reader.h"
 #include "io/sample.h"
 #include "io/save.h"
+#include "io/video/raw_reader.h"
+#include "platform/files/output.h"
+#include "platform/files/path.h"
 
 #include <dirent.h>
 #include <fcntl.h>
@@ -36,7 +36,7 @@ int access(const char *name, int type)
 
 static int enter_scratch_folder(void **state)
 {
-    char *folder = path_join(getenv("TMPDIR") ? getenv("TMPDIR") : "/tmp", "filterscope-XXXXXX");
+    char *folder = os_path_join(getenv("TMPDIR") ? getenv("TMPDIR") : "/tmp", "filterscope-XXXXXX");
     *state = folder;
     return folder && mkdtemp(folder) ? chdir(folder) : -1;
 }
@@ -73,31 +73,31 @@ static void assert_holds(const char *path, const char *text)
     buffer_destroy(&contents);
 }
 
-static output *start_writing(const char *path, const char *text)
+static os_output *start_writing(const char *path, const char *text)
 {
-    output *file = NULL;
-    assert_int_equal(output_open(path, &file, NULL), FSC_OK);
-    assert_int_equal(output_write(file, text, strlen(text), NULL), FSC_OK);
+    os_output *file = NULL;
+    assert_int_equal(os_output_open(path, &file, NULL), FSC_OK);
+    assert_int_equal(os_output_write(file, text, strlen(text), NULL), FSC_OK);
     return file;
 }
 
 static void check_two_writers_and_a_discard(void **state)
 {
     (void)state;
-    output *first = start_writing("a", "first");
-    output *second = start_writing("a", "second");
-    output *late = start_writing("a", "late");
+    os_output *first = start_writing("a", "first");
+    os_output *second = start_writing("a", "second");
+    os_output *late = start_writing("a", "late");
     assert_int_not_equal(access("a", F_OK), 0);
-    assert_int_equal(output_commit(second, NULL, NULL), FSC_OK);
+    assert_int_equal(os_output_commit(second, NULL, NULL), FSC_OK);
     assert_holds("a", "second");
-    assert_int_equal(output_commit(first, NULL, NULL), FSC_OK);
+    assert_int_equal(os_output_commit(first, NULL, NULL), FSC_OK);
     bool taken = false;
-    assert_int_equal(output_commit(late, &taken, NULL), FSC_OK);
+    assert_int_equal(os_output_commit(late, &taken, NULL), FSC_OK);
     assert_true(taken);
-    output_close(first);
-    output_close(second);
-    output_close(late);
-    output_close(start_writing("a", "discarded"));
+    os_output_close(first);
+    os_output_close(second);
+    os_output_close(late);
+    os_output_close(start_writing("a", "discarded"));
     assert_holds("a", "first");
     assert_int_equal(count_files(), 1);
 }
@@ -168,7 +168,7 @@ static void check_a_folder_is_listed_in_natural_order(void **state)
     }
     assert_int_equal(folder_make("folder.png/inner", NULL), FSC_OK);
     path_list list = {0};
-    assert_int_equal(folder_list_images(".", &list, NULL), FSC_OK);
+    assert_int_equal(image_list_folder(".", &list, NULL), FSC_OK);
     assert_int_equal(list.count, 7);
     for (size_t index = 0; index < list.count; index++) {
         assert_string_equal(list.paths[index], ordered[index]);

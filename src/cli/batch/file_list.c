@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "io/bytes.h"
+#include "io/common/bytes.h"
 #include "platform/text.h"
 
 /* Several times the longest path that any system opens. */

@@ -7,8 +7,8 @@
 #include "cli/batch/plan.h"
 #include "cli/batch/thread_group.h"
 #include "cli/batch/worker.h"
-#include "io/file.h"
-#include "io/path.h"
+#include "io/files/file.h"
+#include "platform/files/path.h"
 #include "platform/machine.h"
 #include "platform/process.h"
 
@@ -149,7 +149,7 @@ static fsc_status run_plan(const batch_request *request, const batch_plan *plan,
 static fsc_status make_output_folder(const char *output, fsc_error *error)
 {
     const bool looks_like_file =
-        isalpha((unsigned char)*path_extension(output)) && !folder_exists(output);
+        isalpha((unsigned char)*os_path_extension(output)) && !folder_exists(output);
     const fsc_status status = folder_make(output, error);
     if (status == FSC_OK && looks_like_file) {
         command_note("%s is made as a folder, with a file for each input: inputs are never joined "

@@ -5,9 +5,9 @@
 
 #include "cli/batch/file_list.h"
 #include "cli/batch/skipped.h"
-#include "io/file.h"
+#include "io/files/file.h"
 #include "io/image.h"
-#include "io/path.h"
+#include "platform/files/path.h"
 
 typedef struct input_search {
     const batch_request *request;
@@ -34,16 +34,16 @@ static const char *output_extension(const batch_request *request, const char *na
     if (request->save.format) {
         return request->save.format;
     }
-    return save_format_name(path_extension(name)) ? path_extension(name) : "png";
+    return save_format_name(os_path_extension(name)) ? os_path_extension(name) : "png";
 }
 
 /* `name` is the file's place in the output folder, with the input's extension. */
 static fsc_status add_file(const input_search *work, const char *input, const char *name)
 {
-    size_t extension = strlen(path_extension(name));
+    size_t extension = strlen(os_path_extension(name));
     int stem = (int)(strlen(name) - (extension ? extension + 1 : 0));
-    char *renamed = path_format("%.*s.%s", stem, name, output_extension(work->request, name));
-    char *output = renamed ? path_join(work->request->output, renamed) : NULL;
+    char *renamed = os_path_format("%.*s.%s", stem, name, output_extension(work->request, name));
+    char *output = renamed ? os_path_join(work->request->output, renamed) : NULL;
     fsc_status status = output ? batch_files_add(work->all, input, output, work->error)
                                : fsc_fail(work->error, FSC_ERROR_MEMORY, "out of memory");
     free(renamed);
@@ -58,7 +58,7 @@ static fsc_status visit_folder(const input_search *work, path_list *folders, siz
     size_t top_length = strlen(folders->paths[0]);
     path_list files = {0};
     fsc_error cause;
-    if (folder_list_files(folder, &files, &cause) != FSC_OK ||
+    if (folder_list_files(folder, NULL, &files, &cause) != FSC_OK ||
         (work->request->recursive && folder_list_folders(folder, folders, &cause) != FSC_OK)) {
         command_note("%s", cause.message);
         work->all->unreadable++;
@@ -115,12 +115,12 @@ static fsc_status add_listed(void *data, const char *written, const char *bare)
     const input_search *work = data;
     const bool literal = strcmp(written, bare) == 0 || file_exists(written);
     const char *line = literal ? written : bare;
-    const char *path = path_is_standard(line) ? "./-" : line;
+    const char *path = os_path_is_standard(line) ? "./-" : line;
     if (folder_exists(path)) {
         return add_folder(work, path);
     }
     if (!work->request->recursive) {
-        return add_file(work, path, path_name(path));
+        return add_file(work, path, os_path_name(path));
     }
     char *name = malloc(strlen(path) + 1);
     if (!name) {
@@ -154,10 +154,10 @@ static fsc_status add_operand(const input_search *work, const char *path)
     if (!work->request->to_folder) {
         return batch_files_add(work->all, path, work->request->output, work->error);
     }
-    if (path_is_standard(path)) {
+    if (os_path_is_standard(path)) {
         return add_file(work, path, "stdin");
     }
-    return folder_exists(path) ? add_folder(work, path) : add_file(work, path, path_name(path));
+    return folder_exists(path) ? add_folder(work, path) : add_file(work, path, os_path_name(path));
 }
 
 fsc_status batch_inputs_find(const batch_request *request, batch_files *all, fsc_error *error)

@@ -3,7 +3,7 @@
 #define CLI_BATCH_INPUTS_H
 
 #include "cli/batch/request.h"
-#include "io/folder.h"
+#include "io/files/folder.h"
 
 /* A zeroed struct is empty. */
 typedef struct batch_files {

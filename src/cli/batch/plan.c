@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "io/file.h"
-#include "io/path.h"
+#include "io/files/file.h"
+#include "platform/files/path.h"
 
 typedef struct entry {
     const char *input;
@@ -18,9 +18,9 @@ typedef struct entry {
  * same in any order, on any machine, and after more files are added. This must never change. */
 static int shard_of(const batch_request *request, const char *output)
 {
-    const char *name = request->to_folder ? output + strlen(request->output) : path_name(output);
+    const char *name = request->to_folder ? output + strlen(request->output) : os_path_name(output);
     name += strspn(name, "/");
-    const char *end = name + strlen(name) - strlen(path_extension(name));
+    const char *end = name + strlen(name) - strlen(os_path_extension(name));
     uint64_t hash = 0xCBF29CE484222325; /* FNV-1a, with its high bits mixed into the low ones */
     for (; name < end; name++) {
         hash = (hash ^ (unsigned char)*name) * 0x100000001B3;
@@ -89,7 +89,7 @@ static fsc_status check_no_input_is_replaced(entry *entries, size_t count, fsc_e
         if (key.written.exists && clash) {
             return fsc_fail(
                 error, FSC_ERROR_CONFIG, "the output %s would replace the input %s", clash->output,
-                path_is_standard(next->input) ? "that is redirected from it" : next->input);
+                os_path_is_standard(next->input) ? "that is redirected from it" : next->input);
         }
     }
     return FSC_OK;

@@ -6,7 +6,7 @@
 #include <string.h>
 
 #include "cli/common/command.h"
-#include "io/path.h"
+#include "platform/files/path.h"
 
 enum { MOST_NAMED = 12, LONGEST_EXTENSION = 24 };
 
@@ -18,7 +18,7 @@ typedef struct tally {
 fsc_status batch_skipped_add(path_list *extensions, const char *path, fsc_error *error)
 {
     char extension[LONGEST_EXTENSION + 1];
-    snprintf(extension, sizeof extension, "%s", path_extension(path));
+    snprintf(extension, sizeof extension, "%s", os_path_extension(path));
     for (char *letter = extension; *letter; letter++) {
         *letter = (char)tolower((unsigned char)*letter);
     }

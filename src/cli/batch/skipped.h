@@ -2,7 +2,7 @@
 #ifndef CLI_BATCH_SKIPPED_H
 #define CLI_BATCH_SKIPPED_H
 
-#include "io/folder.h"
+#include "io/files/folder.h"
 
 /* Records a file in `extensions`, which starts empty. */
 fsc_status batch_skipped_add(path_list *extensions, const char *path, fsc_error *error);

@@ -9,9 +9,9 @@
 #include "cli/batch/budget.h"
 #include "cli/batch/devices.h"
 #include "cli/batch/thread_group.h"
-#include "io/file.h"
-#include "io/output.h"
-#include "io/raw_reader.h"
+#include "io/files/file.h"
+#include "io/video/raw_reader.h"
+#include "platform/files/output.h"
 #include "platform/machine.h"
 #include "platform/process.h"
 #include "platform/thread.h"
@@ -22,7 +22,7 @@ typedef struct video {
     const batch_request *request;
     batch_devices *devices;
     raw_reader *reader;
-    output *file;
+    os_output *file;
 
     os_mutex reading;
     uint64_t frames_read;
@@ -57,7 +57,8 @@ static bool write_in_turn(video *work, const fsc_frame *frame, uint64_t number, 
     }
     if (work->failure.status == FSC_OK) {
         if (error->status == FSC_OK) {
-            output_write(work->file, frame->pixels, frame->stride * (size_t)frame->height, error);
+            os_output_write(work->file, frame->pixels, frame->stride * (size_t)frame->height,
+                            error);
         }
         work->failure = *error;
         work->frames_written++;
@@ -107,7 +108,7 @@ static fsc_status conclude(video *work, fsc_error *error)
                         work->request->output);
     }
     fsc_status status = batch_devices_wait(work->devices, error);
-    return status == FSC_OK ? output_commit(work->file, NULL, error) : status;
+    return status == FSC_OK ? os_output_commit(work->file, NULL, error) : status;
 }
 
 static int count_workers(const batch_request *request)
@@ -131,13 +132,13 @@ fsc_status batch_filter_video(const batch_request *request, fsc_error *error)
         status = raw_reader_open(request->call->arguments.operands[0], &work.reader, error);
     }
     if (status == FSC_OK) {
-        status = output_open(request->output, &work.file, error);
+        status = os_output_open(request->output, &work.file, error);
     }
     if (status == FSC_OK) {
         thread_group_run(workers, run_worker, &work);
         status = conclude(&work, error);
     }
-    output_close(work.file);
+    os_output_close(work.file);
     raw_reader_close(work.reader);
     batch_devices_destroy(work.devices);
     return status;

@@ -2,10 +2,10 @@
 
 #include <stdlib.h>
 
-#include "io/file.h"
-#include "io/folder.h"
+#include "io/files/file.h"
+#include "io/files/folder.h"
 #include "io/image.h"
-#include "io/path.h"
+#include "platform/files/path.h"
 
 static void release_frame(batch_worker *worker)
 {
@@ -153,7 +153,7 @@ static bool can_retry_on_cpu(const batch_worker *worker, const char *input, fsc_
 /* Comes before the work, so that none is spent on a result that cannot be saved. */
 static fsc_status prepare_output(const batch_request *request, const char *output, fsc_error *error)
 {
-    char *folder = request->recursive && request->to_folder ? path_folder(output) : NULL;
+    char *folder = request->recursive && request->to_folder ? os_path_folder(output) : NULL;
     const fsc_status status = folder ? folder_make(folder, error) : FSC_OK;
     free(folder);
     return status == FSC_OK ? file_check_writable(output, error) : status;

@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "io/file.h"
+#include "io/files/file.h"
 #include "platform/text.h"
 
 enum { MARGIN = 24, TOP = 84, ROW_HEIGHT = 26, BAR_HEIGHT = 16, BOTTOM = 84 };

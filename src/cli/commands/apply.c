@@ -5,9 +5,9 @@
 #include "cli/batch/images.h"
 #include "cli/batch/video.h"
 #include "cli/commands/commands.h"
-#include "io/file.h"
-#include "io/folder.h"
-#include "io/path.h"
+#include "io/files/file.h"
+#include "io/files/folder.h"
+#include "platform/files/path.h"
 #include "platform/terminal.h"
 #include "platform/wording/spelling.h"
 
@@ -68,7 +68,7 @@ static fsc_status read_options(const arguments *given, batch_request *request, f
 
 static bool is_standard(const char *path)
 {
-    return path && path_is_standard(path);
+    return path && os_path_is_standard(path);
 }
 
 static fsc_status check_inputs_and_output(const batch_request *request, fsc_error *error)
@@ -107,7 +107,7 @@ static bool names_video(const char *path)
                                              "avi", "wmv", "flv", "mpg", "mpeg",
                                              "ts",  "mts", "ogv", "y4m", "gif"};
     for (size_t index = 0; index < sizeof extensions / sizeof *extensions; index++) {
-        if (os_same_name(path_extension(path), extensions[index])) {
+        if (os_same_name(os_path_extension(path), extensions[index])) {
             return true;
         }
     }
@@ -125,7 +125,7 @@ static fsc_status check_video(const batch_request *request, fsc_error *error)
                             for_images[index]);
         }
     }
-    if (request->to_folder || save_format_name(path_extension(request->output))) {
+    if (request->to_folder || save_format_name(os_path_extension(request->output))) {
         return fsc_fail(error, FSC_ERROR_CONFIG,
                         "--raw reads one stream of raw frames and writes one: give - -o -, or "
                         "files such as in.rgba -o out.rgba");
@@ -159,12 +159,12 @@ static fsc_status check_images(const batch_request *request, fsc_error *error)
     if (request->to_folder) {
         return format ? save_check(output, &request->save, error) : FSC_OK;
     }
-    const char *by_extension = save_format_name(path_extension(output));
+    const char *by_extension = save_format_name(os_path_extension(output));
     if (format && by_extension && strcmp(by_extension, save_format_name(format)) != 0) {
         return fsc_fail(error, FSC_ERROR_CONFIG, "--format %s does not suit the name %s", format,
                         output);
     }
-    if (!format && !*path_extension(output) && !file_is_stream(output)) {
+    if (!format && !*os_path_extension(output) && !file_is_stream(output)) {
         return fsc_fail(error, FSC_ERROR_CONFIG,
                         "%s has no extension: add .png, .jpg, .webp, .tiff or .ppm, or / for a "
                         "folder",

@@ -7,9 +7,9 @@
 #include "cli/common/chain_text.h"
 #include "cli/common/self_check.h"
 #include "cli/common/terminal.h"
-#include "io/file.h"
-#include "io/path.h"
+#include "io/files/file.h"
 #include "io/sample.h"
+#include "platform/files/path.h"
 #include "platform/wording/spelling.h"
 
 enum { USUAL_WIDTH = 3840, USUAL_HEIGHT = 2160 };
@@ -58,7 +58,7 @@ static fsc_status read_options(const arguments *given, benchmark *bench, fsc_err
         arguments_real(given, "budget", 1e-6, 1e6, &report->budget_ms, error)) {
         return FSC_ERROR_CONFIG;
     }
-    if (plot && !os_same_name(path_extension(plot), "svg")) {
+    if (plot && !os_same_name(os_path_extension(plot), "svg")) {
         return fsc_fail(error, FSC_ERROR_CONFIG, "--plot draws SVG, so \"%s\" must end in .svg",
                         plot);
     }

@@ -8,7 +8,7 @@
 #include "cli/common/json.h"
 #include "cli/common/self_check.h"
 #include "io/codecs.h"
-#include "io/file.h"
+#include "io/files/file.h"
 #include "platform/wording/message.h"
 #include "viewer/viewer.h"
 

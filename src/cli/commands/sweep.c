@@ -5,9 +5,9 @@
 #include "cli/common/terminal.h"
 #include "cli/sweep/score.h"
 #include "cli/sweep/sheet.h"
-#include "io/file.h"
-#include "io/path.h"
+#include "io/files/file.h"
 #include "io/save.h"
+#include "platform/files/path.h"
 #include "platform/terminal.h"
 
 enum { USUAL_CELL = 480, SMALLEST_CELL = 16 };
@@ -37,7 +37,7 @@ static fsc_status check_output(const invocation *call, const sweep *job, fsc_err
                           : fsc_fail(error, FSC_ERROR_CONFIG,
                                      "sweep needs -o SHEET.png, --truth MASK or both");
     }
-    if (job->truth && path_is_standard(job->output)) {
+    if (job->truth && os_path_is_standard(job->output)) {
         return fsc_fail(error, FSC_ERROR_CONFIG,
                         "--truth prints the best chain, so -o must name a file");
     }
@@ -47,7 +47,7 @@ static fsc_status check_output(const invocation *call, const sweep *job, fsc_err
         return fsc_fail(error, FSC_ERROR_CONFIG, "%s is an input, which an output never replaces",
                         job->output);
     }
-    if (path_is_standard(job->output) && os_is_terminal(stdout)) {
+    if (os_path_is_standard(job->output) && os_is_terminal(stdout)) {
         return fsc_fail(error, FSC_ERROR_CONFIG,
                         "standard output is a terminal; redirect it, or give -o FILE");
     }

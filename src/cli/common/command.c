@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "io/file.h"
+#include "io/files/file.h"
 #include "io/sample.h"
 #include "platform/wording/message.h"
 #include "viewer/viewer.h"

@@ -4,7 +4,7 @@
 
 #include <stb_easy_font.h>
 
-#include "io/file.h"
+#include "io/files/file.h"
 #include "platform/font.h"
 
 enum {

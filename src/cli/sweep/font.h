@@ -7,7 +7,7 @@
 
 #include <stb_truetype.h>
 
-#include "io/buffer.h"
+#include "io/common/buffer.h"
 
 typedef struct font {
     buffer file; /* empty for the built-in font */

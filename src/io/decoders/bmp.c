@@ -1,5 +1,5 @@
 /* Windows and OS/2 bitmaps: 1 to 32 bits a pixel, bit fields, and both run-length codings. */
-#include "io/bytes.h"
+#include "io/common/bytes.h"
 #include "io/decoders/decoding.h"
 
 enum { FILE_HEADER = 14, CORE_HEADER = 12, INFO_HEADER = 40, OS2_HEADER = 64, V5_HEADER = 124 };

@@ -2,8 +2,8 @@
 #ifndef IO_DECODERS_DECODING_H
 #define IO_DECODERS_DECODING_H
 
-#include "io/buffer.h"
-#include "io/image.h"
+#include "io/common/buffer.h"
+#include "io/decoders/decoded.h"
 
 typedef struct decoding {
     const uint8_t *bytes;

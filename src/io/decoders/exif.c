@@ -1,8 +1,7 @@
 #include "io/decoders/exif.h"
 
-#include "io/bytes.h"
-
-#include <strings.h>
+#include "io/common/bytes.h"
+#include "platform/text.h"
 
 enum { HEADER_BYTES = 8, ENTRY_BYTES = 12, TYPE_SHORT = 3, TYPE_LONG = 4, TYPE_DIRECTORY = 13 };
 
@@ -69,7 +68,7 @@ bool exif_text_starts(const exif *tags, uint32_t directory, uint32_t tag, const 
     uint64_t text = find_values(tags, entry, 1);
     size_t length = strlen(start);
     return entry && text + length <= tags->size &&
-           strncasecmp((const char *)tags->bytes + text, start, length) == 0;
+           os_compare_start_ignoring_case((const char *)tags->bytes + text, start, length) == 0;
 }
 
 int exif_orientation(const uint8_t *bytes, size_t size)

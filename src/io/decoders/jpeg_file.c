@@ -1,6 +1,6 @@
 /* What is the same for JPEG whichever library reads the pixels: limits, metadata, and a walk to
  * the end marker, since both would fill the rest of a truncated picture with grey. */
-#include "io/bytes.h"
+#include "io/common/bytes.h"
 #include "io/decoders/decoding.h"
 #include "io/decoders/exif.h"
 #include "io/decoders/jpeg_segment.h"
@@ -139,8 +139,8 @@ static void find_further_pictures(decoding *job, const survey *found)
     job->end = found->multi_picture ? job->size : found->end;
     size_t offset = found->end;
     for (const uint8_t *start;
-         !job->more_frames && (start = memmem(job->bytes + offset, job->size - offset,
-                                              JPEG_SIGNATURE, sizeof JPEG_SIGNATURE - 1));) {
+         !job->more_frames &&
+         (start = BYTES_FIND(job->bytes + offset, job->size - offset, JPEG_SIGNATURE));) {
         offset = (size_t)(start - job->bytes);
         job->more_frames = measure_picture(job, &offset) >= (int64_t)frame->width * frame->height;
     }

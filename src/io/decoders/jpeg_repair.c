@@ -5,7 +5,7 @@
  * place. So this counts off the blocks, without computing pixels, and takes what is left for junk
  * only if every code was valid, the last byte is padded with ones, as encoders pad it, and what
  * follows is not itself a whole number of blocks. It runs only on files that a library refused. */
-#include "io/bytes.h"
+#include "io/common/bytes.h"
 #include "io/decoders/decoding.h"
 #include "io/decoders/jpeg_segment.h"
 

@@ -1,6 +1,6 @@
 #include "io/decoders/jpeg_segment.h"
 
-#include "io/bytes.h"
+#include "io/common/bytes.h"
 
 /* Steps over the next marker that starts a segment, and returns it. 0 at the file's end. */
 static int next_marker(const uint8_t *bytes, size_t size, size_t *offset)

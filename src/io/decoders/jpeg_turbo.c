@@ -1,5 +1,5 @@
+#include "io/common/jpeg_errors.h"
 #include "io/decoders/decoding.h"
-#include "io/jpeg_errors.h"
 
 #include <string.h>
 

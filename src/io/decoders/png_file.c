@@ -1,10 +1,10 @@
 /* What is the same for PNG whichever library reads the pixels: limits, checksums and metadata.
  * The library gets a copy with only the chunks that make up the picture, so that no flaw in
  * another, nor their number, can stop it. */
-#include "io/bytes.h"
+#include "io/common/bytes.h"
+#include "io/common/png_chunk.h"
 #include "io/decoders/decoding.h"
 #include "io/decoders/exif.h"
-#include "io/png_chunk.h"
 
 #include <stdio.h>
 

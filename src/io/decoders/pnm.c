@@ -1,5 +1,5 @@
 /* Netpbm's formats: PBM, PGM and PPM as text or bytes (P1 to P6), PAM (P7) and PFM (Pf, PF). */
-#include "io/bytes.h"
+#include "io/common/bytes.h"
 #include "io/decoders/decoding.h"
 
 typedef struct pnm {

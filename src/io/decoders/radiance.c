@@ -1,5 +1,5 @@
 /* Radiance RGBE. It holds linear light, which is clipped at 1 and encoded as sRGB. */
-#include "io/bytes.h"
+#include "io/common/bytes.h"
 #include "io/decoders/decoding.h"
 
 #include <math.h>

@@ -1,8 +1,8 @@
 #include "io/decoders/table.h"
 
-#include "io/bytes.h"
+#include "io/common/bytes.h"
+#include "io/common/png_chain.h"
 #include "io/decoders/unsupported_formats.h"
-#include "io/png_chain.h"
 
 static bool tiff_recognises(const uint8_t *bytes, size_t size)
 {

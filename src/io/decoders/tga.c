@@ -1,5 +1,5 @@
 /* Truevision TGA: palette, true colour and grey, plain or in runs, from any of the four corners. */
-#include "io/bytes.h"
+#include "io/common/bytes.h"
 #include "io/decoders/decoding.h"
 
 enum { HEADER_BYTES = 18, PALETTE = 1, TRUE_COLOUR = 2, GREY = 3, IN_RUNS = 8 };

@@ -1,5 +1,5 @@
 /* The first page of a TIFF file, read a strip or a tile at a time. */
-#include "io/colour.h"
+#include "io/decoders/colour.h"
 #include "io/decoders/decoding.h"
 #include "io/decoders/tiff_pages.h"
 #include "io/decoders/tiff_samples.h"

@@ -2,7 +2,7 @@
 #ifndef IO_DECODERS_TIFF_PAGES_H
 #define IO_DECODERS_TIFF_PAGES_H
 
-#include "io/tiff_stream.h"
+#include "io/common/tiff_stream.h"
 
 typedef struct tiff_pages {
     uint64_t first; /* the offset of its directory */

@@ -1,10 +1,9 @@
 #include "io/decoders/unsupported_formats.h"
 
-#include "io/bytes.h"
+#include "io/common/bytes.h"
 #include "io/decoders/exif.h"
-#include "io/path.h"
-
-#include <strings.h>
+#include "platform/files/path.h"
+#include "platform/text.h"
 
 #define SIGNATURE(offset, literal, format)                                                         \
     {                                                                                              \
@@ -101,7 +100,7 @@ static const char *camera_format(const char *name, const exif *tags)
     }
     for (int index = 0; index < CAMERA_COUNT; index++) {
         const char *maker = cameras[index].maker;
-        if (strcasecmp(path_extension(name), cameras[index].extension) == 0 ||
+        if (os_compare_ignoring_case(os_path_extension(name), cameras[index].extension) == 0 ||
             (raw && maker && exif_text_starts(tags, tags->first_directory, EXIF_MAKER, maker))) {
             return cameras[index].format;
         }
@@ -120,7 +119,7 @@ const char *unsupported_format_name(const char *name, const uint8_t *bytes, size
     if (BYTES_MATCH(bytes, size, 4, "ftyp")) {
         return media_format(bytes, size);
     }
-    if (BYTES_MATCH(bytes, size, 0, "<?xml") && memmem(bytes, size, "<svg", 4)) {
+    if (BYTES_MATCH(bytes, size, 0, "<?xml") && BYTES_FIND(bytes, size, "<svg")) {
         return "SVG";
     }
     exif tags;

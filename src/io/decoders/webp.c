@@ -1,4 +1,4 @@
-#include "io/bytes.h"
+#include "io/common/bytes.h"
 #include "io/decoders/decoding.h"
 #include "io/decoders/exif.h"
 

@@ -2,7 +2,7 @@
 #ifndef IO_ENCODERS_DEFLATE_H
 #define IO_ENCODERS_DEFLATE_H
 
-#include "io/buffer.h"
+#include "io/common/buffer.h"
 
 typedef struct deflater deflater;
 

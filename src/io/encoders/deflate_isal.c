@@ -1,5 +1,5 @@
 /* Each call makes deflate blocks that stand alone, so the settings can follow the picture. */
-#include "io/bytes.h"
+#include "io/common/bytes.h"
 #include "io/encoders/deflate.h"
 
 #include <isa-l/igzip_lib.h>

@@ -1,6 +1,6 @@
 /* stb_image_write compresses only a whole stream at once, so the rows are gathered first. */
+#include "io/common/stb.h"
 #include "io/encoders/deflate.h"
-#include "io/stb.h"
 
 #include <stdlib.h>
 

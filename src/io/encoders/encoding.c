@@ -1,6 +1,6 @@
 #include "io/encoders/encoding.h"
 
-#include "io/vectorised.h"
+#include "io/encoders/vectorised.h"
 
 #include <string.h>
 

@@ -2,8 +2,10 @@
 #ifndef IO_ENCODERS_ENCODING_H
 #define IO_ENCODERS_ENCODING_H
 
-#include "io/buffer.h"
-#include "io/save.h"
+#include "io/common/buffer.h"
+#include "io/encoders/options.h"
+
+#include <filterscope/frame.h>
 
 typedef struct encoding {
     const fsc_frame *frame; /* in host memory; its `opaque` flag is exact */

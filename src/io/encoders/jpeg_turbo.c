@@ -1,5 +1,5 @@
+#include "io/common/jpeg_errors.h"
 #include "io/encoders/encoding.h"
-#include "io/jpeg_errors.h"
 
 #include <stdlib.h>
 

@@ -1,11 +1,11 @@
 /* Every row gets the Paeth filter, and each band of rows becomes a chunk while it is in cache. */
-#include "io/bytes.h"
+#include "io/common/bytes.h"
+#include "io/common/png_chain.h"
+#include "io/common/png_chunk.h"
+#include "io/common/stb.h"
 #include "io/encoders/deflate.h"
 #include "io/encoders/encoding.h"
-#include "io/png_chain.h"
-#include "io/png_chunk.h"
-#include "io/stb.h"
-#include "io/vectorised.h"
+#include "io/encoders/vectorised.h"
 
 #include <stdlib.h>
 

@@ -1,6 +1,6 @@
 #include "io/encoders/table.h"
 
-#include <strings.h>
+#include "platform/text.h"
 
 #if IO_WITH_ISAL
 #define PNG_LIBRARY "ISA-L"
@@ -53,7 +53,7 @@ const encoder *encoder_find(const char *extension)
 {
     for (int index = 0; encoder_at(index); index++) {
         for (const char *const *known = encoders[index].extensions; *known; known++) {
-            if (strcasecmp(*known, extension) == 0) {
+            if (os_compare_ignoring_case(*known, extension) == 0) {
                 return &encoders[index];
             }
         }

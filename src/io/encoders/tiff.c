@@ -1,6 +1,6 @@
 /* LZW with a predictor: lossless, and read by every program that reads TIFF. */
+#include "io/common/tiff_stream.h"
 #include "io/encoders/encoding.h"
-#include "io/tiff_stream.h"
 
 #include <stdlib.h>
 

@@ -1,9 +1,9 @@
 #include "viewer/model/browser.h"
 
-#include "io/folder.h"
-#include "io/path.h"
+#include "io/files/folder.h"
 #include "io/sample.h"
-#include "platform/watch.h"
+#include "platform/files/path.h"
+#include "platform/files/watch.h"
 #include "viewer/model/messages.h"
 
 #include <stdlib.h>
@@ -64,12 +64,12 @@ static fsc_status run_load(worker_job *job, fsc_error *error)
     load->result.stamp = os_stamp_for_reading(load->path);
     fsc_status status = load->path ? image_load(load->path, &load->options, &decoded, error)
                                    : sample_load(&decoded, error);
-    messages_trace("decode %s", load->path ? path_name(load->path) : SAMPLE_NAME);
+    messages_trace("decode %s", load->path ? os_path_name(load->path) : SAMPLE_NAME);
     if (status != FSC_OK) {
         return status;
     }
     load->result.notes = decoded.notes;
-    return picture_create(&decoded.frame, load->path ? path_name(load->path) : SAMPLE_NAME,
+    return picture_create(&decoded.frame, load->path ? os_path_name(load->path) : SAMPLE_NAME,
                           &load->result.decoded, error);
 }
 
@@ -234,7 +234,7 @@ static fsc_status add_path(path_list *files, const char *path, fsc_error *error)
         return path_list_add(files, path, error);
     }
     size_t before = files->count;
-    fsc_status status = folder_list_images(path, files, error);
+    fsc_status status = image_list_folder(path, files, error);
     if (status == FSC_OK && files->count == before) {
         return fsc_fail(error, FSC_ERROR_IO, "%s: the folder has no images", path);
     }
@@ -278,7 +278,7 @@ fsc_status browser_wait(image_browser *self, fsc_error *error)
 void browser_watch(image_browser *self)
 {
     const char *path = path_at(self, self->shown.index);
-    if (path && !path_is_standard(path) && os_watch_changed(&self->watch, path)) {
+    if (path && !os_path_is_standard(path) && os_watch_changed(&self->watch, path)) {
         self->stale = true;
     }
 }

@@ -1,6 +1,6 @@
 #include "viewer/model/chain_list.h"
 
-#include "io/path.h"
+#include "platform/files/path.h"
 #include "viewer/model/chains.h"
 #include "viewer/model/messages.h"
 
@@ -95,7 +95,7 @@ static fsc_status rename_if_taken(const chain_list *list, chain_entry *entry,
     for (int number = 2; !name || source_has(source, name) || chain_list_find(list, name) >= 0;
          number++) {
         free(name);
-        name = path_format("%s-%d", entry->name, number);
+        name = os_path_format("%s-%d", entry->name, number);
         if (!name) {
             return fsc_fail(error, FSC_ERROR_MEMORY, "out of memory");
         }

@@ -1,7 +1,7 @@
 #include "viewer/model/saver.h"
 
-#include "io/path.h"
 #include "io/save.h"
+#include "platform/files/path.h"
 #include "platform/terminal.h"
 #include "platform/text.h"
 #include "viewer/model/chains.h"
@@ -66,14 +66,14 @@ static fsc_status run_save(worker_job *job, fsc_error *error)
 {
     save_job *save = (save_job *)job;
     fsc_frame filtered = {0};
-    char *stem = path_stem(save->source->name);
+    char *stem = os_path_stem(save->source->name);
     fsc_status status = stem ? FSC_OK : fsc_fail(error, FSC_ERROR_MEMORY, "out of memory");
     if (status == FSC_OK && save->chain) {
         status = filter(save, &filtered, error);
     }
     if (status == FSC_OK) {
         save_options options = {.chain_json = save->json.bytes};
-        status = save_numbered(save->folder, path_is_standard(stem) ? "input" : stem,
+        status = save_numbered(save->folder, os_path_is_standard(stem) ? "input" : stem,
                                save->chain ? &filtered : &save->source->frame, &options,
                                &save->path, error);
     }

@@ -1,7 +1,7 @@
 #include "viewer/model/video.h"
 
-#include "io/file.h"
-#include "io/raw_reader.h"
+#include "io/files/file.h"
+#include "io/video/raw_reader.h"
 #include "platform/clock.h"
 #include "platform/thread.h"
 

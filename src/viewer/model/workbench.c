@@ -1,7 +1,7 @@
 #include "viewer/model/workbench.h"
 
-#include "io/path.h"
 #include "platform/clock.h"
+#include "platform/files/path.h"
 #include "platform/wording/spelling.h"
 
 #include <math.h>
@@ -215,7 +215,7 @@ void workbench_drop(workbench *bench, const char *const *paths, int count)
     const char **images = (const char **)calloc((size_t)count, sizeof *images);
     int image_count = 0;
     for (int i = 0; images && i < count; i++) {
-        if (!os_same_name(path_extension(paths[i]), "json")) {
+        if (!os_same_name(os_path_extension(paths[i]), "json")) {
             images[image_count++] = paths[i];
         } else if (drop_config(bench, paths[i], &error) != FSC_OK) {
             messages_notice(&bench->board, NOTICE_WARNING, "%s", error.message);

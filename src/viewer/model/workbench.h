@@ -3,7 +3,7 @@
 #ifndef VIEWER_MODEL_WORKBENCH_H
 #define VIEWER_MODEL_WORKBENCH_H
 
-#include "platform/watch.h"
+#include "platform/files/watch.h"
 #include "viewer/model/browser.h"
 #include "viewer/model/chain_list.h"
 #include "viewer/model/keymap.h"

@@ -1,0 +1,106 @@
+#include "io/common/tiff_stream.h"
+
+#include "platform/thread.h"
+
+#include <stdio.h>
+#include <string.h>
+
+/* Before libtiff 4.5, message handlers are global and are not always told whose message it is. */
+static _Thread_local tiff_stream *current;
+static os_once_flag handlers_set;
+
+FSC_PRINTF(2, 0) static void keep_error(const char *module, const char *format, va_list arguments)
+{
+    (void)module;
+    if (current && !current->complaint[0]) {
+        vsnprintf(current->complaint, sizeof current->complaint, format, arguments);
+    }
+}
+
+/* These codecs only warn of damage, and go on with made-up pixels. */
+FSC_PRINTF(2, 0) static void keep_warning(const char *module, const char *format, va_list arguments)
+{
+    if (module && (strcmp(module, "JPEGLib") == 0 || strncmp(module, "Fax", 3) == 0 ||
+                   strcmp(module, "PackBitsDecode") == 0)) {
+        keep_error(module, format, arguments);
+    }
+}
+
+static void set_handlers(void)
+{
+    TIFFSetErrorHandler(keep_error);
+    TIFFSetWarningHandler(keep_warning);
+}
+
+static toff_t stream_size(thandle_t handle)
+{
+    const tiff_stream *stream = handle;
+    return stream->written ? stream->written->size : stream->size;
+}
+
+static tmsize_t stream_read(thandle_t handle, void *bytes, tmsize_t wanted)
+{
+    tiff_stream *stream = handle;
+    uint64_t size = stream_size(handle);
+    uint64_t left = stream->offset < size ? size - stream->offset : 0;
+    size_t count = left < (uint64_t)wanted ? left : (size_t)wanted;
+    if (count > 0) {
+        memcpy(bytes, (stream->written ? stream->written->bytes : stream->bytes) + stream->offset,
+               count);
+    }
+    stream->offset += count;
+    if (count > 0 && stream->offset > stream->furthest) {
+        stream->furthest = stream->offset;
+    }
+    stream->ran_out |= count < (size_t)wanted;
+    return (tmsize_t)count;
+}
+
+static tmsize_t stream_write(thandle_t handle, void *bytes, tmsize_t count)
+{
+    tiff_stream *stream = handle;
+    buffer *file = stream->written;
+    size_t end = stream->offset + (size_t)count;
+    size_t growth = end > file->size ? end - file->size : 0;
+    uint8_t *added = buffer_reserve(file, growth);
+    if (!added) {
+        return -1;
+    }
+    memset(added, 0, growth);
+    memcpy(file->bytes + stream->offset, bytes, (size_t)count);
+    file->size += growth;
+    stream->offset = end;
+    return count;
+}
+
+static toff_t stream_seek(thandle_t handle, toff_t offset, int whence)
+{
+    tiff_stream *stream = handle;
+    toff_t base = whence == SEEK_END ? stream_size(handle) : 0;
+    stream->offset = offset + (whence == SEEK_CUR ? stream->offset : base);
+    return stream->offset;
+}
+
+static int stream_close(thandle_t handle)
+{
+    (void)handle;
+    return 0;
+}
+
+TIFF *tiff_stream_open(tiff_stream *stream, const char *mode)
+{
+    os_once(&handlers_set, set_handlers);
+    current = stream;
+    TIFF *file = TIFFClientOpen("TIFF", mode, stream, stream_read, stream_write, stream_seek,
+                                stream_close, stream_size, NULL, NULL);
+    current = file ? stream : NULL;
+    return file;
+}
+
+void tiff_stream_close(TIFF *file)
+{
+    if (file) {
+        TIFFClose(file);
+    }
+    current = NULL;
+}

@@ -1,0 +1,58 @@
+#include "platform/files/watch.h"
+
+#include "platform/clock.h"
+
+#include <stdlib.h>
+#include <sys/stat.h>
+
+enum { FILE_CLOCK_TICK_NANOSECONDS = 20000000, MOST_POLLS_WHILE_CHANGING = 4 };
+
+os_file_stamp os_stamp_file(const char *path)
+{
+    struct stat status;
+    if (!path || stat(path, &status) != 0 || !S_ISREG(status.st_mode)) {
+        return (os_file_stamp){0};
+    }
+    return (os_file_stamp){status.st_dev, status.st_ino, (uint64_t)status.st_size,
+                           (int64_t)status.st_ctim.tv_sec * 1000000000 + status.st_ctim.tv_nsec};
+}
+
+static bool is_fresh(os_file_stamp stamp)
+{
+    return llabs(os_calendar_nanoseconds() - stamp.changed) < FILE_CLOCK_TICK_NANOSECONDS;
+}
+
+os_file_stamp os_stamp_for_reading(const char *path)
+{
+    os_file_stamp stamp = os_stamp_file(path);
+    if (is_fresh(stamp)) {
+        stamp.changed = -1;
+    }
+    return stamp;
+}
+
+void os_wait_for_stable_stamp(const char *path)
+{
+    if (is_fresh(os_stamp_file(path))) {
+        os_sleep(FILE_CLOCK_TICK_NANOSECONDS * 1e-9);
+    }
+}
+
+bool os_same_stamp(os_file_stamp first, os_file_stamp second)
+{
+    return first.device == second.device && first.number == second.number &&
+           first.size == second.size && first.changed == second.changed;
+}
+
+bool os_watch_changed(os_watch *watch, const char *path)
+{
+    os_file_stamp now = os_stamp_file(path);
+    bool steady = os_same_stamp(now, watch->polled);
+    watch->polled = now;
+    bool changed = !os_same_stamp(now, watch->loaded);
+    if (changed && !steady && ++watch->polls_while_changing < MOST_POLLS_WHILE_CHANGING) {
+        return false;
+    }
+    watch->polls_while_changing = 0;
+    return changed;
+}
