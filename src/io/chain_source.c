@@ -44,7 +44,7 @@ static fsc_status find_user_path(char **path, fsc_error *error)
     return *path ? FSC_OK : out_of_memory(error);
 }
 
-/* A file_screen. Only a PNG may be larger than a config. */
+/* A file_check. Only a PNG may be larger than a config. */
 static fsc_status check_size(const char *name, const uint8_t *start, size_t size, fsc_error *error)
 {
     if (size > FSC_MAX_CONFIG_BYTES && !png_has_signature(start, size)) {
@@ -55,7 +55,7 @@ static fsc_status check_size(const char *name, const uint8_t *start, size_t size
 
 static fsc_status read_config_file(const char *path, buffer *contents, fsc_error *error)
 {
-    const fsc_status status = file_read_screened(path, largest_png, check_size, contents, error);
+    const fsc_status status = file_read_checked(path, largest_png, check_size, contents, error);
     if (status == FSC_ERROR_IO || status == FSC_ERROR_LIMIT) {
         return fsc_fail(error, FSC_ERROR_CONFIG, "%s", error->message);
     }
@@ -108,8 +108,9 @@ static bool has_chain(const fsc_config *config, const char *name)
 }
 
 /* Puts a chain first in `config`, under a name that neither of `others` has. Those may be NULL. */
-static fsc_status put_apart(fsc_config *config, const fsc_config *const others[2], const char *name,
-                            const char *origin, const fsc_chain *chain, fsc_error *error)
+static fsc_status add_with_free_name(fsc_config *config, const fsc_config *const others[2],
+                                     const char *name, const char *origin, const fsc_chain *chain,
+                                     fsc_error *error)
 {
     char *unique = strdup(name);
     for (int number = 2; unique && (has_chain(others[0], unique) || has_chain(others[1], unique));
@@ -125,24 +126,25 @@ static fsc_status put_apart(fsc_config *config, const fsc_config *const others[2
 
 /* Puts `count` of the given chains, from `first` on, at the front of `config`, renaming those whose
  * names the source has. Each addition copies the config, so they are joined by halves. */
-static fsc_status put_all_apart(fsc_config *config, const chain_source *source,
-                                const fsc_config *given, int first, int count, fsc_error *error)
+static fsc_status add_all_with_free_names(fsc_config *config, const chain_source *source,
+                                          const fsc_config *given, int first, int count,
+                                          fsc_error *error)
 {
     if (count == 1) {
         const char *name = fsc_config_chain_name(given, first);
         const fsc_config *others[] = {source->config,
                                       has_chain(source->config, name) ? given : NULL};
-        return put_apart(config, others, name, source->request.config_path,
-                         fsc_config_chain(given, first), error);
+        return add_with_free_name(config, others, name, source->request.config_path,
+                                  fsc_config_chain(given, first), error);
     }
     const int half = count / 2;
     fsc_config *front = NULL;
     fsc_status status = fsc_config_create(&front, error);
     if (status == FSC_OK) {
-        status = put_all_apart(front, source, given, first, half, error);
+        status = add_all_with_free_names(front, source, given, first, half, error);
     }
     if (status == FSC_OK) {
-        status = put_all_apart(config, source, given, first + half, count - half, error);
+        status = add_all_with_free_names(config, source, given, first + half, count - half, error);
     }
     if (status == FSC_OK) {
         status = fsc_config_overlay(config, front, error);
@@ -162,9 +164,9 @@ static fsc_status select_chain(const fsc_config *config, const char *name, int *
     return name ? fsc_config_find_chain(config, name, index, error) : FSC_OK;
 }
 
-/* A JSON file's chains take the place of the defaults. Those that cannot be saved where they came
- * from, such as a PNG's, join them. */
-static fsc_status adopt(chain_source *source, const fsc_config *given, fsc_error *error)
+/* Uses the chains of -c. A JSON file's replace the default ones. Those that cannot be saved where
+ * they came from, such as a PNG's, are added to the default ones. */
+static fsc_status use_given_config(chain_source *source, const fsc_config *given, fsc_error *error)
 {
     const chain_request *request = &source->request;
     const int count = fsc_config_chain_count(given);
@@ -185,7 +187,7 @@ static fsc_status adopt(chain_source *source, const fsc_config *given, fsc_error
     fsc_config *renamed = NULL;
     status = fsc_config_create(&renamed, error);
     if (status == FSC_OK) {
-        status = put_all_apart(renamed, source, given, 0, count, error);
+        status = add_all_with_free_names(renamed, source, given, 0, count, error);
     }
     if (status == FSC_OK) {
         status = fsc_config_overlay(source->config, renamed, error);
@@ -208,7 +210,7 @@ static fsc_status load_config_option(chain_source *source, fsc_error *error)
     fsc_status status = parse_file(path, &given, &is_png, error);
     if (status == FSC_OK) {
         source->config_is_json = !is_png && source->config_path;
-        status = adopt(source, given, error);
+        status = use_given_config(source, given, error);
     }
     fsc_config_destroy(given);
     return status;
@@ -231,7 +233,7 @@ static fsc_status load_specs(chain_source *source, fsc_error *error)
     }
     if (status == FSC_OK) {
         const fsc_config *others[] = {source->config, own.config};
-        status = put_apart(source->config, others, spec_name, spec_source, chain, error);
+        status = add_with_free_name(source->config, others, spec_name, spec_source, chain, error);
     }
     source->selected = 0;
     fsc_config_destroy(own.config);

@@ -11,11 +11,11 @@
 #include <stdio.h>
 #include <string.h>
 
-/* The largest picture, as four floats a pixel, is a little under this. */
+/* A file of the largest picture, with four floats a pixel, is a little smaller than this. */
 #define MOST_FILE_BYTES (SIZE_MAX > UINT32_MAX ? (size_t)(8ULL << 30) : SIZE_MAX / 4)
 
-static fsc_status name_the_file(const char *name, fsc_status status, const fsc_error *cause,
-                                fsc_error *error)
+static fsc_status prefix_with_name(const char *name, fsc_status status, const fsc_error *cause,
+                                   fsc_error *error)
 {
     return status == FSC_OK ? FSC_OK : fsc_fail(error, status, "%s: %s", name, cause->message);
 }
@@ -81,15 +81,14 @@ fsc_status image_decode(const char *name, const uint8_t *bytes, size_t size,
     if (status != FSC_OK) {
         image_destroy(result);
     }
-    return name_the_file(name, status, &cause, error);
+    return prefix_with_name(name, status, &cause, error);
 }
 
-/* Keeps a film, or a picture past the limits, from being read whole only to be refused. Every
- * decoder checks the size as soon as it knows it, and before it misses the rest of the file. */
-static fsc_status screen_start(const char *name, const uint8_t *start, size_t size,
-                               fsc_error *error)
+/* Refuses a video, or a picture past the size limits, from the start of its file, so that the rest
+ * need not be read. It relies on each decoder checking the size before it looks for the pixels. */
+static fsc_status check_start(const char *name, const uint8_t *start, size_t size, fsc_error *error)
 {
-    if (size > FILE_FIRST_SCREENED) {
+    if (size > FILE_FIRST_CHECKED) {
         return FSC_OK;
     }
     fsc_error cause = {0};
@@ -102,7 +101,7 @@ static fsc_status screen_start(const char *name, const uint8_t *start, size_t si
         status = reader->decode(&job) == FSC_ERROR_LIMIT ? FSC_ERROR_LIMIT : FSC_OK;
         buffer_destroy(&job.profile);
     }
-    return name_the_file(name, status, &cause, error);
+    return prefix_with_name(name, status, &cause, error);
 }
 
 fsc_status image_load(const char *path, const image_options *options, image *result,
@@ -110,7 +109,7 @@ fsc_status image_load(const char *path, const image_options *options, image *res
 {
     buffer contents;
     *result = (image){0};
-    fsc_status status = file_read_screened(path, MOST_FILE_BYTES, screen_start, &contents, error);
+    fsc_status status = file_read_checked(path, MOST_FILE_BYTES, check_start, &contents, error);
     if (status == FSC_OK) {
         status = image_decode(file_input_name(path), contents.bytes, contents.size, options, result,
                               error);

@@ -70,7 +70,7 @@ fsc_status save_check_size(const char *path, const save_options *options, const 
 
 /* `name` is for messages. */
 static fsc_status encode(const char *name, const encoder *writer, fsc_frame frame,
-                         const save_options *options, buffer *file, notes *remarks,
+                         const save_options *options, buffer *file, notes *save_notes,
                          fsc_error *error)
 {
     fsc_status status = check_size(name, writer, &frame, error);
@@ -88,20 +88,20 @@ static fsc_status encode(const char *name, const encoder *writer, fsc_frame fram
         return fsc_fail(error, status, "cannot write %s: %s", name, cause.message);
     }
     if (!frame.opaque && !writer->keeps_alpha) {
-        notes_add(remarks, "%s has no transparency, so the picture was put on white",
+        notes_add(save_notes, "%s has no transparency, so the picture was put on white",
                   writer->format);
     }
     return FSC_OK;
 }
 
 fsc_status save_image(const char *path, const fsc_frame *frame, const save_options *options,
-                      notes *remarks, fsc_error *error)
+                      notes *save_notes, fsc_error *error)
 {
     const encoder *writer = NULL;
     buffer file = {0};
     fsc_status status = choose_encoder(path, options, &writer, error);
     if (status == FSC_OK) {
-        status = encode(path, writer, *frame, options, &file, remarks, error);
+        status = encode(path, writer, *frame, options, &file, save_notes, error);
     }
     if (status == FSC_OK) {
         status = file_write(path, file.bytes, file.size, error);

@@ -25,9 +25,9 @@ fsc_status save_check_size(const char *path, const save_options *options, const 
 
 /* Writes as file_write does. The frame is in host or pinned memory, with any stride and origin;
  * it is saved with no alpha channel if it is opaque, whether or not its flag says so.
- * `options` and `remarks` may be NULL; notes are added to what `remarks` holds. */
+ * `options` and `save_notes` may be NULL; notes are added to what `save_notes` holds. */
 fsc_status save_image(const char *path, const fsc_frame *frame, const save_options *options,
-                      notes *remarks, fsc_error *error);
+                      notes *save_notes, fsc_error *error);
 
 /* Writes FOLDER/STEM-NNN.png with the first free number from 001, never over a file, making the
  * folder if need be. A NULL folder is the current one. The caller frees `*path`. */

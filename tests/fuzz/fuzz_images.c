@@ -15,17 +15,18 @@ typedef struct canvas {
     int filling;
 } canvas;
 
-static fsc_status lend(void *lender, int width, int height, fsc_frame *frame, fsc_error *error)
+static fsc_status provide_frame(void *provider, int width, int height, fsc_frame *frame,
+                                fsc_error *error)
 {
-    canvas *lent = lender;
+    canvas *target = provider;
     size_t size = (size_t)width * (size_t)height * 4;
-    lent->pixels = size / 4 <= MOST_PIXELS ? malloc(size) : NULL;
-    if (!lent->pixels) {
+    target->pixels = size / 4 <= MOST_PIXELS ? malloc(size) : NULL;
+    if (!target->pixels) {
         return fsc_fail(error, FSC_ERROR_MEMORY, "too large to try quickly");
     }
-    memset(lent->pixels, lent->filling, size);
+    memset(target->pixels, target->filling, size);
     *frame = (fsc_frame){
-        .pixels = lent->pixels, .stride = (size_t)width * 4, .width = width, .height = height};
+        .pixels = target->pixels, .stride = (size_t)width * 4, .width = width, .height = height};
     return FSC_OK;
 }
 
@@ -41,11 +42,11 @@ static uint32_t hash(const uint32_t *pixels, size_t count)
 /* Returns a hash of the picture, or 0 if it is refused. */
 static uint32_t decode(const uint8_t *bytes, size_t size, int filling)
 {
-    canvas lent = {.filling = filling};
+    canvas target = {.filling = filling};
     image picture;
     fsc_error error = {0};
     uint32_t sum = 0;
-    const image_options options = {.lend = lend, .lender = &lent};
+    const image_options options = {.provide_frame = provide_frame, .provider = &target};
     if (image_decode("input", bytes, size, &options, &picture, &error) == FSC_OK) {
         if (picture.frame.opaque != fsc_frame_scan_opaque(&picture.frame)) {
             abort();
@@ -55,7 +56,7 @@ static uint32_t decode(const uint8_t *bytes, size_t size, int filling)
         abort();
     }
     image_destroy(&picture);
-    free(lent.pixels);
+    free(target.pixels);
     return sum;
 }
 

@@ -16,7 +16,7 @@ typedef fsc_status file_list_visitor(void *data, const char *written, const char
 fsc_status file_list_parse(const uint8_t *bytes, size_t size, file_list_visitor *visit, void *data,
                            fsc_error *error);
 
-/* A file_screen, which refuses an input that has too many lines, or no line at all. */
+/* A file_check, which refuses an input that has too many lines, or no line at all. */
 fsc_status file_list_screen(const char *name, const uint8_t *start, size_t size, fsc_error *error);
 
 #endif

@@ -138,8 +138,8 @@ static fsc_status add_listed(void *data, const char *written, const char *bare)
 static fsc_status add_list(input_search *work)
 {
     buffer list;
-    fsc_status status = file_read_screened(work->request->list, FILE_LIST_MOST_BYTES,
-                                           file_list_screen, &list, work->error);
+    fsc_status status = file_read_checked(work->request->list, FILE_LIST_MOST_BYTES,
+                                          file_list_screen, &list, work->error);
     if (status == FSC_OK) {
         status = file_list_parse(list.bytes, list.size, add_listed, work, work->error);
     }

@@ -116,8 +116,9 @@ static fsc_status filter(batch_worker *worker, image *picture, fsc_error *error)
 static fsc_status load(batch_worker *worker, const char *input, image *picture, fsc_error *error)
 {
     batch_shared *shared = worker->shared;
-    const image_options options = {
-        .as_stored = shared->request->call->as_stored, .lend = provide_frame, .lender = worker};
+    const image_options options = {.as_stored = shared->request->call->as_stored,
+                                   .provide_frame = provide_frame,
+                                   .provider = worker};
     const uint64_t file_bytes = file_identify(input, FILE_INPUT).size;
     reserve(worker, &shared->file_budget, file_bytes);
     const fsc_status status = image_load(input, &options, picture, error);

@@ -1,4 +1,4 @@
-/* Bytes that grow. A zeroed buffer is empty. */
+/* A growable array of bytes. A zeroed buffer is empty. */
 #ifndef IO_COMMON_BUFFER_H
 #define IO_COMMON_BUFFER_H
 

@@ -1,4 +1,4 @@
-/* Numbers as files store them. Callers check the bounds. */
+/* Reads and writes little- and big-endian numbers in a file's bytes. Callers check the bounds. */
 #ifndef IO_COMMON_BYTES_H
 #define IO_COMMON_BYTES_H
 

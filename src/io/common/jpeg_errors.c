@@ -7,7 +7,7 @@ static void escape(j_common_ptr codec)
     longjmp(errors->escape, 1);
 }
 
-static void stay_quiet(j_common_ptr codec)
+static void ignore_message(j_common_ptr codec)
 {
     (void)codec;
 }
@@ -16,6 +16,6 @@ struct jpeg_error_mgr *jpeg_errors_start(jpeg_errors *errors)
 {
     jpeg_std_error(&errors->manager);
     errors->manager.error_exit = escape;
-    errors->manager.output_message = stay_quiet;
+    errors->manager.output_message = ignore_message;
     return &errors->manager;
 }

@@ -12,8 +12,8 @@ static os_once_flag handlers_set;
 FSC_PRINTF(2, 0) static void keep_error(const char *module, const char *format, va_list arguments)
 {
     (void)module;
-    if (current && !current->complaint[0]) {
-        vsnprintf(current->complaint, sizeof current->complaint, format, arguments);
+    if (current && !current->first_error[0]) {
+        vsnprintf(current->first_error, sizeof current->first_error, format, arguments);
     }
 }
 
@@ -52,7 +52,7 @@ static tmsize_t stream_read(thandle_t handle, void *bytes, tmsize_t wanted)
     if (count > 0 && stream->offset > stream->furthest) {
         stream->furthest = stream->offset;
     }
-    stream->ran_out |= count < (size_t)wanted;
+    stream->past_end |= count < (size_t)wanted;
     return (tmsize_t)count;
 }
 

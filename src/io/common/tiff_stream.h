@@ -12,9 +12,9 @@ typedef struct tiff_stream {
     size_t size;
     buffer *written;
     uint64_t offset;
-    uint64_t furthest;   /* the end of what has been read */
-    bool ran_out;        /* something that the file points to is past its end */
-    char complaint[200]; /* the first error, or warning of damaged pixels; empty if none */
+    uint64_t furthest;     /* the end of what has been read */
+    bool past_end;         /* something that the file points to is past its end */
+    char first_error[200]; /* the first error, or warning of damaged pixels; empty if none */
 } tiff_stream;
 
 /* `mode` is TIFFOpen's. NULL on failure. */

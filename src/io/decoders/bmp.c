@@ -41,7 +41,7 @@ static fsc_status read_header(bmp *file)
     decoding *job = file->job;
     if (job->size < FILE_HEADER + CORE_HEADER ||
         job->size < FILE_HEADER + bytes_little32(job->bytes + FILE_HEADER)) {
-        return decoding_cut_short(job);
+        return decoding_truncated(job);
     }
     file->data_offset = bytes_little32(job->bytes + 10);
     file->header_size = bytes_little32(job->bytes + FILE_HEADER);
@@ -66,10 +66,10 @@ static fsc_status read_header(bmp *file)
                      ? bits == 4
                      : bits == 24 || (bits >= 1 && bits <= 32 && (bits & (bits - 1)) == 0);
     if (!suits || file->data_offset < FILE_HEADER + file->header_size) {
-        return decoding_damaged(job, "its header is wrong");
+        return decoding_corrupt(job, "its header is wrong");
     }
     fsc_status status = decoding_start(job, file->width, file->height);
-    return status == FSC_OK && file->data_offset > job->size ? decoding_cut_short(job) : status;
+    return status == FSC_OK && file->data_offset > job->size ? decoding_truncated(job) : status;
 }
 
 /* Entries that the file lacks are black, as Windows shows them. */
@@ -99,7 +99,7 @@ static fsc_status read_fields(bmp *file)
     static const uint32_t usual[2][4] = {{0x7C00, 0x3E0, 0x1F, 0}, {0xFF0000, 0xFF00, 0xFF, 0}};
     size_t given = file->compression == ALPHA_FIELDS || file->header_size >= 56 ? 4 : 3;
     if (file->compression != PLAIN && file->data_offset < FILE_HEADER + INFO_HEADER + 4 * given) {
-        return decoding_damaged(file->job, "its bit fields are missing");
+        return decoding_corrupt(file->job, "its bit fields are missing");
     }
     for (size_t channel = 0; channel < 4; channel++) {
         uint32_t mask = usual[file->bits > 16][channel];
@@ -113,7 +113,7 @@ static fsc_status read_fields(bmp *file)
             file->shifts[channel]++;
         }
         if (mask & (mask + 1)) {
-            return decoding_damaged(file->job, "a bit field has a gap");
+            return decoding_corrupt(file->job, "a bit field has a gap");
         }
         file->maxima[channel] = mask;
         while ((uint64_t)mask >> file->job->deep_bits) {
@@ -152,7 +152,7 @@ static fsc_status read_rows(const bmp *file)
     uint64_t used = ((uint64_t)file->width * file->bits + 7) / 8;
     uint64_t stride = (used + 3) / 4 * 4;
     if (file->data_offset + stride * (uint64_t)(file->height - 1) + used > file->job->size) {
-        return decoding_cut_short(file->job);
+        return decoding_truncated(file->job);
     }
     uint8_t any_alpha = 0;
     for (int64_t y = 0; y < file->height; y++) {
@@ -172,13 +172,13 @@ static fsc_status read_rows(const bmp *file)
     return FSC_OK;
 }
 
-typedef struct pen {
+typedef struct position {
     int64_t x;
     int64_t y;
-} pen;
+} position;
 
 /* `step` is 0 to repeat one byte and 1 to copy. Writers often overrun a row into its padding. */
-static void draw_run(const bmp *file, pen *at, const uint8_t *bytes, size_t step, size_t count)
+static void draw_run(const bmp *file, position *at, const uint8_t *bytes, size_t step, size_t count)
 {
     for (size_t index = 0; index < count; index++, at->x++) {
         uint8_t byte = bytes[index * file->bits / 8 * step];
@@ -195,9 +195,9 @@ static fsc_status read_runs(const bmp *file)
     const uint8_t *next = file->job->bytes + file->data_offset;
     const uint8_t *end = file->job->bytes + file->job->size;
     decoding_clear(file->job, NULL);
-    for (pen at = {0, 0}; at.y < file->height;) {
+    for (position at = {0, 0}; at.y < file->height;) {
         if (end - next < 2) {
-            return decoding_cut_short(file->job);
+            return decoding_truncated(file->job);
         }
         size_t count = next[0];
         size_t code = next[1];
@@ -205,21 +205,21 @@ static fsc_status read_runs(const bmp *file)
                        : code == JUMP       ? 2
                                             : (code * file->bits + 15) / 16 * 2;
         if ((size_t)(end - next) < 2 + extra) {
-            return decoding_cut_short(file->job);
+            return decoding_truncated(file->job);
         }
         if (count > 0) {
             draw_run(file, &at, next + 1, 0, count);
         } else if (code == END_OF_ROW) {
-            at = (pen){0, at.y + 1};
+            at = (position){0, at.y + 1};
         } else if (code == END_OF_PICTURE) {
             break;
         } else if (code == JUMP) {
-            at = (pen){at.x + next[2], at.y + next[3]};
+            at = (position){at.x + next[2], at.y + next[3]};
         } else {
             draw_run(file, &at, next + 2, 1, code);
         }
         if (at.x > file->width + 8) {
-            return decoding_damaged(file->job, "a run passes the end of its row");
+            return decoding_corrupt(file->job, "a run passes the end of its row");
         }
         next += 2 + extra;
     }
@@ -234,7 +234,7 @@ static fsc_status read_profile(const bmp *file)
     }
     uint64_t start = (uint64_t)header_field(file, 112) + FILE_HEADER;
     if (start + header_field(file, 116) > file->job->size) {
-        return decoding_cut_short(file->job);
+        return decoding_truncated(file->job);
     }
     buffer_append(&file->job->profile, file->job->bytes + start, header_field(file, 116));
     return FSC_OK;

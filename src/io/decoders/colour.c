@@ -30,7 +30,7 @@ static cmsHTRANSFORM make_transform(cmsHPROFILE profile, cmsUInt32Number layout,
 }
 
 /* Most profiles are some maker's sRGB. Converting those would only add rounding, and time. */
-static bool is_standard(cmsHPROFILE profile)
+static bool is_srgb(cmsHPROFILE profile)
 {
     enum { STEPS = 6, CUBE = STEPS * STEPS * STEPS, GREYS = 52, COUNT = CUBE + GREYS };
     uint8_t before[COUNT][4] = {{0}};
@@ -113,7 +113,7 @@ static bool apply_profile(fsc_frame *frame, bool cmyk, const buffer *bytes, note
         } else if (cmsGetColorSpace(profile) == cmsSigGrayData) {
             converted = is_grey(frame) && convert_greys(frame, profile);
         } else {
-            converted = is_standard(profile) || convert_colours(frame, profile, TYPE_RGBA_8);
+            converted = is_srgb(profile) || convert_colours(frame, profile, TYPE_RGBA_8);
         }
         cmsCloseProfile(profile);
     }

@@ -12,15 +12,16 @@ typedef struct image {
     fsc_frame frame;
     const char *format; /* such as "JPEG"; a constant */
     notes notes;
-    bool borrowed; /* the pixels came from the options' `lend`, and are not to be released */
+    bool borrowed; /* the pixels came from the options' `provide_frame`; the caller owns them */
 } image;
 
 typedef struct image_options {
     bool as_stored; /* ignore the EXIF orientation and the ICC profile */
     /* If set, supplies the frame to decode into, so that a caller who reads many files can reuse
      * memory. It is in host or pinned memory, top row first, with no gap between rows. */
-    fsc_status (*lend)(void *lender, int width, int height, fsc_frame *frame, fsc_error *error);
-    void *lender;
+    fsc_status (*provide_frame)(void *provider, int width, int height, fsc_frame *frame,
+                                fsc_error *error);
+    void *provider;
 } image_options;
 
 #endif

@@ -7,15 +7,16 @@ fsc_status decoding_start(decoding *job, int64_t width, int64_t height)
 {
     fsc_status status = fsc_frame_check_size(width, height, job->error);
     if (status != FSC_OK) {
-        return status == FSC_ERROR_LIMIT ? status : decoding_damaged(job, "it has no pixels");
+        return status == FSC_ERROR_LIMIT ? status : decoding_corrupt(job, "it has no pixels");
     }
     if (job->size_only) {
         return FSC_ERROR_CANCELLED;
     }
     fsc_frame *frame = &job->result->frame;
-    job->result->borrowed = job->options.lend != NULL;
-    if (job->options.lend) {
-        return job->options.lend(job->options.lender, (int)width, (int)height, frame, job->error);
+    job->result->borrowed = job->options.provide_frame != NULL;
+    if (job->options.provide_frame) {
+        return job->options.provide_frame(job->options.provider, (int)width, (int)height, frame,
+                                          job->error);
     }
     return fsc_frame_create(NULL, (int)width, (int)height, FSC_MEMORY_HOST, frame, job->error);
 }
@@ -63,16 +64,16 @@ fsc_status decoding_without_end(const decoding *job, fsc_status status)
     if (status == FSC_OK) {
         notes_add(&job->result->notes, "its end marker is missing, but the picture is whole");
     }
-    return status == FSC_ERROR_IO ? decoding_cut_short(job) : status;
+    return status == FSC_ERROR_IO ? decoding_truncated(job) : status;
 }
 
-fsc_status decoding_cut_short(const decoding *job)
+fsc_status decoding_truncated(const decoding *job)
 {
     return fsc_fail(job->error, FSC_ERROR_IO, "the %s file is truncated: it ends after %zu bytes",
                     job->result->format, job->size);
 }
 
-fsc_status decoding_damaged(const decoding *job, const char *cause)
+fsc_status decoding_corrupt(const decoding *job, const char *cause)
 {
     return fsc_fail(job->error, FSC_ERROR_IO, "the %s file is corrupt: %s", job->result->format,
                     cause);

@@ -36,18 +36,18 @@ fsc_status decoding_from_copy(decoding *job, const buffer *copy, fsc_status (*de
 fsc_status decoding_without_end(const decoding *job, fsc_status status);
 
 /* These fail with a sentence that names the format. */
-fsc_status decoding_cut_short(const decoding *job);
-fsc_status decoding_damaged(const decoding *job, const char *cause);
+fsc_status decoding_truncated(const decoding *job);
+fsc_status decoding_corrupt(const decoding *job, const char *cause);
 fsc_status decoding_unsupported(const decoding *job, const char *kind);
 fsc_status decoding_out_of_memory(const decoding *job);
 
-/* The nearest byte to a sample from 0 to `maximum`. */
+/* Scales a sample from 0..`maximum` to 0..255, and rounds it. */
 static inline uint8_t decoding_round(uint32_t sample, uint32_t maximum)
 {
     return (uint8_t)(((uint64_t)sample * 255 + maximum / 2) / maximum);
 }
 
-/* The nearest byte to a sample from 0 to 1. Others are clipped, and NaN is 0. */
+/* Scales a sample from 0..1 to 0..255, and rounds it. Others are clipped, and NaN is 0. */
 static inline uint8_t decoding_round_real(double sample)
 {
     return sample >= 1 ? 255 : sample > 0 ? (uint8_t)(((int)(sample * 510) + 1) / 2) : 0;

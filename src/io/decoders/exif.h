@@ -1,4 +1,5 @@
-/* Looks up tags in EXIF data, which is laid out as a TIFF file is. What is damaged is absent. */
+/* Looks up tags in EXIF data, which is laid out as a TIFF file is. A damaged tag counts as absent.
+ */
 #ifndef IO_DECODERS_EXIF_H
 #define IO_DECODERS_EXIF_H
 

@@ -9,7 +9,7 @@ typedef struct gif {
     decoding *job;
     GifFileType *codec;
     size_t offset;
-    bool ran_out;
+    bool past_end;
     int transparent; /* an entry, or NO_TRANSPARENT_COLOR */
     uint8_t palette[256][4];
 } gif;
@@ -18,7 +18,7 @@ static int read_bytes(GifFileType *codec, GifByteType *bytes, int wanted)
 {
     gif *file = codec->UserData;
     if ((size_t)wanted > file->job->size - file->offset) {
-        file->ran_out = true;
+        file->past_end = true;
         return 0;
     }
     memcpy(bytes, file->job->bytes + file->offset, (size_t)wanted);
@@ -26,15 +26,15 @@ static int read_bytes(GifFileType *codec, GifByteType *bytes, int wanted)
     return wanted;
 }
 
-static fsc_status blame(const gif *file, int code)
+static fsc_status report_failure(const gif *file, int code)
 {
-    if (file->ran_out) {
-        return decoding_cut_short(file->job);
+    if (file->past_end) {
+        return decoding_truncated(file->job);
     }
     if (code == D_GIF_ERR_NOT_ENOUGH_MEM) {
         return decoding_out_of_memory(file->job);
     }
-    return decoding_damaged(file->job, code == D_GIF_ERR_WRONG_RECORD ? "a block is unknown"
+    return decoding_corrupt(file->job, code == D_GIF_ERR_WRONG_RECORD ? "a block is unknown"
                                                                       : "its image data is wrong");
 }
 
@@ -118,7 +118,7 @@ static fsc_status read_pixels(gif *file)
         }
     }
     free(indices);
-    return good ? FSC_OK : blame(file, file->codec->Error);
+    return good ? FSC_OK : report_failure(file, file->codec->Error);
 }
 
 static int larger(int first, int second)
@@ -135,10 +135,10 @@ static fsc_status read_first_frame(gif *file)
     }
     GifRecordType record = find_frame(file);
     if (record == TERMINATE_RECORD_TYPE) {
-        return decoding_damaged(job, "it has no picture");
+        return decoding_corrupt(job, "it has no picture");
     }
     if (record != IMAGE_DESC_RECORD_TYPE || !DGifGetImageDesc(codec)) {
-        return blame(file, codec->Error);
+        return report_failure(file, codec->Error);
     }
     /* Some writers declare a screen that is smaller than the frame. */
     const GifImageDesc *frame = &codec->Image;
@@ -156,7 +156,7 @@ fsc_status gif_decode(decoding *job)
     int code = 0;
     file.codec = DGifOpen(&file, read_bytes, &code);
     if (!file.codec) {
-        return blame(&file, code);
+        return report_failure(&file, code);
     }
     fsc_status status = read_first_frame(&file);
     DGifCloseFile(file.codec, &code);

@@ -1,5 +1,5 @@
-/* What is the same for JPEG whichever library reads the pixels: limits, metadata, and a walk to
- * the end marker, since both would fill the rest of a truncated picture with grey. */
+/* The part of reading a JPEG that is the same for libjpeg and stb_image: limits, metadata, and a
+ * check that the file is complete, since both would fill the rest of a truncated one with grey. */
 #include "io/common/bytes.h"
 #include "io/decoders/decoding.h"
 #include "io/decoders/exif.h"
@@ -15,7 +15,7 @@ enum {
 };
 
 /* What the walk over the segments has found. */
-typedef struct survey {
+typedef struct jpeg_summary {
     jpeg_segment profile_parts[256]; /* by their number, as they may come in any order */
     int frame_marker;                /* 0 until there is one */
     int components;
@@ -26,24 +26,24 @@ typedef struct survey {
     bool multi_picture;        /* it has an index of pictures that follow, such as previews */
     bool ended;                /* by an end marker */
     size_t end;
-} survey;
+} jpeg_summary;
 
 bool jpeg_file_recognises(const uint8_t *bytes, size_t size)
 {
     return BYTES_MATCH(bytes, size, 0, JPEG_SIGNATURE);
 }
 
-static bool has_every_scan(const survey *found)
+static bool has_every_scan(const jpeg_summary *found)
 {
     return found->components > 0 &&
            found->finished_coefficients >= found->components * BLOCK_COEFFICIENTS;
 }
 
-static fsc_status read_frame(decoding *job, const jpeg_segment *header, survey *found)
+static fsc_status read_frame(decoding *job, const jpeg_segment *header, jpeg_summary *found)
 {
     int marker = header->marker;
     if (header->size < FRAME_HEADER_BYTES || found->frame_marker) {
-        return decoding_damaged(job, "its frame header is wrong");
+        return decoding_corrupt(job, "its frame header is wrong");
     }
     found->frame_marker = marker;
     found->components = header->data[5];
@@ -59,10 +59,10 @@ static fsc_status read_frame(decoding *job, const jpeg_segment *header, survey *
     return decoding_start(job, bytes_big16(header->data + 3), bytes_big16(header->data + 1));
 }
 
-static fsc_status count_scan(decoding *job, const jpeg_segment *header, survey *found)
+static fsc_status count_scan(decoding *job, const jpeg_segment *header, jpeg_summary *found)
 {
     if (++found->scans > MOST_SCANS) {
-        return decoding_damaged(job, "it has more than 1,000 scans");
+        return decoding_corrupt(job, "it has more than 1,000 scans");
     }
     found->needed_scans += !has_every_scan(found);
     if (header->size < 4) {
@@ -77,7 +77,7 @@ static fsc_status count_scan(decoding *job, const jpeg_segment *header, survey *
     return FSC_OK;
 }
 
-static fsc_status read_segment(decoding *job, const jpeg_segment *segment, survey *found)
+static fsc_status read_segment(decoding *job, const jpeg_segment *segment, jpeg_summary *found)
 {
     const uint8_t *data = segment->data;
     size_t size = segment->size;
@@ -99,7 +99,7 @@ static fsc_status read_segment(decoding *job, const jpeg_segment *segment, surve
     return FSC_OK;
 }
 
-static fsc_status walk(decoding *job, survey *found)
+static fsc_status walk(decoding *job, jpeg_summary *found)
 {
     jpeg_segment segment;
     fsc_status status = FSC_OK;
@@ -133,7 +133,7 @@ static int64_t measure_picture(const decoding *job, size_t *offset)
 
 /* Cameras append smaller JPEGs to a photograph, such as a preview or a gain map. Those are either
  * indexed or inside a trailer, and do not count as further pictures. */
-static void find_further_pictures(decoding *job, const survey *found)
+static void find_further_pictures(decoding *job, const jpeg_summary *found)
 {
     const fsc_frame *frame = &job->result->frame;
     job->end = found->multi_picture ? job->size : found->end;
@@ -147,7 +147,7 @@ static void find_further_pictures(decoding *job, const survey *found)
 }
 
 /* Tries the file as it is, and then without its stray bytes. */
-static fsc_status decode_pixels(decoding *job, const survey *found)
+static fsc_status decode_pixels(decoding *job, const jpeg_summary *found)
 {
     /* With no end marker, only libjpeg notices missing data, and only if it is Huffman-coded. */
     bool can_check = IO_WITH_JPEG && found->frame_marker <= MARKER_PROGRESSIVE_FRAME;
@@ -165,16 +165,16 @@ static fsc_status decode_pixels(decoding *job, const survey *found)
 
 fsc_status jpeg_file_decode(decoding *job)
 {
-    survey found = {0};
+    jpeg_summary found = {0};
     fsc_status status = walk(job, &found);
     if (status != FSC_OK) {
         return status;
     }
     if (!found.ended && !has_every_scan(&found)) {
-        return decoding_cut_short(job);
+        return decoding_truncated(job);
     }
     if (found.components == 0 || found.scanned_components < found.components) {
-        return decoding_damaged(job, "image data is missing");
+        return decoding_corrupt(job, "image data is missing");
     }
     for (const jpeg_segment *part = found.profile_parts; part < found.profile_parts + 256; part++) {
         if (part->size > 0) {

@@ -3,21 +3,21 @@
 
 #include <string.h>
 
-enum { ROWS_AT_ONCE = 16, MOST_STRAY_BYTES = 8 };
+enum { ROWS_AT_ONCE = 16, MOST_PADDING_BYTES = 8 };
 
-/* Cameras leave a few bytes, or zeros, after the coded data. More than that is data which the
- * decoder did not use because it lost its place. */
+/* Cameras leave a few bytes, or zeros, after the coded data. More than that may be data that the
+ * decoder did not use because damage made it lose its place; jpeg_repair finds out which. */
 static bool is_padding(j_decompress_ptr codec, size_t count)
 {
     const decoding *job = codec->client_data;
-    if (codec->input_scan_number == 0 || count <= MOST_STRAY_BYTES) {
+    if (codec->input_scan_number == 0 || count <= MOST_PADDING_BYTES) {
         return true;
     }
     const uint8_t *marker = codec->src->next_input_byte;
     if (marker < job->bytes + count || marker > job->bytes + job->size) {
         return false;
     }
-    for (const uint8_t *byte = marker - count + MOST_STRAY_BYTES; byte < marker; byte++) {
+    for (const uint8_t *byte = marker - count + MOST_PADDING_BYTES; byte < marker; byte++) {
         if (*byte != 0 && *byte != 0xFF) {
             return false;
         }
@@ -27,7 +27,7 @@ static bool is_padding(j_decompress_ptr codec, size_t count)
 
 /* libjpeg only warns of damage, and goes on with made-up pixels. The file's end is harmless in
  * itself: if data is missing there, another warning follows. */
-static void judge_warning(j_common_ptr codec, int level)
+static void handle_warning(j_common_ptr codec, int level)
 {
     int code = codec->err->msg_code;
     bool harmless = level >= 0 || code == JWRN_ADOBE_XFORM || code == JWRN_JFIF_MAJOR ||
@@ -64,7 +64,7 @@ static fsc_status run(decoding *job, j_decompress_ptr codec, jpeg_errors *errors
         bool repeats = strncmp(errors->message, preamble, sizeof preamble - 1) == 0;
         return errors->manager.msg_code == JERR_OUT_OF_MEMORY
                    ? decoding_out_of_memory(job)
-                   : decoding_damaged(job, errors->message + (repeats ? sizeof preamble - 1 : 0));
+                   : decoding_corrupt(job, errors->message + (repeats ? sizeof preamble - 1 : 0));
     }
     jpeg_create_decompress(codec);
     jpeg_mem_src(codec, job->bytes, job->size);
@@ -76,7 +76,7 @@ static fsc_status run(decoding *job, j_decompress_ptr codec, jpeg_errors *errors
     jpeg_start_decompress(codec);
     if ((int)codec->output_width != job->result->frame.width ||
         (int)codec->output_height != job->result->frame.height) {
-        return decoding_damaged(job, "its frame header is wrong");
+        return decoding_corrupt(job, "its frame header is wrong");
     }
     read_rows(job, codec);
     jpeg_finish_decompress(codec);
@@ -87,7 +87,7 @@ fsc_status jpeg_file_decode_pixels(decoding *job)
 {
     jpeg_errors errors;
     struct jpeg_decompress_struct codec = {.err = jpeg_errors_start(&errors), .client_data = job};
-    errors.manager.emit_message = judge_warning;
+    errors.manager.emit_message = handle_warning;
     fsc_status status = run(job, &codec, &errors);
     jpeg_destroy_decompress(&codec);
     return status;

@@ -1,6 +1,6 @@
-/* What is the same for PNG whichever library reads the pixels: limits, checksums and metadata.
- * The library gets a copy with only the chunks that make up the picture, so that no flaw in
- * another, nor their number, can stop it. */
+/* The part of reading a PNG that is the same for libspng and stb_image: limits, checksums and
+ * metadata. The library gets a copy with only the chunks that make up the picture, so that neither
+ * a flaw in another chunk nor the number of chunks can stop it. */
 #include "io/common/bytes.h"
 #include "io/common/png_chunk.h"
 #include "io/decoders/decoding.h"
@@ -39,12 +39,12 @@ static fsc_status read_header(png *file, const png_chunk *chunk)
 {
     decoding *job = file->job;
     if (!png_chunk_is(chunk, "IHDR") || chunk->size != HEADER_BYTES) {
-        return decoding_damaged(job, "it does not start with its header");
+        return decoding_corrupt(job, "it does not start with its header");
     }
     file->depth = chunk->data[8];
     file->colour_type = chunk->data[9];
     if (!depth_suits(file->colour_type, file->depth)) {
-        return decoding_damaged(job, "its bit depth or colour type is impossible");
+        return decoding_corrupt(job, "its bit depth or colour type is impossible");
     }
     job->deep_bits = file->depth;
     return decoding_start(job, bytes_big32(chunk->data), bytes_big32(chunk->data + 4));
@@ -91,7 +91,7 @@ static fsc_status read_chunk(png *file, const png_chunk *chunk)
         snprintf(cause, sizeof cause, "the chunk at byte %td has a wrong checksum",
                  chunk->type - 4 - job->bytes);
         file->wrong_checksum = true;
-        return essential ? decoding_damaged(job, cause) : FSC_OK;
+        return essential ? decoding_corrupt(job, cause) : FSC_OK;
     }
     if (file->colour_type == PALETTED &&
         (png_chunk_is(chunk, "PLTE") || png_chunk_is(chunk, "tRNS"))) {
@@ -119,8 +119,8 @@ static fsc_status read_chunks(png *file)
         status = status == FSC_OK ? read_chunk(file, &chunk) : status;
     }
     if (status == FSC_OK && !file->has_pixels) {
-        return file->ended ? decoding_damaged(job, "it has no image data")
-                           : decoding_cut_short(job);
+        return file->ended ? decoding_corrupt(job, "it has no image data")
+                           : decoding_truncated(job);
     }
     return status;
 }

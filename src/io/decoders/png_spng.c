@@ -46,5 +46,5 @@ fsc_status png_file_decode_pixels(decoding *job)
     if (code == SPNG_EMEM) {
         return decoding_out_of_memory(job);
     }
-    return code == 0 ? FSC_OK : decoding_damaged(job, spng_strerror(code));
+    return code == 0 ? FSC_OK : decoding_corrupt(job, spng_strerror(code));
 }

@@ -50,7 +50,7 @@ static void skip_blanks(pnm *file)
 
 static fsc_status fail_here(const pnm *file, const char *cause)
 {
-    return peek(file) < 0 ? decoding_cut_short(file->job) : decoding_damaged(file->job, cause);
+    return peek(file) < 0 ? decoding_truncated(file->job) : decoding_corrupt(file->job, cause);
 }
 
 static fsc_status read_number(pnm *file, uint32_t *number)
@@ -125,7 +125,8 @@ static uint64_t row_bytes(const pnm *file)
                              : (uint64_t)file->width * file->channels * sample;
 }
 
-/* One blank ends the header. A file written on Windows has two, which shows in its length. */
+/* One white-space byte ends the header. A file written on Windows has CR LF there instead, and is
+ * told apart by being one byte longer. */
 static fsc_status find_binary_samples(pnm *file)
 {
     if (peek(file) == '#') {
@@ -134,11 +135,11 @@ static fsc_status find_binary_samples(pnm *file)
     uint64_t needed = row_bytes(file) * file->height;
     uint64_t left = file->job->size - file->offset;
     if (left < needed + 1) {
-        return decoding_cut_short(file->job);
+        return decoding_truncated(file->job);
     }
     bool two = BYTES_MATCH(file->job->bytes, file->job->size, file->offset, "\r\n");
     if (two && left == needed + 1 && memchr(file->job->bytes, '\n', file->offset)) {
-        return decoding_cut_short(file->job);
+        return decoding_truncated(file->job);
     }
     file->offset += two && left > needed + 1 ? 2 : 1;
     return FSC_OK;
@@ -193,14 +194,14 @@ static fsc_status read_row(pnm *file, uint8_t *samples)
             return status;
         }
         if (sample > file->maximum) {
-            return decoding_damaged(file->job, "a sample is larger than the header's maximum");
+            return decoding_corrupt(file->job, "a sample is larger than the header's maximum");
         }
         samples[index] = decoding_round(sample, file->maximum);
     }
     return FSC_OK;
 }
 
-/* In place, so from the right. */
+/* Works from right to left, so that no sample is overwritten before it is read. */
 static void spread_to_rgba(uint8_t *row, size_t width, size_t channels)
 {
     size_t step = channels >= 3;
@@ -215,7 +216,7 @@ static void spread_to_rgba(uint8_t *row, size_t width, size_t channels)
 static fsc_status check_header(pnm *file)
 {
     if (file->maximum < 1 || file->maximum > UINT16_MAX) {
-        return decoding_damaged(file->job, "its maximum value is not from 1 to 65535");
+        return decoding_corrupt(file->job, "its maximum value is not from 1 to 65535");
     }
     if (file->channels < 1 || file->channels > 4 || (file->job->cmyk && file->channels != 4)) {
         return decoding_unsupported(file->job, "with this number of channels,");

@@ -48,14 +48,14 @@ static fsc_status read_header(radiance *file)
     char line[80] = "#";
     while (line[0]) {
         if (!read_line(file, line, sizeof line)) {
-            return decoding_cut_short(file->job);
+            return decoding_truncated(file->job);
         }
         if (strncmp(line, "FORMAT=", 7) == 0 && !strstr(line, "32-bit_rle_rgbe")) {
             return decoding_unsupported(file->job, "other than RGBE,");
         }
     }
     if (!read_line(file, line, sizeof line)) {
-        return decoding_cut_short(file->job);
+        return decoding_truncated(file->job);
     }
     /* The axes' directions, in the order of EXIF's orientations. */
     static const char orders[8][5] = {"-Y+X", "-Y-X", "+Y-X", "+Y+X",
@@ -71,21 +71,22 @@ static fsc_status read_header(radiance *file)
             return decoding_start(file->job, columns, rows);
         }
     }
-    return decoding_damaged(file->job, "its size line is wrong");
+    return decoding_corrupt(file->job, "its size line is wrong");
 }
 
 static fsc_status fail_run(const radiance *file)
 {
-    return decoding_damaged(file->job, "a run does not fit its row");
+    return decoding_corrupt(file->job, "a run does not fit its row");
 }
 
-/* Whole pixels, where 1,1,1,N repeats the last one, and a second such gives N's next byte. */
+/* The older run-length coding: the pixel 1,1,1,N repeats the one before it N times. If another
+ * such follows at once, its count is multiplied by 256. */
 static fsc_status read_old_row(radiance *file, uint8_t *row, size_t width)
 {
     int shift = 0;
     for (size_t x = 0; x < width; file->next += 4) {
         if (file->end - file->next < 4) {
-            return decoding_cut_short(file->job);
+            return decoding_truncated(file->job);
         }
         if (memcmp(file->next, "\1\1\1", 3) != 0) {
             memcpy(row + 4 * x++, file->next, 4);
@@ -108,7 +109,7 @@ static fsc_status read_channel(radiance *file, uint8_t *samples, size_t width)
 {
     for (size_t x = 0; x < width;) {
         if (file->next == file->end) {
-            return decoding_cut_short(file->job);
+            return decoding_truncated(file->job);
         }
         size_t code = *file->next++;
         bool repeats = code > 128;
@@ -117,7 +118,7 @@ static fsc_status read_channel(radiance *file, uint8_t *samples, size_t width)
             return fail_run(file);
         }
         if ((size_t)(file->end - file->next) < (repeats ? 1 : count)) {
-            return decoding_cut_short(file->job);
+            return decoding_truncated(file->job);
         }
         for (size_t index = 0; index < count; index++) {
             samples[4 * x++] = file->next[repeats ? 0 : index];

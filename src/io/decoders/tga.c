@@ -113,10 +113,10 @@ static fsc_status read_pixels(decoding *job, const tga *file, size_t offset)
             uint8_t *pixel = row + 4 * (file->flags & FROM_RIGHT ? file->width - 1 - x : x);
             const uint8_t *bytes = next_pixel(job, &stream, (file->bits + 7) / 8);
             if (!bytes) {
-                return decoding_cut_short(job);
+                return decoding_truncated(job);
             }
             if (!unpack_pixel(file, bytes, pixel)) {
-                return decoding_damaged(job, "a pixel is outside its palette");
+                return decoding_corrupt(job, "a pixel is outside its palette");
             }
             any_alpha |= pixel[3];
         }
@@ -140,7 +140,7 @@ fsc_status tga_decode(decoding *job)
     size_t palette_offset = HEADER_BYTES + (size_t)job->bytes[0];
     size_t offset = palette_offset + (size_t)file.entries * ((file.entry_bits + 7) / 8);
     if (offset > job->size) {
-        return decoding_cut_short(job);
+        return decoding_truncated(job);
     }
     file.palette = job->bytes + palette_offset;
     return read_pixels(job, &file, offset);

@@ -55,7 +55,7 @@ static bool measure_blocks(const fsc_frame *frame, TIFF *file, block *part)
         part->width = (uint32_t)frame->width;
         TIFFGetFieldDefaulted(file, TIFFTAG_ROWSPERSTRIP, &part->height);
     }
-    /* Sixteen samples of eight bytes. */
+    /* The largest pixel that is allowed for has sixteen samples of eight bytes. */
     int64_t most = (int64_t)frame->width * frame->height * 128 + SPARE_BLOCK_BYTES;
     return part->width > 0 && part->height > 0 && part->size > 0 && part->size <= most;
 }
@@ -112,12 +112,13 @@ static void divide_by_alpha(const fsc_frame *frame)
     }
 }
 
-static fsc_status blame(const decoding *job, const tiff_stream *stream)
+static fsc_status report_failure(const decoding *job, const tiff_stream *stream)
 {
-    if (stream->ran_out) {
-        return decoding_cut_short(job);
+    if (stream->past_end) {
+        return decoding_truncated(job);
     }
-    return decoding_damaged(job, stream->complaint[0] ? stream->complaint : "its layout is wrong");
+    return decoding_corrupt(job,
+                            stream->first_error[0] ? stream->first_error : "its layout is wrong");
 }
 
 static fsc_status read_header(decoding *job, TIFF *file, tiff_layout *form)
@@ -157,10 +158,10 @@ static fsc_status read_pixels(decoding *job, TIFF *file, tiff_stream *stream,
                               const tiff_layout *form)
 {
     fsc_frame *frame = &job->result->frame;
-    stream->complaint[0] = '\0'; /* so far it was about tags that libtiff could do without */
+    stream->first_error[0] = '\0'; /* any so far was about a tag, and cost no pixel */
     bool good = form->colours ? read_samples(job, file, form) : read_through_libtiff(job, file);
-    if (!good || stream->ran_out || stream->complaint[0]) {
-        return blame(job, stream);
+    if (!good || stream->past_end || stream->first_error[0]) {
+        return report_failure(job, stream);
     }
     if (form->lab && !colour_convert_lab(form->lab, frame)) {
         return decoding_out_of_memory(job);
@@ -177,7 +178,7 @@ static fsc_status read_page(decoding *job, TIFF *file, tiff_stream *stream)
     tiff_layout form = {0};
     fsc_status status = read_header(job, file, &form);
     if (status != FSC_OK) {
-        return status != FSC_ERROR_LIMIT && stream->ran_out ? blame(job, stream) : status;
+        return status != FSC_ERROR_LIMIT && stream->past_end ? report_failure(job, stream) : status;
     }
     if (tiff_is_lab(&form)) {
         form.lab = calloc((size_t)frame->width * (size_t)frame->height, 3 * sizeof *form.lab);
@@ -200,7 +201,7 @@ static fsc_status find_pages(decoding *job, tiff_pages *pages)
     if (!found && unsupported_format_is_dicom(job->bytes, job->size)) {
         return unsupported_format_refuse("DICOM", job->error);
     }
-    return found ? FSC_OK : blame(job, &stream);
+    return found ? FSC_OK : report_failure(job, &stream);
 }
 
 fsc_status tiff_decode(decoding *job)
@@ -216,7 +217,7 @@ fsc_status tiff_decode(decoding *job)
     TIFF *file = tiff_stream_open(&stream, "rm");
     bool ready = file && (TIFFCurrentDirOffset(file) == pages.first ||
                           TIFFSetSubDirectory(file, pages.first));
-    status = ready ? read_page(job, file, &stream) : blame(job, &stream);
+    status = ready ? read_page(job, file, &stream) : report_failure(job, &stream);
     tiff_stream_close(file);
     job->end = stream.furthest > job->end ? (size_t)stream.furthest : job->end;
     return status;

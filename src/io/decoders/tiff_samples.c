@@ -94,7 +94,7 @@ fsc_status tiff_layout_read(decoding *job, TIFF *file, tiff_layout *form)
     }
     if (form->samples < form->colours ||
         (form->photometric == PHOTOMETRIC_PALETTE && !read_palette(file, form))) {
-        return decoding_damaged(job, "its samples do not suit its colour space");
+        return decoding_corrupt(job, "its samples do not suit its colour space");
     }
     find_alpha(job, file, form);
     return FSC_OK;

@@ -24,7 +24,7 @@ static fsc_status read_first_frame(decoding *job, const WebPDemuxer *file)
     const fsc_frame *canvas = &job->result->frame;
     WebPIterator first;
     if (!WebPDemuxGetFrame(file, 1, &first)) {
-        return decoding_damaged(job, "it has no image data");
+        return decoding_corrupt(job, "it has no image data");
     }
     job->more_frames = first.num_frames > 1;
     bool decoded = first.x_offset + first.width <= canvas->width &&
@@ -39,7 +39,7 @@ static fsc_status read_first_frame(decoding *job, const WebPDemuxer *file)
                                      size, (int)canvas->stride) != NULL;
     }
     WebPDemuxReleaseIterator(&first);
-    return decoded ? FSC_OK : decoding_damaged(job, "its image data is wrong");
+    return decoded ? FSC_OK : decoding_corrupt(job, "its image data is wrong");
 }
 
 fsc_status webp_decode(decoding *job)
@@ -52,11 +52,11 @@ fsc_status webp_decode(decoding *job)
         return status;
     }
     if (bytes_little32(job->bytes + 4) > job->size - 8) {
-        return decoding_cut_short(job);
+        return decoding_truncated(job);
     }
     WebPDemuxer *file = has_size ? WebPDemux(&(WebPData){job->bytes, job->size}) : NULL;
     if (!file) {
-        return decoding_damaged(job, "its chunks are wrong");
+        return decoding_corrupt(job, "its chunks are wrong");
     }
     job->end = (size_t)bytes_little32(job->bytes + 4) + 8;
     read_metadata(job, file);

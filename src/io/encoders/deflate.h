@@ -9,10 +9,11 @@ typedef struct deflater deflater;
 /* NULL if memory ran out. */
 deflater *deflater_create(void);
 /* Takes NULL. */
-void deflater_destroy(deflater *packer);
+void deflater_destroy(deflater *compressor);
 
 /* Compresses up to a few megabytes more, and appends what is ready, which may be nothing. The
  * `last` call ends the stream. A failure marks `stream` as failed. */
-void deflater_write(deflater *packer, const uint8_t *bytes, size_t size, bool last, buffer *stream);
+void deflater_write(deflater *compressor, const uint8_t *bytes, size_t size, bool last,
+                    buffer *stream);
 
 #endif

@@ -30,29 +30,29 @@ struct deflater {
 
 deflater *deflater_create(void)
 {
-    deflater *packer = calloc(1, sizeof *packer);
-    if (packer) {
-        packer->chosen = settings;
-        packer->adler = 1;
+    deflater *compressor = calloc(1, sizeof *compressor);
+    if (compressor) {
+        compressor->chosen = settings;
+        compressor->adler = 1;
     }
-    return packer;
+    return compressor;
 }
 
-void deflater_destroy(deflater *packer)
+void deflater_destroy(deflater *compressor)
 {
-    free(packer);
+    free(compressor);
 }
 
 /* Writes after the stream's end, without extending it. Returns how many bytes it wrote. */
-static size_t compress(deflater *packer, const setting *how, const uint8_t *bytes, size_t size,
+static size_t compress(deflater *compressor, const setting *how, const uint8_t *bytes, size_t size,
                        bool last, buffer *stream)
 {
-    struct isal_zstream *codec = &packer->codec;
+    struct isal_zstream *codec = &compressor->codec;
     isal_deflate_stateless_init(codec);
     codec->level = how->level;
     codec->hist_bits = how->window_bits;
-    codec->level_buf = packer->scratch;
-    codec->level_buf_size = sizeof packer->scratch;
+    codec->level_buf = compressor->scratch;
+    codec->level_buf_size = sizeof compressor->scratch;
     codec->flush = FULL_FLUSH;
     codec->end_of_stream = last;
     codec->next_in = (uint8_t *)bytes; /* it only reads them */
@@ -67,28 +67,29 @@ static size_t compress(deflater *packer, const setting *how, const uint8_t *byte
 }
 
 /* A later setting must beat an earlier one by a fiftieth. */
-static void try_settings(deflater *packer, const uint8_t *sample, buffer *stream)
+static void try_settings(deflater *compressor, const uint8_t *sample, buffer *stream)
 {
     size_t to_beat = SIZE_MAX;
     for (size_t index = 0; index < sizeof settings / sizeof *settings; index++) {
-        size_t size = compress(packer, &settings[index], sample, TRIAL_BYTES, false, stream);
+        size_t size = compress(compressor, &settings[index], sample, TRIAL_BYTES, false, stream);
         if (size < to_beat) {
             to_beat = size - size / 50;
-            packer->chosen = &settings[index];
+            compressor->chosen = &settings[index];
         }
     }
 }
 
-void deflater_write(deflater *packer, const uint8_t *bytes, size_t size, bool last, buffer *stream)
+void deflater_write(deflater *compressor, const uint8_t *bytes, size_t size, bool last,
+                    buffer *stream)
 {
-    buffer_append(stream, "\x78\x01", packer->calls == 0 ? 2 : 0); /* zlib's header */
-    if (packer->calls++ % CALLS_PER_TRIAL == 0 && size >= TRIAL_BYTES) {
-        try_settings(packer, bytes + size - TRIAL_BYTES, stream);
+    buffer_append(stream, "\x78\x01", compressor->calls == 0 ? 2 : 0); /* zlib's header */
+    if (compressor->calls++ % CALLS_PER_TRIAL == 0 && size >= TRIAL_BYTES) {
+        try_settings(compressor, bytes + size - TRIAL_BYTES, stream);
     }
-    size_t written = compress(packer, packer->chosen, bytes, size, last, stream);
+    size_t written = compress(compressor, compressor->chosen, bytes, size, last, stream);
     stream->size += written;
-    packer->adler = isal_adler32(packer->adler, bytes, size);
+    compressor->adler = isal_adler32(compressor->adler, bytes, size);
     uint8_t adler[4];
-    bytes_put_big32(adler, packer->adler);
+    bytes_put_big32(adler, compressor->adler);
     buffer_append(stream, adler, last ? sizeof adler : 0);
 }

@@ -13,21 +13,22 @@ deflater *deflater_create(void)
     return calloc(1, sizeof(deflater));
 }
 
-void deflater_destroy(deflater *packer)
+void deflater_destroy(deflater *compressor)
 {
-    if (packer) {
-        buffer_destroy(&packer->rows);
+    if (compressor) {
+        buffer_destroy(&compressor->rows);
     }
-    free(packer);
+    free(compressor);
 }
 
-void deflater_write(deflater *packer, const uint8_t *bytes, size_t size, bool last, buffer *stream)
+void deflater_write(deflater *compressor, const uint8_t *bytes, size_t size, bool last,
+                    buffer *stream)
 {
-    buffer_append(&packer->rows, bytes, size);
-    stream->failed |= packer->rows.failed;
+    buffer_append(&compressor->rows, bytes, size);
+    stream->failed |= compressor->rows.failed;
     if (last && !stream->failed) {
         size_t packed_size = 0;
-        uint8_t *packed = stb_compress(packer->rows.bytes, packer->rows.size, &packed_size);
+        uint8_t *packed = stb_compress(compressor->rows.bytes, compressor->rows.size, &packed_size);
         stream->failed = !packed;
         buffer_append(stream, packed, packed_size);
         free(packed);

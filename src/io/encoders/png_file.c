@@ -1,4 +1,5 @@
-/* Every row gets the Paeth filter, and each band of rows becomes a chunk while it is in cache. */
+/* Writes a PNG. Every row gets the Paeth filter, and each band of rows is compressed into a chunk
+ * while it is still in the cache. */
 #include "io/common/bytes.h"
 #include "io/common/png_chain.h"
 #include "io/common/png_chunk.h"
@@ -19,7 +20,7 @@ typedef struct bands {
     size_t row_size;
     uint8_t *rows[2]; /* the last two, packed, by the parity of y */
     uint8_t *filtered;
-    deflater *packer;
+    deflater *compressor;
 } bands;
 
 static int16_t magnitude(int16_t value)
@@ -79,7 +80,7 @@ static void write_band(const encoding *job, bands *work, int top, int bottom)
     }
     size_t start = png_chunk_begin(job->file, "IDAT");
     size_t empty = job->file->size;
-    deflater_write(work->packer, work->filtered, size, bottom == job->frame->height, job->file);
+    deflater_write(work->compressor, work->filtered, size, bottom == job->frame->height, job->file);
     if (job->file->size > empty) {
         png_chunk_end(job->file, start);
     } else {
@@ -114,14 +115,14 @@ fsc_status png_file_encode(encoding *job)
                   .row_size = row_size,
                   .rows = {calloc(1, MARGIN + row_size), calloc(1, MARGIN + row_size)},
                   .filtered = malloc(BAND_BYTES),
-                  .packer = deflater_create()};
-    bool ready = work.rows[0] && work.rows[1] && work.filtered && work.packer;
+                  .compressor = deflater_create()};
+    bool ready = work.rows[0] && work.rows[1] && work.filtered && work.compressor;
     if (ready) {
         write_file(job, &work);
     }
     free(work.rows[0]);
     free(work.rows[1]);
     free(work.filtered);
-    deflater_destroy(work.packer);
+    deflater_destroy(work.compressor);
     return ready ? FSC_OK : encoding_out_of_memory(job);
 }

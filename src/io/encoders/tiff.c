@@ -45,5 +45,5 @@ fsc_status tiff_encode(encoding *job)
     bool written = file && write_page(job, file, packed);
     tiff_stream_close(file);
     free(packed);
-    return written ? FSC_OK : fsc_fail(job->error, FSC_ERROR_IO, "libtiff: %s", stream.complaint);
+    return written ? FSC_OK : fsc_fail(job->error, FSC_ERROR_IO, "libtiff: %s", stream.first_error);
 }

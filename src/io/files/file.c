@@ -68,10 +68,10 @@ static int reserve_whole(os_input *input, size_t limit, buffer *contents)
     return 0;
 }
 
-static fsc_status read_in_steps(const char *path, os_input *input, size_t limit,
-                                file_screen *screen, buffer *contents, fsc_error *error)
+static fsc_status read_in_steps(const char *path, os_input *input, size_t limit, file_check *check,
+                                buffer *contents, fsc_error *error)
 {
-    for (size_t wanted = FILE_FIRST_SCREENED;;
+    for (size_t wanted = FILE_FIRST_CHECKED;;
          wanted = wanted <= limit / 2 ? 2 * wanted : limit + 1) {
         int cause = read_up_to(input, wanted, contents);
         cause = cause == 0 && contents->size > limit ? EFBIG : cause;
@@ -79,8 +79,8 @@ static fsc_status read_in_steps(const char *path, os_input *input, size_t limit,
             return report(path, cause, limit, error);
         }
         fsc_status status =
-            screen ? screen(file_input_name(path), contents->bytes, contents->size, error) : FSC_OK;
-        if (status == FSC_OK && wanted == FILE_FIRST_SCREENED) {
+            check ? check(file_input_name(path), contents->bytes, contents->size, error) : FSC_OK;
+        if (status == FSC_OK && wanted == FILE_FIRST_CHECKED) {
             status = report(path, reserve_whole(input, limit, contents), limit, error);
         }
         if (status != FSC_OK) {
@@ -89,8 +89,8 @@ static fsc_status read_in_steps(const char *path, os_input *input, size_t limit,
     }
 }
 
-fsc_status file_read_screened(const char *path, size_t limit, file_screen *screen, buffer *contents,
-                              fsc_error *error)
+fsc_status file_read_checked(const char *path, size_t limit, file_check *check, buffer *contents,
+                             fsc_error *error)
 {
     *contents = (buffer){0};
     os_input *input = NULL;
@@ -98,7 +98,7 @@ fsc_status file_read_screened(const char *path, size_t limit, file_screen *scree
     if (cause != 0) {
         return report(path, cause, limit, error);
     }
-    fsc_status status = read_in_steps(path, input, limit, screen, contents, error);
+    fsc_status status = read_in_steps(path, input, limit, check, contents, error);
     os_input_close(input);
     if (status != FSC_OK) {
         buffer_destroy(contents);
@@ -108,7 +108,7 @@ fsc_status file_read_screened(const char *path, size_t limit, file_screen *scree
 
 fsc_status file_read(const char *path, size_t limit, buffer *contents, fsc_error *error)
 {
-    return file_read_screened(path, limit, NULL, contents, error);
+    return file_read_checked(path, limit, NULL, contents, error);
 }
 
 static fsc_status write_whole(const char *path, const void *bytes, size_t size, bool *taken,

@@ -12,13 +12,13 @@ FSC_BEGIN_DECLARATIONS
  * caller destroys. A zero byte follows the contents. More than `limit` bytes is FSC_ERROR_LIMIT. */
 fsc_status file_read(const char *path, size_t limit, buffer *contents, fsc_error *error);
 
-/* The same, but `screen` sees the first FILE_FIRST_SCREENED bytes of a large file, then twice as
- * many, and so on, and may refuse it before more is read. */
-enum { FILE_FIRST_SCREENED = 1 << 16 };
-typedef fsc_status file_screen(const char *name, const uint8_t *start, size_t size,
-                               fsc_error *error);
-fsc_status file_read_screened(const char *path, size_t limit, file_screen *screen, buffer *contents,
+/* The same, but `check` may refuse a large file before all of it is read. It is given the first
+ * FILE_FIRST_CHECKED bytes, then twice as many, and so on. */
+enum { FILE_FIRST_CHECKED = 1 << 16 };
+typedef fsc_status file_check(const char *name, const uint8_t *start, size_t size,
                               fsc_error *error);
+fsc_status file_read_checked(const char *path, size_t limit, file_check *check, buffer *contents,
+                             fsc_error *error);
 
 /* What a message calls an input: its path, or "standard input". */
 const char *file_input_name(const char *path);
@@ -42,7 +42,7 @@ bool file_exists(const char *path);
 /* Whether a path is "-", a device, a pipe or a name for an open descriptor. */
 bool file_is_stream(const char *path);
 
-/* What is the same for every path to one regular file. */
+/* Identifies a regular file, whichever path or link leads to it. */
 typedef struct file_identity {
     bool exists; /* as a regular file; if not, the rest is zero */
     uint64_t device;

@@ -8,8 +8,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Takes `path`, which may be NULL because memory ran out. False if it has, then or now. */
-static bool adopt(path_list *list, char *path)
+/* The list takes ownership of `path`. False if that is NULL or memory runs out. */
+static bool append(path_list *list, char *path)
 {
     if (path && list->count == list->capacity) {
         size_t capacity = list->capacity ? list->capacity * 2 : 16;
@@ -34,7 +34,7 @@ static fsc_status out_of_memory(fsc_error *error)
 
 fsc_status path_list_add(path_list *list, const char *path, fsc_error *error)
 {
-    return adopt(list, strdup(path)) ? FSC_OK : out_of_memory(error);
+    return append(list, strdup(path)) ? FSC_OK : out_of_memory(error);
 }
 
 void path_list_destroy(path_list *list)
@@ -78,7 +78,7 @@ static int add_entry(const char *name, void *data)
 {
     const listing *work = data;
     bool skipped = work->wanted && !work->wanted(name);
-    return skipped || adopt(work->list, os_path_join(work->folder, name)) ? 0 : ENOMEM;
+    return skipped || append(work->list, os_path_join(work->folder, name)) ? 0 : ENOMEM;
 }
 
 static int compare_paths(const void *first, const void *second)

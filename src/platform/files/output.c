@@ -120,7 +120,7 @@ static int link_unnamed(os_output *file, const char *path)
 static int take_temporary_name(os_output *file, int (*make)(os_output *, const char *))
 {
     const char *name = os_path_name(file->target);
-    uint32_t hash = 0; /* stands for the name, which may leave no room for more letters */
+    uint32_t hash = 0; /* used in place of the name, which may be too long to add to */
     for (const char *letter = name; *letter; letter++) {
         hash = hash * 31 + (unsigned char)*letter;
     }

@@ -1,20 +1,19 @@
 #include "platform/files/watch.h"
 
 #include "platform/clock.h"
+#include "platform/files/info.h"
 
 #include <stdlib.h>
-#include <sys/stat.h>
 
 enum { FILE_CLOCK_TICK_NANOSECONDS = 20000000, MOST_POLLS_WHILE_CHANGING = 4 };
 
 os_file_stamp os_stamp_file(const char *path)
 {
-    struct stat status;
-    if (!path || stat(path, &status) != 0 || !S_ISREG(status.st_mode)) {
+    const os_file_info info = path ? os_file_describe(path) : (os_file_info){0};
+    if (info.kind != OS_FILE_REGULAR) {
         return (os_file_stamp){0};
     }
-    return (os_file_stamp){status.st_dev, status.st_ino, (uint64_t)status.st_size,
-                           (int64_t)status.st_ctim.tv_sec * 1000000000 + status.st_ctim.tv_nsec};
+    return (os_file_stamp){info.device, info.number, info.size, info.changed};
 }
 
 static bool is_fresh(os_file_stamp stamp)
