@@ -68,10 +68,10 @@ fsc_status save_check_size(const char *path, const save_options *options, const 
     return status == FSC_OK ? check_size(path, writer, frame, error) : status;
 }
 
-/* `name` is for messages. */
+/* The file goes to `output` or, if that is NULL, stays in `file`. `name` is for messages. */
 static fsc_status encode(const char *name, const encoder *writer, fsc_frame frame,
-                         const save_options *options, buffer *file, notes *save_notes,
-                         fsc_error *error)
+                         const save_options *options, buffer *file, os_output *output,
+                         notes *save_notes, fsc_error *error)
 {
     fsc_status status = check_size(name, writer, &frame, error);
     if (status != FSC_OK) {
@@ -79,13 +79,19 @@ static fsc_status encode(const char *name, const encoder *writer, fsc_frame fram
     }
     frame.opaque = frame.opaque || fsc_frame_scan_opaque(&frame);
     fsc_error cause = {0};
-    encoding job = {&frame, options ? *options : (save_options){0}, file, &cause};
+    encoding job = {.frame = &frame,
+                    .options = options ? *options : (save_options){0},
+                    .file = file,
+                    .output = output,
+                    .error = &cause};
     status = writer->encode(&job);
-    if (file->failed) {
-        status = encoding_out_of_memory(&job);
+    if (status == FSC_OK || file->failed) {
+        status = encoding_flush(&job);
     }
     if (status != FSC_OK) {
-        return fsc_fail(error, status, "cannot write %s: %s", name, cause.message);
+        return job.write_failed
+                   ? fsc_fail(error, status, "%s", cause.message)
+                   : fsc_fail(error, status, "cannot write %s: %s", name, cause.message);
     }
     if (!frame.opaque && !writer->keeps_alpha) {
         notes_add(save_notes, "%s has no transparency, so the picture was put on white",
@@ -99,13 +105,18 @@ fsc_status save_image(const char *path, const fsc_frame *frame, const save_optio
 {
     const encoder *writer = NULL;
     buffer file = {0};
+    os_output *output = NULL;
     fsc_status status = choose_encoder(path, options, &writer, error);
     if (status == FSC_OK) {
-        status = encode(path, writer, *frame, options, &file, save_notes, error);
+        status = os_output_open(path, &output, error);
     }
     if (status == FSC_OK) {
-        status = file_write(path, file.bytes, file.size, error);
+        status = encode(path, writer, *frame, options, &file, output, save_notes, error);
     }
+    if (status == FSC_OK) {
+        status = os_output_commit(output, NULL, error);
+    }
+    os_output_close(output);
     buffer_destroy(&file);
     return status;
 }
@@ -124,7 +135,7 @@ fsc_status save_numbered(const char *folder, const char *stem, const fsc_frame *
     *path = NULL;
     fsc_status status = folder ? folder_make(folder, error) : FSC_OK;
     if (status == FSC_OK) {
-        status = encode(stem, encoder_at(0), *frame, options, &file, NULL, error);
+        status = encode(stem, encoder_at(0), *frame, options, &file, NULL, NULL, error);
     }
     for (int number = 1; status == FSC_OK && !*path; number++) {
         char *name = os_path_format("%.*s-%03d.png", usable_length(stem), stem, number);

@@ -15,7 +15,7 @@ typedef struct setting {
 /* No one setting is best. Each makes the kind of picture named beside it about a tenth smaller
  * than another does. The fastest is first. */
 static const setting settings[] = {
-    {1, 15}, /* photographs */
+    {1, 12}, /* photographs */
     {1, 2},  /* blurred ones, where a short, distant match takes more bits than its bytes would */
     {2, 15}, /* grey ones, such as edges */
 };

@@ -42,6 +42,20 @@ void encoding_pack_row(const encoding *job, int y, int channels, uint8_t *packed
     }
 }
 
+fsc_status encoding_flush(encoding *job)
+{
+    if (job->file->failed) {
+        return encoding_out_of_memory(job);
+    }
+    if (!job->output) {
+        return FSC_OK;
+    }
+    fsc_status status = os_output_write(job->output, job->file->bytes, job->file->size, job->error);
+    job->file->size = 0;
+    job->write_failed = status != FSC_OK;
+    return status;
+}
+
 fsc_status encoding_out_of_memory(const encoding *job)
 {
     return fsc_fail(job->error, FSC_ERROR_MEMORY, "out of memory");

@@ -4,13 +4,16 @@
 
 #include "io/common/buffer.h"
 #include "io/encoders/options.h"
+#include "platform/files/output.h"
 
 #include <filterscope/frame.h>
 
 typedef struct encoding {
     const fsc_frame *frame; /* in host memory; its `opaque` flag is exact */
     save_options options;
-    buffer *file; /* the caller checks whether it failed */
+    buffer *file;      /* the caller checks whether it failed */
+    os_output *output; /* where encoding_flush writes; NULL keeps the whole file in memory */
+    bool write_failed; /* so `error` names the file already */
     fsc_error *error;
 } encoding;
 
@@ -18,6 +21,9 @@ typedef struct encoding {
 const uint8_t *encoding_row(const encoding *job, int y);
 /* Copies a row with 4 bytes a pixel, or with 3 and any transparency put on white. */
 void encoding_pack_row(const encoding *job, int y, int channels, uint8_t *packed);
+/* Writes out and empties `file`. An encoder that will not go back to those bytes may call it, which
+ * saves the memory for a whole file, and the time to fault that in. */
+fsc_status encoding_flush(encoding *job);
 fsc_status encoding_out_of_memory(const encoding *job);
 
 fsc_status jpeg_file_encode(encoding *job);

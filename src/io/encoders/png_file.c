@@ -1,5 +1,5 @@
 /* Writes a PNG. Every row gets the Paeth filter, and each band of rows is compressed into a chunk
- * while it is still in the cache. */
+ * and written while it is still in the cache. */
 #include "io/common/bytes.h"
 #include "io/common/png_chain.h"
 #include "io/common/png_chunk.h"
@@ -88,7 +88,7 @@ static void write_band(const encoding *job, bands *work, int top, int bottom)
     }
 }
 
-static void write_file(const encoding *job, bands *work)
+static fsc_status write_file(encoding *job, bands *work)
 {
     write_header(job);
     if (job->options.chain_json) {
@@ -96,10 +96,13 @@ static void write_file(const encoding *job, bands *work)
     }
     int height = job->frame->height;
     int rows = (int)(BAND_BYTES / (work->row_size + 1));
-    for (int top = 0; top < height; top += rows) {
+    fsc_status status = FSC_OK;
+    for (int top = 0; status == FSC_OK && top < height; top += rows) {
         write_band(job, work, top, top + rows < height ? top + rows : height);
+        status = encoding_flush(job);
     }
     png_chunk_end(job->file, png_chunk_begin(job->file, "IEND"));
+    return status;
 }
 
 fsc_status png_file_encode(encoding *job)
@@ -117,12 +120,10 @@ fsc_status png_file_encode(encoding *job)
                   .filtered = malloc(BAND_BYTES),
                   .compressor = deflater_create()};
     bool ready = work.rows[0] && work.rows[1] && work.filtered && work.compressor;
-    if (ready) {
-        write_file(job, &work);
-    }
+    fsc_status status = ready ? write_file(job, &work) : encoding_out_of_memory(job);
     free(work.rows[0]);
     free(work.rows[1]);
     free(work.filtered);
     deflater_destroy(work.compressor);
-    return ready ? FSC_OK : encoding_out_of_memory(job);
+    return status;
 }
