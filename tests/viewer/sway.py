@@ -37,7 +37,7 @@ def glfw_version(program):
 
 def what_is_missing(program):
     missing = [tool for tool in ("sway", "swaymsg", "grim") if not shutil.which(tool)]
-    return missing + ([] if "Wayland" in glfw_version(program) else ["a GLFW with Wayland"])
+    return missing or ([] if "Wayland" in glfw_version(program) else ["a GLFW with Wayland"])
 
 
 def write_invisible_cursors(folder):
