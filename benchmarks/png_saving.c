@@ -40,7 +40,7 @@ static bool save_with_ours(const char *path)
 {
     const fsc_frame frame = {
         .pixels = rgba, .stride = sizeof *rgba, .width = WIDTH, .height = HEIGHT, .opaque = true};
-    return save_image(path, &frame, NULL, NULL, NULL) == FSC_OK;
+    return save_image(path, &frame, &(save_options){.one_thread = true}, NULL, NULL) == FSC_OK;
 }
 
 /* Returns the best time in milliseconds, or NaN if the file does not hold the picture. */

@@ -48,6 +48,7 @@ io_sources = files(
   'codecs.c',
   'encoders/encoding.c',
   'encoders/png_file.c',
+  'encoders/png_filter.c',
   'encoders/ppm.c',
   'encoders/table.c',
   'files/file.c',
@@ -68,7 +69,7 @@ endif
 if gif.found()
   decoder_sources += files('decoders/gif_giflib.c')
 endif
-io_sources += files(isal.found() ? 'encoders/deflate_isal.c' : 'encoders/deflate_stb.c')
+io_sources += files(isal.found() ? 'encoders/png_isal.c' : 'encoders/png_stb.c')
 if tiff.found()
   decoder_sources += files('decoders/tiff.c', 'decoders/tiff_pages.c', 'decoders/tiff_samples.c')
   io_sources += files('encoders/tiff.c', 'common/tiff_stream.c')

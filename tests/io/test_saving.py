@@ -6,6 +6,7 @@ import os
 import resource
 import stat
 import subprocess
+import zlib
 
 import cv2
 import numpy as np
@@ -63,6 +64,23 @@ def test_the_png_encoder_is_right_on_awkward_pictures(convert, tmp_path):
         Image.open(path).verify()
         assert np.array_equal(Image.open(path).convert("RGBA"), made.rgba(picture)), number
         assert cv2.imread(str(path)) is not None, "libpng also checks the Adler sum"
+
+
+def test_a_large_png_is_the_same_on_one_thread_as_on_several(convert, tmp_path):
+    steps = np.random.default_rng(3).integers(0, 3, (1100, 3000, 3), np.uint8)
+    picture = steps.cumsum(1, np.uint8)
+    Image.fromarray(picture).save(tmp_path / "in.ppm")
+    convert("in.ppm", "-o", "alone.png")
+    convert("in.ppm", "opaque.png", "-o", "batch", "--format", "png", "-j", "2")
+    data = (tmp_path / "alone.png").read_bytes()
+    assert data == (tmp_path / "batch" / "in.png").read_bytes()
+    assert np.array_equal(made.opened(data)[..., :3], picture)
+    stream, offset = b"", 8
+    while offset < len(data):
+        size = int.from_bytes(data[offset:offset + 4], "big")
+        stream += data[offset + 8:offset + 8 + size] * (data[offset + 4:offset + 8] == b"IDAT")
+        offset += size + 12
+    assert len(zlib.decompress(stream)) == picture.size + 1100, "zlib also checks the Adler sum"
 
 
 @pytest.mark.parametrize("chain", ["none", "sobel", "box=1,sobel,threshold"])

@@ -164,7 +164,9 @@ static fsc_status save(batch_shared *shared, const char *output, const fsc_frame
                        fsc_error *error)
 {
     notes remarks = {0};
-    const fsc_status status = save_image(output, frame, &shared->request->save, &remarks, error);
+    save_options options = shared->request->save;
+    options.one_thread = shared->several;
+    const fsc_status status = save_image(output, frame, &options, &remarks, error);
     if (status == FSC_OK && remarks.text[0]) {
         batch_progress_note(&shared->progress, output, remarks.text);
     }

@@ -67,3 +67,10 @@ void png_chunk_end(buffer *file, size_t start)
         file->size += 4;
     }
 }
+
+void png_chunk_write(buffer *file, const char *type, const void *data, size_t size)
+{
+    size_t start = png_chunk_begin(file, type);
+    buffer_append(file, data, size);
+    png_chunk_end(file, start);
+}

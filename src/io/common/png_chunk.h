@@ -21,7 +21,9 @@ uint32_t png_chunk_checksum(const png_chunk *chunk);
 bool png_chunk_is_intact(const png_chunk *chunk);
 
 void png_chunk_copy(buffer *file, const png_chunk *chunk);
-/* To write a chunk, append its data between these two. The first returns the second's `start`. */
+void png_chunk_write(buffer *file, const char *type, const void *data, size_t size);
+/* To write a chunk in parts, append its data between these two. The first returns the second's
+ * `start`. */
 size_t png_chunk_begin(buffer *file, const char *type);
 void png_chunk_end(buffer *file, size_t start);
 

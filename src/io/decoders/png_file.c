@@ -75,9 +75,7 @@ static void copy_palette(png *file, const png_chunk *chunk)
     if (colours && entries * entry_size < chunk->size) {
         notes_add(&file->job->result->notes, "its palette is too long, but the picture is whole");
     }
-    size_t start = png_chunk_begin(&file->copy, (const char *)chunk->type);
-    buffer_append(&file->copy, chunk->data, entries * entry_size);
-    png_chunk_end(&file->copy, start);
+    png_chunk_write(&file->copy, (const char *)chunk->type, chunk->data, entries * entry_size);
 }
 
 static fsc_status read_chunk(png *file, const png_chunk *chunk)
@@ -132,7 +130,7 @@ fsc_status png_file_decode(decoding *job)
     buffer_append(&file.copy, PNG_SIGNATURE, PNG_SIGNATURE_BYTES);
     fsc_status status = read_chunks(&file);
     if (status == FSC_OK) {
-        png_chunk_end(&file.copy, png_chunk_begin(&file.copy, "IEND"));
+        png_chunk_write(&file.copy, "IEND", NULL, 0);
         status = decoding_from_copy(job, &file.copy, png_file_decode_pixels);
         status = file.ended ? status : decoding_without_end(job, status);
     }

@@ -141,7 +141,7 @@ static uint8_t rounded_sample(const tiff_layout *form, const uint8_t *row, size_
         return (uint8_t)value;
     }
     return form->bits == 16 ? decoding_round(value, UINT16_MAX)
-                            : decoding_round(value, UINT32_MAX >> (32 - form->bits));
+                            : decoding_round(value, (uint32_t)((1ULL << form->bits) - 1));
 }
 
 /* Takes one sample of each pixel in a row: the one at `first`, and every `step`th after it. */

@@ -42,18 +42,31 @@ void encoding_pack_row(const encoding *job, int y, int channels, uint8_t *packed
     }
 }
 
-fsc_status encoding_flush(encoding *job)
+static fsc_status write_out(encoding *job, const buffer *part)
 {
-    if (job->file->failed) {
+    if (part->failed) {
         return encoding_out_of_memory(job);
     }
-    if (!job->output) {
-        return FSC_OK;
-    }
-    fsc_status status = os_output_write(job->output, job->file->bytes, job->file->size, job->error);
-    job->file->size = 0;
+    fsc_status status =
+        job->output ? os_output_write(job->output, part->bytes, part->size, job->error) : FSC_OK;
     job->write_failed = status != FSC_OK;
     return status;
+}
+
+fsc_status encoding_flush(encoding *job)
+{
+    fsc_status status = write_out(job, job->file);
+    job->file->size = job->output ? 0 : job->file->size;
+    return status;
+}
+
+fsc_status encoding_write(encoding *job, const buffer *part)
+{
+    if (!job->output) {
+        buffer_append(job->file, part->bytes, part->size);
+    }
+    fsc_status status = encoding_flush(job);
+    return status == FSC_OK ? write_out(job, part) : status;
 }
 
 fsc_status encoding_out_of_memory(const encoding *job)

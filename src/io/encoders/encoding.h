@@ -21,9 +21,11 @@ typedef struct encoding {
 const uint8_t *encoding_row(const encoding *job, int y);
 /* Copies a row with 4 bytes a pixel, or with 3 and any transparency put on white. */
 void encoding_pack_row(const encoding *job, int y, int channels, uint8_t *packed);
-/* Writes out and empties `file`. An encoder that will not go back to those bytes may call it, which
- * saves the memory for a whole file, and the time to fault that in. */
+/* Writes out and empties `file`, if there is an output. */
 fsc_status encoding_flush(encoding *job);
+/* Appends a finished part of the file. Where there is an output it goes straight there, which
+ * saves the memory for a whole file, and the time to fault that in. */
+fsc_status encoding_write(encoding *job, const buffer *part);
 fsc_status encoding_out_of_memory(const encoding *job);
 
 fsc_status jpeg_file_encode(encoding *job);
@@ -31,5 +33,8 @@ fsc_status png_file_encode(encoding *job);
 fsc_status ppm_encode(encoding *job);
 fsc_status tiff_encode(encoding *job);
 fsc_status webp_encode(encoding *job);
+
+/* Appends a PNG's IDAT chunks, through this build's library. */
+fsc_status png_file_encode_pixels(encoding *job);
 
 #endif

@@ -10,6 +10,7 @@ typedef struct save_options {
     const char *format;
     int quality;            /* 1 to 100; 0 gives SAVE_JPEG_QUALITY, or lossless WebP */
     const char *chain_json; /* a whole config, which a PNG keeps in a text chunk; may be NULL */
+    bool one_thread;        /* for a caller whose own threads already fill the cores */
 } save_options;
 
 #endif
