@@ -96,6 +96,7 @@ fsc_status tiff_layout_read(decoding *job, TIFF *file, tiff_layout *form)
         (form->photometric == PHOTOMETRIC_PALETTE && !read_palette(file, form))) {
         return decoding_corrupt(job, "its samples do not suit its colour space");
     }
+    form->maximum = form->bits < 32 ? (1U << form->bits) - 1 : UINT32_MAX;
     find_alpha(job, file, form);
     return FSC_OK;
 }
@@ -141,7 +142,7 @@ static uint8_t rounded_sample(const tiff_layout *form, const uint8_t *row, size_
         return (uint8_t)value;
     }
     return form->bits == 16 ? decoding_round(value, UINT16_MAX)
-                            : decoding_round(value, (uint32_t)((1ULL << form->bits) - 1));
+                            : decoding_round(value, form->maximum);
 }
 
 /* Takes one sample of each pixel in a row: the one at `first`, and every `step`th after it. */

@@ -14,6 +14,7 @@ enum { TIFF_NO_ALPHA = -1 };
 typedef struct tiff_layout {
     uint16_t photometric;
     uint16_t bits;
+    uint32_t maximum; /* of a sample that is a whole number */
     uint16_t number_format;
     uint16_t samples; /* in a pixel */
     int colours;      /* how many of them are colour; 0 leaves the file to libtiff */
