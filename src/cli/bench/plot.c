@@ -22,6 +22,9 @@ typedef struct chart {
 
 FSC_PRINTF(2, 3) static void append(buffer *svg, const char *format, ...)
 {
+    if (!format) { /* never so, but with UBSan gcc 12 otherwise warns that it may be */
+        return;
+    }
     va_list values;
     va_start(values, format);
     const size_t length = (size_t)vsnprintf(NULL, 0, format, values);
