@@ -21,12 +21,10 @@ typedef struct setting {
     uint16_t window_bits;
 } setting;
 
-/* No one setting is best: each suits the kind of picture named beside it. The fastest is first. */
-static const setting settings[] = {
-    {1, 12}, /* photographs */
-    {1, 2},  /* blurred ones, where a short, distant match takes more bits than its bytes would */
-    {2, 15}, /* grey ones, such as edges */
-};
+/* Every level and window takes about the same time on a photograph, so size alone decides. In a
+ * blurred picture a short, distant match takes more bits than its bytes would. */
+static const setting far_matches = {.level = 2, .window_bits = 15};
+static const setting near_matches = {.level = 1, .window_bits = 2};
 
 typedef struct strip {
     const encoding *job;
@@ -74,20 +72,13 @@ static size_t compress(strip *part, const setting *how, size_t size, bool last)
     return codec->total_out;
 }
 
-/* Tries each on a sample. A later setting must beat an earlier one by a fiftieth. */
+/* Tries both on a sample. Near matches, which are a little slower, must save a fiftieth. */
 static const setting *choose_setting(strip *part, size_t size)
 {
-    const setting *chosen = settings;
-    size_t to_beat = SIZE_MAX;
-    for (size_t index = 0; index < sizeof settings / sizeof *settings; index++) {
-        size_t result =
-            compress(part, &settings[index], size < TRIAL_BYTES ? size : TRIAL_BYTES, false);
-        if (result < to_beat) {
-            to_beat = result - result / 50;
-            chosen = &settings[index];
-        }
-    }
-    return chosen;
+    size_t sample = size < TRIAL_BYTES ? size : TRIAL_BYTES;
+    size_t far_size = compress(part, &far_matches, sample, false);
+    size_t near_size = compress(part, &near_matches, sample, false);
+    return near_size < far_size - far_size / 50 ? &near_matches : &far_matches;
 }
 
 static void compress_strip(void *data)
