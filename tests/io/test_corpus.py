@@ -5,6 +5,8 @@ Files in a folder whose name ends in "corrupt" must be refused.
 
 import io
 import re
+import warnings
+from collections import Counter
 
 import cv2
 import numpy as np
@@ -17,6 +19,10 @@ SUFFIXES = ".png .jpg .webp .tif .tiff .gif .bmp .tga .hdr .pbm .pgm .ppm".split
 UNSUPPORTED = "12-bit JPEG is not supported"
 
 
+class NoOracle(Exception):
+    """No other decoder here reads the kind of file that the message names."""
+
+
 def with_opencv(path):
     stored = cv2.imread(str(path), cv2.IMREAD_UNCHANGED)
     if stored is None or stored.ndim == 2:
@@ -24,15 +30,25 @@ def with_opencv(path):
     return stored[..., [2, 1, 0, 3][:stored.shape[2]]]
 
 
+def in_srgb(picture, profile):
+    """Applies an ICC profile, if there is one. Like the program, it takes rounded samples."""
+    picture = made.rgba(picture)
+    source = profile and ImageCms.ImageCmsProfile(io.BytesIO(profile))
+    if not source or "sRGB" in ImageCms.getProfileDescription(source):
+        return picture
+    grey = source.profile.xcolor_space == "GRAY"
+    stored = Image.fromarray(picture[..., 0] if grey else picture[..., :3])
+    # For grey, lcms2's usual short cut is a table that can be a level out.
+    flags = ImageCms.FLAGS["NOTPRECALC"] if grey else 0
+    converted = ImageCms.profileToProfile(stored, source, ImageCms.createProfile("sRGB"),
+                                          outputMode="RGB", flags=flags)
+    return np.dstack([converted, picture[..., 3]])
+
+
 def with_pillow(path):
     picture = Image.open(path)
-    profile = picture.info.get("icc_profile")
-    picture = ImageOps.exif_transpose(picture)
-    if profile and picture.mode in ("RGB", "RGBA"):
-        profile = ImageCms.ImageCmsProfile(io.BytesIO(profile))
-        if "sRGB" not in ImageCms.getProfileDescription(profile):
-            picture = ImageCms.profileToProfile(picture, profile, ImageCms.createProfile("sRGB"))
-    return np.asarray(picture.convert("RGBA"))
+    profile = picture.info.get("icc_profile") if picture.mode not in ("CMYK", "LAB") else None
+    return in_srgb(np.asarray(ImageOps.exif_transpose(picture).convert("RGBA")), profile)
 
 
 def png_picture(path, data):
@@ -41,8 +57,12 @@ def png_picture(path, data):
         grey = with_opencv(path)
         scale = 1 if data[24] == 16 else 255 // (2 ** data[24] - 1)
         clear = int.from_bytes(data.split(b"tRNS")[1][:2], "big") * scale
-        return np.dstack([made.rounded(grey, np.iinfo(grey.dtype).max), (grey != clear) * 255])
-    return made.rounded(with_opencv(path), 65535) if data[24] == 16 else with_pillow(path)
+        picture = np.dstack([made.rounded(grey, np.iinfo(grey.dtype).max), (grey != clear) * 255])
+    elif data[24] == 16:
+        picture = made.rounded(with_opencv(path), 65535)
+    else:
+        return with_pillow(path)
+    return in_srgb(picture, Image.open(path).info.get("icc_profile"))
 
 
 def pnm_picture(path, data):
@@ -60,14 +80,34 @@ def bmp_picture(path, data):
     return with_opencv(path) if compression else with_pillow(path)
 
 
+def tiff_samples(path, page):
+    """tifffile needs a further package for most compression, and OpenCV lacks some number types."""
+    try:
+        samples = page.asarray()
+    except (ValueError, NotImplementedError):
+        samples = with_opencv(path)
+        if samples is None:
+            raise NoOracle(f"TIFF of {page.dtype} with compression {page.compression:d} "
+                           f"and predictor {page.predictor:d}") from None
+        return samples
+    return np.moveaxis(samples, 0, 2) if page.axes == "SYX" else samples
+
+
+def whole_range_rounded(samples, bits):
+    if samples.dtype.kind == "f":
+        return made.rounded(np.nan_to_num(samples), 1)
+    return made.rounded(samples.astype(float) - np.iinfo(samples.dtype).min, 2 ** bits - 1)
+
+
 def tiff_picture(path, _):
     with pytest.importorskip("tifffile").TiffFile(path) as file:
         page = file.pages[0]
-        if page.bitspersample == 64:
-            samples = np.moveaxis(page.asarray(), 0, 2 if page.planarconfig == 2 else 0)
-            return made.rounded(samples, 1)
-    if page.bitspersample > 8:
-        return made.rounded(with_opencv(path), 65535 if page.bitspersample == 16 else 1)
+        if page.bitspersample > 8 or page.dtype.kind == "i":
+            picture = whole_range_rounded(tiff_samples(path, page), page.bitspersample)
+            # tifffile also reports white as zero when the file does not say.
+            inverted = page.tags.valueof("PhotometricInterpretation") == 0
+            return in_srgb(255 - picture if inverted else picture,
+                           page.tags.valueof("InterColorProfile"))
     if page.extrasamples == (1,):  # colour multiplied by alpha
         stored = with_opencv(path)
         return np.dstack([made.rounded(stored[..., :3], stored[..., 3:].clip(1)), stored[..., 3]])
@@ -99,17 +139,27 @@ def test_every_valid_file_matches_another_decoder(convert, corpus, missing, tmp_
         pytest.skip(f"built without {', '.join(sorted(missing))}")
     paths = [path for path in sorted(corpus.rglob("*"))
              if path.suffix in SUFFIXES and not path.parent.name.endswith("corrupt")]
-    refused = 0
+    matched, unjudged, different = 0, Counter(), []
     for path in paths:
         result = convert(path, "-o", "out.png", status=None)
         if result.returncode == 1 and UNSUPPORTED in result.stderr:
-            refused += 1
+            unjudged[UNSUPPORTED] += 1
             continue
         assert result.returncode == 0, result.stderr
-        found = made.opened((tmp_path / "out.png").read_bytes())
-        assert np.array_equal(found, expected_picture(path)), path
-    assert refused < len(paths)
-    print(f"{len(paths) - refused} files match exactly, and {refused} are unsupported")
+        try:
+            expected = expected_picture(path)
+        except NoOracle as kind:
+            unjudged[f"no other decoder reads {kind}"] += 1
+            continue
+        if np.array_equal(made.opened((tmp_path / "out.png").read_bytes()), expected):
+            matched += 1
+        else:
+            different.append(str(path))
+    for reason, count in unjudged.items():
+        warnings.warn(f"{count} not compared: {reason}", stacklevel=1)
+    assert different == []
+    assert matched > 0
+    print(f"{matched} files match exactly, and {unjudged.total()} were not compared")
 
 
 def test_every_corrupt_file_is_refused(convert, corpus, tmp_path):
