@@ -131,6 +131,24 @@ def test_a_trailer_does_not_hide_that_a_jpeg_is_cut_short(convert, tmp_path, pro
     assert "truncated" in convert("cut", "-o", "out.png", status=1).stderr
 
 
+@pytest.mark.parametrize("end", [b"", b"\xff\xd9"], ids=["no-end", "end"])
+def test_a_trailer_read_as_a_jpeg_s_last_blocks_is_never_called_whole(convert, missing, tmp_path,
+                                                                      end):
+    if end and "libjpeg-turbo" in missing:
+        pytest.skip("built without libjpeg-turbo")
+    data = made.saved(np.tile(made.SMOOTH, (4, 4, 1)), "JPEG")
+    random = np.random.default_rng(1)
+    for lost in range(3, 120):
+        for kind, trailer in {"text": b"Image_UTC_Data1600000000000SEFH" * 20,
+                              "random": random.integers(0, 255, 500, np.uint8).tobytes()}.items():
+            (tmp_path / f"{kind}{lost}.jpg").write_bytes(data[:-lost] + trailer + end)
+    said = messages_by_file(convert(".", "-o", "out", "--format", "png", status=1).stderr)
+    read = [path.stem for path in (tmp_path / "out").iterdir()]
+    assert read and not {f"text{lost}" for lost in range(40, 120)} & set(read)
+    for name in read:
+        assert said[f"./{name}.jpg"].endswith("its last blocks may be wrong"), name
+
+
 @pytest.mark.parametrize("name", ["plain.jpg", "type2.png", "lossless.webp", "tiff_lzw.tif",
                                   "interlaceFalse.gif", "top-down.bmp", "runs.hdr"])
 def test_pictures_after_the_first_on_standard_input_get_a_note(convert, missing, tmp_path, name):

@@ -152,15 +152,18 @@ static fsc_status decode_pixels(decoding *job, const jpeg_summary *found)
     /* With no end marker, only libjpeg notices missing data, and only if it is Huffman-coded. */
     bool can_check = IO_WITH_JPEG && found->frame_marker <= MARKER_PROGRESSIVE_FRAME;
     fsc_status status = found->ended || can_check ? jpeg_file_decode_pixels(job) : FSC_ERROR_IO;
+    const char *flaw = found->ended ? NULL : "its end marker is missing";
     buffer repaired = {0};
     if (status == FSC_ERROR_IO && jpeg_repair(job, found->needed_scans, &repaired)) {
         status = decoding_from_copy(job, &repaired, jpeg_file_decode_pixels);
-        if (found->ended) {
-            notes_add(&job->result->notes, "it has stray bytes, but the picture is whole");
-        }
+        flaw = found->ended ? "it has stray bytes after its image data" : flaw;
     }
     buffer_destroy(&repaired);
-    return found->ended ? status : decoding_without_end(job, status);
+    /* Nothing proves such a picture whole: other bytes may have been decoded as missing blocks. */
+    if (status == FSC_OK && flaw) {
+        notes_add(&job->result->notes, "%s, so its last blocks may be wrong", flaw);
+    }
+    return status == FSC_ERROR_IO && !found->ended ? decoding_truncated(job) : status;
 }
 
 fsc_status jpeg_file_decode(decoding *job)

@@ -4,11 +4,16 @@
  * a camera appended, or the picture's own data, unused because damage made the decoder lose its
  * place. So this counts off the blocks, without computing pixels, and takes what is left for junk
  * only if every code was valid, the last byte is padded with ones, as encoders pad it, and what
- * follows is not itself a whole number of blocks. It runs only on files that a library refused. */
+ * follows is not itself a whole number of blocks. That is evidence, not proof: a trailer after a
+ * file that was cut short may decode as the missing blocks.
+ *
+ * It runs only on files that a library refused. libjpeg cannot do this: it does not say at which
+ * bit a scan ended, and passes over some invalid codes. */
 #include "io/common/bytes.h"
 #include "io/decoders/decoding.h"
 #include "io/decoders/jpeg_segment.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 
 enum { MOST_COMPONENTS = 4, TABLE_SLOTS = 4, LONGEST_CODE = 16, LAST_COEFFICIENT = 63 };
@@ -143,6 +148,23 @@ static bool is_padded(const scan *data)
     return !data->failed && (data->byte & padding) == padding;
 }
 
+/* Whether the last blocks were read from a trailer's text. Coded data seldom looks like that. */
+static bool ends_in_text(const uint8_t *start, const uint8_t *end)
+{
+    enum { SAMPLE_BYTES = 12 };
+    if (end - start < SAMPLE_BYTES) {
+        return false;
+    }
+    int letters = 0;
+    for (const uint8_t *byte = end - SAMPLE_BYTES; byte < end; byte++) {
+        if (*byte >= 0x80) {
+            return false;
+        }
+        letters += isalnum(*byte) != 0;
+    }
+    return letters >= SAMPLE_BYTES / 3;
+}
+
 /* Whether the bytes that follow the last block are no part of the picture. */
 static bool rest_is_junk(scan data)
 {
@@ -177,7 +199,7 @@ static bool copy_interval(repair *file, scan *data, size_t first, size_t count)
     buffer_append(file->copy, start, (size_t)(data->next - start));
     file->offset = (size_t)(data->end - file->job->bytes);
     return !data->failed && data->empty_blocks == 0 &&
-           (data->next == data->end || rest_is_junk(*data));
+           (data->next == data->end || (!ends_in_text(start, data->next) && rest_is_junk(*data)));
 }
 
 static bool copy_restart_marker(repair *file, size_t number)
