@@ -90,6 +90,25 @@ def test_a_damaged_list_is_refused_before_any_work(filterscope, tmp_path, data, 
     assert result.returncode > 0 and words in result.stderr and not (tmp_path / "out").exists()
 
 
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
+@pytest.mark.parametrize("text", ["a.png\r\n", "a.png\n", "a.png", "图.png\n图.png\n", ".a\r"])
+def test_utf16_with_no_mark_is_not_read_as_paths_of_one_letter(filterscope, tmp_path, text,
+                                                               encoding):
+    make_pictures(tmp_path, ["a.png"])
+    (tmp_path / "list").write_bytes(text.encode(encoding))
+    said = filterscope(*APPLY, "--files-from", "list", "-o", "out", status=None)
+    [line] = said.stderr.splitlines()
+    assert said.returncode > 0 and "UTF-16 with no byte order mark" in line
+    assert not (tmp_path / "out").exists()
+
+
+@pytest.mark.parametrize("text", ["a\0b\0./3.png\0", ".\0./a\0./b\0"])
+def test_a_zero_separated_list_may_have_paths_of_one_letter(filterscope, tmp_path, text):
+    make_pictures(tmp_path, ["a/1.png", "b/2.png", "3.png"])
+    filterscope(*APPLY, "--files-from", "-", "-o", "out", input=text)
+    assert sorted(contents(tmp_path / "out")) == ["1.png", "2.png", "3.png"]
+
+
 def test_skipped_files_are_counted_by_extension(filterscope, tmp_path):
     make_pictures(tmp_path / "in", ["a.png", "b.jpg"])
     (tmp_path / "in" / "b.jpg").rename(tmp_path / "in" / "b.mpo")
@@ -97,7 +116,7 @@ def test_skipped_files_are_counted_by_extension(filterscope, tmp_path):
     for name in ("1.dcm", "2.DCM", "x/3.dcm", "x/1.fits", "2.fits", "IM1", "a.txt", ".hidden"):
         (tmp_path / "in" / name).write_bytes(b"")
     [said] = filterscope(*APPLY, "in", "-r", "-o", "out").stderr.splitlines()
-    assert "skipped 8 files by extension: 3 .dcm, 2 .fits, 1 with none, 1 .mpo, 1 .txt;" in said
+    assert "skipped 8 files by extension: 3 .dcm, 2 .fits, 1 with none, 1 .mpo, 1 .txt" in said
     assert list(contents(tmp_path / "out")) == ["a.png"]
     said = filterscope(*APPLY, "in/x", "-o", "out", status=1).stderr
     assert "1 .dcm, 1 .fits" in said and "no images" in said
@@ -105,7 +124,7 @@ def test_skipped_files_are_counted_by_extension(filterscope, tmp_path):
     assert sorted(contents(tmp_path / "out")) == ["a.png", "b.png"]
     for number in range(20):
         (tmp_path / "in" / f"scan.{number:03}").write_bytes(b"")
-    assert re.search(r"26 files by extension: 2 \.dcm, .*, 13 more;",
+    assert re.search(r"26 files by extension: 2 \.dcm, .*, 13 more$",
                      filterscope(*APPLY, "in", "-o", "out").stderr)
 
 

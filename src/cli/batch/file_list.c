@@ -73,11 +73,6 @@ static fsc_status parse_lines(const uint8_t *bytes, size_t size, file_list_visit
         memcpy(written, bytes + start, length);
         written[!exact && length > 0 && written[length - 1] == '\r' ? length - 1 : length] = '\0';
         start += length + 1;
-        if (exact && strcmp(written, "\n") == 0 && start < size) {
-            return fsc_fail(
-                error, FSC_ERROR_CONFIG,
-                "the list seems to be UTF-16 with no byte order mark; save it as UTF-8");
-        }
         strip(written, bare);
         const char *path = exact ? written : bare;
         status = *path ? visit(data, written, path) : FSC_OK;
@@ -85,11 +80,33 @@ static fsc_status parse_lines(const uint8_t *bytes, size_t size, file_list_visit
     return status;
 }
 
+/* Split at its zero bytes, UTF-16 would give paths of one letter, such as "." and "/". The first
+ * two bytes cannot tell, since `find . -print0` starts just as UTF-16 does. So this looks for a
+ * line end before a zero, or for two such paths in a row of which one is a dot or a slash. */
+static bool seems_utf16(const uint8_t *bytes, size_t size)
+{
+    for (size_t at = 0; at + 1 < size; at++) {
+        const uint8_t *next = bytes + at;
+        const bool two_letters =
+            (at == 0 || !next[-1]) && at + 3 < size && next[0] && !next[1] && next[2] && !next[3];
+        if ((next[0] == '\n' && !next[1]) ||
+            (two_letters && (strchr("./", next[0]) || strchr("./", next[2])))) {
+            return true;
+        }
+    }
+    return false;
+}
+
 fsc_status file_list_parse(const uint8_t *bytes, size_t size, file_list_visitor *visit, void *data,
                            fsc_error *error)
 {
     const bool big_endian = BYTES_MATCH(bytes, size, 0, "\xfe\xff");
     if (!big_endian && !BYTES_MATCH(bytes, size, 0, "\xff\xfe")) {
+        if (seems_utf16(bytes, size)) {
+            return fsc_fail(
+                error, FSC_ERROR_CONFIG,
+                "the list seems to be UTF-16 with no byte order mark; save it as UTF-8");
+        }
         const size_t mark = BYTES_MATCH(bytes, size, 0, "\xef\xbb\xbf") ? 3 : 0;
         return size ? parse_lines(bytes + mark, size - mark, visit, data, error) : FSC_OK;
     }

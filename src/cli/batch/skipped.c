@@ -68,8 +68,7 @@ static void print_note(const tally commonest[MOST_NAMED], size_t total)
     if (others > 0) {
         snprintf(text + length, sizeof text - length, ", %zu more", others);
     }
-    command_note("skipped %zu file%s by extension: %s; one that you name is read by its content",
-                 total, total == 1 ? "" : "s", text);
+    command_note("skipped %zu file%s by extension: %s", total, total == 1 ? "" : "s", text);
 }
 
 void batch_skipped_report(path_list *extensions)
