@@ -1,4 +1,4 @@
-/* Commands, key keymap and the view, with no window. */
+/* Commands, the keymap and the view, with no window. */
 #include "viewer/input/commands.h"
 #include "viewer/model/chains.h"
 #include "viewer/model/text.h"

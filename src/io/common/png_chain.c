@@ -43,8 +43,12 @@ fsc_status png_chain_read(const char *name, const uint8_t *bytes, size_t size, c
         if (!png_chunk_is_intact(&chunk)) {
             return fsc_fail(error, FSC_ERROR_CONFIG, "%s: the chain in this PNG is corrupt", name);
         }
-        *json = strndup((const char *)chunk.data + start, chunk.size - start);
-        return *json ? FSC_OK : fsc_fail(error, FSC_ERROR_MEMORY, "%s: out of memory", name);
+        *json = calloc(chunk.size - start + 1, 1);
+        if (!*json) {
+            return fsc_fail(error, FSC_ERROR_MEMORY, "%s: out of memory", name);
+        }
+        memcpy(*json, chunk.data + start, chunk.size - start);
+        return FSC_OK;
     }
     return fsc_fail(error, FSC_ERROR_CONFIG, "%s: the PNG file is truncated, and has no chain",
                     name);
