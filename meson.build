@@ -24,12 +24,23 @@ threads = dependency('threads')
 maths = cc.find_library('m', required: false)
 cjson = dependency('libcjson')
 public_includes = include_directories('src/include')
-private_includes = include_directories('src/include', 'src')
+private_includes = include_directories('src/include', 'src', '.')
 
 # Each folder adds its own files and needs to these lists.
 library_sources = []
 library_dependencies = [threads, maths, cjson]
 library_parts = []
+
+filter_names = []
+filter_folders = []
+foreach line : import('fs').read('src/filters/list.txt').strip().split('\n')
+  if not line.startswith('#')
+    parts = line.strip().split('/')
+    filter_names += parts[-1]
+    filter_folders += parts[0] in filter_folders ? [] : parts[0]
+  endif
+endforeach
+definitions = filter_folders + ['copy']
 
 subdir('kernels')
 if cuda_emulated
@@ -40,11 +51,11 @@ library_arguments = [
   '-DFSC_WITH_CUDA=@0@'.format(with_cuda.to_int()),
 ]
 subdir('src/platform')
-subdir('src/core')
-subdir('src/chain')
-subdir('src/cpu')
+subdir('src/base')
+subdir('src/backends')
 subdir('src/filters')
-subdir('src/cuda')
+subdir('src/chain')
+subdir('src/engine')
 subdir('src/gl')
 
 library_archive = static_library(

@@ -1,3 +1,26 @@
+# Tuned CUDA code. FOLDER/tuned.cu takes the place of that folder's definition.
+tuned_cuda = [
+  'adaptive_threshold/tuned.cu',
+  'bilateral/tuned.cu',
+  'box/running_box.cu',
+  'box/tuned.cu',
+  'canny/tuned.cu',
+  'clahe/tuned.cu',
+  'common/frame_histogram.cu',
+  'common/separable.cu',
+  'convolve/tuned.cu',
+  'copy/tuned.cu',
+  'equalize/tuned.cu',
+  'gaussian/tuned.cu',
+  'median/bit_planes.cu',
+  'median/histograms.cu',
+  'median/tuned.cu',
+  'morphology/tuned.cu',
+  'sobel/tuned.cu',
+  'threshold/tuned.cu',
+  'unsharp/tuned.cu',
+]
+
 nvcc = find_program('nvcc', '/usr/local/cuda/bin/nvcc', required: get_option('cuda'))
 with_cuda = nvcc.found()
 if with_cuda
@@ -15,23 +38,6 @@ if not with_cuda
   subdir_done()
 endif
 
-kernel_sources = [
-  'bilateral.cu',
-  'box.cu',
-  'canny.cu',
-  'convolve.cu',
-  'gaussian.cu',
-  'histogram.cu',
-  'median.cu',
-  'median_histogram.cu',
-  'median_planes.cu',
-  'morphology.cu',
-  'point.cu',
-  'running_box.cu',
-  'separable.cu',
-  'sobel.cu',
-]
-
 # nvcc knows where its own toolkit is, however that was packaged. Debian's is in the usual folders.
 cuda_includes = []
 cuda_library_folders = []
@@ -45,8 +51,16 @@ foreach word : run_command(nvcc, '--dryrun', '-x', 'cu', '/dev/null', check: fal
 endforeach
 cuda_headers = declare_dependency(compile_args: cuda_includes)
 
+# What to compile: for each object, its source and its own flags.
+cuda_units = {}
+foreach source : tuned_cuda
+  cuda_units += {source.split('.')[0].underscorify(): [files(source), []]}
+endforeach
+foreach folder : definitions
+  cuda_units += {folder + '_definition': [files('common/entry.cu'), ['-DFSC_NAME=' + folder]]}
+endforeach
+
 if cuda_emulated
-  kernel_files = files(kernel_sources)
   subdir_done()
 endif
 
@@ -66,9 +80,9 @@ nvcc_arguments = [
   '-O3',
   '--fmad=false',
   '-lineinfo',
-  '-DFSC_WITH_CUDA=1',
   '-Xfatbin=-compress-all',
   '-Xcompiler=-fPIC,-fvisibility=hidden,-fno-exceptions,-fno-threadsafe-statics,-Wall',
+  '-I' + meson.project_source_root(),
   '-I' + meson.project_source_root() / 'src',
   '-I' + meson.project_source_root() / 'src/include',
   '-I' + meson.current_source_dir() / 'hardware',
@@ -112,12 +126,9 @@ foreach architecture : lowest == highest ? [lowest] : [lowest, highest]
 endforeach
 
 # Not Meson's cuda language, which misses changed headers and links the runtime dynamically.
-foreach source : kernel_sources
+nvcc_command = [nvcc, nvcc_arguments, '-MD', '-MF', '@DEPFILE@', '-c', '@INPUT@', '-o', '@OUTPUT@']
+foreach name, unit : cuda_units
   library_sources += custom_target(
-    source,
-    input: source,
-    output: source.split('.')[0] + '.o',
-    depfile: source.split('.')[0] + '.d',
-    command: [nvcc, nvcc_arguments, '-MD', '-MF', '@DEPFILE@', '-c', '@INPUT@', '-o', '@OUTPUT@'],
+    name, input: unit[0], output: name + '.o', depfile: name + '.d', command: nvcc_command + unit[1],
   )
 endforeach

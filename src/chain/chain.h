@@ -2,7 +2,7 @@
 #ifndef FSC_CHAIN_CHAIN_H
 #define FSC_CHAIN_CHAIN_H
 
-#include "core/stage.h"
+#include "filters/stage.h"
 
 /* Adds a copy of a valid stage. `position` is from 0 to the chain's length. */
 fsc_status fsc_chain_place(fsc_chain *chain, int position, const fsc_stage *stage,

@@ -3,7 +3,7 @@
 #define FSC_CHAIN_CONFIG_WRITE_H
 
 #include "chain/json_write.h"
-#include "core/stage.h"
+#include "filters/stage.h"
 
 cJSON *fsc_value_to_json(fsc_builder *text, const fsc_stage *stage, int key);
 /* Parameters that have their default values are left out, unless `with_defaults`. */

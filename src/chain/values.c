@@ -96,7 +96,8 @@ bool fsc_stage_same_value(const fsc_stage *first, const fsc_stage *second, int k
 
 bool fsc_stage_equal(const fsc_stage *first, const fsc_stage *second)
 {
-    bool equal = first->descriptor == second->descriptor;
+    bool equal = first->descriptor == second->descriptor && first->from == second->from &&
+                 first->with == second->with;
     for (int key = 0; equal && key < fsc_stage_key_count(first); key++) {
         equal = fsc_stage_same_value(first, second, key);
     }

@@ -3,7 +3,7 @@
 #ifndef FSC_CHAIN_VALUES_H
 #define FSC_CHAIN_VALUES_H
 
-#include "core/stage.h"
+#include "filters/stage.h"
 
 /* Makes an enabled stage with default values. */
 fsc_status fsc_stage_start(fsc_stage *stage, const char *filter, fsc_error *error);
@@ -16,6 +16,7 @@ double fsc_stage_value(const fsc_stage *stage, int key);
 bool fsc_stage_is_default(const fsc_stage *stage, int key);
 /* The stages have the same filter. */
 bool fsc_stage_same_value(const fsc_stage *first, const fsc_stage *second, int key);
+bool fsc_stage_equal(const fsc_stage *first, const fsc_stage *second);
 
 /* The setters check one value. fsc_stage_check then checks the rules that involve several, such as
  * black being below white. */

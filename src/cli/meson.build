@@ -5,8 +5,8 @@ built_in_config = custom_target(
   command: [find_program('../../scripts/embed'), 'built_in_config', '@INPUT@', '@OUTPUT@'],
 )
 export_opencv_source = custom_target(
-  'filters in OpenCV',
-  input: 'commands/export_opencv.py',
+  'embedded OpenCV script',
+  input: opencv_script,
   output: 'export_opencv_source.c',
   command: [find_program('../../scripts/embed'), 'export_opencv_source', '@INPUT@', '@OUTPUT@'],
 )

@@ -1,33 +1,71 @@
-vector_sources += files(
-  'bilateral.c',
-  'box.c',
-  'canny.c',
-  'convolve.c',
-  'gaussian.c',
-  'histogram.c',
-  'hysteresis.c',
-  'median.c',
-  'morphology.c',
-  'point.c',
-  'sobel.c',
-)
-library_sources += files('registry.c')
-
-vector_levels = {'baseline': []}
-if host_machine.cpu_family() == 'x86_64'
-  vector_levels += {
-    'avx2': ['-DFSC_FOR_AVX2', '-mavx2', '-mfma'],
-    'avx512': ['-DFSC_FOR_AVX512', '-mfma', '-mavx512bw', '-mavx512dq', '-mavx512vl'],
-  }
-endif
-
+# Tuned CPU code. FOLDER/cpu.c takes the place of that folder's definition.
+tuned_cpu = [
+  'adaptive_threshold/cpu.c',
+  'bilateral/cpu.c',
+  'box/cpu.c',
+  'canny/cpu.c',
+  'canny/hysteresis.c',
+  'clahe/cpu.c',
+  'common/histogram.c',
+  'convolve/cpu.c',
+  'copy/cpu.c',
+  'equalize/cpu.c',
+  'gaussian/cpu.c',
+  'median/cpu.c',
+  'morphology/cpu.c',
+  'sobel/cpu.c',
+  'threshold/cpu.c',
+  'unsharp/cpu.c',
+]
 foreach level, flags : vector_levels
   library_parts += static_library(
-    'filters-' + level,
-    vector_sources,
+    'tuned-' + level,
+    vector_sources, tuned_cpu,
     c_args: library_arguments + flags + ['-fno-math-errno'],
     include_directories: private_includes,
+    implicit_include_directories: false,
     gnu_symbol_visibility: 'hidden',
     pic: true,
   )
 endforeach
+
+foreach folder : definitions
+  library_parts += static_library(
+    'kernel-' + folder,
+    'kernel.c',
+    c_args: library_arguments + [
+      '-DFSC_NAME=' + folder,
+      '-DFSC_HAS_TUNED_CPU=@0@'.format((folder / 'cpu.c' in tuned_cpu).to_int()),
+      '-DFSC_HAS_TUNED_CUDA=@0@'.format((folder / 'tuned.cu' in tuned_cuda).to_int()),
+      '-fno-math-errno',
+      # Every definition's functions take the same arguments.
+      '-Wno-unused-parameter',
+    ],
+    include_directories: private_includes,
+    implicit_include_directories: false,
+    gnu_symbol_visibility: 'hidden',
+    pic: true,
+  )
+endforeach
+
+library_sources += files('gaussian/taps.c', 'lowering.c', 'registry.c')
+library_sources += configure_file(
+  output: 'filter_list.h',
+  configuration: {
+    'FSC_EACH_FILTER(ENTRY)': 'ENTRY(' + ') ENTRY('.join(filter_names) + ')',
+    'FSC_EACH_FOLDER(ENTRY)': 'ENTRY(' + ') ENTRY('.join(filter_folders) + ')',
+  },
+)
+exports = []
+foreach folder : filter_folders
+  library_sources += files(folder / 'descriptor.c')
+  exports += files(folder / 'export.py')
+endforeach
+
+opencv_script = custom_target(
+  'filters in OpenCV',
+  input: ['opencv_script.py', exports],
+  output: 'opencv_script.py',
+  command: [find_program('../../scripts/join-exports'), '@OUTPUT@', '@INPUT@'],
+  build_by_default: true,
+)

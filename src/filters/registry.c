@@ -1,20 +1,11 @@
-#include "filters/filters.h"
+/* Finding filters and their parameters. */
+#include "base/names.h"
+#include "filters/descriptor.h"
 
 #define ADDRESS(name) &fsc_##name##_filter,
 static const fsc_descriptor *const descriptors[] = {FSC_EACH_FILTER(ADDRESS)};
 
 const char *const fsc_border_names[3] = {"reflect", "replicate", NULL};
-
-/* strcasecmp follows the host's locale, in which "I" may not be "i". */
-static bool is_named(const char *lower_case, const char *name)
-{
-    for (;; lower_case++, name++) {
-        const int letter = *name >= 'A' && *name <= 'Z' ? *name - 'A' + 'a' : *name;
-        if (letter != *lower_case || letter == '\0') {
-            return letter == *lower_case;
-        }
-    }
-}
 
 int fsc_filter_count(void)
 {
@@ -29,7 +20,7 @@ const fsc_filter *fsc_filter_at(int index)
 const fsc_filter *fsc_filter_find(const char *name)
 {
     for (int index = 0; name && index < fsc_filter_count(); index++) {
-        if (is_named(descriptors[index]->filter.name, name)) {
+        if (fsc_is_named(descriptors[index]->filter.name, name, strlen(name))) {
             return &descriptors[index]->filter;
         }
     }
@@ -47,7 +38,7 @@ const fsc_parameter *fsc_filter_parameter(const fsc_filter *filter, int index)
 int fsc_filter_find_parameter(const fsc_filter *filter, const char *name)
 {
     for (int index = 0; filter && name && index < filter->parameter_count; index++) {
-        if (is_named(fsc_filter_parameter(filter, index)->name, name)) {
+        if (fsc_is_named(fsc_filter_parameter(filter, index)->name, name, strlen(name))) {
             return index;
         }
     }

@@ -1,7 +1,7 @@
 #include "gl/handle.h"
 
-#include "core/options.h"
-#include "gl/interop.h"
+#include "base/options.h"
+#include "engine/context.h"
 
 #include <stdlib.h>
 
@@ -11,25 +11,49 @@ const char *fsc_route_name(fsc_route route)
     return (unsigned)route < sizeof names / sizeof *names ? names[route] : NULL;
 }
 
+static fsc_status find_display(fsc_gl_loader loader, const fsc_backend **backend, int *number,
+                               fsc_error *error)
+{
+    const char *renderer = "";
+    const fsc_status status = fsc_gl_host_string(loader, GL_RENDERER, &renderer, error);
+    return status == FSC_OK ? fsc_find_gl_device(renderer, backend, number, error) : status;
+}
+
 fsc_status fsc_gl_find_device(fsc_gl_loader loader, int *device, fsc_error *error)
 {
     if (!device) {
         return fsc_fail(error, FSC_ERROR_ARGUMENT, "there is nowhere to put the device");
     }
+    const fsc_backend *backend = NULL;
     *device = FSC_DEVICE_CPU;
-    const char *renderer = "";
-    fsc_status status = fsc_gl_host_string(loader, GL_RENDERER, &renderer, error);
-    return status == FSC_OK ? fsc_interop_find_device(renderer, device, error) : status;
+    return find_display(loader, &backend, device, error);
 }
 
-static bool uses_device(const fsc_context *context, int device)
+static void use_device(fsc_gl *gl, fsc_device *device)
 {
-    for (int index = 0; index < fsc_context_device_count(context); index++) {
-        if (fsc_context_device(context, index) == device) {
-            return true;
+    gl->device = device;
+    gl->sharing = device->backend->gl_sharing;
+}
+
+/* Picks the context's device that draws the GL context. */
+static fsc_status use_display(fsc_gl *gl, fsc_gl_loader loader, fsc_error *error)
+{
+    const fsc_backend *backend = NULL;
+    int number = 0;
+    const fsc_status status = find_display(loader, &backend, &number, error);
+    if (status != FSC_OK || !backend) {
+        return status;
+    }
+    const fsc_devices *devices = &gl->context->devices;
+    for (int index = 0; index < devices->count; index++) {
+        if (devices->list[index]->backend == backend && devices->list[index]->number == number) {
+            use_device(gl, devices->list[index]);
+            return FSC_OK;
         }
     }
-    return false;
+    return fsc_fail(error, FSC_ERROR_NO_DEVICE,
+                    "OpenGL runs on %s:%d, but the filters run on %s:%d", backend->name, number,
+                    gl->device->backend->name, gl->device->number);
 }
 
 /* Some drivers name a device and then refuse to register anything, so a small image is tried. */
@@ -51,14 +75,9 @@ static fsc_status try_registering(fsc_gl *gl, fsc_error *error)
 
 static fsc_status try_interop(fsc_gl *gl, fsc_gl_loader loader, fsc_error *error)
 {
-    fsc_status status = fsc_gl_find_device(loader, &gl->display_device, error);
+    fsc_status status = use_display(gl, loader, error);
     if (status != FSC_OK) {
         return status;
-    }
-    if (!uses_device(gl->context, gl->display_device)) {
-        return fsc_fail(error, FSC_ERROR_NO_DEVICE,
-                        "OpenGL runs on cuda:%d, but the filters run on cuda:%d",
-                        gl->display_device, fsc_context_device(gl->context, 0));
     }
     gl->route = FSC_ROUTE_INTEROP;
     gl->route_forced = true;
@@ -68,7 +87,8 @@ static fsc_status try_interop(fsc_gl *gl, fsc_gl_loader loader, fsc_error *error
 /* Sets the best route that is no better than the one `asked` for, and the reason for it. */
 static fsc_status find_route(fsc_gl *gl, fsc_gl_loader loader, fsc_route asked, fsc_error *error)
 {
-    if (fsc_context_device(gl->context, 0) == FSC_DEVICE_CPU) {
+    use_device(gl, gl->context->devices.list[0]);
+    if (fsc_context_memory(gl->context) == FSC_MEMORY_HOST) {
         const char *fallback = fsc_context_fallback_reason(gl->context);
         gl->route = FSC_ROUTE_CPU;
         fsc_fail(&gl->reason, FSC_ERROR_NO_DEVICE, "%s",

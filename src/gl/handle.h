@@ -2,6 +2,7 @@
 #ifndef FSC_GL_HANDLE_H
 #define FSC_GL_HANDLE_H
 
+#include "base/gl_sharing.h"
 #include "gl/host.h"
 
 struct fsc_gl {
@@ -10,7 +11,9 @@ struct fsc_gl {
     fsc_route route;
     bool route_forced;
     fsc_error reason;
-    int display_device; /* on the interop route, the GPU that GL and the context both use */
+    /* The context's device that GL uses too on the interop route, and otherwise its first. */
+    fsc_device *device;
+    const fsc_gl_sharing *sharing; /* that device's; may be NULL off the interop route */
     int tile_side;
     uint64_t registrations;
     fsc_gl_image *images;

@@ -1,72 +1,50 @@
 #include "gl/image.h"
 
-#include "core/options.h"
-#include "gl/interop.h"
+#include "base/arithmetic.h"
+#include "base/options.h"
 #include "gl/objects.h"
-#include "gl/staging.h"
-
-#include <stdlib.h>
-
-fsc_frame fsc_gl_image_frame(const fsc_gl_image *image, void *pixels, size_t stride,
-                             fsc_memory memory)
-{
-    return (fsc_frame){.pixels = pixels,
-                       .stride = stride,
-                       .width = image->width,
-                       .height = image->height,
-                       .memory = memory,
-                       .origin = image->options.origin,
-                       .opaque = image->options.opaque};
-}
-
-size_t fsc_gl_image_span(const fsc_gl_image *image)
-{
-    return (size_t)(image->height - 1) * image->stride + (size_t)image->width * 4;
-}
-
-size_t fsc_gl_image_tile_offset(const fsc_gl_image *image, const fsc_gl_tile *tile)
-{
-    int row =
-        image->options.origin == FSC_ORIGIN_TOP ? tile->y : image->height - tile->y - tile->height;
-    return (size_t)row * image->stride + (size_t)tile->x * 4;
-}
 
 static void delete_own_buffer(fsc_gl_image *image)
 {
-    if (image->kind != FSC_GL_HOST_BUFFER) {
-        image->gl->host.calls.DeleteBuffers(1, &image->buffer);
-        image->buffer = 0;
+    if (image->objects.kind != FSC_GL_HOST_BUFFER) {
+        image->gl->host.calls.DeleteBuffers(1, &image->objects.buffer);
+        image->objects.buffer = 0;
     }
 }
 
-/* CUDA lets go of each object before GL deletes it. */
+/* The back end lets go of each object before GL deletes it. */
 static void empty(fsc_gl_image *image)
 {
     bool has_gl = fsc_gl_check(image->gl, NULL) == FSC_OK;
-    fsc_interop_destroy(image->interop, has_gl);
+    if (image->registration) {
+        image->gl->sharing->unregister_objects(image->gl->device, image->registration, has_gl);
+    }
     fsc_staging_destroy(image->staging, has_gl);
     if (has_gl) {
         delete_own_buffer(image);
     }
-    if (has_gl && image->kind == FSC_GL_OWN_TEXTURES) {
-        for (int index = 0; index < image->tile_count; index++) {
-            image->gl->host.calls.DeleteTextures(1, &image->tiles[index].texture);
+    if (has_gl && image->objects.kind == FSC_GL_OWN_TEXTURES) {
+        for (int index = 0; index < image->objects.tile_count; index++) {
+            image->gl->host.calls.DeleteTextures(1, &image->objects.tiles[index].texture);
         }
     }
-    free(image->tiles);
-    *image = (fsc_gl_image){
-        .gl = image->gl, .next = image->next, .kind = image->kind, .options = image->options};
+    free(image->objects.tiles);
+    image->objects = (fsc_gl_objects){.kind = image->objects.kind, .origin = image->options.origin};
+    image->registration = NULL;
+    image->staging = NULL;
+    image->mapped = false;
 }
 
 static fsc_status connect_by_interop(fsc_gl_image *image, fsc_error *error)
 {
     fsc_status status = FSC_OK;
-    if (image->kind != FSC_GL_HOST_BUFFER) {
-        status =
-            fsc_gl_make_buffer(&image->gl->host, fsc_gl_image_span(image), &image->buffer, error);
+    if (image->objects.kind != FSC_GL_HOST_BUFFER) {
+        status = fsc_gl_make_buffer(&image->gl->host, fsc_gl_span(&image->objects),
+                                    &image->objects.buffer, error);
     }
     if (status == FSC_OK) {
-        status = fsc_interop_create(image, &image->interop, error);
+        status = image->gl->sharing->register_objects(image->gl->device, &image->objects,
+                                                      &image->registration, error);
     }
     if (status != FSC_OK) {
         delete_own_buffer(image);
@@ -74,7 +52,8 @@ static fsc_status connect_by_interop(fsc_gl_image *image, fsc_error *error)
     return status;
 }
 
-/* Unless interop was insisted on, an object that CUDA refuses takes the staged route alone. */
+/* Unless interop was insisted on, an object that the back end refuses takes the staged route alone.
+ */
 static fsc_status connect(fsc_gl_image *image, fsc_error *error)
 {
     fsc_gl *gl = image->gl;
@@ -85,34 +64,31 @@ static fsc_status connect(fsc_gl_image *image, fsc_error *error)
             return fsc_fail(error, status, "%s", refusal.message);
         }
     }
-    fsc_status status = image->interop ? FSC_OK : fsc_staging_create(image, &image->staging, error);
+    fsc_status status = image->registration
+                            ? FSC_OK
+                            : fsc_staging_create(gl, &image->objects, &image->staging, error);
     gl->registrations += status == FSC_OK;
     return status;
-}
-
-static int smaller(int first, int second)
-{
-    return first < second ? first : second;
 }
 
 static fsc_status lay_tiles(fsc_gl_image *image, int width, int height, int side, fsc_error *error)
 {
     int columns = (width + side - 1) / side;
     int count = columns * ((height + side - 1) / side);
-    image->tiles = calloc((size_t)count, sizeof *image->tiles);
-    if (!image->tiles) {
+    image->objects.tiles = calloc((size_t)count, sizeof *image->objects.tiles);
+    if (!image->objects.tiles) {
         return fsc_fail(error, FSC_ERROR_MEMORY, "out of memory for an image's %d tiles", count);
     }
     for (int index = 0; index < count; index++) {
         int x = index % columns * side;
         int y = index / columns * side;
-        image->tiles[index] = (fsc_gl_tile){
-            .x = x, .y = y, .width = smaller(side, width - x), .height = smaller(side, height - y)};
+        image->objects.tiles[index] = (fsc_gl_tile){
+            .x = x, .y = y, .width = fsc_min(side, width - x), .height = fsc_min(side, height - y)};
     }
-    image->tile_count = count;
-    image->width = width;
-    image->height = height;
-    image->stride = (size_t)width * 4;
+    image->objects.tile_count = count;
+    image->objects.width = width;
+    image->objects.height = height;
+    image->objects.stride = (size_t)width * 4;
     return FSC_OK;
 }
 
@@ -125,8 +101,8 @@ static fsc_status resize(fsc_gl_image *image, int width, int height, fsc_error *
     empty(image);
     status = lay_tiles(image, width, height, image->gl->tile_side, error);
     if (status == FSC_OK) {
-        status = fsc_gl_make_textures(&image->gl->host, image->tiles, image->tile_count,
-                                      image->options.mipmaps, error);
+        status = fsc_gl_make_textures(&image->gl->host, image->objects.tiles,
+                                      image->objects.tile_count, image->options.mipmaps, error);
     }
     if (status == FSC_OK) {
         status = connect(image, error);
@@ -139,39 +115,42 @@ static fsc_status resize(fsc_gl_image *image, int width, int height, fsc_error *
 
 fsc_status fsc_gl_image_fit(fsc_gl_image *image, int width, int height, fsc_error *error)
 {
-    if (image->width > 0 && image->width == width && image->height == height) {
+    if (image->objects.width > 0 && image->objects.width == width &&
+        image->objects.height == height) {
         return FSC_OK;
     }
-    if (image->kind == FSC_GL_OWN_TEXTURES) {
+    if (image->objects.kind == FSC_GL_OWN_TEXTURES) {
         return resize(image, width, height, error);
     }
     return fsc_fail(error, FSC_ERROR_ARGUMENT, "the picture is %dx%d, but the wrapped %s is %dx%d",
-                    width, height, image->kind == FSC_GL_HOST_BUFFER ? "buffer" : "texture",
-                    image->width, image->height);
+                    width, height, image->objects.kind == FSC_GL_HOST_BUFFER ? "buffer" : "texture",
+                    image->objects.width, image->objects.height);
 }
 
 static fsc_status check_buffer(const fsc_gl_image *image, fsc_error *error)
 {
     size_t size = 0;
-    fsc_status status = fsc_gl_measure_buffer(&image->gl->host, image->buffer, &size, error);
-    if (status == FSC_OK && size < fsc_gl_image_span(image)) {
+    fsc_status status =
+        fsc_gl_measure_buffer(&image->gl->host, image->objects.buffer, &size, error);
+    if (status == FSC_OK && size < fsc_gl_span(&image->objects)) {
         return fsc_fail(error, FSC_ERROR_ARGUMENT,
-                        "buffer %u holds %zu bytes, but an image of %dx%d needs %zu", image->buffer,
-                        size, image->width, image->height, fsc_gl_image_span(image));
+                        "buffer %u holds %zu bytes, but an image of %dx%d needs %zu",
+                        image->objects.buffer, size, image->objects.width, image->objects.height,
+                        fsc_gl_span(&image->objects));
     }
     return status;
 }
 
 static fsc_status check_texture(const fsc_gl_image *image, fsc_error *error)
 {
-    GLuint texture = image->tiles[0].texture;
+    GLuint texture = image->objects.tiles[0].texture;
     int width = 0;
     int height = 0;
     fsc_status status = fsc_gl_measure_texture(&image->gl->host, texture, &width, &height, error);
-    if (status == FSC_OK && (width != image->width || height != image->height)) {
+    if (status == FSC_OK && (width != image->objects.width || height != image->objects.height)) {
         return fsc_fail(error, FSC_ERROR_ARGUMENT,
                         "texture %u was %dx%d when it was wrapped, but is now %dx%d", texture,
-                        image->width, image->height, width, height);
+                        image->objects.width, image->objects.height, width, height);
     }
     return status;
 }
@@ -186,11 +165,11 @@ fsc_status fsc_gl_image_check(const fsc_gl *gl, const fsc_gl_image *image, const
         return fsc_fail(error, FSC_ERROR_ARGUMENT, "the %s is mapped: call fsc_gl_unmap first",
                         role);
     }
-    if (image->kind == FSC_GL_OWN_TEXTURES) {
+    if (image->objects.kind == FSC_GL_OWN_TEXTURES) {
         return FSC_OK;
     }
-    return image->kind == FSC_GL_HOST_BUFFER ? check_buffer(image, error)
-                                             : check_texture(image, error);
+    return image->objects.kind == FSC_GL_HOST_BUFFER ? check_buffer(image, error)
+                                                     : check_texture(image, error);
 }
 
 /* Gives an empty image in the handle's list, or sets `image` to NULL. */
@@ -216,7 +195,10 @@ static fsc_status add_image(fsc_gl *gl, fsc_gl_image_kind kind, const fsc_gl_ima
     if (!*image) {
         return fsc_fail(error, FSC_ERROR_MEMORY, "out of memory for a GL image");
     }
-    **image = (fsc_gl_image){.gl = gl, .next = gl->images, .kind = kind, .options = whole};
+    **image = (fsc_gl_image){.gl = gl,
+                             .next = gl->images,
+                             .options = whole,
+                             .objects = {.kind = kind, .origin = whole.origin}};
     gl->images = *image;
     return FSC_OK;
 }
@@ -230,10 +212,10 @@ fsc_status fsc_gl_image_create(fsc_gl *gl, const fsc_gl_image_options *options,
 static bool holds(const fsc_gl_image *image, fsc_gl_image_kind kind, GLuint name)
 {
     if (kind == FSC_GL_HOST_BUFFER) {
-        return image->buffer == name;
+        return image->objects.buffer == name;
     }
-    for (int index = 0; index < image->tile_count; index++) {
-        if (image->tiles[index].texture == name) {
+    for (int index = 0; index < image->objects.tile_count; index++) {
+        if (image->objects.tiles[index].texture == name) {
             return true;
         }
     }
@@ -244,10 +226,10 @@ static bool holds(const fsc_gl_image *image, fsc_gl_image_kind kind, GLuint name
 static fsc_status finish_wrapping(fsc_gl_image *image, GLuint name, fsc_error *error)
 {
     for (const fsc_gl_image *other = image->next; other; other = other->next) {
-        if (holds(other, image->kind, name)) {
+        if (holds(other, image->objects.kind, name)) {
             return fsc_fail(error, FSC_ERROR_ARGUMENT,
                             "%s %u already belongs to an image: use that one, or destroy it",
-                            image->kind == FSC_GL_HOST_BUFFER ? "buffer" : "texture", name);
+                            image->objects.kind == FSC_GL_HOST_BUFFER ? "buffer" : "texture", name);
         }
     }
     return connect(image, error);
@@ -264,7 +246,7 @@ static fsc_status take_texture(fsc_gl_image *image, GLuint texture, fsc_error *e
     if (status != FSC_OK) {
         return status;
     }
-    image->tiles[0].texture = texture;
+    image->objects.tiles[0].texture = texture;
     return finish_wrapping(image, texture, error);
 }
 
@@ -281,10 +263,10 @@ static fsc_status take_buffer(fsc_gl_image *image, GLuint buffer, int width, int
                         "a stride of %zu bytes is not a multiple of 4 that suits rows of %zu",
                         stride, row);
     }
-    image->buffer = buffer;
-    image->width = width;
-    image->height = height;
-    image->stride = stride ? stride : row;
+    image->objects.buffer = buffer;
+    image->objects.width = width;
+    image->objects.height = height;
+    image->objects.stride = stride ? stride : row;
     status = check_buffer(image, error);
     return status == FSC_OK ? finish_wrapping(image, buffer, error) : status;
 }
@@ -339,20 +321,21 @@ void fsc_gl_image_destroy(fsc_gl_image *image)
 
 int fsc_gl_image_width(const fsc_gl_image *image)
 {
-    return image ? image->width : 0;
+    return image ? image->objects.width : 0;
 }
 
 int fsc_gl_image_height(const fsc_gl_image *image)
 {
-    return image ? image->height : 0;
+    return image ? image->objects.height : 0;
 }
 
 int fsc_gl_image_tile_count(const fsc_gl_image *image)
 {
-    return image ? image->tile_count : 0;
+    return image ? image->objects.tile_count : 0;
 }
 
 const fsc_gl_tile *fsc_gl_image_tile(const fsc_gl_image *image, int index)
 {
-    return index >= 0 && index < fsc_gl_image_tile_count(image) ? &image->tiles[index] : NULL;
+    return index >= 0 && index < fsc_gl_image_tile_count(image) ? &image->objects.tiles[index]
+                                                                : NULL;
 }

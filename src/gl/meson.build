@@ -15,4 +15,3 @@ library_sources += files(
   'calls.c', 'handle.c', 'handover.c', 'host.c', 'image.c', 'objects.c', 'staging.c', 'state.c',
   'transfer.c',
 )
-library_sources += files(with_cuda ? 'interop.c' : 'interop_absent.c')

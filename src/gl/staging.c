@@ -2,17 +2,17 @@
  * reach it by DMA and the processor copies nothing. Where GL has no such buffer it is a frame. */
 #include "gl/staging.h"
 
-#include "gl/interop.h"
 #include "gl/state.h"
 
 #include <stdlib.h>
 
 /* Pixels start on a page and CUDA pins whole pages, so none is shared with other allocations. */
 enum { PAGE_BYTES = 4096 };
-static const GLuint64 PATIENCE_NANOSECONDS = 60000000000;
+static const GLuint64 TIMEOUT_NANOSECONDS = 60000000000;
 
 struct fsc_staging {
-    const fsc_gl_image *image;
+    const fsc_gl *gl;
+    const fsc_gl_objects *objects;
     fsc_frame memory; /* from fsc_frame_create, if there is no buffer */
     GLuint buffer;
     size_t offset; /* of the pixels in the buffer */
@@ -48,10 +48,10 @@ static uint8_t *map_new_buffer(const fsc_gl_host *host, size_t size, GLuint *buf
 
 static bool stage_in_buffer(fsc_staging *staging)
 {
-    const fsc_gl_image *image = staging->image;
-    const fsc_gl *gl = image->gl;
-    size_t row = (size_t)image->width * 4;
-    size_t size = round_up_to_page(row * image->height);
+    const fsc_gl_objects *objects = staging->objects;
+    const fsc_gl *gl = staging->gl;
+    size_t row = (size_t)objects->width * 4;
+    size_t size = round_up_to_page(row * objects->height);
     uint8_t *mapped = gl->host.buffer_storage
                           ? map_new_buffer(&gl->host, size + PAGE_BYTES, &staging->buffer)
                           : NULL;
@@ -60,23 +60,24 @@ static bool stage_in_buffer(fsc_staging *staging)
     }
     staging->offset = round_up_to_page((uintptr_t)mapped) - (uintptr_t)mapped;
     uint8_t *pixels = mapped + staging->offset;
-    bool pinned = gl->route != FSC_ROUTE_CPU &&
-                  fsc_interop_pin(fsc_context_device(gl->context, 0), pixels, size);
-    staging->memory =
-        fsc_gl_image_frame(image, pixels, row, pinned ? FSC_MEMORY_PINNED : FSC_MEMORY_HOST);
+    bool pinned = gl->sharing && gl->sharing->pin(gl->device, pixels, size);
+    staging->memory = (fsc_frame){
+        .pixels = pixels, .stride = row, .memory = pinned ? FSC_MEMORY_PINNED : FSC_MEMORY_HOST};
     return true;
 }
 
-fsc_status fsc_staging_create(const fsc_gl_image *image, fsc_staging **staging, fsc_error *error)
+fsc_status fsc_staging_create(const fsc_gl *gl, const fsc_gl_objects *objects,
+                              fsc_staging **staging, fsc_error *error)
 {
     fsc_staging *made = calloc(1, sizeof *made);
     if (!made) {
         return fsc_fail(error, FSC_ERROR_MEMORY, "out of memory for a GL image");
     }
-    made->image = image;
+    made->gl = gl;
+    made->objects = objects;
     fsc_status status = stage_in_buffer(made)
                             ? FSC_OK
-                            : fsc_frame_create(image->gl->context, image->width, image->height,
+                            : fsc_frame_create(gl->context, objects->width, objects->height,
                                                FSC_MEMORY_PINNED, &made->memory, error);
     if (status != FSC_OK) {
         free(made);
@@ -91,11 +92,11 @@ void fsc_staging_destroy(fsc_staging *staging, bool has_gl)
     if (!staging) {
         return;
     }
-    const fsc_gl *gl = staging->image->gl;
+    const fsc_gl *gl = staging->gl;
     if (!staging->buffer) {
         fsc_frame_destroy(&staging->memory);
     } else if (staging->memory.memory == FSC_MEMORY_PINNED) {
-        fsc_interop_unpin(fsc_context_device(gl->context, 0), staging->memory.pixels);
+        gl->sharing->unpin(gl->device, staging->memory.pixels);
     }
     if (has_gl) {
         gl->host.calls.DeleteSync(staging->copied);
@@ -115,13 +116,13 @@ static void *address_for_gl(const fsc_staging *staging, size_t offset)
 
 static void copy_tiles(const fsc_staging *staging, bool to_gl)
 {
-    const fsc_gl_image *image = staging->image;
-    const fsc_gl_calls *calls = &image->gl->host.calls;
+    const fsc_gl_objects *objects = staging->objects;
+    const fsc_gl_calls *calls = &staging->gl->host.calls;
     calls->BindBuffer(to_gl ? GL_PIXEL_UNPACK_BUFFER : GL_PIXEL_PACK_BUFFER, staging->buffer);
-    calls->PixelStorei(to_gl ? GL_UNPACK_ROW_LENGTH : GL_PACK_ROW_LENGTH, image->width);
-    for (int index = 0; index < image->tile_count; index++) {
-        const fsc_gl_tile *tile = &image->tiles[index];
-        void *pixels = address_for_gl(staging, fsc_gl_image_tile_offset(image, tile));
+    calls->PixelStorei(to_gl ? GL_UNPACK_ROW_LENGTH : GL_PACK_ROW_LENGTH, objects->width);
+    for (int index = 0; index < objects->tile_count; index++) {
+        const fsc_gl_tile *tile = &objects->tiles[index];
+        void *pixels = address_for_gl(staging, fsc_gl_tile_offset(objects, tile));
         calls->BindTexture(GL_TEXTURE_2D, tile->texture);
         if (to_gl) {
             calls->TexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, tile->width, tile->height, GL_RGBA,
@@ -137,14 +138,14 @@ static void copy_buffer(const fsc_staging *staging, bool to_gl)
 {
     const GLenum theirs = GL_PIXEL_PACK_BUFFER;
     const GLenum ours = GL_PIXEL_UNPACK_BUFFER;
-    const fsc_gl_image *image = staging->image;
-    const fsc_gl_calls *calls = &image->gl->host.calls;
-    int pieces = image->stride == staging->memory.stride ? 1 : image->height;
-    GLsizeiptr size = (GLsizeiptr)staging->memory.stride * (image->height / pieces);
-    calls->BindBuffer(theirs, image->buffer);
+    const fsc_gl_objects *objects = staging->objects;
+    const fsc_gl_calls *calls = &staging->gl->host.calls;
+    int pieces = objects->stride == staging->memory.stride ? 1 : objects->height;
+    GLsizeiptr size = (GLsizeiptr)staging->memory.stride * (objects->height / pieces);
+    calls->BindBuffer(theirs, objects->buffer);
     calls->BindBuffer(ours, staging->buffer);
     for (int piece = 0; piece < pieces; piece++) {
-        GLintptr there = (GLintptr)image->stride * piece;
+        GLintptr there = (GLintptr)objects->stride * piece;
         void *here = address_for_gl(staging, (size_t)size * piece);
         if (staging->buffer && to_gl) {
             calls->CopyBufferSubData(ours, theirs, (GLintptr)here, there, size);
@@ -160,10 +161,10 @@ static void copy_buffer(const fsc_staging *staging, bool to_gl)
 
 static void copy(fsc_staging *staging, bool to_gl)
 {
-    const fsc_gl_calls *calls = &staging->image->gl->host.calls;
+    const fsc_gl_calls *calls = &staging->gl->host.calls;
     fsc_gl_state state;
     fsc_gl_state_save(calls, &state);
-    if (staging->image->kind == FSC_GL_HOST_BUFFER) {
+    if (staging->objects->kind == FSC_GL_HOST_BUFFER) {
         copy_buffer(staging, to_gl);
     } else {
         copy_tiles(staging, to_gl);
@@ -177,26 +178,25 @@ static void copy(fsc_staging *staging, bool to_gl)
     }
 }
 
-fsc_status fsc_staging_open(fsc_gl_use *use, fsc_error *error)
+fsc_status fsc_staging_open(fsc_staging *staging, bool reads, fsc_frame *frame, fsc_error *error)
 {
-    const fsc_gl_image *image = use->image;
-    fsc_staging *staging = image->staging;
-    if (use->reads) {
+    if (reads) {
         copy(staging, false);
     }
     if (staging->copied) {
         GLenum result =
-            image->gl->host.calls.ClientWaitSync(staging->copied, 0, PATIENCE_NANOSECONDS);
+            staging->gl->host.calls.ClientWaitSync(staging->copied, 0, TIMEOUT_NANOSECONDS);
         if (result != GL_ALREADY_SIGNALED && result != GL_CONDITION_SATISFIED) {
             return fsc_fail(error, FSC_ERROR_GL, "OpenGL did not finish copying an image");
         }
     }
-    use->frame = fsc_gl_image_frame(image, staging->memory.pixels, staging->memory.stride,
-                                    staging->memory.memory);
+    frame->pixels = staging->memory.pixels;
+    frame->stride = staging->memory.stride;
+    frame->memory = staging->memory.memory;
     return FSC_OK;
 }
 
-void fsc_staging_commit(const fsc_gl_image *image)
+void fsc_staging_commit(fsc_staging *staging)
 {
-    copy(image->staging, true);
+    copy(staging, true);
 }

@@ -1,16 +1,23 @@
 /* Runs with an image at one end or both: open the images as frames, run, and close them. */
-#include "core/context.h"
-#include "core/frame.h"
-#include "core/options.h"
-#include "gl/interop.h"
-#include "gl/staging.h"
+#include "base/frame.h"
+#include "base/options.h"
+#include "gl/image.h"
+
+/* One image's part in a run. */
+typedef struct image_use {
+    fsc_gl_image *image;
+    bool reads;
+    bool writes;
+    fsc_frame frame; /* where the run finds the image */
+} image_use;
 
 typedef struct transfer {
     fsc_gl *gl;
-    fsc_gl_use uses[2];
+    image_use uses[2];
     int count;
-    int registered; /* how many of the uses are reached by interop */
-    void *stream;   /* of the display's GPU, in which they are mapped and unmapped */
+    fsc_gl_access accesses[2]; /* those of the uses that are reached by interop */
+    int registered;
+    void *stream; /* of the display's GPU, in which they are mapped and unmapped */
 } transfer;
 
 /* A context of several devices runs in streams of its own, so its runs are waited for instead. */
@@ -19,61 +26,85 @@ static bool shares_stream(const fsc_gl *gl)
     return fsc_context_device_count(gl->context) == 1;
 }
 
+static void add_use(transfer *work, fsc_gl_image *image, bool reads, bool writes)
+{
+    const fsc_frame frame = {.stride = image->objects.stride,
+                             .width = image->objects.width,
+                             .height = image->objects.height,
+                             .memory = work->gl->device->backend->memory,
+                             .origin = image->options.origin,
+                             .opaque = image->options.opaque};
+    work->uses[work->count++] = (image_use){image, reads, writes, frame};
+    if (image->registration) {
+        work->accesses[work->registered++] =
+            (fsc_gl_access){image->registration, reads, writes, NULL};
+    }
+}
+
 static transfer plan_transfer(fsc_gl *gl, fsc_gl_image *source, fsc_gl_image *destination,
                               void *stream)
 {
     transfer work = {.gl = gl};
     if (source) {
-        work.uses[work.count++] =
-            (fsc_gl_use){.image = source, .reads = true, .writes = source == destination};
+        add_use(&work, source, true, source == destination);
     }
     if (destination && destination != source) {
-        work.uses[work.count++] = (fsc_gl_use){.image = destination, .writes = true};
-    }
-    for (int index = 0; index < work.count; index++) {
-        work.registered += work.uses[index].image->interop != NULL;
+        add_use(&work, destination, false, true);
     }
     if (shares_stream(gl)) {
-        work.stream = stream ? stream : fsc_context_stream(gl->context);
+        work.stream = stream ? stream : gl->device->stream;
     }
     return work;
 }
 
-static fsc_status open_images(transfer *work, fsc_error *error)
+static fsc_status map_registered(transfer *work, fsc_error *error)
 {
-    fsc_status status = FSC_OK;
-    for (int index = 0; index < work->count && status == FSC_OK; index++) {
-        if (work->uses[index].image->staging) {
-            status = fsc_staging_open(&work->uses[index], error);
+    const fsc_gl *gl = work->gl;
+    fsc_status status =
+        gl->sharing->map(gl->device, work->accesses, work->registered, work->stream, error);
+    if (status == FSC_OK && !shares_stream(gl)) {
+        status = gl->sharing->wait(gl->device, work->stream, error);
+        if (status != FSC_OK) {
+            gl->sharing->unmap(gl->device, work->accesses, work->registered, work->stream, NULL);
         }
     }
-    if (status != FSC_OK || work->registered == 0) {
-        return status;
-    }
-    status = fsc_interop_map(work->uses, work->count, work->stream, error);
-    if (status == FSC_OK && !shares_stream(work->gl)) {
-        status = fsc_interop_wait(work->gl->display_device, work->stream, error);
-        if (status != FSC_OK) {
-            fsc_interop_unmap(work->uses, work->count, work->stream, NULL);
+    const fsc_gl_access *access = work->accesses;
+    for (image_use *use = work->uses; use < work->uses + work->count; use++) {
+        if (use->image->registration) {
+            use->frame.pixels = (access++)->pixels;
         }
     }
     return status;
 }
 
+static fsc_status open_images(transfer *work, fsc_error *error)
+{
+    fsc_status status = FSC_OK;
+    for (image_use *use = work->uses; status == FSC_OK && use < work->uses + work->count; use++) {
+        if (use->image->staging) {
+            status = fsc_staging_open(use->image->staging, use->reads, &use->frame, error);
+        }
+    }
+    return status == FSC_OK && work->registered > 0 ? map_registered(work, error) : status;
+}
+
 /* `status` is that of what filled the images; after a failure nothing is shown of it. */
 static fsc_status close_images(transfer *work, fsc_status status, fsc_error *error)
 {
-    for (fsc_gl_use *use = work->uses; use < work->uses + work->count; use++) {
-        use->writes = use->writes && status == FSC_OK;
-        if (use->writes && use->image->staging) {
-            fsc_staging_commit(use->image);
+    for (const image_use *use = work->uses; use < work->uses + work->count; use++) {
+        if (status == FSC_OK && use->writes && use->image->staging) {
+            fsc_staging_commit(use->image->staging);
         }
     }
     if (work->registered == 0) {
         return status;
     }
-    fsc_status unmapped =
-        fsc_interop_unmap(work->uses, work->count, work->stream, status == FSC_OK ? error : NULL);
+    for (int index = 0; index < work->registered; index++) {
+        work->accesses[index].writes &= status == FSC_OK;
+    }
+    const fsc_gl *gl = work->gl;
+    fsc_status unmapped = gl->sharing->unmap(gl->device, work->accesses, work->registered,
+                                             work->stream, status == FSC_OK ? error : NULL);
     return status == FSC_OK ? unmapped : status;
 }
 
@@ -81,7 +112,7 @@ static fsc_status wait_for_result(const transfer *work, fsc_error *error)
 {
     fsc_status status = FSC_OK;
     if (work->registered > 0) {
-        status = fsc_interop_wait(work->gl->display_device, work->stream, error);
+        status = work->gl->sharing->wait(work->gl->device, work->stream, error);
     }
     if (work->uses[work->count - 1].writes) {
         work->gl->host.calls.Finish();
@@ -126,7 +157,7 @@ static fsc_status check_source(const fsc_gl *gl, const fsc_gl_image *source, fsc
     if (status == FSC_OK) {
         status = fsc_gl_image_check(gl, source, "source", error);
     }
-    if (status == FSC_OK && source->width == 0) {
+    if (status == FSC_OK && source->objects.width == 0) {
         return fsc_fail(error, FSC_ERROR_ARGUMENT, "the source is empty: write to it first");
     }
     return status;
@@ -171,7 +202,8 @@ fsc_status fsc_gl_run(fsc_gl *gl, const fsc_chain *chain, fsc_gl_image *source,
 {
     fsc_status status = check_source(gl, source, error);
     if (status == FSC_OK) {
-        status = prepare_destination(gl, destination, source->width, source->height, error);
+        status = prepare_destination(gl, destination, source->objects.width, source->objects.height,
+                                     error);
     }
     if (status != FSC_OK) {
         return status;
@@ -209,7 +241,7 @@ fsc_status fsc_gl_unmap(fsc_gl *gl, fsc_gl_image *image, fsc_error *error)
     }
     image->mapped = false;
     transfer work = plan_transfer(gl, NULL, image, NULL);
-    if (!image->interop || !shares_stream(gl)) {
+    if (!image->registration || !shares_stream(gl)) {
         status = fsc_context_wait(gl->context, error);
     }
     return close_images(&work, status, error);

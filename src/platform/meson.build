@@ -8,6 +8,7 @@ platform_sources = files(
   'files/output.c',
   'files/path.c',
   'files/watch.c',
+  'library.c',
   'linux/cgroup.c',
   'machine.c',
   'memory.c',
@@ -18,7 +19,7 @@ platform_sources = files(
   'wording/message.c',
   'wording/spelling.c',
 )
-platform_needs = [threads, maths]
+platform_needs = [threads, maths, cc.find_library('dl', required: false)]
 
 # The library and the program each link this, and each takes only the files that it calls.
 platform_library = static_library(
@@ -33,7 +34,7 @@ platform_library = static_library(
 platform_dependency = declare_dependency(
   link_with: platform_library,
   include_directories: private_includes,
-  dependencies: threads,
+  dependencies: platform_needs,
 )
 library_dependencies += platform_dependency
 

@@ -25,3 +25,20 @@ def test_a_sweep_is_the_same_as_on_the_cpu(filterscope, tmp_path):
         filterscope("sweep", "in.pgm", "-f", "gaussian,canny", "--vary", "gaussian.sigma=1,2",
                     "--device", device, "-o", f"{device}.ppm")
     assert (tmp_path / "cpu.ppm").read_bytes() == (tmp_path / "cuda.ppm").read_bytes()
+
+
+@pytest.mark.parametrize("command", [
+    ("apply", "in.pgm", "-f", "box,canny", "-o", "out.png"),
+    ("apply", "in.pgm", "copy.pgm", "-f", "box,canny", "-o", "out/", "--jobs", 2),
+    ("bench", "--size", "40x30", "--runs", 1, "-f", "sobel"),
+    ("sweep", "in.pgm", "-f", "box", "--vary", "box.radius=1,2", "-o", "out.png")])
+@pytest.mark.parametrize("devices", ["cuda:1", "cuda:1,cpu"])
+def test_only_the_gpu_that_was_named_is_started(filterscope, tmp_path, command, devices):
+    if "emulat" not in filterscope("doctor").stdout.lower():
+        pytest.skip("only the CUDA emulator tells which of its devices were started")
+    for name in "in.pgm", "copy.pgm":
+        (tmp_path / name).write_bytes(b"P5 40 30 255\n" + bytes(range(200)) * 6)
+    log = tmp_path / "started"
+    filterscope(*command, "--device", devices,
+                env={"FILTERSCOPE_EMULATED_DEVICES": "2", "FILTERSCOPE_EMULATED_STARTS": str(log)})
+    assert log.read_text().split() == ["1"]

@@ -9,6 +9,31 @@ test(
   args: cuda_emulated ? ['cuda', '3', '200'] : ['cuda', '6', '1300'],
   suite: 'gpu', timeout: 900,
 )
+test(
+  'cuda-definitions', test_device,
+  args: cuda_emulated ? ['cuda', '1', '50'] : ['cuda', '2', '400'],
+  env: {'FILTERSCOPE_KERNELS': 'portable'},
+  suite: 'gpu', timeout: 900,
+)
 
 test_context = executable('test_context', 'test_context.c', dependencies: [cmocka, internal_dependency])
 test('context', test_context, suite: ['core', 'gpu'], timeout: 300)
+
+# A filter of the tests' own, built as the library's are.
+probe_flags = ['-DFSC_NAME=probe', '-I' + meson.current_source_dir()]
+probe = files('../../src/filters/kernel.c')
+probe_entry = files('../../kernels/common/entry.cu')
+if cuda_emulated
+  probe += configure_file(input: probe_entry, output: 'probe.cpp', copy: true)
+elif with_cuda
+  probe += custom_target('probe', input: probe_entry, output: 'probe.o', depfile: 'probe.d',
+                         command: nvcc_command + probe_flags)
+endif
+test_plans = executable(
+  'test_plans', 'test_plans.c', probe,
+  c_args: probe_flags + ['-DFSC_HAS_TUNED_CPU=0', '-DFSC_HAS_TUNED_CUDA=0'],
+  cpp_args: cuda_emulated ? probe_flags + emulator_arguments : [],
+  dependencies: [cmocka, internal_dependency],
+)
+test('plans', test_plans, args: 'cpu', suite: 'core')
+test('plans-cuda', test_plans, args: 'cuda', suite: 'gpu')

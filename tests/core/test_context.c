@@ -5,13 +5,19 @@
 #include <stdint.h>
 
 #include <cmocka.h>
+#include <signal.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 #include <filterscope/filterscope.h>
 
-#include "core/context.h"
+#include "engine/context.h"
+#if FSC_WITH_CUDA
+#include "backends/cuda/runtime.h"
+#endif
 
 static fsc_error error;
 
@@ -175,6 +181,118 @@ static void options_from_an_older_header_end_early(void **state)
     fsc_context_destroy(context);
 }
 
+static void options_from_a_newer_header_must_be_unset(void **state)
+{
+    (void)state;
+    struct {
+        fsc_context_options known;
+        uint8_t later[16];
+    } for_context = {.known = {.size = sizeof for_context, .devices = "cpu"}};
+    struct {
+        fsc_run_options known;
+        uint8_t later[16];
+    } for_run = {.known.size = sizeof for_run};
+    fsc_context *context = NULL;
+    assert_int_equal(fsc_context_create(&for_context.known, &context, &error), FSC_OK);
+    fsc_frame frame = grey_frame(context, 8, 4);
+    assert_int_equal(fsc_run(context, NULL, &frame, &frame, &for_run.known, &error), FSC_OK);
+
+    fsc_context *refused = NULL;
+    for_context.later[0] = 1;
+    check_refusal(fsc_context_create(&for_context.known, &refused, &error), FSC_ERROR_UNSUPPORTED,
+                  "needs a newer library");
+    assert_null(refused);
+    for_run.later[15] = 1;
+    check_refusal(fsc_run(context, NULL, &frame, &frame, &for_run.known, &error),
+                  FSC_ERROR_UNSUPPORTED, "needs a newer library");
+    for_run.known.size = SIZE_MAX / 2;
+    check_refusal(fsc_run(context, NULL, &frame, &frame, &for_run.known, &error),
+                  FSC_ERROR_ARGUMENT, "size field");
+    fsc_frame_destroy(&frame);
+    fsc_context_destroy(context);
+}
+
+/* The library writes this struct, so its tail may hold anything. */
+static void a_newer_device_description_is_filled_as_far_as_is_known(void **state)
+{
+    (void)state;
+    fsc_context_destroy(context_on("cuda"));
+    struct {
+        fsc_device_info known;
+        uint8_t later[8];
+    } info;
+    memset(&info, 0xEE, sizeof info);
+    info.known.size = sizeof info;
+    assert_int_equal(fsc_device_describe(0, &info.known, &error), FSC_OK);
+    assert_int_equal(info.known.size, sizeof info.known);
+    assert_int_equal(info.later[0], 0xEE);
+}
+
+/* The child runs a chain, destroys everything, and exits with the status of its run. */
+static void check_forked_child(const char *devices, fsc_status wanted)
+{
+    const fsc_context_options options = {.size = sizeof options, .devices = devices, .threads = 4};
+    fsc_context *context = NULL;
+    if (fsc_context_create(&options, &context, &error) == FSC_ERROR_NO_DEVICE) {
+        skip();
+    }
+    fsc_chain *chain = parsed("box,invert,median");
+    fsc_frame frame = grey_frame(context, 640, 480);
+    fsc_timer *timer = NULL;
+    assert_int_equal(fsc_timer_create(context, 2, &timer, &error), FSC_OK);
+    assert_int_equal(fsc_run(context, chain, &frame, &frame, NULL, &error), FSC_OK);
+    const pid_t child = fork();
+    if (child == 0) {
+        (void)signal(SIGSEGV, SIG_DFL);
+        alarm(60);
+        const fsc_status status = fsc_run(context, chain, &frame, &frame, NULL, &error);
+        const bool wrong = status == FSC_OK && ((uint32_t *)frame.pixels)[640 * 479] != 0xFF646464;
+        fsc_timer_destroy(timer);
+        fsc_frame_destroy(&frame);
+        fsc_context_destroy(context);
+        _exit(wrong ? 99 : (int)status);
+    }
+    int ending = 0;
+    assert_int_equal(waitpid(child, &ending, 0), child);
+    assert_true(WIFEXITED(ending));
+    assert_int_equal(WEXITSTATUS(ending), wanted);
+    assert_int_equal(fsc_run(context, chain, &frame, &frame, NULL, &error), FSC_OK);
+    fsc_timer_destroy(timer);
+    fsc_frame_destroy(&frame);
+    fsc_chain_destroy(chain);
+    fsc_context_destroy(context);
+}
+
+static void a_forked_child_can_use_and_destroy_a_cpu_context(void **state)
+{
+    (void)state;
+    check_forked_child("cpu", FSC_OK);
+    check_forked_child("cpu,cpu", FSC_OK);
+}
+
+static void a_forked_child_is_refused_the_gpu_and_can_destroy_its_context(void **state)
+{
+    (void)state;
+    check_forked_child("cuda", FSC_ERROR_NO_DEVICE);
+    check_forked_child("cuda,cpu", FSC_ERROR_NO_DEVICE);
+}
+
+/* Contained, TensorMemoryLeak, MpsClientTerminated and ExternalDevice, by number. */
+static void errors_that_last_are_a_lost_device(void **state)
+{
+    (void)state;
+#if FSC_WITH_CUDA
+    const int lasting[] = {226, 721, 810, 911, cudaErrorIllegalAddress};
+    for (size_t index = 0; index < sizeof lasting / sizeof *lasting; index++) {
+        assert_int_equal(fsc_cuda_check((cudaError_t)lasting[index], "run", &error),
+                         FSC_ERROR_DEVICE_LOST);
+    }
+    assert_int_equal(fsc_cuda_check(cudaErrorInvalidValue, "run", &error), FSC_ERROR_DEVICE);
+#else
+    skip();
+#endif
+}
+
 static void messages_stay_one_line_of_whole_characters(void **state)
 {
     (void)state;
@@ -257,9 +375,10 @@ static void offsets_are_64_bit_on_a_gpu(void **state)
     (void)state;
     fsc_context *context = context_on("cuda");
     void *store = NULL;
-    if (fsc_gpu_allocate(context->gpu, FSC_MEMORY_CUDA, far_size, &store, NULL) == FSC_OK) {
+    fsc_device *device = context->devices.list[0];
+    if (device->backend->allocate(device, FSC_MEMORY_CUDA, far_size, &store, NULL) == FSC_OK) {
         check_far_rows(context, store, far_size);
-        fsc_gpu_free(store, FSC_MEMORY_CUDA);
+        device->backend->release(store, FSC_MEMORY_CUDA);
     }
     fsc_context_destroy(context);
     if (!store) {
@@ -274,6 +393,11 @@ int main(void)
         cmocka_unit_test(device_lists_are_read),
         cmocka_unit_test(wrong_frames_and_options_are_named),
         cmocka_unit_test(options_from_an_older_header_end_early),
+        cmocka_unit_test(options_from_a_newer_header_must_be_unset),
+        cmocka_unit_test(a_newer_device_description_is_filled_as_far_as_is_known),
+        cmocka_unit_test(a_forked_child_can_use_and_destroy_a_cpu_context),
+        cmocka_unit_test(a_forked_child_is_refused_the_gpu_and_can_destroy_its_context),
+        cmocka_unit_test(errors_that_last_are_a_lost_device),
         cmocka_unit_test(messages_stay_one_line_of_whole_characters),
         cmocka_unit_test(host_memory_is_not_taken_for_the_gpus),
         cmocka_unit_test(offsets_are_64_bit_on_the_cpu),

@@ -4,11 +4,13 @@
 
 #include <atomic>
 #include <chrono>
+#include <cstdio>
 #include <cstdlib>
 #include <cstring>
 #include <map>
 #include <mutex>
 
+#include "backends/cuda/driver.h"
 #include "threads.h"
 
 struct CUstream_st {
@@ -31,7 +33,24 @@ std::mutex launch_lock;
 std::mutex memory_lock;
 std::map<char *, Allocation> allocations;
 std::atomic<bool> lost;
-thread_local int current_device;
+// As in CUDA, a thread has a context only once it has used a device. A device's is its entry here.
+std::atomic<bool> contexts[16];
+thread_local std::atomic<bool> *current_context;
+thread_local int chosen_device;
+
+// The device that a call works on, which it starts if need be.
+int current_device()
+{
+    current_context = current_context != nullptr ? current_context : &contexts[chosen_device];
+    const int device = static_cast<int>(current_context - contexts);
+    const char *log = std::getenv("FILTERSCOPE_EMULATED_STARTS");
+    if (!current_context->exchange(true) && log != nullptr) {
+        FILE *file = std::fopen(log, "a");
+        std::fprintf(file, "%d\n", device);
+        std::fclose(file);
+    }
+    return device;
+}
 
 size_t setting(const char *name, size_t otherwise)
 {
@@ -53,20 +72,27 @@ size_t free_bytes()
 {
     size_t used = 0;
     for (const auto &[start, allocation] : allocations) {
-        if (allocation.type == cudaMemoryTypeDevice && allocation.device == current_device) {
+        if (allocation.type == cudaMemoryTypeDevice && allocation.device == current_device()) {
             used += allocation.size;
         }
     }
     return total_bytes() > used ? total_bytes() - used : 0;
 }
 
-cudaError_t health()
+cudaError_t lasting_error()
 {
     const char *sign = std::getenv("FILTERSCOPE_EMULATED_LOSS");
     if (sign != nullptr && access(sign, F_OK) == 0) {
         lost = true;
     }
     return lost ? cudaErrorLaunchFailure : cudaSuccess;
+}
+
+// What a call that needs a device returns.
+cudaError_t health()
+{
+    current_device();
+    return lasting_error();
 }
 
 size_t round_up(size_t size, size_t multiple)
@@ -94,13 +120,14 @@ cudaError_t allocate(void **bytes, size_t size, cudaMemoryType type)
     mprotect(usable, pages, PROT_READ | PROT_WRITE);
     std::memset(usable, 0xA5, pages);
     char *start = usable + pages - round_up(size, 16);
-    allocations[start] = {size, type, current_device};
+    allocations[start] = {size, type, current_device()};
     *bytes = start;
     return cudaSuccess;
 }
 
 cudaError_t release(void *bytes)
 {
+    current_device();
     const std::lock_guard<std::mutex> guard(memory_lock);
     const auto found = allocations.find(static_cast<char *>(bytes));
     if (found == allocations.end()) {
@@ -133,7 +160,7 @@ cudaError_t emulator::launch(dim3 grid, dim3 block, int shared_bytes,
 // NOLINTBEGIN(readability-inconsistent-declaration-parameter-name,readability-named-parameter)
 cudaError_t cudaGetLastError()
 {
-    return health();
+    return lasting_error();
 }
 
 const char *cudaGetErrorString(cudaError_t error)
@@ -157,7 +184,8 @@ cudaError_t cudaGetDeviceCount(int *count)
 
 cudaError_t cudaGetDevice(int *device)
 {
-    *device = current_device;
+    *device =
+        current_context != nullptr ? static_cast<int>(current_context - contexts) : chosen_device;
     return cudaSuccess;
 }
 
@@ -166,7 +194,9 @@ cudaError_t cudaSetDevice(int device)
     if (device < 0 || device >= device_count()) {
         return cudaErrorInvalidDevice;
     }
-    current_device = device;
+    chosen_device = device;
+    current_context = &contexts[device];
+    current_device();
     return cudaSuccess;
 }
 
@@ -181,7 +211,7 @@ cudaError_t cudaGetDeviceProperties(cudaDeviceProp *properties, int)
     properties->major = 7;
     properties->minor = 5;
     properties->multiProcessorCount = 3;
-    return health();
+    return lasting_error();
 }
 
 cudaError_t cudaMemGetInfo(size_t *available, size_t *total)
@@ -222,7 +252,17 @@ cudaError_t cudaHostUnregister(void *)
     return health();
 }
 
-cudaError_t cudaPointerGetAttributes(cudaPointerAttributes *attributes, const void *pointer)
+void *fsc_driver_context()
+{
+    return current_context;
+}
+
+void fsc_driver_set_context(void *context)
+{
+    current_context = static_cast<std::atomic<bool> *>(context);
+}
+
+cudaError_t fsc_driver_find_memory(const void *pointer, cudaPointerAttributes *attributes)
 {
     const std::lock_guard<std::mutex> guard(memory_lock);
     char *address = static_cast<char *>(const_cast<void *>(pointer));
@@ -273,6 +313,7 @@ cudaError_t cudaStreamCreate(cudaStream_t *stream)
 
 cudaError_t cudaStreamDestroy(cudaStream_t stream)
 {
+    current_device();
     delete stream;
     return cudaSuccess;
 }
@@ -306,6 +347,7 @@ cudaError_t cudaEventCreate(cudaEvent_t *event)
 
 cudaError_t cudaEventDestroy(cudaEvent_t event)
 {
+    current_device();
     delete event;
     return cudaSuccess;
 }

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from library_binding import CHOICE, ERROR_CONFIG, FILTERS, INTEGER, MATRIX, REAL, ROOT
+from library_binding import BUILD, CHOICE, ERROR_CONFIG, FILTERS, INTEGER, MATRIX, REAL
 from library_binding import Chain, Failure
 
 SEED = int(os.environ.get("FILTERSCOPE_SEED", "1"))
@@ -22,7 +22,7 @@ SMALL_SIZES = [(1, 1), (1, 9), (11, 1), (2, 2), (3, 5), (16, 16), (31, 7), (64, 
 MEDIUM_SIZES = [(127, 61), (200, 120), (2203, 19), (37, 701)]
 LARGE_SIZE = (2309, 1823)
 
-_spec = importlib.util.spec_from_file_location("opencv", ROOT / "src/cli/commands/export_opencv.py")
+_spec = importlib.util.spec_from_file_location("opencv", BUILD / "src/filters/opencv_script.py")
 opencv = importlib.util.module_from_spec(_spec)
 _spec.loader.exec_module(opencv)
 

@@ -12,14 +12,17 @@ DEVICES = [*LEVELS, "cuda"]
 
 
 def open_device(name):
-    """Skips the test on a machine without it. Five threads cut frames unevenly."""
+    """Skips the test on a machine without it. Five threads cut frames unevenly.
+
+    NAME-portable is that device running the definitions, with no tuned code.
+    """
     if name in LEVELS:
         context = Context("cpu", threads=5, vectors=name)
         if LEVELS[name] not in context.name:
             pytest.skip(f"this processor has no {LEVELS[name]}")
         return context
     try:
-        return Context(name)
+        return Context(name.removesuffix("-portable"), portable=name.endswith("-portable"))
     except Failure as failure:
         if failure.status != ERROR_NO_DEVICE:
             raise

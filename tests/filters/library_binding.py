@@ -132,12 +132,13 @@ def frame_of(array, opaque):
 
 
 class Context:
-    """`vectors` caps the CPU's level of vectors."""
+    """`vectors` caps the CPU's level of vectors, and `portable` runs only the definitions."""
 
-    def __init__(self, devices="cpu", threads=0, vectors=None):
+    def __init__(self, devices="cpu", threads=0, vectors=None, portable=False):
         self.handle = c_void_p()
         options = CContextOptions(ctypes.sizeof(CContextOptions), devices.encode(), threads)
-        with mock.patch.dict(os.environ, {"FILTERSCOPE_VECTORS": vectors} if vectors else {}):
+        settings = {"FILTERSCOPE_VECTORS": vectors, "FILTERSCOPE_KERNELS": portable and "portable"}
+        with mock.patch.dict(os.environ, {name: text for name, text in settings.items() if text}):
             call(library.fsc_context_create, byref(options), byref(self.handle))
         self.name = library.fsc_context_name(self.handle).decode()
 

@@ -20,7 +20,7 @@ foreach name : ['filter_table', 'filter_properties', 'filter_manual']
   test(
     name, python,
     args: [pytest, files('test_@0@.py'.format(name))],
-    depends: libfilterscope,
+    depends: [libfilterscope, opencv_script],
     kwargs: binding_options,
     suite: 'filters',
   )

@@ -14,7 +14,7 @@ from library_binding import CANCELLED, ERROR_CANCELLED, ERROR_CONFIG, FILTERS
 from library_binding import Chain, Context, Failure
 
 
-@pytest.fixture(params=DEVICES)
+@pytest.fixture(params=[*DEVICES, "cpu-portable", "cuda-portable"])
 def device(request):
     return device_named(request.param)
 
@@ -157,6 +157,19 @@ def test_the_cap_on_vectors_is_obeyed_or_refused():
     with pytest.raises(Failure, match="FILTERSCOPE_VECTORS.*sse9.*avx2") as failure:
         Context("cpu", vectors="sse9")
     assert failure.value.status == ERROR_CONFIG
+
+
+def test_the_choice_of_kernels_is_obeyed_or_refused(monkeypatch):
+    """The definition of box keeps four sums for each pixel, and the tuned code only a few rows."""
+    image = flat(9, 400, 300)
+    for choice, keeps_sums in [("tuned", False), ("", False), ("Portable", True)]:
+        monkeypatch.setenv("FILTERSCOPE_KERNELS", choice)
+        context = Context("cpu", threads=1)
+        context.run("box", image)
+        assert (context.scratch_bytes() >= 16 * 400 * 300) == keeps_sums
+    monkeypatch.setenv("FILTERSCOPE_KERNELS", "fast")
+    with pytest.raises(Failure, match="FILTERSCOPE_KERNELS.*fast.*tuned or portable"):
+        Context("cpu")
 
 
 @pytest.mark.parametrize("spec, cause", [

@@ -1,6 +1,8 @@
-"""Every filter in the registry: the CPU against OpenCV, and every device against the CPU.
+"""Every filter in the registry: its definition against OpenCV, and all other code against that.
 
-The CPU here is one thread with the widest vectors. `-k cuda` runs the GPU's part alone.
+The definition runs on the CPU, a stage at a time. The other code is the tuned CPU code at each level
+of vectors and on one thread, the tuned CUDA code, and the definition on CUDA. `-k cuda` runs the
+GPU's part alone.
 """
 
 import numpy as np
@@ -16,10 +18,11 @@ GROUPS = {
     "large": filter_cases.large_cases,
 }
 CPU = Context("cpu", threads=1)
+DEFINITION = Context("cpu", portable=True)
 
 
 def with_results(cases):
-    return [(case, CPU.run(case.spec, case.image)) for case in cases]
+    return [(case, DEFINITION.run(case.spec, case.image, unfused=True)) for case in cases]
 
 
 def check_against_opencv(case, result):
@@ -28,11 +31,11 @@ def check_against_opencv(case, result):
     for stage in case.stages:
         expected = stage.in_opencv(image)
         if stage.tolerance:
-            image = result if len(case.stages) == 1 else CPU.run(stage.spec, image)
+            image = result if len(case.stages) == 1 else DEFINITION.run(stage.spec, image)
             assert_close(image, expected, stage.tolerance, f"{stage.name} against OpenCV in {case}")
         else:
             image = expected
-    assert_close(result, image, 0, f"the CPU against OpenCV: {case}")
+    assert_close(result, image, 0, f"the definition against OpenCV: {case}")
 
 
 def check(peer, results):
@@ -41,13 +44,13 @@ def check(peer, results):
         if peer == "opencv":
             check_against_opencv(case, result)
         else:
-            device = device_named(peer)
+            device = CPU if peer == "one-thread" else device_named(peer)
             assert_close(device.run(case.spec, case.image), result, 0, f"{device.name}: {case}")
 
 
-@pytest.fixture(params=["opencv", *DEVICES])
+@pytest.fixture(params=["opencv", "one-thread", *DEVICES, "cuda-portable"])
 def peer(request):
-    if request.param != "opencv":
+    if request.param not in ("opencv", "one-thread"):
         device_named(request.param)
     return request.param
 
@@ -79,6 +82,10 @@ def test_random_chains(chain_results, peer):
     check(peer, chain_results)
 
 
+def test_definitions_between_grey_planes(chain_results):
+    check("cpu-portable", chain_results)
+
+
 @pytest.mark.parametrize("device", DEVICES)
 def test_unfused_chains(chain_results, device):
     for case, result in chain_results:
@@ -86,7 +93,7 @@ def test_unfused_chains(chain_results, device):
         assert_close(unfused, result, 0, f"unfused: {case}")
 
 
-@pytest.mark.parametrize("device", DEVICES)
+@pytest.mark.parametrize("device", [*DEVICES, "cpu-portable", "cuda-portable"])
 def test_in_place_in_a_crop_with_no_promise_of_opacity(name, device):
     for content in (filter_cases.scene, filter_cases.transparent):
         whole = content(217, 90, filter_cases.generator("crop"))

@@ -1,4 +1,4 @@
-/* Writes a chain as a Python file, from the functions in export_opencv.py. */
+/* Writes a chain as a Python file, from the functions in each filter's export.py. */
 #ifndef CLI_COMMANDS_EXPORT_OPENCV_H
 #define CLI_COMMANDS_EXPORT_OPENCV_H
 

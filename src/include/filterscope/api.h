@@ -5,6 +5,8 @@
  * so a program built against an older header keeps working when the struct grows:
  *
  *     fsc_run_options options = {.size = sizeof options, .asynchronous = true};
+ *
+ * An older library refuses, as FSC_ERROR_UNSUPPORTED, a struct that sets a field it does not know.
  */
 #ifndef FILTERSCOPE_API_H
 #define FILTERSCOPE_API_H

@@ -2,7 +2,10 @@
  * scratch memory, which it allocates once for a size of frame.
  *
  * One thread at a time may use a context, and it may be any thread. Contexts are independent:
- * give each working thread its own. Every call leaves the current CUDA device as it found it. */
+ * give each working thread its own. Every call leaves the current CUDA device as it found it.
+ *
+ * A forked child may destroy what it inherits. A CPU context still runs there, on one thread, and
+ * one with a GPU fails with FSC_ERROR_NO_DEVICE. */
 #ifndef FILTERSCOPE_CONTEXT_H
 #define FILTERSCOPE_CONTEXT_H
 

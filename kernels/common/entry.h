@@ -1,0 +1,51 @@
+/* What goes around a definition in the C and the CUDA build alike. The build sets FSC_NAME to the
+ * definition's folder. */
+#ifndef FSC_KERNELS_COMMON_ENTRY_H
+#define FSC_KERNELS_COMMON_ENTRY_H
+
+#include "base/pass.h"
+
+// clang-format off
+#define FSC_QUOTE(text) #text
+#define FSC_DEFINITION_IN(folder) FSC_QUOTE(kernels/folder/definition.h)
+// clang-format on
+#include FSC_DEFINITION_IN(FSC_NAME)
+
+/* fsc_NAME_suffix */
+#define FSC_SYMBOL(suffix) FSC_EXPAND_AND_JOIN(FSC_NAME, suffix)
+#define FSC_EXPAND_AND_JOIN(name, suffix) FSC_JOIN(name, suffix)
+#define FSC_JOIN(name, suffix) fsc_##name##_##suffix
+
+/* `point` is read on the host, and `device_point` is where the definition will find the same. */
+static inline image image_of(const fsc_plane *plane, const fsc_point *point,
+                             const fsc_point *device_point)
+{
+    const bool fused = point && !fsc_point_is_identity(point);
+    const image made = {plane->width,       plane->height, plane->range.black,
+                        plane->range.white, plane->pixels, plane->stride,
+                        plane->channels,    plane->sample, fused ? device_point : NULL};
+    return made;
+}
+
+static inline operands operands_of(const fsc_job *job, const fsc_point *device_before,
+                                   const fsc_point *device_after, void *workspace)
+{
+    const operands made = {image_of(&job->source, job->before, device_before),
+                           image_of(&job->second, NULL, NULL),
+                           image_of(&job->destination, job->after, device_after), workspace};
+    return made;
+}
+
+FUNCTION void run_item(const operands *in, const settings *given, int step, int x, int y)
+{
+#ifdef HAS_STEPS
+    if (step != FSC_PIXEL_STEP) {
+        run_step(in, given, step, x, y);
+        return;
+    }
+#endif
+    (void)step;
+    put(&in->result, x, y, filter(in, given, x, y));
+}
+
+#endif

@@ -1,0 +1,119 @@
+// The filters that a histogram decides (Otsu, equalize, CLAHE), in three launches with no wait on
+// the host: blocks count in shared memory and add up in the workspace, one block for each tile
+// turns counts into a table, and a strip maps the frame. Otsu and equalize have a single tile.
+#ifndef FSC_KERNELS_COMMON_HISTOGRAM_CUH
+#define FSC_KERNELS_COMMON_HISTOGRAM_CUH
+
+#include "kernels/common/counting.cuh"
+#include "kernels/common/strip.cuh"
+#include "kernels/common/tiling.h"
+
+constexpr int MAPPED_ROWS = 4;
+
+struct TableWork {
+    Frames frames;
+    fsc_tiling tiling;
+    uint32_t *counts; // LEVELS for each tile, as are the tables
+    uint8_t *tables;
+
+    FSC_DEVICE uint32_t tile_area() const
+    {
+        return tiling.tile_width * tiling.tile_height;
+    }
+
+    // The result for a pixel's luma. A filter with several tiles has its own.
+    FSC_DEVICE uint32_t map(int, int, uint32_t level) const
+    {
+        return tables[level];
+    }
+};
+
+inline size_t table_workspace(int tiles)
+{
+    return tiles * tiles * LEVELS * (sizeof(uint32_t) + sizeof(uint8_t));
+}
+
+inline TableWork table_work(const fsc_cuda_job *job, int tiles)
+{
+    const fsc_plane &plane = job->job.source;
+    uint32_t *counts = static_cast<uint32_t *>(job->workspace);
+    return {frames_of(job, FSC_BORDER_REFLECT), fsc_tiling_for(plane.width, plane.height, tiles),
+            counts, reinterpret_cast<uint8_t *>(counts + tiles * tiles * LEVELS)};
+}
+
+// Leaves in `sums` the total of the threads' values up to each, and returns this thread's.
+FSC_DEVICE uint32_t running_total(uint32_t value, uint32_t (&sums)[LEVELS])
+{
+    const int lane = threadIdx.x % LANES;
+    uint32_t total = warp_prefix(value);
+    __syncthreads();
+    sums[threadIdx.x] = total;
+    __syncthreads();
+    for (int last = LANES - 1; last < static_cast<int>(threadIdx.x) - lane; last += LANES) {
+        total += sums[last];
+    }
+    __syncthreads();
+    sums[threadIdx.x] = total;
+    __syncthreads();
+    return total;
+}
+
+// Each file that includes this has its own copy of the kernels.
+namespace
+{
+
+__global__ __launch_bounds__(LEVELS) void count_luma(const TableWork work)
+{
+    __shared__ uint32_t counts[LEVELS];
+    const fsc_tiling &grid = work.tiling;
+    counts[threadIdx.x] = 0;
+    __syncthreads();
+    for_each_pixel(work.frames.source, blockIdx.y % grid.tiles * grid.tile_width,
+                   blockIdx.y / grid.tiles * grid.tile_height, grid.tile_width, grid.tile_height,
+                   [&](uint32_t pixel) { atomicAdd(counts + luma_of(pixel), 1U); });
+    __syncthreads();
+    add_to_total(work.counts + blockIdx.y * LEVELS + threadIdx.x, counts[threadIdx.x]);
+}
+
+template <typename Work>
+__global__ __launch_bounds__(STRIP_THREADS) void map_luma(const Work work)
+{
+    const Source &source = work.frames.source;
+    const Strip strip(MAPPED_ROWS, 0);
+    if (!in_frame(work.frames, strip.x, strip.y)) {
+        return;
+    }
+    Quad quads[MAPPED_ROWS];
+    load_quads<MAPPED_ROWS>(source, strip.x, strip.y, quads);
+#pragma unroll
+    for (int index = 0; index < 4 * MAPPED_ROWS; index++) {
+        uint32_t &pixel = quads[index / 4].at[index % 4];
+        pixel = work.map(min(strip.x + index % 4, source.width - 1),
+                         min(strip.y + index / 4, source.height - 1), luma_of(pixel));
+    }
+    store_levels<MAPPED_ROWS>(work.frames, strip.x, strip.y, quads);
+}
+
+template <typename Work>
+cudaError_t launch_tables(const fsc_cuda_job *job, void (*build_table)(Work), const Work &work)
+{
+    const int tile_count = work.tiling.tiles * work.tiling.tiles;
+    const int sharers =
+        blocks_to_count(work.tiling.tile_width, work.tiling.tile_height,
+                        job->multiprocessors * BLOCKS_PER_MULTIPROCESSOR / tile_count);
+    cudaError_t result = cudaMemsetAsync(work.counts, 0, tile_count * LEVELS * sizeof(uint32_t),
+                                         static_cast<cudaStream_t>(job->stream));
+    if (result == cudaSuccess) {
+        result = launch<TableWork>(count_luma, dim3(sharers, tile_count), dim3(LEVELS), 0,
+                                   job->stream, work);
+    }
+    if (result == cudaSuccess) {
+        result = launch(build_table, dim3(tile_count), dim3(LEVELS), 0, job->stream, work);
+    }
+    return result == cudaSuccess ? launch_strips(map_luma<Work>, job, MAPPED_ROWS, 0, work)
+                                 : result;
+}
+
+} // namespace
+
+#endif

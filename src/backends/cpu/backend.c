@@ -1,0 +1,169 @@
+#include "backends/cpu/backend.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#include "backends/cpu/code.h"
+#include "backends/cpu/histogram.h"
+#include "platform/memory.h"
+
+enum { MEGABYTE = 1000000 };
+
+typedef struct cpu_device {
+    fsc_device base;
+    fsc_cpu *cpu;
+} cpu_device;
+
+static fsc_cpu *cpu_of(const fsc_device *device)
+{
+    return ((const cpu_device *)device)->cpu;
+}
+
+static fsc_status open_device(int number, const fsc_context_options *options, fsc_device **device,
+                              fsc_error *error)
+{
+    (void)number;
+    cpu_device *made = calloc(1, sizeof *made);
+    if (!made) {
+        return fsc_fail(error, FSC_ERROR_MEMORY, "out of memory for the CPU device");
+    }
+    const fsc_status status = fsc_cpu_create(options->threads, &made->cpu, error);
+    if (status != FSC_OK) {
+        free(made);
+        return status;
+    }
+    const int threads = fsc_cpu_threads(made->cpu);
+    made->base = (fsc_device){.backend = &fsc_cpu_backend, .number = FSC_DEVICE_CPU};
+    (void)snprintf(made->base.name, sizeof made->base.name, "CPU (%d thread%s, %s)", threads,
+                   threads == 1 ? "" : "s", fsc_level_name(fsc_cpu_level(made->cpu)));
+    *device = &made->base;
+    return FSC_OK;
+}
+
+static void close_device(fsc_device *device)
+{
+    fsc_cpu_destroy(cpu_of(device));
+    free(device);
+}
+
+static fsc_status allocate(fsc_device *device, fsc_memory memory, size_t size, void **bytes,
+                           fsc_error *error)
+{
+    (void)device, (void)memory;
+    *bytes = os_allocate_aligned(size);
+    if (!*bytes) {
+        return fsc_fail(error, FSC_ERROR_MEMORY, "there is not enough memory for a frame of %zu MB",
+                        (size + MEGABYTE - 1) / MEGABYTE);
+    }
+    return FSC_OK;
+}
+
+static void release(void *bytes, fsc_memory memory)
+{
+    (void)memory;
+    os_free_aligned(bytes);
+}
+
+static size_t held_bytes(const fsc_device *device)
+{
+    return fsc_cpu_held_bytes(cpu_of(device));
+}
+
+static fsc_status begin(fsc_device *device, const fsc_run_options *options, fsc_error *error)
+{
+    (void)error;
+    fsc_cpu_set_cancel(cpu_of(device), options->cancelled, options->cancel_data);
+    return FSC_OK;
+}
+
+static fsc_status end(fsc_device *device, fsc_status status, fsc_error *error)
+{
+    (void)error;
+    fsc_cpu_set_cancel(cpu_of(device), NULL, NULL);
+    return status;
+}
+
+static fsc_status reaches(fsc_device *device, const fsc_plane *plane, const char *role,
+                          bool *reached, fsc_error *error)
+{
+    (void)device, (void)role, (void)error;
+    *reached = plane->memory == FSC_MEMORY_HOST || plane->memory == FSC_MEMORY_PINNED;
+    return FSC_OK;
+}
+
+static fsc_status transfer(fsc_device *device, const fsc_plane *from, const fsc_plane *to,
+                           fsc_error *error)
+{
+    return fsc_cpu_copy(cpu_of(device), from, to, error);
+}
+
+/* One step of a definition, shared among the threads in bands of rows. */
+typedef struct step_work {
+    const fsc_job *job;
+    void *workspace;
+    int step;
+    fsc_extent extent;
+} step_work;
+
+static void run_band(const fsc_task *task)
+{
+    const step_work *work = task->data;
+    const int bottom = fsc_part_start(work->extent.height, task->index + 1, task->count);
+    for (int y = fsc_part_start(work->extent.height, task->index, task->count);
+         y < bottom && !fsc_cpu_cancelled(task->cpu); y++) {
+        work->job->kernel->run_row(work->job, work->workspace, work->step, y, work->extent.width);
+    }
+}
+
+static fsc_status run_step(fsc_cpu *cpu, const step_work *work, fsc_error *error)
+{
+    const int bands = fsc_cpu_band_count(cpu, work->extent.width, work->extent.height);
+    return work->extent.height > 0 ? fsc_cpu_run(cpu, bands, 0, run_band, work, error) : FSC_OK;
+}
+
+static fsc_status run_definition(fsc_cpu *cpu, const fsc_job *job, fsc_error *error)
+{
+    const fsc_schedule schedule = job->kernel->schedule(job);
+    void *workspace = fsc_cpu_workspace(cpu, schedule.workspace_bytes, error);
+    if (!workspace) {
+        return FSC_ERROR_MEMORY;
+    }
+    memset(workspace, 0, schedule.workspace_bytes);
+    fsc_status status = FSC_OK;
+    for (int step = 0; status == FSC_OK && step < FSC_MAX_STEPS; step++) {
+        status = run_step(cpu, &(step_work){job, workspace, step, schedule.steps[step]}, error);
+    }
+    const fsc_extent pixels = {job->destination.width, job->destination.height};
+    return status == FSC_OK
+               ? run_step(cpu, &(step_work){job, workspace, FSC_PIXEL_STEP, pixels}, error)
+               : status;
+}
+
+static fsc_status run(fsc_device *device, const fsc_job *job, fsc_error *error)
+{
+    fsc_cpu *cpu = cpu_of(device);
+    fsc_cpu_function *tuned = job->tuned ? job->kernel->cpu->tuned[fsc_cpu_level(cpu)] : NULL;
+    return tuned ? tuned(job, cpu, error) : run_definition(cpu, job, error);
+}
+
+static fsc_status count_levels(fsc_device *device, const fsc_plane *plane, fsc_histogram *histogram,
+                               fsc_error *error)
+{
+    return fsc_cpu_histogram(cpu_of(device), plane, histogram, error);
+}
+
+const fsc_backend fsc_cpu_backend = {
+    .name = "cpu",
+    .memory = FSC_MEMORY_HOST,
+    .open = open_device,
+    .close = close_device,
+    .allocate = allocate,
+    .release = release,
+    .held_bytes = held_bytes,
+    .begin = begin,
+    .reaches = reaches,
+    .transfer = transfer,
+    .run = run,
+    .histogram = count_levels,
+    .end = end,
+};

@@ -1,0 +1,11 @@
+library_sources += files('backend.c', 'histogram.c', 'level.c', 'pool.c', 'tasks.c')
+
+# Compiled once for each level of vectors, with the filters' tuned code.
+vector_sources = files('rows.c', 'stencil.c')
+vector_levels = {'baseline': []}
+if host_machine.cpu_family() == 'x86_64'
+  vector_levels += {
+    'avx2': ['-DFSC_FOR_AVX2', '-mavx2', '-mfma'],
+    'avx512': ['-DFSC_FOR_AVX512', '-mfma', '-mavx512bw', '-mavx512dq', '-mavx512vl'],
+  }
+endif

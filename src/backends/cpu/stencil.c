@@ -1,0 +1,207 @@
+#include "backends/cpu/stencil.h"
+
+enum { USUAL_WIDEST = 4096, SLACK_BYTES = 3 * FSC_ALIGNMENT, ROWS_BETWEEN_CANCELS = 16 };
+
+/* What all tasks share. A task's scratch holds its ring, its result, its state, and for each
+ * plane the ring's row pointers twice over, so that any window of them is contiguous. */
+typedef struct layout {
+    const fsc_stencil *stencil;
+    const fsc_job *job;
+    fsc_row row;
+    int planes;
+    int calls; /* of the filter, for each row */
+    int slots;
+    int columns;
+    int bands;
+    size_t slot_bytes;
+    size_t state_bytes;
+} layout;
+
+/* Regions start on a cache line of a grey plane. */
+static int column_start(const layout *plan, int column)
+{
+    const int width = plan->job->source.width;
+    return fsc_min(width, (int)fsc_align((size_t)fsc_part_start(width, column, plan->columns)));
+}
+
+/* In pixels' worth of time: each round of tasks loads its regions with their halos, and threads
+ * finish about half a task apart. */
+static double grid_cost(const layout *plan, int columns, int bands, int threads)
+{
+    const double cost_of_a_row = 512;
+    const double cost_of_a_task = 16384;
+    const fsc_plane *frame = &plan->job->source;
+    const double width = (double)frame->width / columns + 2 * plan->stencil->radius_x;
+    const double height = (double)frame->height / bands + 2 * plan->stencil->radius_y;
+    const int tasks = columns * bands;
+    const int rounds = (tasks + threads - 1) / threads;
+    const double waiting = threads > 1 ? 0.5 : 0;
+    return (rounds + waiting) * ((width + cost_of_a_row) * height + cost_of_a_task);
+}
+
+static void choose_grid(layout *plan, const fsc_cpu *cpu)
+{
+    const fsc_plane *frame = &plan->job->source;
+    const int threads = fsc_cpu_threads(cpu);
+    const int widest = plan->stencil->widest ? plan->stencil->widest : USUAL_WIDEST;
+    const int fewest = (frame->width + widest - 1) / widest;
+    const int most = fsc_max(fewest, fsc_min(frame->width / 256, 4 * fewest));
+    plan->columns = fewest;
+    plan->bands = 1;
+    if (frame->width * frame->height < 4096) {
+        return;
+    }
+    for (int columns = fewest; columns <= most; columns++) {
+        for (int rounds = 1; rounds <= 8; rounds++) {
+            const int bands = fsc_max(1, fsc_min(frame->height, rounds * threads / columns));
+            if (grid_cost(plan, columns, bands, threads) <
+                grid_cost(plan, plan->columns, plan->bands, threads)) {
+                plan->columns = columns;
+                plan->bands = bands;
+            }
+        }
+    }
+}
+
+static void choose_planes(layout *plan)
+{
+    const fsc_input input = plan->stencil->input;
+    const fsc_job *job = plan->job;
+    const bool grey = input == FSC_INPUT_LUMA || input == FSC_INPUT_NONE || job->grey ||
+                      job->source.channels == 1 || job->before->has_luma;
+    plan->row.alpha = input == FSC_INPUT_RGBA && !job->opaque;
+    plan->row.colours = grey && !plan->row.alpha ? 1 : 3;
+    plan->planes = plan->row.colours + plan->row.alpha;
+    plan->calls = input == FSC_INPUT_JOINT ? 1 : plan->planes;
+}
+
+static void copy_reversed(uint8_t *to, const uint8_t *from, int count)
+{
+    int x = 0;
+    for (uint64_t eight; x + 8 <= count; x += 8) {
+        memcpy(&eight, from + count - 8 - x, sizeof eight);
+        eight = __builtin_bswap64(eight);
+        memcpy(to + x, &eight, sizeof eight);
+    }
+    for (; x < count; x++) {
+        to[x] = from[count - 1 - x];
+    }
+}
+
+/* Fills `count` columns from `first`, all on one side of the frame. `pixels` holds the columns
+ * from `left` onwards, of which those inside the frame are loaded. */
+static void fill_border(uint8_t *pixels, int left, int first, int count, int width,
+                        fsc_border border)
+{
+    if (count <= 0) {
+        return;
+    }
+    uint8_t *outside = pixels + (first - left);
+    const int last_source = fsc_border_index(first + count - 1, width, border);
+    if (border == FSC_BORDER_REPLICATE) {
+        memset(outside, pixels[last_source - left], (size_t)count);
+    } else if (count < width) {
+        copy_reversed(outside, pixels + (last_source - left), count);
+    } else {
+        for (int x = 0; x < count; x++) {
+            outside[x] = pixels[fsc_border_index(first + x, width, border) - left];
+        }
+    }
+}
+
+static void load_row(const layout *plan, uint8_t *slot, const fsc_window *window, int y)
+{
+    const fsc_stencil *stencil = plan->stencil;
+    const fsc_plane *frame = &plan->job->source;
+    const int left = window->x - stencil->radius_x;
+    const int right = window->x + window->width + stencil->radius_x;
+    const int first = fsc_max(left, 0);
+    fsc_row row = plan->row;
+    row.planes = slot + (first - left);
+    row.weigh = row.alpha && stencil->premultiply;
+    fsc_row_load(plan->job, &row, first, fsc_border_index(y, frame->height, stencil->border),
+                 fsc_min(right, frame->width) - first);
+    for (int plane = 0; plane < plan->planes; plane++, slot += row.pitch) {
+        fill_border(slot, left, left, -left, frame->width, stencil->border);
+        fill_border(slot, left, frame->width, right - frame->width, frame->width, stencil->border);
+    }
+}
+
+static void point_at_ring(const layout *plan, uint8_t *ring, uint8_t **pointers)
+{
+    for (int plane = 0; plane < plan->planes; plane++) {
+        for (int slot = 0; slot < 2 * plan->slots; slot++) {
+            *pointers++ = ring + slot % plan->slots * plan->slot_bytes + plane * plan->row.pitch;
+        }
+    }
+}
+
+static void walk_region(const fsc_task *task, fsc_window window, int height)
+{
+    const layout *plan = task->data;
+    const fsc_stencil *stencil = plan->stencil;
+    const int taps = 2 * stencil->radius_y + 1;
+    uint8_t *result = task->scratch + plan->slots * plan->slot_bytes;
+    uint8_t *state = result + plan->slot_bytes;
+    uint8_t **pointers = (uint8_t **)(state + plan->calls * plan->state_bytes);
+    point_at_ring(plan, task->scratch, pointers);
+    fsc_row output = plan->row;
+    output.weigh = output.alpha && stencil->unpremultiply;
+
+    for (; window.step < height; window.step++, window.y++) {
+        if (window.step % ROWS_BETWEEN_CANCELS == ROWS_BETWEEN_CANCELS - 1 &&
+            fsc_cpu_cancelled(task->cpu)) {
+            return;
+        }
+        uint8_t *const *rows = pointers + window.step % plan->slots + 1;
+        for (int tap = window.step ? taps - 1 : 0; stencil->input != FSC_INPUT_NONE && tap < taps;
+             tap++) {
+            load_row(plan, rows[tap], &window, window.y - stencil->radius_y + tap);
+        }
+        for (size_t call = 0; stencil->filter && call < (size_t)plan->calls; call++) {
+            window.rows = rows + call * 2 * (size_t)plan->slots;
+            window.result = result + call * window.pitch;
+            window.state = state + call * plan->state_bytes;
+            stencil->filter(&window);
+        }
+        output.planes = stencil->filter ? result : rows[0];
+        fsc_row_store(plan->job, &output, window.x, window.y, window.width);
+    }
+}
+
+static void run_region(const fsc_task *task)
+{
+    const layout *plan = task->data;
+    const int frame_height = plan->job->source.height;
+    const int column = task->index % plan->columns;
+    const int band = task->index / plan->columns;
+    const fsc_window window = {
+        .data = plan->stencil->data,
+        .pitch = plan->row.pitch,
+        .colour_gap = plan->row.colours == 3 ? plan->row.pitch : 0,
+        .x = column_start(plan, column),
+        .y = fsc_part_start(frame_height, band, plan->bands),
+        .width = column_start(plan, column + 1) - column_start(plan, column),
+    };
+    if (window.width > 0) {
+        walk_region(task, window, fsc_part_start(frame_height, band + 1, plan->bands) - window.y);
+        fsc_finish_streaming();
+    }
+}
+
+fsc_status fsc_stencil_run(const fsc_stencil *stencil, const fsc_job *job, fsc_cpu *cpu,
+                           fsc_error *error)
+{
+    layout plan = {.stencil = stencil, .job = job, .slots = 2 * stencil->radius_y + 2};
+    choose_planes(&plan);
+    choose_grid(&plan, cpu);
+    const size_t widest = fsc_align((size_t)job->source.width / (size_t)plan.columns + 1);
+    /* An odd number of cache lines spreads a window's rows over the cache's sets. */
+    plan.row.pitch = (widest + fsc_align(2 * (size_t)stencil->radius_x) + SLACK_BYTES) | 64;
+    plan.slot_bytes = (size_t)plan.planes * plan.row.pitch;
+    plan.state_bytes = (size_t)stencil->state_rows * plan.row.pitch;
+    const size_t scratch = (size_t)(plan.slots + 1) * plan.slot_bytes +
+                           (size_t)plan.calls * plan.state_bytes +
+                           sizeof(uint8_t *) * 2 * (size_t)plan.slots * (size_t)plan.planes;
+    return fsc_cpu_run(cpu, plan.columns * plan.bands, scratch, run_region, &plan, error);
+}

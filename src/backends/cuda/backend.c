@@ -1,0 +1,289 @@
+/* A GPU's life, and the queue of work on it. */
+#include "backends/cuda/backend.h"
+
+#include <filterscope/device.h>
+
+#include <stdio.h>
+
+#include "backends/cuda/code.h"
+#include "backends/cuda/events.h"
+#include "backends/cuda/gl_sharing.h"
+#include "backends/cuda/memory.h"
+#include "backends/cuda/runtime.h"
+#include "base/scratch.h"
+#include "platform/thread.h"
+
+enum { SMALLEST_BUFFER = 64 << 10 };
+
+typedef struct cuda_device {
+    fsc_device base;
+    int multiprocessors;
+    int64_t process; /* that opened it */
+    /* Orders a caller's stream with our own, before and after a run, so that two runs on
+     * different streams never use the scratch memory at once. */
+    cudaEvent_t ordering;
+    fsc_scratch constants;
+    fsc_scratch workspace;
+    /* Between `begin` and `end`. */
+    cudaStream_t stream;
+    bool asynchronous;
+    fsc_cuda_scope scope;
+} cuda_device;
+
+static fsc_status start(cuda_device *gpu, fsc_error *error)
+{
+    struct cudaDeviceProp properties;
+    cudaStream_t stream = NULL;
+    cudaError_t result = cudaGetDeviceProperties(&properties, gpu->base.number);
+    if (result == cudaSuccess) {
+        gpu->multiprocessors = properties.multiProcessorCount;
+        (void)snprintf(gpu->base.name, sizeof gpu->base.name, "%s", properties.name);
+        result = cudaStreamCreate(&stream);
+        gpu->base.stream = stream;
+    }
+    if (result == cudaSuccess) {
+        result = cudaEventCreateWithFlags(&gpu->ordering, cudaEventDisableTiming);
+    }
+    if (result != cudaSuccess) {
+        return fsc_cuda_check(result, "start on the GPU", error);
+    }
+    result = (cudaError_t)fsc_kernels_probe();
+    if (result == cudaErrorNoKernelImageForDevice || result == cudaErrorInvalidDeviceFunction) {
+        (void)cudaGetLastError();
+        return fsc_fail(error, FSC_ERROR_NO_DEVICE,
+                        "this build has no kernels for the %s (sm_%d); from sm_75 up, "
+                        "-Dgpu_architectures adds them",
+                        gpu->base.name, properties.major * 10 + properties.minor);
+    }
+    return fsc_cuda_check(result, "load the kernels", error);
+}
+
+/* What a forked child inherits of CUDA is still its parent's, and is left alone. */
+static void close_device(fsc_device *device)
+{
+    cuda_device *gpu = (cuda_device *)device;
+    fsc_cuda_scope scope;
+    if (gpu->process == os_process_id() && fsc_cuda_enter(device->number, &scope, NULL) == FSC_OK) {
+        fsc_scratch_release(device, &gpu->constants);
+        fsc_scratch_release(device, &gpu->workspace);
+        fsc_cuda_events.destroy(device, gpu->ordering);
+        if (device->stream) {
+            (void)fsc_cuda_check(cudaStreamDestroy(device->stream), "end a stream", NULL);
+        }
+        fsc_cuda_leave(scope);
+    }
+    free(gpu);
+}
+
+static fsc_status open_device(int number, const fsc_context_options *options, fsc_device **device,
+                              fsc_error *error)
+{
+    (void)options;
+    fsc_status status = fsc_cuda_check_device(number, error);
+    if (status != FSC_OK) {
+        return status;
+    }
+    cuda_device *gpu = calloc(1, sizeof *gpu);
+    if (!gpu) {
+        return fsc_fail(error, FSC_ERROR_MEMORY, "there is not enough memory to use a GPU");
+    }
+    gpu->base = (fsc_device){.backend = &fsc_cuda_backend, .number = number};
+    gpu->process = os_process_id();
+    fsc_cuda_scope scope;
+    status = fsc_cuda_enter(number, &scope, error);
+    if (status == FSC_OK) {
+        status = start(gpu, error);
+        fsc_cuda_leave(scope);
+    }
+    if (status != FSC_OK) {
+        close_device(&gpu->base);
+        return status;
+    }
+    *device = &gpu->base;
+    return FSC_OK;
+}
+
+static void join(fsc_device *device, const fsc_device *peer)
+{
+    fsc_cuda_scope scope;
+    if (device->number != peer->number && fsc_cuda_enter(device->number, &scope, NULL) == FSC_OK) {
+        /* It fails where access is impossible or already on, and transfers work in both cases. */
+        (void)fsc_cuda_check(cudaDeviceEnablePeerAccess(peer->number, 0), "reach a peer", NULL);
+        fsc_cuda_leave(scope);
+    }
+}
+
+static size_t held_bytes(const fsc_device *device)
+{
+    const cuda_device *gpu = (const cuda_device *)device;
+    return gpu->constants.size + gpu->workspace.size;
+}
+
+/* Makes the work that `later` is given from now on wait for what `earlier` has already. */
+static cudaError_t order_streams(const cuda_device *gpu, cudaStream_t earlier, cudaStream_t later)
+{
+    if (earlier == later) {
+        return cudaSuccess;
+    }
+    const cudaError_t result = cudaEventRecord(gpu->ordering, earlier);
+    return result == cudaSuccess ? cudaStreamWaitEvent(later, gpu->ordering, 0) : result;
+}
+
+static fsc_status begin(fsc_device *device, const fsc_run_options *options, fsc_error *error)
+{
+    cuda_device *gpu = (cuda_device *)device;
+    if (gpu->process != os_process_id()) {
+        return fsc_fail(error, FSC_ERROR_NO_DEVICE,
+                        "CUDA cannot be used in a process that was forked after it started");
+    }
+    fsc_status status = fsc_cuda_enter(device->number, &gpu->scope, error);
+    if (status != FSC_OK) {
+        return status;
+    }
+    gpu->stream = options->stream ? options->stream : device->stream;
+    gpu->asynchronous = options->asynchronous;
+    status =
+        fsc_cuda_check(order_streams(gpu, device->stream, gpu->stream), "use the stream", error);
+    if (status != FSC_OK) {
+        fsc_cuda_leave(gpu->scope);
+    }
+    return status;
+}
+
+static fsc_status end(fsc_device *device, fsc_status status, fsc_error *error)
+{
+    const cuda_device *gpu = (const cuda_device *)device;
+    /* After a failure the caller may free its frames at once, so nothing may still be running. */
+    const cudaError_t result = gpu->asynchronous && status == FSC_OK
+                                   ? order_streams(gpu, gpu->stream, device->stream)
+                                   : cudaStreamSynchronize(gpu->stream);
+    const fsc_status ending =
+        fsc_cuda_check(result, "finish the run", status == FSC_OK ? error : NULL);
+    fsc_cuda_leave(gpu->scope);
+    return status == FSC_OK ? ending : status;
+}
+
+static fsc_status transfer(fsc_device *device, const fsc_plane *from, const fsc_plane *to,
+                           fsc_error *error)
+{
+    return fsc_cuda_copy(from, to, ((cuda_device *)device)->stream, error);
+}
+
+/* Growing a buffer waits for the GPU, so small ones start with room to spare. */
+static fsc_status reserve(fsc_device *device, fsc_scratch *buffer, size_t size, fsc_error *error)
+{
+    return fsc_scratch_reserve(device, buffer,
+                               size > 0 && size < SMALLEST_BUFFER ? SMALLEST_BUFFER : size, error);
+}
+
+static fsc_status load(fsc_device *device, const void *constants, size_t size, fsc_error *error)
+{
+    cuda_device *gpu = (cuda_device *)device;
+    const fsc_status status = reserve(device, &gpu->constants, size, error);
+    if (status != FSC_OK) {
+        return status;
+    }
+    /* From pageable memory, CUDA takes its own copy before it returns. */
+    return fsc_cuda_check(
+        cudaMemcpyAsync(gpu->constants.bytes, constants, size, cudaMemcpyHostToDevice, gpu->stream),
+        "upload the chain", error);
+}
+
+static const void *loaded(const cuda_device *gpu, const fsc_job *job, const void *constant)
+{
+    return gpu->constants.bytes + ((const uint8_t *)constant - job->constants);
+}
+
+static fsc_cuda_job with_device(const cuda_device *gpu, const fsc_job *job)
+{
+    return (fsc_cuda_job){.job = *job,
+                          .device_before = loaded(gpu, job, job->before),
+                          .device_after = loaded(gpu, job, job->after),
+                          .device_settings = loaded(gpu, job, job->settings),
+                          .workspace = gpu->workspace.bytes,
+                          .stream = gpu->stream,
+                          .multiprocessors = gpu->multiprocessors};
+}
+
+static fsc_status run_tuned(cuda_device *gpu, const fsc_job *job, fsc_error *error)
+{
+    const fsc_cuda_tuned *tuned = job->kernel->cuda->tuned;
+    const size_t size = tuned->workspace ? tuned->workspace(job) : 0;
+    const fsc_status status = reserve(&gpu->base, &gpu->workspace, size, error);
+    if (status != FSC_OK) {
+        return status;
+    }
+    const fsc_cuda_job launch = with_device(gpu, job);
+    return fsc_cuda_check((cudaError_t)tuned->launch(&launch), "run a filter", error);
+}
+
+static fsc_status run_definition(cuda_device *gpu, const fsc_job *job, fsc_error *error)
+{
+    const fsc_schedule schedule = job->kernel->schedule(job);
+    const fsc_status status = reserve(&gpu->base, &gpu->workspace, schedule.workspace_bytes, error);
+    if (status != FSC_OK) {
+        return status;
+    }
+    const fsc_cuda_job launch = with_device(gpu, job);
+    fsc_cuda_step *launch_step = job->kernel->cuda->launch_step;
+    int result = schedule.workspace_bytes == 0
+                     ? cudaSuccess
+                     : cudaMemsetAsync(launch.workspace, 0, schedule.workspace_bytes, gpu->stream);
+    for (int step = 0; result == cudaSuccess && step < FSC_MAX_STEPS; step++) {
+        if (schedule.steps[step].height > 0) {
+            result = launch_step(&launch, step, schedule.steps[step]);
+        }
+    }
+    if (result == cudaSuccess) {
+        const fsc_extent pixels = {job->destination.width, job->destination.height};
+        result = launch_step(&launch, FSC_PIXEL_STEP, pixels);
+    }
+    return fsc_cuda_check((cudaError_t)result, "run a filter", error);
+}
+
+static fsc_status run(fsc_device *device, const fsc_job *job, fsc_error *error)
+{
+    cuda_device *gpu = (cuda_device *)device;
+    return job->tuned && job->kernel->cuda->tuned ? run_tuned(gpu, job, error)
+                                                  : run_definition(gpu, job, error);
+}
+
+static fsc_status count_levels(fsc_device *device, const fsc_plane *plane, fsc_histogram *histogram,
+                               fsc_error *error)
+{
+    cuda_device *gpu = (cuda_device *)device;
+    const fsc_status status = reserve(device, &gpu->workspace, sizeof *histogram, error);
+    if (status != FSC_OK) {
+        return status;
+    }
+    fsc_histogram *counts = (fsc_histogram *)gpu->workspace.bytes;
+    cudaError_t result =
+        (cudaError_t)fsc_kernels_count_levels(plane, counts, gpu->multiprocessors, gpu->stream);
+    if (result == cudaSuccess) {
+        result = cudaMemcpyAsync(histogram, counts, sizeof *histogram, cudaMemcpyDeviceToHost,
+                                 gpu->stream);
+    }
+    return fsc_cuda_check(result, "count the frame's levels", error);
+}
+
+const fsc_backend fsc_cuda_backend = {
+    .name = "cuda",
+    .memory = FSC_MEMORY_CUDA,
+    .count = fsc_device_count,
+    .open = open_device,
+    .close = close_device,
+    .join = join,
+    .allocate = fsc_cuda_allocate,
+    .release = fsc_cuda_release,
+    .exchange = fsc_cuda_exchange,
+    .held_bytes = held_bytes,
+    .begin = begin,
+    .reaches = fsc_cuda_reaches,
+    .transfer = transfer,
+    .load = load,
+    .run = run,
+    .histogram = count_levels,
+    .end = end,
+    .events = &fsc_cuda_events,
+    .gl_sharing = &fsc_cuda_gl_sharing,
+};

@@ -1,0 +1,3 @@
+library_sources += files('devices.c')
+subdir('cpu')
+subdir('cuda')

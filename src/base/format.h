@@ -1,0 +1,51 @@
+/* How pixels are stored and read. Portable. */
+#ifndef FSC_BASE_FORMAT_H
+#define FSC_BASE_FORMAT_H
+
+#include "base/dialect.h"
+
+/* The type of one channel of one pixel. */
+typedef enum fsc_sample { FSC_SAMPLE_U8, FSC_SAMPLE_U16, FSC_SAMPLE_F32 } fsc_sample;
+
+/* The nominal range: the values that stand for black and for white. */
+typedef struct fsc_range {
+    float black;
+    float white;
+} fsc_range;
+
+/* What lies beyond a frame's edge. Reflection does not repeat the edge's own pixel. */
+typedef enum fsc_border { FSC_BORDER_REFLECT, FSC_BORDER_REPLICATE } fsc_border;
+
+/* A point operation on 8 bits, in the form that any run of them composes to: a table, the luma,
+ * and another table. Each part may be absent, and a zeroed one is the identity. Alpha is kept. */
+typedef struct fsc_point {
+    uint8_t colour_table[256]; /* first, on R, G and B */
+    uint8_t grey_table[256];   /* last, on the luma */
+    bool has_colour_table;
+    bool has_luma;
+    bool has_grey_table; /* only with has_luma */
+} fsc_point;
+
+FSC_SHARED int fsc_sample_bytes(fsc_sample sample)
+{
+    return sample == FSC_SAMPLE_U8 ? 1 : (sample == FSC_SAMPLE_U16 ? 2 : 4);
+}
+
+FSC_SHARED bool fsc_point_is_identity(FSC_GLOBAL const fsc_point *point)
+{
+    return !point->has_colour_table && !point->has_luma;
+}
+
+/* The row or column that is read in place of one outside the frame. */
+FSC_SHARED int fsc_border_index(int index, int length, fsc_border border)
+{
+    if (border == FSC_BORDER_REPLICATE || length == 1) {
+        return index < 0 ? 0 : (index < length ? index : length - 1);
+    }
+    while (index < 0 || index >= length) {
+        index = index < 0 ? -index : 2 * (length - 1) - index;
+    }
+    return index;
+}
+
+#endif

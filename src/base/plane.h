@@ -1,0 +1,56 @@
+/* Pixels inside the library. A value says what they are, and a plane also says where. */
+#ifndef FSC_BASE_PLANE_H
+#define FSC_BASE_PLANE_H
+
+#include <filterscope/frame.h>
+
+#include "base/format.h"
+
+FSC_BEGIN_DECLARATIONS
+
+/* What a pass reads or writes, as far as that is known before it runs. */
+typedef struct fsc_value {
+    int width;
+    int height;
+    int frames;   /* 1, or the size of a batch */
+    int channels; /* 4 is RGBA; 1 is grey and opaque */
+    fsc_sample sample;
+    fsc_range range;
+    bool opaque; /* every alpha is white */
+    bool grey;   /* R = G = B in every pixel */
+} fsc_value;
+
+/* Upright pixels: row y is at pixels + y * stride, and the stride may be negative. Rows start on a
+ * multiple of 4 bytes, and may be read and written up to the next. */
+typedef struct fsc_plane {
+    uint8_t *pixels;
+    ptrdiff_t stride;
+    int width;
+    int height;
+    int channels;
+    fsc_sample sample;
+    fsc_range range;
+    fsc_memory memory;
+    int frames;
+    ptrdiff_t frame_stride; /* from a frame of a batch to the next; never negative */
+} fsc_plane;
+
+bool fsc_value_equal(const fsc_value *first, const fsc_value *second);
+size_t fsc_value_row_bytes(const fsc_value *value);
+
+/* Lays a value out in memory that starts at `bytes`. A negative `stride` puts its last row first.
+ */
+fsc_plane fsc_value_plane(const fsc_value *value, void *bytes, ptrdiff_t stride, fsc_memory memory);
+fsc_value fsc_plane_value(const fsc_plane *plane, bool opaque);
+
+size_t fsc_plane_row_bytes(const fsc_plane *plane);
+/* The plane's lowest address, and the number of bytes from there to the end of its last pixel. */
+uint8_t *fsc_plane_start(const fsc_plane *plane);
+size_t fsc_plane_span(const fsc_plane *plane);
+bool fsc_planes_overlap(const fsc_plane *first, const fsc_plane *second);
+
+/* One frame of a batch. */
+fsc_plane fsc_plane_frame(const fsc_plane *plane, int frame);
+
+FSC_END_DECLARATIONS
+#endif

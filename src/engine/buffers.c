@@ -1,0 +1,107 @@
+/* Passes are visited from the last to the first, so a value is first met where its life ends. It
+ * takes the first buffer that is free from there back to its writer. The destination is tried
+ * before any scratch, so a plain line of passes alternates between it and one scratch buffer. */
+#include "engine/buffers.h"
+
+#include "base/arithmetic.h"
+
+enum { ROW_ALIGNMENT = 128, UNASSIGNED = -3, BEFORE_FIRST_PASS = -1 };
+
+typedef struct assignment {
+    fsc_plan *plan;
+    const fsc_ends *ends;
+    bool overlap;
+    size_t *sizes;
+    int count;
+    /* For each buffer, the pass that writes the earliest value that it has been given so far. */
+    int taken_from[FSC_MAX_BUFFERS];
+    int destination_taken_from;
+} assignment;
+
+size_t fsc_scratch_stride(const fsc_value *value)
+{
+    return fsc_round_up(fsc_value_row_bytes(value), ROW_ALIGNMENT);
+}
+
+static void put_in_scratch(assignment *work, fsc_plan_value *entry, int first_pass, int last_pass)
+{
+    int buffer = 0;
+    while (buffer < work->count && work->taken_from[buffer] <= last_pass) {
+        buffer++;
+    }
+    if (buffer == work->count) {
+        work->sizes[work->count++] = 0;
+    }
+    const fsc_value *value = &entry->value;
+    const size_t size = fsc_scratch_stride(value) * (size_t)value->height * (size_t)value->frames;
+    work->sizes[buffer] = size > work->sizes[buffer] ? size : work->sizes[buffer];
+    work->taken_from[buffer] = first_pass;
+    entry->buffer = buffer;
+}
+
+/* A destination that overlaps the source is written by the last pass alone, so a run that fails
+ * before then has not harmed the source. */
+static bool may_pass_through_destination(const assignment *work, const fsc_value *value)
+{
+    const fsc_plane *destination = &work->ends->destination;
+    return work->ends->destination_reached && !work->overlap &&
+           value->height <= destination->height &&
+           fsc_round_up(fsc_value_row_bytes(value), 4) <= fsc_plane_row_bytes(destination);
+}
+
+static void place_input(assignment *work, int value, int reader)
+{
+    if (value == FSC_NO_VALUE || work->plan->values[value].buffer != UNASSIGNED) {
+        return;
+    }
+    fsc_plan_value *entry = &work->plan->values[value];
+    if (value == FSC_SOURCE_VALUE) {
+        put_in_scratch(work, entry, BEFORE_FIRST_PASS, reader);
+    } else if (reader < work->destination_taken_from &&
+               may_pass_through_destination(work, &entry->value)) {
+        entry->buffer = FSC_IN_DESTINATION;
+        work->destination_taken_from = entry->writer;
+    } else {
+        put_in_scratch(work, entry, entry->writer, reader);
+    }
+}
+
+/* Whether the last pass would spoil source pixels that it has yet to read. */
+static bool would_overwrite_source(const assignment *work, const fsc_pass *last)
+{
+    const fsc_plane *source = &work->ends->source;
+    const fsc_plane *destination = &work->ends->destination;
+    const bool reads_source = last->input == FSC_SOURCE_VALUE || last->second == FSC_SOURCE_VALUE;
+    const bool same_pixels = source->pixels == destination->pixels &&
+                             source->stride == destination->stride &&
+                             source->frame_stride == destination->frame_stride &&
+                             fsc_plane_row_bytes(source) == fsc_plane_row_bytes(destination);
+    return work->overlap && work->ends->source_reached && reads_source &&
+           !(last->operation.in_place && same_pixels);
+}
+
+int fsc_assign_buffers(fsc_plan *plan, const fsc_ends *ends, size_t sizes[FSC_MAX_BUFFERS])
+{
+    const int last = plan->pass_count - 1;
+    assignment work = {.plan = plan,
+                       .ends = ends,
+                       .overlap = fsc_planes_overlap(&ends->source, &ends->destination),
+                       .sizes = sizes,
+                       .destination_taken_from = last};
+    for (int value = 0; value < plan->value_count; value++) {
+        plan->values[value].buffer = UNASSIGNED;
+    }
+    if (ends->source_reached) {
+        plan->values[FSC_SOURCE_VALUE].buffer = FSC_IN_SOURCE;
+    }
+    if (ends->destination_reached && !would_overwrite_source(&work, &plan->passes[last])) {
+        plan->values[plan->result].buffer = FSC_IN_DESTINATION;
+    } else {
+        put_in_scratch(&work, &plan->values[plan->result], last, last);
+    }
+    for (int index = last; index >= 0; index--) {
+        place_input(&work, plan->passes[index].input, index);
+        place_input(&work, plan->passes[index].second, index);
+    }
+    return work.count;
+}

@@ -1,0 +1,41 @@
+/* Runs plans on one device, and keeps the plan and the scratch memory from one run to the next. */
+#ifndef FSC_ENGINE_EXECUTOR_H
+#define FSC_ENGINE_EXECUTOR_H
+
+#include "base/scratch.h"
+#include "engine/buffers.h"
+#include "engine/planner.h"
+
+/* Zeroed, but for its first two fields, it is ready for use. */
+typedef struct fsc_executor {
+    fsc_device *device;
+    bool portable; /* as in fsc_request */
+    fsc_planner planner;
+    uint64_t loaded_generation; /* of the plan whose constants the device has */
+    fsc_scratch buffers[FSC_MAX_BUFFERS];
+} fsc_executor;
+
+/* Leaves the device open. */
+void fsc_executor_free(fsc_executor *executor);
+size_t fsc_executor_held_bytes(const fsc_executor *executor);
+
+/* The request for some stages of a chain. `chain` may be NULL if `options` counts no stages. */
+fsc_request fsc_executor_request(const fsc_executor *executor, const fsc_chain *chain,
+                                 const fsc_run_options *options, const fsc_value *source);
+
+/* `destination` must have the size and format of the plan's result. */
+fsc_status fsc_executor_execute(fsc_executor *executor, const fsc_request *request,
+                                const fsc_plane *source, const fsc_plane *destination,
+                                const fsc_run_options *options, fsc_error *error);
+
+/* As fsc_run, with checked frames and whole options, in which a `stage_count` of 0 means none. */
+fsc_status fsc_executor_run(fsc_executor *executor, const fsc_chain *chain, const fsc_frame *source,
+                            const fsc_frame *destination, const fsc_run_options *options,
+                            fsc_error *error);
+
+fsc_status fsc_executor_histogram(fsc_executor *executor, const fsc_plane *plane,
+                                  fsc_histogram *histogram, fsc_error *error);
+/* Waits for every asynchronous run so far. */
+fsc_status fsc_executor_wait(fsc_executor *executor, fsc_error *error);
+
+#endif

@@ -1,0 +1,176 @@
+#include "engine/fusion.h"
+
+#include "filters/lowering.h"
+
+enum { LEVELS = 256 };
+
+static bool is_copy(const fsc_pass *pass)
+{
+    return pass->operation.kernel == fsc_copy_operation.kernel;
+}
+
+/* Removes the passes whose output has been set to FSC_NO_VALUE. */
+static void close_gaps(fsc_plan *plan)
+{
+    int kept = 0;
+    for (int index = 0; index < plan->pass_count; index++) {
+        if (plan->passes[index].output != FSC_NO_VALUE) {
+            plan->values[plan->passes[index].output].writer = kept;
+            plan->passes[kept++] = plan->passes[index];
+        }
+    }
+    plan->pass_count = kept;
+}
+
+/* From the last pass back, so that one which nothing reads adds no readers of its own. */
+void fsc_drop_unused_passes(fsc_plan *plan)
+{
+    plan->values[plan->result].readers = 1;
+    for (int index = plan->pass_count - 1; index >= 0; index--) {
+        fsc_pass *pass = &plan->passes[index];
+        if (plan->values[pass->output].readers == 0) {
+            pass->output = FSC_NO_VALUE;
+            continue;
+        }
+        plan->values[pass->input].readers++;
+        if (pass->second != FSC_NO_VALUE) {
+            plan->values[pass->second].readers++;
+        }
+    }
+    close_gaps(plan);
+}
+
+/* Makes `point` end in one more table. A table that changes nothing is left out. */
+static void append_table(fsc_point *point, const uint8_t table[LEVELS])
+{
+    uint8_t *composed = point->has_luma ? point->grey_table : point->colour_table;
+    bool *used = point->has_luma ? &point->has_grey_table : &point->has_colour_table;
+    bool changes = false;
+    for (int level = 0; level < LEVELS; level++) {
+        composed[level] = table[*used ? composed[level] : level];
+        changes |= composed[level] != level;
+    }
+    *used = changes;
+}
+
+/* At most one of the two takes the luma, since what follows that is known to be grey. */
+static void append_point(fsc_point *point, const fsc_point *next)
+{
+    if (next->has_colour_table) {
+        append_table(point, next->colour_table);
+    }
+    point->has_luma |= next->has_luma;
+    if (next->has_grey_table) {
+        append_table(point, next->grey_table);
+    }
+}
+
+static void run_on_every_level(const fsc_plan *plan, const fsc_pass *pass, uint8_t table[LEVELS])
+{
+    uint8_t ramp[LEVELS];
+    for (int level = 0; level < LEVELS; level++) {
+        ramp[level] = (uint8_t)level;
+    }
+    fsc_value row = {.width = LEVELS, .height = 1, .frames = 1, .channels = 1};
+    fsc_job job = fsc_plan_job(plan, pass);
+    row.range = plan->values[pass->input].value.range;
+    job.source = fsc_value_plane(&row, ramp, LEVELS, FSC_MEMORY_HOST);
+    row.range = plan->values[pass->output].value.range;
+    job.destination = fsc_value_plane(&row, table, LEVELS, FSC_MEMORY_HOST);
+    job.kernel->run_row(&job, NULL, FSC_PIXEL_STEP, 0, LEVELS);
+}
+
+void fsc_make_tables(fsc_plan *plan)
+{
+    for (fsc_pass *pass = plan->passes; pass < plan->passes + plan->pass_count; pass++) {
+        if (!pass->tuned || !pass->operation.maps_levels) {
+            continue;
+        }
+        uint8_t table[LEVELS];
+        run_on_every_level(plan, pass, table);
+        fsc_point *point = fsc_plan_point(plan, pass->before);
+        /* The luma's weights sum to one, so it would leave grey as it is. */
+        point->has_luma = pass->operation.reads_luma && !plan->values[pass->input].value.grey;
+        append_table(point, table);
+        pass->operation = fsc_copy_operation;
+        pass->grey |= point->has_luma && plan->values[pass->input].value.opaque;
+    }
+}
+
+/* The pass that writes a value, if it has one reader and so may be changed to suit that one. */
+static fsc_pass *private_writer(const fsc_plan *plan, int value)
+{
+    const fsc_plan_value *entry = &plan->values[value];
+    return value != FSC_SOURCE_VALUE && entry->readers == 1 ? &plan->passes[entry->writer] : NULL;
+}
+
+static void fold_into_writer(fsc_plan *plan, fsc_pass *copy, fsc_pass *writer)
+{
+    /* A copy keeps all its work in `before`, from where it can move on to a later pass. */
+    append_point(fsc_plan_point(plan, is_copy(writer) ? writer->before : writer->after),
+                 fsc_plan_point(plan, copy->before));
+    writer->grey = is_copy(writer) ? copy->grey : writer->grey;
+    writer->stages |= copy->stages;
+    writer->output = copy->output;
+    plan->values[copy->output].writer = (int)(writer - plan->passes);
+    copy->output = FSC_NO_VALUE;
+}
+
+static void fold_into_reader(fsc_plan *plan, fsc_pass *copy, fsc_pass *reader)
+{
+    fsc_point *before = fsc_plan_point(plan, reader->before);
+    *before = *fsc_plan_point(plan, copy->before);
+    if (reader->operation.reads_luma && before->has_luma && !before->has_grey_table) {
+        before->has_luma = false; /* the reader takes it anyway */
+        reader->grey = false;
+    }
+    reader->stages |= copy->stages;
+    reader->input = copy->input;
+    copy->output = FSC_NO_VALUE;
+}
+
+void fsc_fuse_tables(fsc_plan *plan)
+{
+    for (fsc_pass *pass = plan->passes; pass < plan->passes + plan->pass_count; pass++) {
+        fsc_pass *writer = private_writer(plan, pass->input);
+        if (writer && is_copy(pass)) {
+            fold_into_writer(plan, pass, writer);
+        } else if (writer && is_copy(writer)) {
+            fold_into_reader(plan, writer, pass);
+        }
+    }
+    close_gaps(plan);
+}
+
+static bool reads_plain_luma(const fsc_plan *plan, const fsc_pass *pass)
+{
+    return pass->operation.reads_luma && fsc_point_is_identity(fsc_plan_point(plan, pass->before));
+}
+
+void fsc_narrow_grey_values(fsc_plan *plan)
+{
+    for (const fsc_pass *pass = plan->passes; pass < plan->passes + plan->pass_count; pass++) {
+        plan->values[pass->input].luma_readers += reads_plain_luma(plan, pass);
+    }
+    for (fsc_pass *pass = plan->passes; pass < plan->passes + plan->pass_count; pass++) {
+        pass->grey |= plan->values[pass->input].value.channels == 1;
+        fsc_plan_value *output = &plan->values[pass->output];
+        fsc_value *value = &output->value;
+        if (pass->output == plan->result || !value->opaque) {
+            continue;
+        }
+        if (!value->grey && value->sample == FSC_SAMPLE_U8 &&
+            output->luma_readers == output->readers) {
+            fsc_plan_point(plan, pass->after)->has_luma = true;
+            value->grey = true;
+        }
+        value->channels = value->grey ? 1 : 4;
+    }
+}
+
+bool fsc_plan_is_copy(const fsc_plan *plan)
+{
+    const fsc_pass *first = &plan->passes[0];
+    return plan->pass_count == 1 && is_copy(first) &&
+           fsc_point_is_identity(fsc_plan_point(plan, first->before));
+}

@@ -1,0 +1,24 @@
+/* Rewrites that make a plan cheaper and leave its result the same, in the order that they run. */
+#ifndef FSC_ENGINE_FUSION_H
+#define FSC_ENGINE_FUSION_H
+
+#include "base/plan.h"
+
+/* Drops the passes that the result does not depend on. */
+void fsc_drop_unused_passes(fsc_plan *plan);
+
+/* Replaces each tuned pass that `maps_levels` by a copy through a table, which is filled by running
+ * its definition on the 256 levels. */
+void fsc_make_tables(fsc_plan *plan);
+
+/* Folds each such copy into the store of the pass before it or, failing that, into the load of the
+ * pass after it. */
+void fsc_fuse_tables(fsc_plan *plan);
+
+/* Stores the values between passes with one channel where they are grey and opaque. A pass whose
+ * readers want only the luma takes it itself, so as to write that channel. */
+void fsc_narrow_grey_values(fsc_plan *plan);
+
+bool fsc_plan_is_copy(const fsc_plan *plan);
+
+#endif

@@ -1,0 +1,30 @@
+/* Turns stages into a plan. The planner knows no device: every back end runs the same plan. */
+#ifndef FSC_ENGINE_PLANNER_H
+#define FSC_ENGINE_PLANNER_H
+
+#include "base/plan.h"
+#include "filters/stage.h"
+
+typedef struct fsc_request {
+    const fsc_stage *stages;
+    int first_stage; /* the number of stages[0] in its chain */
+    int stage_count;
+    fsc_value source;
+    bool unfused;  /* each stage has its own passes, over RGBA */
+    bool portable; /* only definitions run: no tuned code, and no tables in their place */
+} fsc_request;
+
+/* Keeps a plan until the request changes. A zeroed one is ready for use. */
+typedef struct fsc_planner {
+    fsc_plan plan;       /* after a success it has a pass at least, if only a copy */
+    uint64_t generation; /* grows each time that the plan changes */
+    fsc_request request; /* what the plan answers, with the planner's own copy of the stages */
+    fsc_stage *stages;
+    int stage_capacity;
+} fsc_planner;
+
+/* Does nothing, and allocates nothing, if the request is the same as the last one. */
+fsc_status fsc_planner_update(fsc_planner *planner, const fsc_request *request, fsc_error *error);
+void fsc_planner_free(fsc_planner *planner);
+
+#endif

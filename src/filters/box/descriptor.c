@@ -1,0 +1,38 @@
+#include "filters/descriptor.h"
+#include "kernels/box/settings.h"
+
+enum { RADIUS, ITERATIONS, BORDER };
+static const fsc_parameter parameters[] = {
+    [RADIUS] = FSC_INTEGER("radius", "Pixels from the centre to the square's side", 1, 0, 127, 1),
+    [ITERATIONS] = FSC_INTEGER("iterations", "Times to blur; three look Gaussian", 1, 1, 16, 1),
+    [BORDER] = FSC_BORDER,
+};
+
+static int halo(const fsc_stage *stage)
+{
+    return (int)(stage->values[RADIUS] * stage->values[ITERATIONS]);
+}
+
+static void lower(const fsc_stage *stage, fsc_lowering *lowering)
+{
+    const int iterations = (int)stage->values[ITERATIONS];
+    const bool transparent = !fsc_lowering_input(lowering).opaque;
+    fsc_box_settings settings;
+    memset(&settings, 0, sizeof settings);
+    settings.radius = (int)stage->values[RADIUS];
+    settings.border = (fsc_border)stage->values[BORDER];
+    for (int iteration = 0; settings.radius > 0 && iteration < iterations; iteration++) {
+        settings.premultiply = transparent && iteration == 0;
+        settings.unpremultiply = transparent && iteration == iterations - 1;
+        fsc_lower_pass(lowering, stage->descriptor->operation, &settings, sizeof settings);
+    }
+}
+
+const fsc_descriptor fsc_box_filter = {
+    .filter = {"box", "Blur by the mean of a square", FSC_FILTER_NEIGHBOURHOOD,
+               FSC_COUNT(parameters), 0},
+    .parameters = parameters,
+    .operation = {.kernel = &fsc_box_kernel},
+    .halo = halo,
+    .lower = lower,
+};

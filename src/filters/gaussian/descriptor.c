@@ -1,0 +1,31 @@
+#include "filters/descriptor.h"
+#include "filters/gaussian/taps.h"
+
+enum { SIGMA, BORDER };
+static const fsc_parameter parameters[] = {
+    [SIGMA] = FSC_REAL("sigma", "The standard deviation, in pixels", 1.5, 0.1, 40, 0.25),
+    [BORDER] = FSC_BORDER,
+};
+
+static int halo(const fsc_stage *stage)
+{
+    return fsc_gaussian_radius(stage->values[SIGMA]);
+}
+
+static void lower(const fsc_stage *stage, fsc_lowering *lowering)
+{
+    fsc_gaussian_settings settings;
+    fsc_gaussian_taps(stage->values[SIGMA], (fsc_border)stage->values[BORDER], &settings);
+    if (settings.radius > 0) {
+        fsc_lower_pass(lowering, stage->descriptor->operation, &settings, sizeof settings);
+    }
+}
+
+const fsc_descriptor fsc_gaussian_filter = {
+    .filter = {"gaussian", "Blur by a Gaussian", FSC_FILTER_NEIGHBOURHOOD, FSC_COUNT(parameters),
+               0},
+    .parameters = parameters,
+    .operation = {.kernel = &fsc_gaussian_kernel},
+    .halo = halo,
+    .lower = lower,
+};

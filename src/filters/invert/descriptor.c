@@ -1,0 +1,6 @@
+#include "filters/descriptor.h"
+
+const fsc_descriptor fsc_invert_filter = {
+    .filter = {"invert", "The negative", FSC_FILTER_PER_PIXEL, 0, 0},
+    .operation = {.kernel = &fsc_invert_kernel, .maps_levels = true},
+};

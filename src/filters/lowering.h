@@ -1,0 +1,35 @@
+/* Lowering turns a stage into passes. A descriptor's `lower` does that with these functions. */
+#ifndef FSC_FILTERS_LOWERING_H
+#define FSC_FILTERS_LOWERING_H
+
+#include "base/plan.h"
+#include "filters/stage.h"
+
+struct fsc_lowering {
+    fsc_plan *plan;
+    int value;  /* the stage's input at first, and then the output of its latest pass */
+    int second; /* the stage's second input */
+    uint64_t stages;
+    bool out_of_memory; /* so that no `lower` need check */
+};
+
+void fsc_lower_stage(fsc_lowering *lowering, const fsc_stage *stage);
+
+/* The value that the next pass will read. */
+fsc_value fsc_lowering_input(const fsc_lowering *lowering);
+
+/* Adds a pass, with a copy of its settings, which must hold no pointer. */
+void fsc_lower_pass(fsc_lowering *lowering, fsc_operation operation, const void *settings,
+                    size_t size);
+/* The same for a pass that changes the size or format, or adds colour or transparency. */
+void fsc_lower_pass_to(fsc_lowering *lowering, fsc_operation operation, const void *settings,
+                       size_t size, const fsc_value *output);
+/* Adds a pass whose settings are the stage's parameters, in their order: a float for each real
+ * one, and an int for each other. */
+void fsc_lower_with_parameters(fsc_lowering *lowering, fsc_operation operation,
+                               const fsc_stage *stage);
+
+/* Copies, which with its points is any run of per-pixel stages. It has no settings. */
+extern const fsc_operation fsc_copy_operation;
+
+#endif

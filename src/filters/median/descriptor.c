@@ -1,0 +1,13 @@
+#include "filters/descriptor.h"
+
+static const fsc_parameter parameters[] = {
+    FSC_INTEGER("radius", "Pixels from the centre to the square's side", 1, 1, 15, 1),
+};
+
+const fsc_descriptor fsc_median_filter = {
+    .filter = {"median", "Remove specks, by the median of a square", FSC_FILTER_NEIGHBOURHOOD,
+               FSC_COUNT(parameters), 0},
+    .parameters = parameters,
+    .operation = {.kernel = &fsc_median_kernel},
+    .halo = fsc_halo_of_radius,
+};

@@ -1,0 +1,45 @@
+/* A filter as the library sees it, and one use of it in a chain. */
+#ifndef FSC_FILTERS_STAGE_H
+#define FSC_FILTERS_STAGE_H
+
+#include <filterscope/chain.h>
+
+#include "base/pass.h"
+
+#define FSC_MAX_PARAMETERS 16
+
+/* Where a stage takes an input from: one of these, or an earlier stage's number, counted from 1. */
+enum { FSC_INPUT_USUAL = 0, FSC_INPUT_SOURCE = -1 };
+
+typedef struct fsc_descriptor fsc_descriptor;
+typedef struct fsc_lowering fsc_lowering;
+
+typedef struct fsc_stage {
+    const fsc_descriptor *descriptor;
+    bool enabled;
+    int from;                          /* usually the stage before */
+    int with;                          /* for a filter with two inputs; usually the source */
+    double values[FSC_MAX_PARAMETERS]; /* in the order of the descriptor's parameters */
+    fsc_matrix matrix;                 /* a filter has at most one */
+} fsc_stage;
+
+/* A stage reaches its filter only through this, so one can be made at run time too. */
+struct fsc_descriptor {
+    fsc_filter filter; /* first, so that a public pointer converts to its descriptor */
+    const fsc_parameter *parameters;
+    fsc_operation operation;
+    /* Rules that one parameter's range cannot state, as FSC_ERROR_CONFIG. May be NULL. */
+    fsc_status (*check)(const fsc_stage *stage, fsc_error *error);
+    /* As fsc_chain_halo. NULL is 0, or the whole frame for a filter of that kind. */
+    int (*halo)(const fsc_stage *stage);
+    /* Adds the stage's passes; with none it is the identity. NULL is one pass of `operation`, whose
+     * settings are the parameters. */
+    void (*lower)(const fsc_stage *stage, fsc_lowering *lowering);
+};
+
+struct fsc_chain {
+    int length;
+    fsc_stage *stages;
+};
+
+#endif
