@@ -14,6 +14,7 @@ enum {
     HELP_ROW = 21,
     HELP_HEADING = 32,
     FILTERS_WIDTH = 720,
+    FILTERS_TOP = 34,
     FILTER_NAME = 170,
     FILTER_ROW = 26,
     QUIT_WIDTH = 440
@@ -25,15 +26,17 @@ typedef struct dialog_layout {
     float height; /* of all that scrolls */
 } dialog_layout;
 
-/* Opens a sheet for content of this size. A window that is too low for it scrolls. */
-static dialog_layout begin_dialog(const panel_frame *frame, float width, float height)
+/* Opens a sheet for content of this size, `top` below the window's edge or, for 0, in its middle. A
+ * window that is too low for it scrolls. */
+static dialog_layout begin_dialog(const panel_frame *frame, float top, float width, float height)
 {
-    dialog_layout layout = {.height = height + 2 * PADDING + 2 * MARGIN};
+    dialog_layout layout = {.height = fmaxf(top, MARGIN) + height + 2 * PADDING + MARGIN};
     ui_box page = frame->window;
     page.y -= ui_begin("dialog", page, UI_DIALOG, COLOUR_SHADE);
     page.height = fmaxf(page.height, layout.height);
     layout.sheet = box_centred(page, fminf(width + 2 * PADDING, page.width - 2 * MARGIN),
                                height + 2 * PADDING);
+    layout.sheet.y = top > 0 ? page.y + top : layout.sheet.y;
     layout.content = box_inset(layout.sheet, PADDING, PADDING);
     ui_fill(layout.sheet, COLOUR_PANEL, 2 * ROUNDING);
     ui_outline(layout.sheet, COLOUR_HOVER, 2 * ROUNDING);
@@ -84,7 +87,7 @@ static void build_help(panel_frame *frame)
     bool two_columns = frame->window.width >= 2 * HELP_COLUMN + 3 * PADDING + 2 * MARGIN;
     float limit = two_columns ? lay_out_help(keymap, INFINITY, NULL) * 0.48F : INFINITY;
     dialog_layout layout =
-        begin_dialog(frame, two_columns ? 2 * HELP_COLUMN + PADDING : HELP_COLUMN,
+        begin_dialog(frame, 0, two_columns ? 2 * HELP_COLUMN + PADDING : HELP_COLUMN,
                      lay_out_help(keymap, limit, NULL));
     lay_out_help(keymap, limit, &layout.content);
     end_dialog(frame, &layout);
@@ -134,10 +137,11 @@ void panel_dialogs_search(workbench *bench, filter_search *search, const window_
     }
 }
 
+/* It hangs from the top, so that its rows stay put however many filters there are. */
 static void build_filters(panel_frame *frame, const filter_search *search)
 {
-    dialog_layout layout =
-        begin_dialog(frame, FILTERS_WIDTH, TITLE_HEIGHT + (float)fsc_filter_count() * FILTER_ROW);
+    dialog_layout layout = begin_dialog(frame, FILTERS_TOP, FILTERS_WIDTH,
+                                        TITLE_HEIGHT + (float)fsc_filter_count() * FILTER_ROW);
     ui_box line = box_cut_top(&layout.content, TITLE_HEIGHT);
     box_cut_bottom(&line, TITLE_HEIGHT - FILTER_ROW);
     ui_text(box_cut_left(&line, FILTER_NAME), UI_STRONG, COLOUR_TEXT, 0, "Add a stage");
@@ -183,7 +187,7 @@ static void build_quit(panel_frame *frame)
         }
     }
     text_make_printable(names);
-    dialog_layout layout = begin_dialog(frame, QUIT_WIDTH, 3 * TITLE_HEIGHT - 6);
+    dialog_layout layout = begin_dialog(frame, 0, QUIT_WIDTH, 3 * TITLE_HEIGHT - 6);
     ui_box *content = &layout.content;
     ui_text(box_cut_top(content, HELP_ROW), UI_STRONG, COLOUR_TEXT, 0, "Save your changes?");
     ui_text(box_cut_top(content, FILTER_ROW), UI_BODY, COLOUR_QUIET, 0, names);
