@@ -89,14 +89,14 @@ FUNCTION pixel add_scaled(pixel sum, pixel value, float weight)
                 fmaf(value.b, weight, sum.b), sum.a);
 }
 
-/* Whole for whole samples. */
+/* Whole for whole samples. A grey pixel's is its own level, which a sum of floats might miss. */
 FUNCTION float luma(const image *from, pixel value)
 {
     if (from->sample != FSC_SAMPLE_F32) {
         return (float)fsc_luma((uint32_t)value.r, (uint32_t)value.g, (uint32_t)value.b);
     }
     const float sum = FSC_LUMA_RED * value.r + FSC_LUMA_GREEN * value.g + FSC_LUMA_BLUE * value.b;
-    return from->channels == 1 ? value.r : sum / (1 << FSC_LUMA_SHIFT);
+    return value.r == value.g && value.g == value.b ? value.r : sum / (1 << FSC_LUMA_SHIFT);
 }
 
 FUNCTION pixel through_point(const image *owner, pixel value)

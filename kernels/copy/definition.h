@@ -1,4 +1,4 @@
-/* The pass of a chain that has no other, and of per-pixel stages that have none to join. */
+/* A copy. The planner uses it to apply tables that have no other pass to join. */
 #include "kernels/common/portable.h"
 
 typedef void settings;

@@ -14,7 +14,7 @@ constexpr int SMALL_ROWS = 4;
 constexpr int SHAPE_ROWS = 2;
 constexpr int LARGEST_DIRECT_RADIUS = 2;
 constexpr int LARGEST_RECT_RADIUS = 32;
-constexpr int MOST_SWEEPS = 3;
+constexpr int MOST_ROUNDS = 3;
 static_assert(2 * (LARGEST_DIRECT_RADIUS + 1) + 1 >= ROWS - 1, "the rows of a strip share a core");
 
 struct MorphologyWork {
@@ -270,16 +270,16 @@ cudaError_t launch_rect(const fsc_cuda_job *job, int radius)
     return launch_strips(kernels[radius % 4], job, ROWS, radius, work);
 }
 
-// A rectangle too wide for a warp takes several sweeps over the frame: a smaller one, and then
+// A rectangle too wide for a warp takes several rounds over the frame: a smaller one, and then
 // grids, each of which takes a radius of r as far as 3r + 1. They are counted from the last.
-struct Sweeps {
+struct Rounds {
     int count = 1;
-    int covered[MOST_SWEEPS + 1] = {}; // the radius once that sweep is done
-    fsc_plane between;                 // the shape of what one sweep leaves for the next
+    int covered[MOST_ROUNDS + 1] = {}; // the radius once that round is done
+    fsc_plane between;                 // the shape of what one round leaves for the next
     size_t bytes;                      // of one such plane
     int in_workspace;                  // how many are kept there
 
-    explicit Sweeps(const fsc_job &job) : between(job.destination)
+    explicit Rounds(const fsc_job &job) : between(job.destination)
     {
         covered[0] = static_cast<const fsc_morphology_settings *>(job.settings)->radius;
         for (; covered[count - 1] > LARGEST_RECT_RADIUS; count++) {
@@ -292,21 +292,21 @@ struct Sweeps {
         in_workspace = count == 3 && job.destination.channels == between.channels ? 1 : count - 1;
     }
 
-    fsc_plane output(const fsc_cuda_job *job, int sweep) const
+    fsc_plane output(const fsc_cuda_job *job, int number) const
     {
-        if (sweep == 0 || sweep > in_workspace) {
+        if (number == 0 || number > in_workspace) {
             return job->job.destination;
         }
         fsc_plane plane = between;
-        plane.pixels = static_cast<uint8_t *>(job->workspace) + (sweep - 1) * bytes;
+        plane.pixels = static_cast<uint8_t *>(job->workspace) + (number - 1) * bytes;
         return plane;
     }
 };
 
 size_t morphology_workspace(const fsc_job *job)
 {
-    const Sweeps sweeps(*job);
-    return sweeps.in_workspace * sweeps.bytes;
+    const Rounds rounds(*job);
+    return rounds.in_workspace * rounds.bytes;
 }
 
 int launch_morphology(const fsc_cuda_job *job)
@@ -317,14 +317,14 @@ int launch_morphology(const fsc_cuda_job *job)
                              work_for(job, settings.radius));
     }
     static const fsc_point identity = {};
-    const Sweeps sweeps(job->job);
+    const Rounds rounds(job->job);
     fsc_cuda_job part = *job;
     cudaError_t result = cudaSuccess;
-    for (int sweep = sweeps.count - 1; sweep >= 0 && result == cudaSuccess; sweep--) {
-        const int radius = sweeps.covered[sweep] - sweeps.covered[sweep + 1];
-        part.job.destination = sweeps.output(job, sweep);
-        part.job.after = sweep == 0 ? job->job.after : &identity;
-        result = sweep == sweeps.count - 1
+    for (int number = rounds.count - 1; number >= 0 && result == cudaSuccess; number--) {
+        const int radius = rounds.covered[number] - rounds.covered[number + 1];
+        part.job.destination = rounds.output(job, number);
+        part.job.after = number == 0 ? job->job.after : &identity;
+        result = number == rounds.count - 1
                      ? launch_rect(&part, radius)
                      : launch_strips(dilate_grid, &part, 1, 0, work_for(&part, radius));
         part.job.source = part.job.destination;

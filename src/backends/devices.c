@@ -5,7 +5,7 @@
 #include "backends/cpu/backend.h"
 #include "backends/cuda/backend.h"
 #include "base/gl_sharing.h"
-#include "base/names.h"
+#include "platform/text.h"
 
 static const fsc_backend *const backends[] = {&fsc_cpu_backend, &fsc_cuda_backend};
 
@@ -24,7 +24,8 @@ static bool parse_name(const char *text, size_t length, device_name *name)
     const size_t letters = colon ? (size_t)(colon - text) : length;
     *name = (device_name){0};
     for (size_t index = 0; index < sizeof backends / sizeof(const fsc_backend *); index++) {
-        if (fsc_is_named(backends[index]->name, text, letters)) {
+        if (strlen(backends[index]->name) == letters &&
+            os_compare_start_ignoring_case(backends[index]->name, text, letters) == 0) {
             name->backend = backends[index];
         }
     }
@@ -131,8 +132,8 @@ fsc_status fsc_devices_open(const fsc_context_options *options, fsc_devices *dev
 {
     *devices = (fsc_devices){0};
     const char *text = options->devices ? options->devices : "auto";
-    const bool all = fsc_is_named("all", text, strlen(text));
-    const fsc_status status = all || fsc_is_named("auto", text, strlen(text))
+    const bool all = os_compare_ignoring_case("all", text) == 0;
+    const fsc_status status = all || os_compare_ignoring_case("auto", text) == 0
                                   ? open_found(all ? FSC_MAX_DEVICES : 1, options, devices, error)
                                   : open_listed(options, devices, error);
     if (status == FSC_OK) {
@@ -162,8 +163,9 @@ fsc_status fsc_device_transfer(fsc_device *device, const fsc_plane *from, const 
     const fsc_memory memories[] = {from->memory, to->memory};
     for (int end = 0; end < 2; end++) {
         const fsc_backend *owner = fsc_backend_of_memory(memories[end]);
-        if (owner != device->backend && owner->exchange && owner->memory == memories[end]) {
-            return owner->exchange(from, to, stream, error);
+        if (owner != device->backend && owner->transfer_for_other &&
+            owner->memory == memories[end]) {
+            return owner->transfer_for_other(from, to, stream, error);
         }
     }
     return device->backend->transfer(device, from, to, error);

@@ -18,7 +18,8 @@ void fsc_devices_close(fsc_devices *devices);
 /* The back end that allocates and releases a kind of memory. */
 const fsc_backend *fsc_backend_of_memory(fsc_memory memory);
 
-/* The device's `transfer`, or another back end's `exchange` if a plane is in that one's memory. */
+/* The device's `transfer`, or another back end's `transfer_for_other` if a plane is in that one's
+ * memory. */
 fsc_status fsc_device_transfer(fsc_device *device, const fsc_plane *from, const fsc_plane *to,
                                void *stream, fsc_error *error);
 

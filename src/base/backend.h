@@ -46,8 +46,8 @@ struct fsc_backend {
                            fsc_error *error);
     void (*release)(void *bytes, fsc_memory memory);
     /* As `transfer`, on behalf of a device of another back end. It waits. NULL for the host. */
-    fsc_status (*exchange)(const fsc_plane *from, const fsc_plane *to, void *stream,
-                           fsc_error *error);
+    fsc_status (*transfer_for_other)(const fsc_plane *from, const fsc_plane *to, void *stream,
+                                     fsc_error *error);
     /* Bytes that the device holds for constants and workspace. */
     size_t (*held_bytes)(const fsc_device *device);
 
@@ -57,13 +57,15 @@ struct fsc_backend {
     fsc_status (*begin)(fsc_device *device, const fsc_run_options *options, fsc_error *error);
     /* Whether kernels can use the plane where it is. `role` names it if its memory is not what it
      * claims to be, which is an error. */
-    fsc_status (*reaches)(fsc_device *device, const fsc_plane *plane, const char *role,
-                          bool *reached, fsc_error *error);
+    fsc_status (*can_access)(fsc_device *device, const fsc_plane *plane, const char *role,
+                             bool *accessible, fsc_error *error);
     /* Copies between single frames of one size and format, whose strides have the same sign. */
     fsc_status (*transfer)(fsc_device *device, const fsc_plane *from, const fsc_plane *to,
                            fsc_error *error);
     /* Takes the constants of the jobs that follow. NULL if it reads them where they are. */
     fsc_status (*load)(fsc_device *device, const void *constants, size_t size, fsc_error *error);
+    /* Makes room for a job. All of a run's come before its first starts. May be NULL. */
+    fsc_status (*reserve)(fsc_device *device, const fsc_job *job, fsc_error *error);
     fsc_status (*run)(fsc_device *device, const fsc_job *job, fsc_error *error);
     fsc_status (*histogram)(fsc_device *device, const fsc_plane *plane, fsc_histogram *histogram,
                             fsc_error *error);

@@ -27,7 +27,8 @@ typedef struct fsc_operation {
     bool two_inputs;
     bool reads_luma;  /* only that, and the alpha to pass it on; so it writes grey */
     bool writes_grey; /* whatever it reads */
-    bool in_place;    /* writing a pixel reads no other, so the output may be the input */
+    bool in_place;    /* a pixel's `filter` reads no other, so the output may be the input */
+    bool any_sample;  /* its definition holds for 16 bits and floats, and not only for 8 bits */
     /* Each colour of the result follows from that colour alone, or from the luma alone, by one rule
      * for the whole frame. On 8 bits the planner makes that rule a table. */
     bool maps_levels;
@@ -51,9 +52,8 @@ typedef struct fsc_pass {
     bool tuned;
 } fsc_pass;
 
-/* Its planes are single frames. The destination overlaps no input, unless the operation is
- * `in_place` and they are the same. It has one channel only where the result is grey, so any of R,
- * G and B may be stored. */
+/* The destination overlaps no input, unless the operation is `in_place` and they are the same. It
+ * has one channel only where the result is grey, so any of R, G and B may be stored. */
 struct fsc_job {
     const fsc_kernel *kernel;
     fsc_plane source;
@@ -67,6 +67,16 @@ struct fsc_job {
     bool grey;            /* opaque, and R = G = B once `before` is applied */
     bool tuned;           /* tuned code may take the definition's place */
 };
+
+/* The part of a job that is one frame of its batch. Kernels are given these. */
+static inline fsc_job fsc_job_frame(const fsc_job *job, int frame)
+{
+    fsc_job part = *job;
+    part.source = fsc_plane_frame(&job->source, frame);
+    part.second = fsc_plane_frame(&job->second, frame);
+    part.destination = fsc_plane_frame(&job->destination, frame);
+    return part;
+}
 
 FSC_END_DECLARATIONS
 #endif

@@ -50,13 +50,18 @@ static bool add_constants(fsc_plan *plan, fsc_pass *pass, const void *settings, 
     return true;
 }
 
-bool fsc_plan_start(fsc_plan *plan, const fsc_value *source)
+bool fsc_plan_start(fsc_plan *plan, const fsc_value *sources, int count)
 {
     plan->pass_count = 0;
     plan->value_count = 0;
     plan->constants_size = 0;
     plan->result = FSC_SOURCE_VALUE;
-    return add_value(plan, source);
+    plan->source_count = count;
+    bool added = true;
+    for (int index = 0; added && index < count; index++) {
+        added = add_value(plan, &sources[index]);
+    }
+    return added;
 }
 
 bool fsc_plan_add(fsc_plan *plan, fsc_pass pass, const fsc_value *output, const void *settings,

@@ -1,11 +1,12 @@
-/* A plan is a list of passes over values. Each value but the source is written by one pass, which
+/* A plan is a list of passes over values. Each value but the sources is written by one pass, which
  * comes before all that read it. This file only stores plans: engine/ makes and runs them. */
 #ifndef FSC_BASE_PLAN_H
 #define FSC_BASE_PLAN_H
 
 #include "base/pass.h"
 
-enum { FSC_SOURCE_VALUE = 0 };
+/* The first values are the sources: the image, and any others that the caller supplies. */
+enum { FSC_SOURCE_VALUE = 0, FSC_MAX_SOURCES = 8 };
 
 /* A value, and the notes that the engine keeps on it. */
 typedef struct fsc_plan_value {
@@ -22,6 +23,7 @@ typedef struct fsc_plan {
     int pass_count;
     fsc_plan_value *values;
     int value_count;
+    int source_count;
     int result;
     /* Every pass's points and settings in one block, so that one transfer takes them to a GPU. */
     uint8_t *constants;
@@ -32,8 +34,8 @@ typedef struct fsc_plan {
     size_t constants_capacity;
 } fsc_plan;
 
-/* These two return false if memory runs out. The first empties the plan but for its source. */
-bool fsc_plan_start(fsc_plan *plan, const fsc_value *source);
+/* These two return false if memory runs out. The first empties the plan but for its sources. */
+bool fsc_plan_start(fsc_plan *plan, const fsc_value *sources, int count);
 /* Appends `pass`, with a copy of its settings, identities for its points, and a new `output`. */
 bool fsc_plan_add(fsc_plan *plan, fsc_pass pass, const fsc_value *output, const void *settings,
                   size_t size);

@@ -70,7 +70,9 @@ bool fsc_planes_overlap(const fsc_plane *first, const fsc_plane *second)
 fsc_plane fsc_plane_frame(const fsc_plane *plane, int frame)
 {
     fsc_plane single = *plane;
-    single.pixels += plane->frame_stride * frame;
+    if (plane->frames > 1) {
+        single.pixels += plane->frame_stride * frame;
+    }
     single.frames = 1;
     return single;
 }

@@ -20,8 +20,9 @@ typedef struct fsc_value {
     bool grey;   /* R = G = B in every pixel */
 } fsc_value;
 
-/* Upright pixels: row y is at pixels + y * stride, and the stride may be negative. Rows start on a
- * multiple of 4 bytes, and may be read and written up to the next. */
+/* Upright pixels: row y is at pixels + y * stride, and the stride may be negative. Tuned code moves
+ * whole words, so a plane that a kernel uses has rows that start and end on multiples of 4 bytes,
+ * padding included. */
 typedef struct fsc_plane {
     uint8_t *pixels;
     ptrdiff_t stride;
@@ -49,7 +50,7 @@ uint8_t *fsc_plane_start(const fsc_plane *plane);
 size_t fsc_plane_span(const fsc_plane *plane);
 bool fsc_planes_overlap(const fsc_plane *first, const fsc_plane *second);
 
-/* One frame of a batch. */
+/* One frame of a batch. A single frame stands for every one. */
 fsc_plane fsc_plane_frame(const fsc_plane *plane, int frame);
 
 FSC_END_DECLARATIONS

@@ -9,7 +9,7 @@ enum { ROW_ALIGNMENT = 128, UNASSIGNED = -3, BEFORE_FIRST_PASS = -1 };
 
 typedef struct assignment {
     fsc_plan *plan;
-    const fsc_ends *ends;
+    const fsc_run_planes *planes;
     bool overlap;
     size_t *sizes;
     int count;
@@ -39,12 +39,12 @@ static void put_in_scratch(assignment *work, fsc_plan_value *entry, int first_pa
     entry->buffer = buffer;
 }
 
-/* A destination that overlaps the source is written by the last pass alone, so a run that fails
+/* A destination that overlaps a source is written by the last pass alone, so a run that fails
  * before then has not harmed the source. */
 static bool may_pass_through_destination(const assignment *work, const fsc_value *value)
 {
-    const fsc_plane *destination = &work->ends->destination;
-    return work->ends->destination_reached && !work->overlap &&
+    const fsc_plane *destination = &work->planes->destination;
+    return work->planes->destination_accessible && !work->overlap &&
            value->height <= destination->height &&
            fsc_round_up(fsc_value_row_bytes(value), 4) <= fsc_plane_row_bytes(destination);
 }
@@ -55,7 +55,7 @@ static void place_input(assignment *work, int value, int reader)
         return;
     }
     fsc_plan_value *entry = &work->plan->values[value];
-    if (value == FSC_SOURCE_VALUE) {
+    if (value < work->plan->source_count) {
         put_in_scratch(work, entry, BEFORE_FIRST_PASS, reader);
     } else if (reader < work->destination_taken_from &&
                may_pass_through_destination(work, &entry->value)) {
@@ -66,35 +66,38 @@ static void place_input(assignment *work, int value, int reader)
     }
 }
 
-/* Whether the last pass would spoil source pixels that it has yet to read. */
-static bool would_overwrite_source(const assignment *work, const fsc_pass *last)
+/* Whether the last pass would spoil pixels of this input that it has yet to read. */
+static bool would_overwrite(const assignment *work, const fsc_pass *last, int input)
 {
-    const fsc_plane *source = &work->ends->source;
-    const fsc_plane *destination = &work->ends->destination;
-    const bool reads_source = last->input == FSC_SOURCE_VALUE || last->second == FSC_SOURCE_VALUE;
+    if (input == FSC_NO_VALUE || work->plan->values[input].buffer != FSC_IN_SOURCE) {
+        return false;
+    }
+    const fsc_plane *source = &work->planes->sources[input];
+    const fsc_plane *destination = &work->planes->destination;
     const bool same_pixels = source->pixels == destination->pixels &&
                              source->stride == destination->stride &&
+                             source->frames == destination->frames &&
                              source->frame_stride == destination->frame_stride &&
                              fsc_plane_row_bytes(source) == fsc_plane_row_bytes(destination);
-    return work->overlap && work->ends->source_reached && reads_source &&
-           !(last->operation.in_place && same_pixels);
+    return fsc_planes_overlap(source, destination) && !(last->operation.in_place && same_pixels);
 }
 
-int fsc_assign_buffers(fsc_plan *plan, const fsc_ends *ends, size_t sizes[FSC_MAX_BUFFERS])
+int fsc_assign_buffers(fsc_plan *plan, const fsc_run_planes *planes, size_t sizes[FSC_MAX_BUFFERS])
 {
     const int last = plan->pass_count - 1;
-    assignment work = {.plan = plan,
-                       .ends = ends,
-                       .overlap = fsc_planes_overlap(&ends->source, &ends->destination),
-                       .sizes = sizes,
-                       .destination_taken_from = last};
+    assignment work = {
+        .plan = plan, .planes = planes, .sizes = sizes, .destination_taken_from = last};
     for (int value = 0; value < plan->value_count; value++) {
         plan->values[value].buffer = UNASSIGNED;
     }
-    if (ends->source_reached) {
-        plan->values[FSC_SOURCE_VALUE].buffer = FSC_IN_SOURCE;
+    for (int source = 0; source < plan->source_count; source++) {
+        work.overlap |= fsc_planes_overlap(&planes->sources[source], &planes->destination);
+        plan->values[source].buffer =
+            planes->source_accessible[source] ? FSC_IN_SOURCE : UNASSIGNED;
     }
-    if (ends->destination_reached && !would_overwrite_source(&work, &plan->passes[last])) {
+    const fsc_pass *final = &plan->passes[last];
+    if (planes->destination_accessible && !would_overwrite(&work, final, final->input) &&
+        !would_overwrite(&work, final, final->second)) {
         plan->values[plan->result].buffer = FSC_IN_DESTINATION;
     } else {
         put_in_scratch(&work, &plan->values[plan->result], last, last);

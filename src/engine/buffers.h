@@ -10,20 +10,20 @@
 /* A value's `buffer` is one of the caller's planes, or else the number of a scratch buffer. */
 enum { FSC_IN_SOURCE = -1, FSC_IN_DESTINATION = -2 };
 
-/* Enough to keep the source, every stage's output, and two more values within a stage. */
-enum { FSC_MAX_BUFFERS = FSC_MAX_STAGES + 3 };
+/* Enough to keep the sources, every stage's output, and two more values within a stage. */
+enum { FSC_MAX_BUFFERS = FSC_MAX_SOURCES + FSC_MAX_STAGES + 2 };
 
 /* The caller's planes, and whether the device's kernels can use each where it is. */
-typedef struct fsc_ends {
-    fsc_plane source;
+typedef struct fsc_run_planes {
+    const fsc_plane *sources;
     fsc_plane destination;
-    bool source_reached;
-    bool destination_reached;
-} fsc_ends;
+    bool source_accessible[FSC_MAX_SOURCES];
+    bool destination_accessible;
+} fsc_run_planes;
 
 /* Sets each value's `buffer`, and the bytes that each scratch buffer needs. Returns their number.
  */
-int fsc_assign_buffers(fsc_plan *plan, const fsc_ends *ends, size_t sizes[FSC_MAX_BUFFERS]);
+int fsc_assign_buffers(fsc_plan *plan, const fsc_run_planes *planes, size_t sizes[FSC_MAX_BUFFERS]);
 
 /* From one row to the next, in a scratch buffer. */
 size_t fsc_scratch_stride(const fsc_value *value);

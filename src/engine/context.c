@@ -4,14 +4,14 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "base/names.h"
 #include "base/options.h"
+#include "platform/text.h"
 
 static fsc_status read_kernel_choice(bool *portable, fsc_error *error)
 {
     const char *choice = getenv("FILTERSCOPE_KERNELS");
-    *portable = choice && fsc_is_named("portable", choice, strlen(choice));
-    if (choice && *choice && !*portable && !fsc_is_named("tuned", choice, strlen(choice))) {
+    *portable = choice && os_compare_ignoring_case("portable", choice) == 0;
+    if (choice && *choice && !*portable && os_compare_ignoring_case("tuned", choice) != 0) {
         return fsc_fail(error, FSC_ERROR_CONFIG,
                         "FILTERSCOPE_KERNELS is \"%.40s\"; expected tuned or portable", choice);
     }

@@ -1,4 +1,4 @@
-/* A run is: plan, give the values buffers, upload the source if the device cannot reach it, run
+/* A run is: plan, give the values buffers, upload the sources that the device cannot access, run
  * each pass, and deliver the result if it could not be written where it belongs. */
 #include "engine/executor.h"
 
@@ -8,7 +8,7 @@
 
 typedef struct execution {
     fsc_executor *executor;
-    fsc_ends ends;
+    fsc_run_planes planes;
     const fsc_run_options *options;
 } execution;
 
@@ -43,9 +43,9 @@ static fsc_plane scratch_plane(const fsc_executor *executor, int buffer, const f
 static fsc_plane plane_of(const execution *run, int value)
 {
     const fsc_plan_value *entry = &run->executor->planner.plan.values[value];
-    const fsc_plane *destination = &run->ends.destination;
+    const fsc_plane *destination = &run->planes.destination;
     if (entry->buffer == FSC_IN_SOURCE) {
-        return run->ends.source;
+        return run->planes.sources[value];
     }
     if (entry->buffer == FSC_IN_DESTINATION) {
         fsc_plane plane = fsc_value_plane(&entry->value, fsc_plane_start(destination),
@@ -53,8 +53,9 @@ static fsc_plane plane_of(const execution *run, int value)
         plane.frame_stride = destination->frame_stride;
         return plane;
     }
+    const bool is_source = value < run->executor->planner.plan.source_count;
     return scratch_plane(run->executor, entry->buffer, &entry->value,
-                         value == FSC_SOURCE_VALUE ? &run->ends.source : destination);
+                         is_source ? &run->planes.sources[value] : destination);
 }
 
 static fsc_status transfer(const execution *run, fsc_plane from, fsc_plane to, fsc_error *error)
@@ -68,43 +69,38 @@ static fsc_status transfer(const execution *run, fsc_plane from, fsc_plane to, f
     return status;
 }
 
-static fsc_status run_pass(const execution *run, const fsc_pass *pass, fsc_error *error)
+static fsc_job job_for(const execution *run, const fsc_pass *pass)
 {
-    const fsc_run_options *options = run->options;
-    if (options->cancelled && options->cancelled(options->cancel_data)) {
-        return fsc_fail(error, FSC_ERROR_CANCELLED, "the run was cancelled");
-    }
-    fsc_device *device = run->executor->device;
-    const fsc_plane source = plane_of(run, pass->input);
-    const fsc_plane destination = plane_of(run, pass->output);
     fsc_job job = fsc_plan_job(&run->executor->planner.plan, pass);
-    fsc_status status = FSC_OK;
-    for (int frame = 0; status == FSC_OK && frame < source.frames; frame++) {
-        job.source = fsc_plane_frame(&source, frame);
-        job.destination = fsc_plane_frame(&destination, frame);
-        if (pass->second != FSC_NO_VALUE) {
-            const fsc_plane second = plane_of(run, pass->second);
-            job.second = fsc_plane_frame(&second, frame);
-        }
-        status = device->backend->run(device, &job, error);
+    job.source = plane_of(run, pass->input);
+    job.destination = plane_of(run, pass->output);
+    if (pass->second != FSC_NO_VALUE) {
+        job.second = plane_of(run, pass->second);
     }
-    return status;
+    return job;
 }
 
-/* Gives the device the plan's constants if they are new to it, and memory for its values. */
-static fsc_status prepare(fsc_executor *executor, const fsc_ends *ends, fsc_error *error)
+/* Gives the device all the memory that the run needs, so that no pass waits for the host, and the
+ * plan's constants if they are new to it. */
+static fsc_status prepare(const execution *run, fsc_error *error)
 {
+    fsc_executor *executor = run->executor;
     fsc_device *device = executor->device;
+    const fsc_backend *backend = device->backend;
     fsc_plan *plan = &executor->planner.plan;
     size_t sizes[FSC_MAX_BUFFERS];
-    const int count = fsc_assign_buffers(plan, ends, sizes);
+    const int count = fsc_assign_buffers(plan, &run->planes, sizes);
     fsc_status status = FSC_OK;
     for (int index = 0; status == FSC_OK && index < count; index++) {
         status = fsc_scratch_reserve(device, &executor->buffers[index], sizes[index], error);
     }
-    if (status == FSC_OK && device->backend->load &&
+    for (int index = 0; status == FSC_OK && backend->reserve && index < plan->pass_count; index++) {
+        const fsc_job job = job_for(run, &plan->passes[index]);
+        status = backend->reserve(device, &job, error);
+    }
+    if (status == FSC_OK && backend->load &&
         executor->loaded_generation != executor->planner.generation) {
-        status = device->backend->load(device, plan->constants, plan->constants_size, error);
+        status = backend->load(device, plan->constants, plan->constants_size, error);
         executor->loaded_generation = status == FSC_OK ? executor->planner.generation : 0;
     }
     return status;
@@ -113,15 +109,23 @@ static fsc_status prepare(fsc_executor *executor, const fsc_ends *ends, fsc_erro
 static fsc_status run_plan(const execution *run, fsc_error *error)
 {
     const fsc_plan *plan = &run->executor->planner.plan;
-    fsc_status status = prepare(run->executor, &run->ends, error);
-    if (status == FSC_OK && plan->values[FSC_SOURCE_VALUE].buffer != FSC_IN_SOURCE) {
-        status = transfer(run, run->ends.source, plane_of(run, FSC_SOURCE_VALUE), error);
+    const fsc_run_options *options = run->options;
+    fsc_device *device = run->executor->device;
+    fsc_status status = prepare(run, error);
+    for (int source = 0; status == FSC_OK && source < plan->source_count; source++) {
+        if (plan->values[source].readers > 0 && plan->values[source].buffer != FSC_IN_SOURCE) {
+            status = transfer(run, run->planes.sources[source], plane_of(run, source), error);
+        }
     }
     for (int index = 0; status == FSC_OK && index < plan->pass_count; index++) {
-        status = run_pass(run, &plan->passes[index], error);
+        if (options->cancelled && options->cancelled(options->cancel_data)) {
+            return fsc_fail(error, FSC_ERROR_CANCELLED, "the run was cancelled");
+        }
+        const fsc_job job = job_for(run, &plan->passes[index]);
+        status = device->backend->run(device, &job, error);
     }
     if (status == FSC_OK && plan->values[plan->result].buffer != FSC_IN_DESTINATION) {
-        status = transfer(run, plane_of(run, plan->result), run->ends.destination, error);
+        status = transfer(run, plane_of(run, plan->result), run->planes.destination, error);
     }
     return status;
 }
@@ -141,47 +145,56 @@ static fsc_status check_result(const fsc_value *result, const fsc_plane *destina
     return FSC_OK;
 }
 
-static fsc_status plan_and_run(execution *run, const fsc_request *request, fsc_error *error)
+static fsc_status locate_planes(execution *run, int source_count, fsc_error *error)
 {
-    fsc_ends *ends = &run->ends;
+    fsc_run_planes *planes = &run->planes;
     fsc_device *device = run->executor->device;
-    fsc_planner *planner = &run->executor->planner;
-    fsc_status status =
-        device->backend->reaches(device, &ends->source, "source", &ends->source_reached, error);
-    if (status == FSC_OK) {
-        status = device->backend->reaches(device, &ends->destination, "destination",
-                                          &ends->destination_reached, error);
+    fsc_status status = FSC_OK;
+    for (int index = 0; status == FSC_OK && index < source_count; index++) {
+        status = device->backend->can_access(device, &planes->sources[index], "source",
+                                             &planes->source_accessible[index], error);
     }
-    const bool transferable = !fsc_planes_overlap(&ends->source, &ends->destination) &&
-                              (ends->source.stride < 0) == (ends->destination.stride < 0);
+    return status == FSC_OK
+               ? device->backend->can_access(device, &planes->destination, "destination",
+                                             &planes->destination_accessible, error)
+               : status;
+}
+
+static fsc_status plan_and_run(execution *run, const fsc_request *request, fsc_value *result,
+                               fsc_error *error)
+{
+    const fsc_plane *source = run->planes.sources;
+    const fsc_plane *destination = &run->planes.destination;
+    fsc_planner *planner = &run->executor->planner;
+    const bool transferable = !fsc_planes_overlap(source, destination) &&
+                              (source->stride < 0) == (destination->stride < 0);
     /* A plain transfer leaves the plan alone, so reading back between runs costs no planning. */
     const bool planned = !transferable || request->stage_count > 0;
+    fsc_status status = locate_planes(run, request->source_count, error);
     if (status == FSC_OK && planned) {
         status = fsc_planner_update(planner, request, error);
     }
+    if (status == FSC_OK) {
+        *result = planned ? planner->plan.values[planner->plan.result].value : request->sources[0];
+        status = check_result(result, destination, error);
+    }
     if (status != FSC_OK) {
         return status;
     }
-    const fsc_plan *plan = &planner->plan;
-    status = check_result(planned ? &plan->values[plan->result].value : &request->source,
-                          &ends->destination, error);
-    if (status != FSC_OK) {
-        return status;
-    }
-    return !planned || (transferable && fsc_plan_is_copy(plan))
-               ? transfer(run, ends->source, ends->destination, error)
+    return !planned || (transferable && fsc_plan_is_copy(&planner->plan))
+               ? transfer(run, *source, *destination, error)
                : run_plan(run, error);
 }
 
 fsc_status fsc_executor_execute(fsc_executor *executor, const fsc_request *request,
-                                const fsc_plane *source, const fsc_plane *destination,
-                                const fsc_run_options *options, fsc_error *error)
+                                const fsc_plane *sources, const fsc_plane *destination,
+                                fsc_value *result, const fsc_run_options *options, fsc_error *error)
 {
     fsc_device *device = executor->device;
-    execution run = {executor, {.source = *source, .destination = *destination}, options};
+    execution run = {executor, {.sources = sources, .destination = *destination}, options};
     const fsc_status status = device->backend->begin(device, options, error);
     return status == FSC_OK
-               ? device->backend->end(device, plan_and_run(&run, request, error), error)
+               ? device->backend->end(device, plan_and_run(&run, request, result, error), error)
                : status;
 }
 
@@ -192,20 +205,27 @@ fsc_request fsc_executor_request(const fsc_executor *executor, const fsc_chain *
     return (fsc_request){.stages = any ? chain->stages + options->first_stage : NULL,
                          .first_stage = options->first_stage,
                          .stage_count = any ? options->stage_count : 0,
-                         .source = *source,
+                         .sources = {*source},
+                         .source_count = 1,
                          .unfused = options->unfused,
                          .portable = executor->portable};
 }
 
 fsc_status fsc_executor_run(fsc_executor *executor, const fsc_chain *chain, const fsc_frame *source,
-                            const fsc_frame *destination, const fsc_run_options *options,
+                            fsc_frame *destination, const fsc_run_options *options,
                             fsc_error *error)
 {
     const fsc_plane from = fsc_frame_plane(source);
     const fsc_plane to = fsc_frame_plane(destination);
     const fsc_value value = fsc_plane_value(&from, source->opaque);
     const fsc_request request = fsc_executor_request(executor, chain, options, &value);
-    return fsc_executor_execute(executor, &request, &from, &to, options, error);
+    fsc_value result = value;
+    const fsc_status status =
+        fsc_executor_execute(executor, &request, &from, &to, &result, options, error);
+    if (status == FSC_OK) {
+        destination->opaque = result.opaque;
+    }
+    return status;
 }
 
 static fsc_status count_levels(fsc_executor *executor, const fsc_plane *plane,
@@ -213,9 +233,9 @@ static fsc_status count_levels(fsc_executor *executor, const fsc_plane *plane,
 {
     fsc_device *device = executor->device;
     fsc_plane counted = *plane;
-    bool reached = false;
-    fsc_status status = device->backend->reaches(device, plane, "frame", &reached, error);
-    if (status == FSC_OK && !reached) {
+    bool accessible = false;
+    fsc_status status = device->backend->can_access(device, plane, "frame", &accessible, error);
+    if (status == FSC_OK && !accessible) {
         const fsc_value value = fsc_plane_value(plane, false);
         const size_t size = fsc_scratch_stride(&value) * (size_t)value.height;
         status = fsc_scratch_reserve(device, &executor->buffers[0], size, error);

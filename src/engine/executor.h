@@ -23,14 +23,16 @@ size_t fsc_executor_held_bytes(const fsc_executor *executor);
 fsc_request fsc_executor_request(const fsc_executor *executor, const fsc_chain *chain,
                                  const fsc_run_options *options, const fsc_value *source);
 
-/* `destination` must have the size and format of the plan's result. */
+/* `sources` has a plane for each of the request's. `destination` must have the size and format of
+ * the result, which `result` then describes. */
 fsc_status fsc_executor_execute(fsc_executor *executor, const fsc_request *request,
-                                const fsc_plane *source, const fsc_plane *destination,
-                                const fsc_run_options *options, fsc_error *error);
+                                const fsc_plane *sources, const fsc_plane *destination,
+                                fsc_value *result, const fsc_run_options *options,
+                                fsc_error *error);
 
 /* As fsc_run, with checked frames and whole options, in which a `stage_count` of 0 means none. */
 fsc_status fsc_executor_run(fsc_executor *executor, const fsc_chain *chain, const fsc_frame *source,
-                            const fsc_frame *destination, const fsc_run_options *options,
+                            fsc_frame *destination, const fsc_run_options *options,
                             fsc_error *error);
 
 fsc_status fsc_executor_histogram(fsc_executor *executor, const fsc_plane *plane,

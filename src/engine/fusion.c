@@ -101,7 +101,7 @@ void fsc_make_tables(fsc_plan *plan)
 static fsc_pass *private_writer(const fsc_plan *plan, int value)
 {
     const fsc_plan_value *entry = &plan->values[value];
-    return value != FSC_SOURCE_VALUE && entry->readers == 1 ? &plan->passes[entry->writer] : NULL;
+    return value >= plan->source_count && entry->readers == 1 ? &plan->passes[entry->writer] : NULL;
 }
 
 static void fold_into_writer(fsc_plan *plan, fsc_pass *copy, fsc_pass *writer)
@@ -171,6 +171,6 @@ void fsc_narrow_grey_values(fsc_plan *plan)
 bool fsc_plan_is_copy(const fsc_plan *plan)
 {
     const fsc_pass *first = &plan->passes[0];
-    return plan->pass_count == 1 && is_copy(first) &&
+    return plan->pass_count == 1 && is_copy(first) && first->input == FSC_SOURCE_VALUE &&
            fsc_point_is_identity(fsc_plan_point(plan, first->before));
 }

@@ -4,18 +4,18 @@
 #include "engine/context.h"
 #include "platform/clock.h"
 
-typedef struct moment {
+typedef struct timer_mark {
     bool set;
     void *event;
     double seconds;
-} moment;
+} timer_mark;
 
 struct fsc_timer {
     fsc_context *context;
     fsc_device *device;
     const fsc_events *events; /* or NULL, to wait for the work and read the host's clock */
     int count;
-    moment marks[];
+    timer_mark marks[];
 };
 
 fsc_status fsc_frame_histogram(fsc_context *context, const fsc_frame *frame,
@@ -39,7 +39,7 @@ fsc_status fsc_timer_create(fsc_context *context, int marks, fsc_timer **timer, 
                         "a timer needs a context, a place and at least one mark");
     }
     *timer = NULL;
-    fsc_timer *made = calloc(1, sizeof *made + (size_t)marks * sizeof(moment));
+    fsc_timer *made = calloc(1, sizeof *made + (size_t)marks * sizeof(timer_mark));
     if (!made) {
         return fsc_fail(error, FSC_ERROR_MEMORY, "there is not enough memory for a timer");
     }
@@ -76,7 +76,7 @@ fsc_status fsc_timer_mark(fsc_timer *timer, int mark, fsc_error *error)
     if (!has_mark(timer, mark)) {
         return fsc_fail(error, FSC_ERROR_ARGUMENT, "the timer has no mark %d", mark);
     }
-    moment *entry = &timer->marks[mark];
+    timer_mark *entry = &timer->marks[mark];
     fsc_status status = timer->events ? timer->events->record(timer->device, entry->event, error)
                                       : fsc_context_wait(timer->context, error);
     entry->seconds = os_clock_seconds();
@@ -92,8 +92,8 @@ fsc_status fsc_timer_read(fsc_timer *timer, int first, int last, double *millise
         return fsc_fail(error, FSC_ERROR_ARGUMENT, "the timer has not passed marks %d and %d",
                         first, last);
     }
-    const moment *start = &timer->marks[first];
-    const moment *end = &timer->marks[last];
+    const timer_mark *start = &timer->marks[first];
+    const timer_mark *end = &timer->marks[last];
     if (timer->events) {
         return timer->events->span(timer->device, start->event, end->event, milliseconds, error);
     }

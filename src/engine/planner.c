@@ -6,43 +6,72 @@
 #include "engine/fusion.h"
 #include "filters/lowering.h"
 
-/* The value that a stage's `from` or `with` stands for. `outputs` has those of earlier stages. */
-static int value_of_input(int input, int usual, const fsc_request *request, const int *outputs)
+static fsc_status no_memory(fsc_error *error)
 {
-    if (input == FSC_INPUT_USUAL) {
-        return usual;
+    return fsc_fail(error, FSC_ERROR_MEMORY, "there is not enough memory to plan the chain");
+}
+
+/* The value of a stage's `from` or `with`, or FSC_NO_VALUE if the request has no such thing. One
+ * that starts in mid-chain has the output of the stage before, but not the chain's source. */
+static int find_input(int input, const fsc_request *request, const int *outputs, int count)
+{
+    if (input < FSC_INPUT_SOURCE) {
+        const int source = FSC_INPUT_SOURCE - input;
+        return source < request->source_count ? source : FSC_NO_VALUE;
     }
-    const int index = input - 1 - request->first_stage;
-    return index < 0 ? FSC_SOURCE_VALUE : outputs[index];
+    const int index = (input == FSC_INPUT_SOURCE ? 0 : input) - 1 - request->first_stage;
+    if (index == -1) {
+        return FSC_SOURCE_VALUE;
+    }
+    return index >= 0 && index < count ? outputs[index] : FSC_NO_VALUE;
+}
+
+/* `outputs` has those of the request's earlier stages. */
+static void lower_stage(fsc_lowering *lowering, const fsc_request *request, int index,
+                        const int *outputs)
+{
+    const fsc_stage *stage = &request->stages[index];
+    if (stage->from != FSC_INPUT_USUAL) {
+        lowering->value = find_input(stage->from, request, outputs, index);
+    }
+    const int with = stage->with == FSC_INPUT_USUAL ? FSC_INPUT_SOURCE : stage->with;
+    const bool two_inputs = stage->enabled && stage->descriptor->operation.two_inputs;
+    lowering->second = two_inputs ? find_input(with, request, outputs, index) : lowering->value;
+    lowering->stages = (uint64_t)1 << (request->first_stage + index);
+    if (lowering->value == FSC_NO_VALUE || lowering->second == FSC_NO_VALUE) {
+        fsc_fail(&lowering->failure, FSC_ERROR_ARGUMENT, "one of its inputs is not in this run");
+    } else if (stage->enabled) {
+        fsc_lower_stage(lowering, stage);
+    }
 }
 
 /* Gives each stage the passes that its filter asks for, with none shared or left out. */
-static bool lower_stages(fsc_plan *plan, const fsc_request *request)
+static fsc_status lower_stages(fsc_plan *plan, const fsc_request *request, fsc_error *error)
 {
     int outputs[FSC_MAX_STAGES];
     fsc_lowering lowering = {.plan = plan, .value = FSC_SOURCE_VALUE};
-    if (!fsc_plan_start(plan, &request->source)) {
-        return false;
+    if (!fsc_plan_start(plan, request->sources, request->source_count)) {
+        return no_memory(error);
     }
     for (int index = 0; index < request->stage_count; index++) {
-        const fsc_stage *stage = &request->stages[index];
-        lowering.value = value_of_input(stage->from, lowering.value, request, outputs);
-        lowering.second = value_of_input(stage->with, FSC_SOURCE_VALUE, request, outputs);
-        lowering.stages = (uint64_t)1 << (request->first_stage + index);
-        if (stage->enabled) {
-            fsc_lower_stage(&lowering, stage);
+        lower_stage(&lowering, request, index, outputs);
+        if (lowering.failure.status != FSC_OK) {
+            return fsc_fail(error, lowering.failure.status, "stage %d (%s): %s",
+                            request->first_stage + index + 1,
+                            request->stages[index].descriptor->filter.name,
+                            lowering.failure.message);
         }
-        if (request->unfused && lowering.value != FSC_SOURCE_VALUE) {
+        if (request->unfused && lowering.value >= plan->source_count) {
             plan->values[lowering.value].value.grey = false;
         }
         outputs[index] = lowering.value;
     }
-    if (lowering.value == FSC_SOURCE_VALUE) {
+    if (lowering.value < plan->source_count) {
         lowering.stages = 0;
         fsc_lower_pass(&lowering, fsc_copy_operation, NULL, 0);
     }
     plan->result = lowering.value;
-    return !lowering.out_of_memory;
+    return lowering.failure.status == FSC_OK ? FSC_OK : no_memory(error);
 }
 
 static bool has_bytes(const fsc_plan *plan, int value)
@@ -64,13 +93,15 @@ static void optimise(fsc_plan *plan, const fsc_request *request)
     }
 }
 
-static bool answers(const fsc_planner *planner, const fsc_request *request)
+static bool is_planned(const fsc_planner *planner, const fsc_request *request)
 {
     const fsc_request *last = &planner->request;
     bool same = planner->plan.pass_count > 0 && last->first_stage == request->first_stage &&
                 last->stage_count == request->stage_count && last->unfused == request->unfused &&
-                last->portable == request->portable &&
-                fsc_value_equal(&last->source, &request->source);
+                last->portable == request->portable && last->source_count == request->source_count;
+    for (int index = 0; same && index < request->source_count; index++) {
+        same = fsc_value_equal(&last->sources[index], &request->sources[index]);
+    }
     for (int index = 0; same && index < request->stage_count; index++) {
         same = fsc_stage_equal(&last->stages[index], &request->stages[index]);
     }
@@ -98,13 +129,16 @@ static bool remember(fsc_planner *planner, const fsc_request *request)
 
 fsc_status fsc_planner_update(fsc_planner *planner, const fsc_request *request, fsc_error *error)
 {
-    if (answers(planner, request)) {
+    if (is_planned(planner, request)) {
         return FSC_OK;
     }
     planner->generation++;
-    if (!remember(planner, request) || !lower_stages(&planner->plan, request)) {
+    const fsc_status status = remember(planner, request)
+                                  ? lower_stages(&planner->plan, request, error)
+                                  : no_memory(error);
+    if (status != FSC_OK) {
         planner->plan.pass_count = 0;
-        return fsc_fail(error, FSC_ERROR_MEMORY, "there is not enough memory to plan the chain");
+        return status;
     }
     optimise(&planner->plan, request);
     return FSC_OK;

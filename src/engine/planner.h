@@ -9,7 +9,8 @@ typedef struct fsc_request {
     const fsc_stage *stages;
     int first_stage; /* the number of stages[0] in its chain */
     int stage_count;
-    fsc_value source;
+    fsc_value sources[FSC_MAX_SOURCES]; /* the first is what stages[0] usually reads */
+    int source_count;
     bool unfused;  /* each stage has its own passes, over RGBA */
     bool portable; /* only definitions run: no tuned code, and no tables in their place */
 } fsc_request;

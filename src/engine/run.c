@@ -3,23 +3,6 @@
 #include "base/options.h"
 #include "engine/context.h"
 
-static fsc_status check_frames(const fsc_frame *source, const fsc_frame *destination,
-                               fsc_error *error)
-{
-    fsc_status status = fsc_frame_check(source, "source", error);
-    if (status == FSC_OK) {
-        status = fsc_frame_check(destination, "destination", error);
-    }
-    if (status != FSC_OK) {
-        return status;
-    }
-    if (source->width != destination->width || source->height != destination->height) {
-        return fsc_fail(error, FSC_ERROR_ARGUMENT, "the source is %dx%d but the destination %dx%d",
-                        source->width, source->height, destination->width, destination->height);
-    }
-    return FSC_OK;
-}
-
 /* Checks the range of stages, and replaces a count of 0 by the number that are left. */
 static fsc_status resolve_stages(const fsc_chain *chain, fsc_run_options *options, fsc_error *error)
 {
@@ -45,7 +28,10 @@ fsc_status fsc_run(fsc_context *context, const fsc_chain *chain, const fsc_frame
     fsc_run_options whole;
     fsc_status status = fsc_options_read(options, &whole, sizeof whole, error);
     if (status == FSC_OK) {
-        status = check_frames(source, destination, error);
+        status = fsc_frame_check(source, "source", error);
+    }
+    if (status == FSC_OK) {
+        status = fsc_frame_check(destination, "destination", error);
     }
     if (status == FSC_OK) {
         status = resolve_stages(chain, &whole, error);
@@ -53,15 +39,9 @@ fsc_status fsc_run(fsc_context *context, const fsc_chain *chain, const fsc_frame
     if (status != FSC_OK) {
         return status;
     }
-    if (context->split && whole.stage_count > 0) {
-        status = fsc_split_run(context->split, chain, source, destination, &whole, error);
-    } else {
-        status = fsc_executor_run(context->executors, chain, source, destination, &whole, error);
-    }
-    if (status == FSC_OK) {
-        destination->opaque = source->opaque;
-    }
-    return status;
+    return context->split && whole.stage_count > 0
+               ? fsc_split_run(context->split, chain, source, destination, &whole, error)
+               : fsc_executor_run(context->executors, chain, source, destination, &whole, error);
 }
 
 fsc_status fsc_explain(fsc_context *context, const fsc_chain *chain, bool opaque,

@@ -28,6 +28,7 @@ struct band {
     int rows;
     int outer_top; /* the same with the halo, as far as the frame goes */
     int outer_rows;
+    bool opaque; /* its result */
     band_step *step;
     os_thread thread;
     fsc_status status;
@@ -101,6 +102,7 @@ static fsc_status filter_band(band *self)
     if (status == FSC_OK) {
         status = fsc_executor_run(self->executor, work->chain, &input, &output, &work->options,
                                   &self->error);
+        self->opaque = output.opaque;
     }
     return status;
 }
@@ -184,15 +186,29 @@ static fsc_status run_segment(fsc_split *split, segment *work, fsc_error *error)
     }
     const fsc_plane source = fsc_frame_plane(&work->source);
     const fsc_plane destination = fsc_frame_plane(&work->destination);
-    if (!fsc_planes_overlap(&source, &destination)) {
-        return step_together(split, count, filter_and_join_band, error);
+    /* With overlap, one band's result would be another's halo, so all read before any writes. */
+    const bool overlap = fsc_planes_overlap(&source, &destination);
+    fsc_status status =
+        step_together(split, count, overlap ? filter_band : filter_and_join_band, error);
+    if (status == FSC_OK && overlap) {
+        status = step_together(split, count, join_band, error);
     }
-    /* One band's result would be another's halo, so all read before any writes. */
-    fsc_status status = step_together(split, count, filter_band, error);
-    return status == FSC_OK ? step_together(split, count, join_band, error) : status;
+    work->destination.opaque = split->bands[0].opaque;
+    return status;
 }
 
-/* Takes as many stages from `first` as can run in one way. Per-pixel stages suit either. */
+/* Whether a stage from `first` on reads anything but the output of the one before it. */
+static bool has_branches(const fsc_chain *chain, int first, int end)
+{
+    bool found = false;
+    for (const fsc_stage *stage = chain->stages + first; stage < chain->stages + end; stage++) {
+        found |= stage->from != FSC_INPUT_USUAL || stage->descriptor->operation.two_inputs;
+    }
+    return found;
+}
+
+/* Takes as many stages from `first` as can run in one way. Per-pixel stages suit either. Only one
+ * frame passes from a segment to the next, so none ends before the last branch. */
 static void choose_stages(segment *work, int first, int end)
 {
     int total = 0;
@@ -200,10 +216,12 @@ static void choose_stages(segment *work, int first, int end)
     for (; stage < end; stage++) {
         int halo = fsc_chain_halo(work->chain, stage);
         if (halo != 0 && total != 0 &&
-            (halo == FSC_HALO_WHOLE_FRAME) != (total == FSC_HALO_WHOLE_FRAME)) {
+            (halo == FSC_HALO_WHOLE_FRAME) != (total == FSC_HALO_WHOLE_FRAME) &&
+            !has_branches(work->chain, stage, end)) {
             break;
         }
-        total = halo == FSC_HALO_WHOLE_FRAME ? halo : total + halo;
+        const bool whole = halo == FSC_HALO_WHOLE_FRAME || total == FSC_HALO_WHOLE_FRAME;
+        total = whole ? FSC_HALO_WHOLE_FRAME : total + halo;
     }
     work->halo = total;
     work->options.first_stage = first;
@@ -233,13 +251,15 @@ static fsc_status wait_for_caller(fsc_split *split, const fsc_frame *source, voi
 }
 
 fsc_status fsc_split_run(fsc_split *split, const fsc_chain *chain, const fsc_frame *source,
-                         const fsc_frame *destination, const fsc_run_options *options,
-                         fsc_error *error)
+                         fsc_frame *destination, const fsc_run_options *options, fsc_error *error)
 {
+    if (source->width != destination->width || source->height != destination->height) {
+        return fsc_fail(error, FSC_ERROR_ARGUMENT, "the source is %dx%d but the destination %dx%d",
+                        source->width, source->height, destination->width, destination->height);
+    }
     segment work = {.chain = chain, .options = *options, .source = *source};
     work.options.asynchronous = false;
     work.options.stream = NULL;
-    bool opaque = source->opaque;
     int end = options->first_stage + options->stage_count;
     fsc_status status = wait_for_caller(split, source, options->stream, error);
     for (int stage = options->first_stage; stage < end && status == FSC_OK;) {
@@ -254,7 +274,9 @@ fsc_status fsc_split_run(fsc_split *split, const fsc_chain *chain, const fsc_fra
             status = run_segment(split, &work, error);
         }
         work.source = work.destination;
-        work.source.opaque = opaque;
+    }
+    if (status == FSC_OK) {
+        destination->opaque = work.destination.opaque;
     }
     return status;
 }

@@ -14,7 +14,6 @@ void fsc_split_destroy(fsc_split *split);
 /* As fsc_run, with arguments that are already checked, whole options, and a `stage_count` of at
  * least 1. It finishes before it returns. */
 fsc_status fsc_split_run(fsc_split *split, const fsc_chain *chain, const fsc_frame *source,
-                         const fsc_frame *destination, const fsc_run_options *options,
-                         fsc_error *error);
+                         fsc_frame *destination, const fsc_run_options *options, fsc_error *error);
 
 #endif

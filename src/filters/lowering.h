@@ -10,7 +10,9 @@ struct fsc_lowering {
     int value;  /* the stage's input at first, and then the output of its latest pass */
     int second; /* the stage's second input */
     uint64_t stages;
-    bool out_of_memory; /* so that no `lower` need check */
+    /* A `lower` that refuses its input says why here, with fsc_fail. The functions below do the
+     * same, and add nothing once it is set, so no `lower` need check them. */
+    fsc_error failure;
 };
 
 void fsc_lower_stage(fsc_lowering *lowering, const fsc_stage *stage);
@@ -29,7 +31,7 @@ void fsc_lower_pass_to(fsc_lowering *lowering, fsc_operation operation, const vo
 void fsc_lower_with_parameters(fsc_lowering *lowering, fsc_operation operation,
                                const fsc_stage *stage);
 
-/* Copies, which with its points is any run of per-pixel stages. It has no settings. */
+/* A copy, for a pass that only applies tables. It has no settings. */
 extern const fsc_operation fsc_copy_operation;
 
 #endif

@@ -1,6 +1,6 @@
 /* Finding filters and their parameters. */
-#include "base/names.h"
 #include "filters/descriptor.h"
+#include "platform/text.h"
 
 #define ADDRESS(name) &fsc_##name##_filter,
 static const fsc_descriptor *const descriptors[] = {FSC_EACH_FILTER(ADDRESS)};
@@ -20,7 +20,7 @@ const fsc_filter *fsc_filter_at(int index)
 const fsc_filter *fsc_filter_find(const char *name)
 {
     for (int index = 0; name && index < fsc_filter_count(); index++) {
-        if (fsc_is_named(descriptors[index]->filter.name, name, strlen(name))) {
+        if (os_compare_ignoring_case(descriptors[index]->filter.name, name) == 0) {
             return &descriptors[index]->filter;
         }
     }
@@ -38,7 +38,7 @@ const fsc_parameter *fsc_filter_parameter(const fsc_filter *filter, int index)
 int fsc_filter_find_parameter(const fsc_filter *filter, const char *name)
 {
     for (int index = 0; filter && name && index < filter->parameter_count; index++) {
-        if (fsc_is_named(fsc_filter_parameter(filter, index)->name, name, strlen(name))) {
+        if (os_compare_ignoring_case(fsc_filter_parameter(filter, index)->name, name) == 0) {
             return index;
         }
     }

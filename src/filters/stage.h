@@ -8,7 +8,8 @@
 
 #define FSC_MAX_PARAMETERS 16
 
-/* Where a stage takes an input from: one of these, or an earlier stage's number, counted from 1. */
+/* Where a stage takes an input from: one of these, or an earlier stage's number, counted from 1, or
+ * FSC_INPUT_SOURCE - N for the Nth further source. */
 enum { FSC_INPUT_USUAL = 0, FSC_INPUT_SOURCE = -1 };
 
 typedef struct fsc_descriptor fsc_descriptor;

@@ -66,13 +66,20 @@ static fsc_plane plane_on(void *bytes, int width, int height, int frames, fsc_sa
     return fsc_value_plane(&value, bytes, (ptrdiff_t)fsc_value_row_bytes(&value), FSC_MEMORY_HOST);
 }
 
+/* The further source is the last picture alone. */
 static fsc_status try_run(const fsc_stage *stages, int count, fsc_plane destination)
 {
-    const fsc_plane source = plane_on(pictures, WIDTH, HEIGHT, destination.frames, FSC_SAMPLE_U8);
+    const fsc_plane sources[] = {
+        plane_on(pictures, WIDTH, HEIGHT, destination.frames, FSC_SAMPLE_U8),
+        plane_on(pictures[FRAMES - 1], WIDTH, HEIGHT, 1, FSC_SAMPLE_U8)};
     const fsc_request request = {
-        .stages = stages, .stage_count = count, .source = fsc_plane_value(&source, true)};
-    return fsc_executor_execute(context->executors, &request, &source, &destination, &options,
-                                &error);
+        .stages = stages,
+        .stage_count = count,
+        .sources = {fsc_plane_value(&sources[0], true), fsc_plane_value(&sources[1], true)},
+        .source_count = 2};
+    fsc_value result;
+    return fsc_executor_execute(context->executors, &request, sources, &destination, &result,
+                                &options, &error);
 }
 
 static void run(const fsc_stage *stages, int count, fsc_plane destination)
@@ -209,16 +216,77 @@ static void each_frame_of_a_batch_is_filtered_alone(void **state)
     fsc_chain_destroy(chain);
 }
 
+static void one_further_source_serves_a_whole_batch(void **state)
+{
+    (void)state;
+    static uint8_t batch[FRAMES][PIXELS][4];
+    const fsc_stage stage = probing(1, 1, 1, FSC_SAMPLE_U8, FSC_INPUT_SOURCE - 1);
+    run(&stage, 1, plane_on(batch, WIDTH, HEIGHT, FRAMES, FSC_SAMPLE_U8));
+    for (int frame = 0; frame < FRAMES; frame++) {
+        check_difference(batch[frame], pictures[frame], pictures[FRAMES - 1]);
+    }
+}
+
+static void check_refusal(fsc_stage first, fsc_stage second, const char *message)
+{
+    static uint8_t result[PIXELS][4];
+    const fsc_stage stages[] = {first, second};
+    assert_int_not_equal(try_run(stages, 2, plane_on(result, WIDTH, HEIGHT, 1, FSC_SAMPLE_U8)),
+                         FSC_OK);
+    assert_string_equal(error.message, message);
+}
+
+static void inputs_that_do_not_suit_a_stage_are_refused(void **state)
+{
+    (void)state;
+    check_refusal(probing(2, 1, 0, FSC_SAMPLE_U8, FSC_INPUT_USUAL),
+                  probing(1, 1, 0, FSC_SAMPLE_U8, FSC_INPUT_USUAL),
+                  "stage 2 (probe): its inputs are 35x19 and 70x38");
+    check_refusal(probing(1, 1, 0, FSC_SAMPLE_U16, FSC_INPUT_USUAL),
+                  built_in("equalize", FSC_INPUT_USUAL),
+                  "stage 2 (equalize): it takes only 8-bit samples");
+    check_refusal(built_in("box", 2), built_in("box", FSC_INPUT_USUAL),
+                  "stage 1 (box): one of its inputs is not in this run");
+    check_refusal(built_in("box", FSC_INPUT_USUAL), built_in("box", FSC_INPUT_SOURCE - 2),
+                  "stage 2 (box): one of its inputs is not in this run");
+}
+
+/* Without the branch, several devices would cut the chain between box and equalize. */
+static void a_branch_is_never_cut_off_from_the_source(void **state)
+{
+    (void)state;
+    static uint8_t results[2][PIXELS][4];
+    fsc_stage stages[] = {built_in("box", FSC_INPUT_USUAL), built_in("equalize", FSC_INPUT_USUAL),
+                          built_in("median", FSC_INPUT_SOURCE)};
+    run_on_bytes(&stages[2], 1, results[0]);
+    const fsc_context_options choice = {sizeof choice, "cpu,cpu", 1};
+    fsc_context *pair = NULL;
+    assert_int_equal(fsc_context_create(&choice, &pair, &error), FSC_OK);
+    const fsc_chain chain = {3, stages};
+    const fsc_frame source = {pictures[0], 4 * WIDTH, WIDTH, HEIGHT, .opaque = true};
+    fsc_frame result = {results[1], 4 * WIDTH, WIDTH, HEIGHT, .opaque = false};
+    assert_int_equal(fsc_run(pair, &chain, &source, &result, NULL, &error), FSC_OK);
+    assert_memory_equal(results[0], results[1], sizeof results[0]);
+    assert_true(result.opaque);
+    const fsc_run_options later = {.size = sizeof later, .first_stage = 1};
+    assert_int_equal(fsc_run(context, &chain, &source, &result, &later, &error),
+                     FSC_ERROR_ARGUMENT);
+    fsc_context_destroy(pair);
+}
+
 static int scratch_buffers(const fsc_stage *stages, int count)
 {
     fsc_planner planner = {0};
-    const fsc_ends ends = {plane_on(pictures[0], WIDTH, HEIGHT, 1, FSC_SAMPLE_U8),
-                           plane_on(pictures[1], WIDTH, HEIGHT, 1, FSC_SAMPLE_U8), true, true};
-    const fsc_request request = {
-        .stages = stages, .stage_count = count, .source = fsc_plane_value(&ends.source, true)};
+    const fsc_plane source = plane_on(pictures[0], WIDTH, HEIGHT, 1, FSC_SAMPLE_U8);
+    const fsc_run_planes planes = {
+        &source, plane_on(pictures[1], WIDTH, HEIGHT, 1, FSC_SAMPLE_U8), {true}, true};
+    const fsc_request request = {.stages = stages,
+                                 .stage_count = count,
+                                 .sources = {fsc_plane_value(&source, true)},
+                                 .source_count = 1};
     assert_int_equal(fsc_planner_update(&planner, &request, &error), FSC_OK);
     size_t sizes[FSC_MAX_BUFFERS];
-    const int buffers = fsc_assign_buffers(&planner.plan, &ends, sizes);
+    const int buffers = fsc_assign_buffers(&planner.plan, &planes, sizes);
     fsc_planner_free(&planner);
     return buffers;
 }
@@ -263,11 +331,11 @@ int main(int count, char **arguments)
     const fsc_parameter parameters[] = {
         FSC_INTEGER("every", "", 1, 1, 9, 1), FSC_REAL("gain", "", 1, 0, 999, 1),
         FSC_REAL("weight", "", 0, 0, 999, 1), FSC_INTEGER("sample", "", 0, 0, 2, 1)};
-    probe =
-        (fsc_descriptor){.filter = {"probe", "", FSC_FILTER_WHOLE_FRAME, FSC_COUNT(parameters), 0},
-                         .parameters = parameters,
-                         .operation = {.kernel = &fsc_probe_kernel, .two_inputs = true},
-                         .lower = lower_probe};
+    probe = (fsc_descriptor){
+        .filter = {"probe", "", FSC_FILTER_WHOLE_FRAME, FSC_COUNT(parameters), 0},
+        .parameters = parameters,
+        .operation = {.kernel = &fsc_probe_kernel, .two_inputs = true, .any_sample = true},
+        .lower = lower_probe};
     for (uint32_t index = 0; index < sizeof pictures; index++) {
         ((uint8_t *)pictures)[index] = index % 4 == 3 ? 255 : (index * index * 2654435761U) >> 24;
     }
@@ -278,6 +346,9 @@ int main(int count, char **arguments)
         cmocka_unit_test(a_stage_that_is_off_passes_its_input_on),
         cmocka_unit_test(values_change_their_size_and_sample_type),
         cmocka_unit_test(each_frame_of_a_batch_is_filtered_alone),
+        cmocka_unit_test(one_further_source_serves_a_whole_batch),
+        cmocka_unit_test(inputs_that_do_not_suit_a_stage_are_refused),
+        cmocka_unit_test(a_branch_is_never_cut_off_from_the_source),
         cmocka_unit_test(memory_follows_the_widest_point_of_a_chain),
         cmocka_unit_test(a_filter_needs_only_parameters_and_a_definition),
     };

@@ -83,11 +83,11 @@ static fsc_status end(fsc_device *device, fsc_status status, fsc_error *error)
     return status;
 }
 
-static fsc_status reaches(fsc_device *device, const fsc_plane *plane, const char *role,
-                          bool *reached, fsc_error *error)
+static fsc_status can_access(fsc_device *device, const fsc_plane *plane, const char *role,
+                             bool *accessible, fsc_error *error)
 {
     (void)device, (void)role, (void)error;
-    *reached = plane->memory == FSC_MEMORY_HOST || plane->memory == FSC_MEMORY_PINNED;
+    *accessible = plane->memory == FSC_MEMORY_HOST || plane->memory == FSC_MEMORY_PINNED;
     return FSC_OK;
 }
 
@@ -143,7 +143,12 @@ static fsc_status run(fsc_device *device, const fsc_job *job, fsc_error *error)
 {
     fsc_cpu *cpu = cpu_of(device);
     fsc_cpu_function *tuned = job->tuned ? job->kernel->cpu->tuned[fsc_cpu_level(cpu)] : NULL;
-    return tuned ? tuned(job, cpu, error) : run_definition(cpu, job, error);
+    fsc_status status = FSC_OK;
+    for (int frame = 0; status == FSC_OK && frame < job->destination.frames; frame++) {
+        const fsc_job part = fsc_job_frame(job, frame);
+        status = tuned ? tuned(&part, cpu, error) : run_definition(cpu, &part, error);
+    }
+    return status;
 }
 
 static fsc_status count_levels(fsc_device *device, const fsc_plane *plane, fsc_histogram *histogram,
@@ -161,7 +166,7 @@ const fsc_backend fsc_cpu_backend = {
     .release = release,
     .held_bytes = held_bytes,
     .begin = begin,
-    .reaches = reaches,
+    .can_access = can_access,
     .transfer = transfer,
     .run = run,
     .histogram = count_levels,

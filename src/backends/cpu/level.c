@@ -1,9 +1,8 @@
 #include "backends/cpu/level.h"
 
 #include <stdlib.h>
-#include <string.h>
 
-#include "base/names.h"
+#include "platform/text.h"
 
 static fsc_level widest_level(void)
 {
@@ -28,7 +27,7 @@ fsc_status fsc_level_choose(fsc_level *level, fsc_error *error)
         return FSC_OK;
     }
     for (fsc_level named = FSC_LEVEL_BASELINE; named <= FSC_LEVEL_AVX512; named++) {
-        if (fsc_is_named(caps[named], cap, strlen(cap))) {
+        if (os_compare_ignoring_case(caps[named], cap) == 0) {
             *level = named < *level ? named : *level;
             return FSC_OK;
         }

@@ -40,8 +40,8 @@ static void release(void *bytes, fsc_memory memory)
     (void)bytes, (void)memory;
 }
 
-static fsc_status exchange(const fsc_plane *from, const fsc_plane *to, void *stream,
-                           fsc_error *error)
+static fsc_status transfer_for_other(const fsc_plane *from, const fsc_plane *to, void *stream,
+                                     fsc_error *error)
 {
     (void)from, (void)to, (void)stream;
     return absent(error);
@@ -53,5 +53,5 @@ const fsc_backend fsc_cuda_backend = {
     .count = fsc_device_count,
     .open = open_device,
     .release = release,
-    .exchange = exchange,
+    .transfer_for_other = transfer_for_other,
 };

@@ -11,14 +11,12 @@
 #include "backends/cuda/memory.h"
 #include "backends/cuda/runtime.h"
 #include "base/scratch.h"
-#include "platform/thread.h"
 
 enum { SMALLEST_BUFFER = 64 << 10 };
 
 typedef struct cuda_device {
     fsc_device base;
     int multiprocessors;
-    int64_t process; /* that opened it */
     /* Orders a caller's stream with our own, before and after a run, so that two runs on
      * different streams never use the scratch memory at once. */
     cudaEvent_t ordering;
@@ -58,12 +56,11 @@ static fsc_status start(cuda_device *gpu, fsc_error *error)
     return fsc_cuda_check(result, "load the kernels", error);
 }
 
-/* What a forked child inherits of CUDA is still its parent's, and is left alone. */
 static void close_device(fsc_device *device)
 {
     cuda_device *gpu = (cuda_device *)device;
     fsc_cuda_scope scope;
-    if (gpu->process == os_process_id() && fsc_cuda_enter(device->number, &scope, NULL) == FSC_OK) {
+    if (fsc_cuda_enter(device->number, &scope, NULL) == FSC_OK) {
         fsc_scratch_release(device, &gpu->constants);
         fsc_scratch_release(device, &gpu->workspace);
         fsc_cuda_events.destroy(device, gpu->ordering);
@@ -88,7 +85,6 @@ static fsc_status open_device(int number, const fsc_context_options *options, fs
         return fsc_fail(error, FSC_ERROR_MEMORY, "there is not enough memory to use a GPU");
     }
     gpu->base = (fsc_device){.backend = &fsc_cuda_backend, .number = number};
-    gpu->process = os_process_id();
     fsc_cuda_scope scope;
     status = fsc_cuda_enter(number, &scope, error);
     if (status == FSC_OK) {
@@ -132,10 +128,6 @@ static cudaError_t order_streams(const cuda_device *gpu, cudaStream_t earlier, c
 static fsc_status begin(fsc_device *device, const fsc_run_options *options, fsc_error *error)
 {
     cuda_device *gpu = (cuda_device *)device;
-    if (gpu->process != os_process_id()) {
-        return fsc_fail(error, FSC_ERROR_NO_DEVICE,
-                        "CUDA cannot be used in a process that was forked after it started");
-    }
     fsc_status status = fsc_cuda_enter(device->number, &gpu->scope, error);
     if (status != FSC_OK) {
         return status;
@@ -205,47 +197,51 @@ static fsc_cuda_job with_device(const cuda_device *gpu, const fsc_job *job)
                           .multiprocessors = gpu->multiprocessors};
 }
 
-static fsc_status run_tuned(cuda_device *gpu, const fsc_job *job, fsc_error *error)
+static const fsc_cuda_tuned *tuned_for(const fsc_job *job)
 {
-    const fsc_cuda_tuned *tuned = job->kernel->cuda->tuned;
-    const size_t size = tuned->workspace ? tuned->workspace(job) : 0;
-    const fsc_status status = reserve(&gpu->base, &gpu->workspace, size, error);
-    if (status != FSC_OK) {
-        return status;
-    }
-    const fsc_cuda_job launch = with_device(gpu, job);
-    return fsc_cuda_check((cudaError_t)tuned->launch(&launch), "run a filter", error);
+    return job->tuned ? job->kernel->cuda->tuned : NULL;
 }
 
-static fsc_status run_definition(cuda_device *gpu, const fsc_job *job, fsc_error *error)
+static fsc_status reserve_workspace(fsc_device *device, const fsc_job *job, fsc_error *error)
 {
-    const fsc_schedule schedule = job->kernel->schedule(job);
-    const fsc_status status = reserve(&gpu->base, &gpu->workspace, schedule.workspace_bytes, error);
-    if (status != FSC_OK) {
-        return status;
+    const fsc_cuda_tuned *tuned = tuned_for(job);
+    size_t size = 0;
+    if (!tuned) {
+        size = job->kernel->schedule(job).workspace_bytes;
+    } else if (tuned->workspace) {
+        size = tuned->workspace(job);
     }
-    const fsc_cuda_job launch = with_device(gpu, job);
+    return reserve(device, &((cuda_device *)device)->workspace, size, error);
+}
+
+static int launch_definition(const fsc_cuda_job *launch)
+{
+    const fsc_job *job = &launch->job;
+    const fsc_schedule schedule = job->kernel->schedule(job);
     fsc_cuda_step *launch_step = job->kernel->cuda->launch_step;
-    int result = schedule.workspace_bytes == 0
-                     ? cudaSuccess
-                     : cudaMemsetAsync(launch.workspace, 0, schedule.workspace_bytes, gpu->stream);
+    int result = cudaSuccess;
+    if (schedule.workspace_bytes > 0) {
+        result = cudaMemsetAsync(launch->workspace, 0, schedule.workspace_bytes, launch->stream);
+    }
     for (int step = 0; result == cudaSuccess && step < FSC_MAX_STEPS; step++) {
         if (schedule.steps[step].height > 0) {
-            result = launch_step(&launch, step, schedule.steps[step]);
+            result = launch_step(launch, step, schedule.steps[step]);
         }
     }
-    if (result == cudaSuccess) {
-        const fsc_extent pixels = {job->destination.width, job->destination.height};
-        result = launch_step(&launch, FSC_PIXEL_STEP, pixels);
-    }
-    return fsc_cuda_check((cudaError_t)result, "run a filter", error);
+    const fsc_extent pixels = {job->destination.width, job->destination.height};
+    return result == cudaSuccess ? launch_step(launch, FSC_PIXEL_STEP, pixels) : result;
 }
 
 static fsc_status run(fsc_device *device, const fsc_job *job, fsc_error *error)
 {
-    cuda_device *gpu = (cuda_device *)device;
-    return job->tuned && job->kernel->cuda->tuned ? run_tuned(gpu, job, error)
-                                                  : run_definition(gpu, job, error);
+    const fsc_cuda_tuned *tuned = tuned_for(job);
+    int result = cudaSuccess;
+    for (int frame = 0; result == cudaSuccess && frame < job->destination.frames; frame++) {
+        const fsc_job part = fsc_job_frame(job, frame);
+        const fsc_cuda_job launch = with_device((const cuda_device *)device, &part);
+        result = tuned ? tuned->launch(&launch) : launch_definition(&launch);
+    }
+    return fsc_cuda_check((cudaError_t)result, "run a filter", error);
 }
 
 static fsc_status count_levels(fsc_device *device, const fsc_plane *plane, fsc_histogram *histogram,
@@ -275,12 +271,13 @@ const fsc_backend fsc_cuda_backend = {
     .join = join,
     .allocate = fsc_cuda_allocate,
     .release = fsc_cuda_release,
-    .exchange = fsc_cuda_exchange,
+    .transfer_for_other = fsc_cuda_transfer_for_other,
     .held_bytes = held_bytes,
     .begin = begin,
-    .reaches = fsc_cuda_reaches,
+    .can_access = fsc_cuda_can_access,
     .transfer = transfer,
     .load = load,
+    .reserve = reserve_workspace,
     .run = run,
     .histogram = count_levels,
     .end = end,

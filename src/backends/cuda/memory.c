@@ -33,7 +33,7 @@ void fsc_cuda_release(void *bytes, fsc_memory memory)
 {
     struct cudaPointerAttributes found;
     fsc_cuda_scope scope;
-    if (bytes && fsc_driver_find_memory(bytes, &found) == cudaSuccess &&
+    if (bytes && !fsc_cuda_inherited() && fsc_driver_find_memory(bytes, &found) == cudaSuccess &&
         found.type != cudaMemoryTypeUnregistered &&
         fsc_cuda_enter(found.device, &scope, NULL) == FSC_OK) {
         (void)fsc_cuda_check(memory == FSC_MEMORY_PINNED ? cudaFreeHost(bytes) : cudaFree(bytes),
@@ -64,13 +64,13 @@ static fsc_status locate(const fsc_plane *plane, const char *role,
     return FSC_OK;
 }
 
-fsc_status fsc_cuda_reaches(fsc_device *device, const fsc_plane *plane, const char *role,
-                            bool *reached, fsc_error *error)
+fsc_status fsc_cuda_can_access(fsc_device *device, const fsc_plane *plane, const char *role,
+                               bool *accessible, fsc_error *error)
 {
     struct cudaPointerAttributes found = {.type = cudaMemoryTypeUnregistered};
     const fsc_status status = locate(plane, role, &found, error);
-    *reached = found.type == cudaMemoryTypeManaged ||
-               (found.type == cudaMemoryTypeDevice && found.device == device->number);
+    *accessible = found.type == cudaMemoryTypeManaged ||
+                  (found.type == cudaMemoryTypeDevice && found.device == device->number);
     return status;
 }
 
@@ -89,8 +89,8 @@ fsc_status fsc_cuda_copy(const fsc_plane *from, const fsc_plane *to, void *strea
     return fsc_cuda_check(result, "copy the frame", error);
 }
 
-fsc_status fsc_cuda_exchange(const fsc_plane *from, const fsc_plane *to, void *stream,
-                             fsc_error *error)
+fsc_status fsc_cuda_transfer_for_other(const fsc_plane *from, const fsc_plane *to, void *stream,
+                                       fsc_error *error)
 {
     struct cudaPointerAttributes found = {.type = cudaMemoryTypeUnregistered};
     fsc_cuda_scope scope;

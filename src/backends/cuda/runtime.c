@@ -2,7 +2,10 @@
 
 #include <filterscope/device.h>
 
+#include <stdatomic.h>
+
 #include "backends/cuda/driver.h"
+#include "platform/thread.h"
 
 /* Errors that older toolkits have no name for. */
 enum { CONTAINED = 226, TENSOR_MEMORY_LEAK = 721 };
@@ -50,8 +53,21 @@ fsc_status fsc_cuda_check(cudaError_t result, const char *action, fsc_error *err
                     cudaGetErrorString(result));
 }
 
+bool fsc_cuda_inherited(void)
+{
+    static _Atomic int64_t first_user; /* as the runtime itself is, this is the whole process's */
+    const int64_t process = os_process_id();
+    int64_t found = 0;
+    return !atomic_compare_exchange_strong(&first_user, &found, process) && found != process;
+}
+
 fsc_status fsc_cuda_enter(int device, fsc_cuda_scope *scope, fsc_error *error)
 {
+    *scope = (fsc_cuda_scope){0};
+    if (fsc_cuda_inherited()) {
+        return fsc_fail(error, FSC_ERROR_NO_DEVICE,
+                        "CUDA cannot be used in a process that was forked after it started");
+    }
     int current = -1;
     scope->context = fsc_driver_context();
     cudaError_t result = scope->context ? cudaGetDevice(&current) : cudaSuccess;

@@ -10,6 +10,10 @@
  * also cleared from cudaGetLastError, where it would be blamed on the next launch. */
 fsc_status fsc_cuda_check(cudaError_t result, const char *action, fsc_error *error);
 
+/* Whether this process is a fork of one that had used a device. All that it inherits of CUDA is
+ * then its parent's, and is left alone: no device can be entered. */
+bool fsc_cuda_inherited(void);
+
 /* What a thread was using before it entered a device. */
 typedef struct fsc_cuda_scope {
     void *context;
