@@ -55,12 +55,13 @@ static fsc_status parse_list(const char *text, device_name *names, int *count, f
             return fsc_fail(error, FSC_ERROR_CONFIG, "a device list holds at most %d devices",
                             FSC_MAX_DEVICES);
         }
-        if (!parse_name(item, length, &names[(*count)++])) {
+        if (!parse_name(item, length, &names[*count])) {
             return fsc_fail(error, FSC_ERROR_CONFIG,
                             "'%.*s' is not a device: expected auto, all, or a list of cpu, cuda "
                             "and cuda:N",
                             (int)length, item);
         }
+        ++*count;
         item = comma ? comma + 1 : NULL;
     }
     return FSC_OK;

@@ -1,8 +1,8 @@
 """Every filter in the registry: its definition against OpenCV, and all other code against that.
 
-The definition runs on the CPU, a stage at a time. The other code is the tuned CPU code at each level
-of vectors and on one thread, the tuned CUDA code, and the definition on CUDA. `-k cuda` runs the
-GPU's part alone.
+The definition runs on the CPU, a stage at a time. The other code is the tuned CPU code at each
+level of vectors and on one thread, the tuned CUDA code, and the definition on CUDA. `-k cuda` runs
+the GPU's part alone.
 """
 
 import numpy as np
