@@ -31,6 +31,7 @@ decoder_sources = files(
   'decoders/colour.c',
   'decoders/decoding.c',
   'decoders/exif.c',
+  'decoders/gif_file.c',
   'decoders/jpeg_file.c',
   'decoders/jpeg_repair.c',
   'decoders/jpeg_segment.c',

@@ -335,16 +335,16 @@ def other_fixtures():
     many = RANDOM.integers(0, 256, (80, 80), np.uint8)
     yield Fixture("full-dictionary.gif", saved(many, "GIF"), many)
     clear = saved(paletted(), "GIF", transparency=3)
-    yield Fixture("transparent.gif", clear, opened(clear), "giflib")
-    # stb_image loses the colour of what is transparent.
-    clear = saved(paletted(palette=PALETTE * (np.arange(16) != 3)[:, None]), "GIF", transparency=3)
-    yield Fixture("transparent-black.gif", clear, opened(clear))
+    yield Fixture("transparent.gif", clear, opened(clear))
+    for lost in (1, 2):  # the end marker, and then the empty block before it
+        yield Fixture(f"no-end{lost}.gif", clear[:-lost], opened(clear), note="end marker")
     # A frame of two pixels, at (1, 0) of a larger screen, after a zero that some writers leave.
     part = (b"GIF89a" + struct.pack("<HHB2x", 3, 2, 0x80) + PALETTE[:2].tobytes() + b"\0,"
             + struct.pack("<4HB", 1, 0, 2, 1, 0) + b"\2\2\x44\x0a\0;")
     covered = np.zeros((2, 3, 4))
     covered[:1, 1:] = rgba(PALETTE[None, :2])
     yield Fixture("part.gif", part, covered, "giflib")
+    yield Fixture("background.gif", part[:11] + b"\1" + part[12:19] + part[20:], covered)
     yield Fixture("small-screen.gif", part[:6] + b"\1\0\1\0" + part[10:], covered[:1], "giflib")
     yield Fixture("animated.gif", frames("GIF"), PALETTE[INDICES], note="first frame")
     yield Fixture("plain.psd", write.psd(RGB), RGB)

@@ -131,6 +131,13 @@ def test_a_trailer_does_not_hide_that_a_jpeg_is_cut_short(convert, tmp_path, pro
     assert "truncated" in convert("cut", "-o", "out.png", status=1).stderr
 
 
+def test_a_gif_cut_between_two_blocks_of_its_data_is_refused(convert, tmp_path):
+    data = made.fixtures()["full-dictionary.gif"].data
+    first_block = data.index(b",\0\0\0\0P\0P\0") + 11
+    (tmp_path / "cut").write_bytes(data[:first_block + 1 + data[first_block]])
+    assert "truncated" in convert("cut", "-o", "out.png", status=1).stderr
+
+
 @pytest.mark.parametrize("end", [b"", b"\xff\xd9"], ids=["no-end", "end"])
 def test_a_trailer_read_as_a_jpeg_s_last_blocks_is_never_called_whole(convert, missing, tmp_path,
                                                                       end):

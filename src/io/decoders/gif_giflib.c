@@ -1,5 +1,5 @@
 /* The first frame of a GIF. What it does not cover is transparent, as in browsers. */
-#include "io/decoders/decoding.h"
+#include "io/decoders/gif_file.h"
 
 #include <gif_lib.h>
 #include <stdlib.h>
@@ -144,13 +144,10 @@ static fsc_status read_first_frame(gif *file)
     const GifImageDesc *frame = &codec->Image;
     fsc_status status = decoding_start(job, larger(codec->SWidth, frame->Left + frame->Width),
                                        larger(codec->SHeight, frame->Top + frame->Height));
-    status = status == FSC_OK ? read_pixels(file) : status;
-    job->more_frames = status == FSC_OK && find_frame(file) == IMAGE_DESC_RECORD_TYPE;
-    job->end = file->offset;
-    return status;
+    return status == FSC_OK ? read_pixels(file) : status;
 }
 
-fsc_status gif_decode(decoding *job)
+fsc_status gif_file_decode_pixels(decoding *job)
 {
     gif file = {.job = job, .transparent = NO_TRANSPARENT_COLOR};
     int code = 0;
