@@ -35,7 +35,7 @@ typedef struct main_loop {
     double next_watch;
     double last_current;
     uint64_t drawn_preview_revision;
-    unsigned drawn_board_revision;
+    unsigned drawn_notices_revision;
     bool damaged;
 } main_loop;
 
@@ -198,12 +198,12 @@ static fsc_status draw(main_loop *loop, fsc_error *error)
     workbench *bench = loop->bench;
     const preview_output *output = loop->status.output;
     if (!loop->damaged && output->revision == loop->drawn_preview_revision &&
-        bench->board.revision == loop->drawn_board_revision) {
+        bench->notices.revision == loop->drawn_notices_revision) {
         return FSC_OK;
     }
     loop->damaged = false;
     loop->drawn_preview_revision = output->revision;
-    loop->drawn_board_revision = bench->board.revision;
+    loop->drawn_notices_revision = bench->notices.revision;
     if (is_visible(loop)) {
         fsc_status status = renderer_draw(loop->renderer, bench, output, loop->surface, error);
         if (status != FSC_OK) {
@@ -272,8 +272,8 @@ fsc_status loop_run(workbench *bench, main_window *window, filter_device *device
     running = &loop;
     atexit(keep_work_at_exit);
     loop.last_current = loop.meter.started = os_clock_seconds();
-    fsc_status status =
-        preview_create(device, window_gl_loader, window_wake, &bench->board, &loop.preview, error);
+    fsc_status status = preview_create(device, window_gl_loader, window_wake, &bench->notices,
+                                       &loop.preview, error);
     if (status == FSC_OK) {
         loop.status.output = preview_get_output(loop.preview);
         status = renderer_create(&loop.renderer, error);

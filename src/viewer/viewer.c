@@ -29,7 +29,7 @@ static fsc_status start_input(workbench *bench, const viewer_options *options, f
         return fsc_frame_check_size(options->raw_width, options->raw_height, error);
     }
     fsc_status status =
-        browser_create(options->as_stored, window_wake, &bench->board, &bench->browser, error);
+        browser_create(options->as_stored, window_wake, &bench->notices, &bench->browser, error);
     if (status == FSC_OK) {
         status = browser_open(bench->browser, options->paths, options->path_count, error);
     }
@@ -74,7 +74,7 @@ static fsc_status attach(workbench *bench, const viewer_options *options,
     if (bench->browser) {
         picture_hold(&bench->source, browser_picture(bench->browser));
     }
-    fsc_status status = saver_create(options->screenshot_directory, window_wake, &bench->board,
+    fsc_status status = saver_create(options->screenshot_directory, window_wake, &bench->notices,
                                      &bench->saver, error);
     video_format format = {video_path(options), options->raw_width, options->raw_height,
                            options->raw_rate};

@@ -27,7 +27,7 @@ static workbench *open_bench(const char *spec)
     assert_int_equal(fsc_config_put_chain(source.config, "test", "-f", chain, NULL), FSC_OK);
     workbench *bench = calloc(1, sizeof *bench);
     assert_int_equal(workbench_open(bench, &source, commands_all(), NULL), FSC_OK);
-    assert_int_equal(browser_create(false, NULL, &bench->board, &bench->browser, NULL), FSC_OK);
+    assert_int_equal(browser_create(false, NULL, &bench->notices, &bench->browser, NULL), FSC_OK);
     fsc_chain_destroy(chain);
     chain_source_destroy(&source);
     return bench;
@@ -137,9 +137,9 @@ static void any_commands_in_any_order_leave_a_valid_selection(void **state)
 
 static void merge(chain_list *list, const char *json)
 {
-    message_board board = {0};
+    notice_set notices = {0};
     chain_source source = parse_source(json);
-    assert_int_equal(chain_list_merge(list, &source, &board, NULL), FSC_OK);
+    assert_int_equal(chain_list_merge(list, &source, &notices, NULL), FSC_OK);
     chain_source_destroy(&source);
 }
 

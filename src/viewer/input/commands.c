@@ -120,13 +120,14 @@ static fsc_status save_frame(workbench *bench, int unused, fsc_error *error)
 static bool save_entry(workbench *bench, chain_entry *entry)
 {
     fsc_error error;
-    bool saved = chain_list_save(&bench->chains, entry, &bench->board, &error) == FSC_OK;
+    bool saved = chain_list_save(&bench->chains, entry, &bench->notices, &error) == FSC_OK;
     if (!saved) {
         fsc_fail(&error, error.status, "\"%s\" was not saved: %s", entry->name, error.message);
     }
-    messages_problem(&bench->board, PROBLEM_SAVE, saved ? NULL : error.message);
+    messages_problem(&bench->notices, PROBLEM_SAVE, saved ? NULL : error.message);
     if (saved) {
-        messages_notice(&bench->board, NOTICE_HINT, "Saved \"%s\" in %s", entry->name, entry->path);
+        messages_notice(&bench->notices, NOTICE_HINT, "Saved \"%s\" in %s", entry->name,
+                        entry->path);
         messages_print("saved the chain \"%s\" in %s", entry->name, entry->path);
     }
     return saved;
@@ -176,7 +177,7 @@ static fsc_status close_top(workbench *bench, int unused, fsc_error *error)
     (void)unused, (void)error;
     if (bench->dialog != DIALOG_NONE) {
         bench->dialog = DIALOG_NONE;
-    } else if (messages_dismiss_all(&bench->board)) {
+    } else if (messages_dismiss_all(&bench->notices)) {
         return FSC_OK;
     } else if (bench->compare != COMPARE_NOTHING || bench->viewed_stage != WHOLE_CHAIN) {
         bench->compare = COMPARE_NOTHING;
@@ -282,11 +283,11 @@ void commands_run(workbench *bench, const key_command *command)
         bench->dialog = DIALOG_NONE;
     }
     if (command->run != close_top) {
-        messages_dismiss_hint(&bench->board);
+        messages_dismiss_hint(&bench->notices);
     }
     fsc_error error;
     if (command->run(bench, command->argument, &error) != FSC_OK) {
-        messages_notice(&bench->board, NOTICE_HINT, "%s", error.message);
+        messages_notice(&bench->notices, NOTICE_HINT, "%s", error.message);
     }
     workbench_end_edit(bench);
 }

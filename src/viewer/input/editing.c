@@ -37,7 +37,7 @@ static void announce_selection(workbench *bench)
         return;
     }
     const fsc_parameter *parameter = fsc_filter_parameter(filter, bench->parameter);
-    messages_notice(&bench->board, NOTICE_HINT, "Stage %d: %s %s", bench->stage + 1, filter->name,
+    messages_notice(&bench->notices, NOTICE_HINT, "Stage %d: %s %s", bench->stage + 1, filter->name,
                     parameter ? parameter->name : "");
 }
 

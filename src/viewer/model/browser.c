@@ -28,7 +28,7 @@ typedef struct load_job {
 } load_job;
 
 struct image_browser {
-    message_board *board;
+    notice_set *notices;
     worker *loader;
     load_job load;
     path_list files;
@@ -85,14 +85,14 @@ static void start_load(image_browser *self, int index)
     worker_submit(self->loader, &self->load.job);
 }
 
-fsc_status browser_create(bool as_stored, worker_wake wake, message_board *board,
+fsc_status browser_create(bool as_stored, worker_wake wake, notice_set *notices,
                           image_browser **result, fsc_error *error)
 {
     image_browser *self = calloc(1, sizeof *self);
     if (!self) {
         return fsc_fail(error, FSC_ERROR_MEMORY, "out of memory");
     }
-    self->board = board;
+    self->notices = notices;
     self->load = (load_job){.job.run = run_load, .options.as_stored = as_stored};
     self->wanted = self->shown.index = self->previous.index = self->prefetched.index = NO_IMAGE;
     self->direction = 1;
@@ -131,9 +131,9 @@ static void show(image_browser *self, loaded_image *entry)
     move_image(&self->shown, &next);
     self->watch.loaded = self->shown.stamp;
     self->stale = false;
-    messages_problem(self->board, PROBLEM_IMAGE, NULL);
+    messages_problem(self->notices, PROBLEM_IMAGE, NULL);
     if (self->shown.notes.text[0]) {
-        messages_notice(self->board, NOTICE_WARNING, "%s: %s", self->shown.decoded->name,
+        messages_notice(self->notices, NOTICE_WARNING, "%s: %s", self->shown.decoded->name,
                         self->shown.notes.text);
     }
 }
@@ -145,7 +145,7 @@ static void skip(image_browser *self, const loaded_image *entry)
     self->wanted = none_left ? self->shown.index : neighbour(self, self->wanted);
     /* With nothing to show at all, browser_wait's caller reports the last failure. */
     if (!none_left || self->shown.decoded) {
-        messages_notice(self->board, NOTICE_WARNING, "skipped %s", entry->error.message);
+        messages_notice(self->notices, NOTICE_WARNING, "skipped %s", entry->error.message);
     }
 }
 
@@ -174,7 +174,7 @@ static void finish_load(image_browser *self)
         self->last_failure = result->error;
         self->watch.loaded = result->stamp;
         self->stale = false;
-        messages_problem(self->board, PROBLEM_IMAGE, result->error.message);
+        messages_problem(self->notices, PROBLEM_IMAGE, result->error.message);
     }
 }
 
@@ -252,7 +252,7 @@ fsc_status browser_open(image_browser *self, const char *const *paths, int count
         if (i == count - 1 && browser_count(self) == first) {
             return fsc_fail(error, cause.status, "%s", cause.message);
         }
-        messages_notice(self->board, NOTICE_WARNING, "skipped %s", cause.message);
+        messages_notice(self->notices, NOTICE_WARNING, "skipped %s", cause.message);
     }
     self->direction = 1;
     if (count > 0) {

@@ -8,7 +8,7 @@
 
 typedef struct image_browser image_browser;
 
-fsc_status browser_create(bool as_stored, worker_wake wake, message_board *board,
+fsc_status browser_create(bool as_stored, worker_wake wake, notice_set *notices,
                           image_browser **result, fsc_error *error);
 void browser_destroy(image_browser *self);
 

@@ -58,7 +58,7 @@ void chain_entry_print_edits(const chain_entry *entry)
 }
 
 static fsc_status update_entry(chain_entry *entry, const chain_source *source, int index,
-                               message_board *board, fsc_error *error)
+                               notice_set *notices, fsc_error *error)
 {
     const char *path = chain_source_save_path(source, index);
     free(entry->path);
@@ -69,7 +69,7 @@ static fsc_status update_entry(chain_entry *entry, const chain_source *source, i
         return FSC_OK;
     }
     if (entry->saved && chain_entry_edited(entry) && !chains_same(chain, entry->history.chain)) {
-        messages_notice(board, NOTICE_WARNING,
+        messages_notice(notices, NOTICE_WARNING,
                         "\"%s\" changed on disk; undo brings back your unsaved changes",
                         entry->name);
         chain_entry_print_edits(entry);
@@ -85,8 +85,7 @@ static bool source_has(const chain_source *source, const char *name)
 }
 
 static fsc_status rename_if_taken(const chain_list *list, chain_entry *entry,
-                                  const chain_source *source, message_board *board,
-                                  fsc_error *error)
+                                  const chain_source *source, notice_set *notices, fsc_error *error)
 {
     if (!entry->never_saved || !source_has(source, entry->name)) {
         return FSC_OK;
@@ -100,8 +99,8 @@ static fsc_status rename_if_taken(const chain_list *list, chain_entry *entry,
             return fsc_fail(error, FSC_ERROR_MEMORY, "out of memory");
         }
     }
-    messages_notice(board, NOTICE_WARNING, "the config now has a chain \"%s\", so yours is \"%s\"",
-                    entry->name, name);
+    messages_notice(notices, NOTICE_WARNING,
+                    "the config now has a chain \"%s\", so yours is \"%s\"", entry->name, name);
     free(entry->name);
     entry->name = name;
     return FSC_OK;
@@ -109,8 +108,8 @@ static fsc_status rename_if_taken(const chain_list *list, chain_entry *entry,
 
 /* Gives a never-saved chain a new name if the user's config already has that one. Reads the config
  * itself, because with -c its chains are not in the list. */
-static fsc_status avoid_users_names(const chain_list *list, chain_entry *entry,
-                                    message_board *board, fsc_error *error)
+static fsc_status avoid_users_names(const chain_list *list, chain_entry *entry, notice_set *notices,
+                                    fsc_error *error)
 {
     if (!entry->never_saved) {
         return FSC_OK;
@@ -118,13 +117,13 @@ static fsc_status avoid_users_names(const chain_list *list, chain_entry *entry,
     chain_source own;
     fsc_status status = chain_source_load(&(chain_request){0}, &own, error);
     if (status == FSC_OK) {
-        status = rename_if_taken(list, entry, &own, board, error);
+        status = rename_if_taken(list, entry, &own, notices, error);
     }
     chain_source_destroy(&own);
     return status;
 }
 
-fsc_status chain_list_save(const chain_list *list, chain_entry *entry, message_board *board,
+fsc_status chain_list_save(const chain_list *list, chain_entry *entry, notice_set *notices,
                            fsc_error *error)
 {
     /* The name is chosen under the lock too, or two viewers could choose the same. */
@@ -132,7 +131,7 @@ fsc_status chain_list_save(const chain_list *list, chain_entry *entry, message_b
     messages_trace("save %s", entry->name);
     fsc_status status = chain_source_lock(entry->path, &lock, error);
     if (status == FSC_OK) {
-        status = avoid_users_names(list, entry, board, error);
+        status = avoid_users_names(list, entry, notices, error);
     }
     if (status == FSC_OK) {
         status = chain_source_save(entry->path, entry->name, entry->history.chain, error);
@@ -148,17 +147,17 @@ fsc_status chain_list_save(const chain_list *list, chain_entry *entry, message_b
 
 /* Brings `*entry` up to date with the source's chain `index`, and creates it if it is NULL. */
 static fsc_status merge_entry(chain_entry **entry, const chain_source *source, int index,
-                              message_board *board, fsc_error *error)
+                              notice_set *notices, fsc_error *error)
 {
     if (*entry) {
-        return update_entry(*entry, source, index, board, error);
+        return update_entry(*entry, source, index, notices, error);
     }
     chain_entry *created = calloc(1, sizeof *created);
     if (created) {
         created->name = strdup(fsc_config_chain_name(source->config, index));
     }
     fsc_status status = created && created->name
-                            ? update_entry(created, source, index, board, error)
+                            ? update_entry(created, source, index, notices, error)
                             : fsc_fail(error, FSC_ERROR_MEMORY, "out of memory");
     if (status == FSC_OK) {
         *entry = created;
@@ -187,12 +186,12 @@ static int place_entries(const chain_list *list, const chain_source *source, cha
     return end;
 }
 
-fsc_status chain_list_merge(chain_list *list, const chain_source *source, message_board *board,
+fsc_status chain_list_merge(chain_list *list, const chain_source *source, notice_set *notices,
                             fsc_error *error)
 {
     fsc_status status = FSC_OK;
     for (int i = 0; i < list->count && status == FSC_OK; i++) {
-        status = rename_if_taken(list, list->entries[i], source, board, error);
+        status = rename_if_taken(list, list->entries[i], source, notices, error);
     }
     if (status != FSC_OK) {
         return status;
@@ -206,7 +205,7 @@ fsc_status chain_list_merge(chain_list *list, const chain_source *source, messag
     const chain_entry *current = list->count > 0 ? list->entries[list->current] : NULL;
     int end = place_entries(list, source, slots);
     for (int i = 0; i < count && status == FSC_OK; i++) {
-        status = merge_entry(&slots[i], source, i, board, error);
+        status = merge_entry(&slots[i], source, i, notices, error);
     }
     free((void *)list->entries);
     *list = (chain_list){.entries = slots};

@@ -26,7 +26,7 @@ typedef struct chain_list {
  * - a chain that changed there takes the new value, as a step that can be undone;
  * - one that is no longer there stays if it is edited or in use;
  * - a never-saved one always stays, and is renamed if `source` now has a chain of its name. */
-fsc_status chain_list_merge(chain_list *list, const chain_source *source, message_board *board,
+fsc_status chain_list_merge(chain_list *list, const chain_source *source, notice_set *notices,
                             fsc_error *error);
 void chain_list_destroy(chain_list *list);
 
@@ -37,7 +37,7 @@ bool chain_entry_edited(const chain_entry *entry);
 bool chain_entry_tuned(const chain_entry *entry);
 /* Writes one of the entries into its config. A never-saved one is renamed if it would replace a
  * chain there. */
-fsc_status chain_list_save(const chain_list *list, chain_entry *entry, message_board *board,
+fsc_status chain_list_save(const chain_list *list, chain_entry *entry, notice_set *notices,
                            fsc_error *error);
 /* Prints an edited chain as -f takes it, so that it can be had again. */
 void chain_entry_print_edits(const chain_entry *entry);

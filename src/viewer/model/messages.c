@@ -47,57 +47,57 @@ void messages_trace(const char *format, ...)
     va_end(arguments);
 }
 
-void messages_notice(message_board *board, notice_kind kind, const char *format, ...)
+void messages_notice(notice_set *notices, notice_kind kind, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    os_format_message(board->notice, sizeof board->notice, format, arguments);
+    os_format_message(notices->notice, sizeof notices->notice, format, arguments);
     va_end(arguments);
-    board->kind = kind;
-    board->notice_ends =
+    notices->kind = kind;
+    notices->notice_ends =
         os_clock_seconds() + (kind == NOTICE_HINT ? HINT_SECONDS : WARNING_SECONDS);
-    board->revision++;
+    notices->revision++;
     if (kind == NOTICE_WARNING) {
-        messages_print("%s", board->notice);
+        messages_print("%s", notices->notice);
     }
 }
 
-void messages_problem(message_board *board, problem_topic topic, const char *text)
+void messages_problem(notice_set *notices, problem_topic topic, const char *text)
 {
     char line[FSC_MESSAGE_SIZE];
     snprintf(line, sizeof line, "%s", text ? text : "");
     text_make_printable(line);
-    if (strcmp(line, board->problems[topic]) == 0) {
+    if (strcmp(line, notices->problems[topic]) == 0) {
         return;
     }
-    memcpy(board->problems[topic], line, sizeof line);
-    board->revision++;
+    memcpy(notices->problems[topic], line, sizeof line);
+    notices->revision++;
     if (text) {
         messages_print("%s", line);
     }
 }
 
-void messages_expire(message_board *board, double now)
+void messages_expire(notice_set *notices, double now)
 {
-    if (board->notice[0] && now >= board->notice_ends) {
-        board->notice[0] = '\0';
-        board->revision++;
+    if (notices->notice[0] && now >= notices->notice_ends) {
+        notices->notice[0] = '\0';
+        notices->revision++;
     }
 }
 
-void messages_dismiss_hint(message_board *board)
+void messages_dismiss_hint(notice_set *notices)
 {
-    if (board->kind == NOTICE_HINT) {
-        messages_expire(board, INFINITY);
+    if (notices->kind == NOTICE_HINT) {
+        messages_expire(notices, INFINITY);
     }
 }
 
-bool messages_dismiss_all(message_board *board)
+bool messages_dismiss_all(notice_set *notices)
 {
-    unsigned before = board->revision;
-    messages_expire(board, INFINITY);
+    unsigned before = notices->revision;
+    messages_expire(notices, INFINITY);
     for (int topic = 0; topic < PROBLEM_COUNT; topic++) {
-        messages_problem(board, topic, NULL);
+        messages_problem(notices, topic, NULL);
     }
-    return board->revision != before;
+    return notices->revision != before;
 }

@@ -18,27 +18,27 @@ typedef enum problem_topic {
     PROBLEM_COUNT
 } problem_topic;
 
-typedef struct message_board {
+typedef struct notice_set {
     char notice[FSC_MESSAGE_SIZE];
     notice_kind kind;
     double notice_ends;
     char problems[PROBLEM_COUNT][FSC_MESSAGE_SIZE];
     unsigned revision; /* grows with every change */
-} message_board;
+} notice_set;
 
-void messages_notice(message_board *board, notice_kind kind, const char *format, ...)
+void messages_notice(notice_set *notices, notice_kind kind, const char *format, ...)
     FSC_PRINTF(3, 4);
 /* Prints to standard error alone. */
 void messages_print(const char *format, ...) FSC_PRINTF(1, 2);
 /* With FILTERSCOPE_TRACE set, prints a line about work done. Any thread may call it. */
 void messages_trace(const char *format, ...) FSC_PRINTF(1, 2);
 /* A NULL text says that the problem is gone. */
-void messages_problem(message_board *board, problem_topic topic, const char *text);
+void messages_problem(notice_set *notices, problem_topic topic, const char *text);
 
 /* Removes the notice if its time is up. */
-void messages_expire(message_board *board, double now);
-void messages_dismiss_hint(message_board *board);
+void messages_expire(notice_set *notices, double now);
+void messages_dismiss_hint(notice_set *notices);
 /* Returns whether there was anything to dismiss. */
-bool messages_dismiss_all(message_board *board);
+bool messages_dismiss_all(notice_set *notices);
 
 #endif

@@ -13,7 +13,7 @@
 
 struct image_saver {
     const char *folder;
-    message_board *board;
+    notice_set *notices;
     worker *writer;
     int failures;
 };
@@ -111,9 +111,9 @@ fsc_status saver_save(image_saver *self, picture *source, const fsc_chain *chain
 void saver_report_failure(image_saver *self, const fsc_error *cause)
 {
     self->failures++;
-    messages_problem(self->board, PROBLEM_SAVE,
+    messages_problem(self->notices, PROBLEM_SAVE,
                      NULL); /* so that the same words are printed again */
-    messages_problem(self->board, PROBLEM_SAVE, cause->message);
+    messages_problem(self->notices, PROBLEM_SAVE, cause->message);
 }
 
 static void report(image_saver *self, worker_job *job)
@@ -123,10 +123,10 @@ static void report(image_saver *self, worker_job *job)
         if (os_is_terminal(stdout)) {
             os_text_make_printable(save->path); /* a script that reads a pipe needs it exact */
         }
-        messages_problem(self->board, PROBLEM_SAVE, NULL);
+        messages_problem(self->notices, PROBLEM_SAVE, NULL);
         printf("%s\n", save->path);
         fflush(stdout);
-        messages_notice(self->board, NOTICE_HINT, "Saved %s", save->path);
+        messages_notice(self->notices, NOTICE_HINT, "Saved %s", save->path);
     } else {
         saver_report_failure(self, &job->error);
     }
@@ -148,7 +148,7 @@ int saver_finish(image_saver *self)
     return self->failures;
 }
 
-fsc_status saver_create(const char *folder, worker_wake wake, message_board *board,
+fsc_status saver_create(const char *folder, worker_wake wake, notice_set *notices,
                         image_saver **result, fsc_error *error)
 {
     image_saver *self = calloc(1, sizeof *self);
@@ -156,7 +156,7 @@ fsc_status saver_create(const char *folder, worker_wake wake, message_board *boa
         return fsc_fail(error, FSC_ERROR_MEMORY, "out of memory");
     }
     self->folder = folder;
-    self->board = board;
+    self->notices = notices;
     *result = self;
     return worker_create(wake, &self->writer, error);
 }

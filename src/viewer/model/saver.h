@@ -9,7 +9,7 @@
 typedef struct image_saver image_saver;
 
 /* `folder` must outlive the saver; NULL is the current one. */
-fsc_status saver_create(const char *folder, worker_wake wake, message_board *board,
+fsc_status saver_create(const char *folder, worker_wake wake, notice_set *notices,
                         image_saver **result, fsc_error *error);
 /* Finishes every save first. */
 void saver_destroy(image_saver *self);

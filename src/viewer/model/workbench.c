@@ -52,7 +52,7 @@ void workbench_end_edit(workbench *bench)
 {
     fsc_error error;
     if (history_record(&workbench_entry(bench)->history, &error) != FSC_OK) {
-        messages_notice(&bench->board, NOTICE_WARNING, "%s", error.message);
+        messages_notice(&bench->notices, NOTICE_WARNING, "%s", error.message);
     }
     workbench_select(bench, bench->stage);
 }
@@ -92,7 +92,7 @@ static fsc_status take_config(workbench *bench, const chain_source *source, fsc_
 {
     fsc_status status = keymap_load(&bench->keymap, bench->keymap.commands, source->config, error);
     if (status == FSC_OK) {
-        status = chain_list_merge(&bench->chains, source, &bench->board, error);
+        status = chain_list_merge(&bench->chains, source, &bench->notices, error);
     }
     if (status == FSC_OK) {
         bench->interface_scale = fsc_config_setting(source->config, "window.scale", 0);
@@ -196,7 +196,7 @@ static fsc_status drop_config(workbench *bench, const char *path, fsc_error *err
     if (status != FSC_OK) {
         return status;
     }
-    messages_problem(&bench->board, PROBLEM_CONFIG, NULL);
+    messages_problem(&bench->notices, PROBLEM_CONFIG, NULL);
     return watch_config(&bench->given_config, path, error);
 }
 
@@ -218,11 +218,11 @@ void workbench_drop(workbench *bench, const char *const *paths, int count)
         if (!os_same_name(os_path_extension(paths[i]), "json")) {
             images[image_count++] = paths[i];
         } else if (drop_config(bench, paths[i], &error) != FSC_OK) {
-            messages_notice(&bench->board, NOTICE_WARNING, "%s", error.message);
+            messages_notice(&bench->notices, NOTICE_WARNING, "%s", error.message);
         }
     }
     if (image_count > 0 && drop_images(bench, images, image_count, &error) != FSC_OK) {
-        messages_notice(&bench->board, NOTICE_WARNING, "%s", error.message);
+        messages_notice(&bench->notices, NOTICE_WARNING, "%s", error.message);
     }
     free((void *)images);
 }
@@ -236,7 +236,7 @@ static void update_video(workbench *bench, bool ready)
     bool had_ended = bench->progress.ended;
     bench->progress = video_poll(bench->video);
     if (bench->progress.ended && !had_ended && bench->progress.error.status != FSC_OK) {
-        messages_problem(&bench->board, PROBLEM_IMAGE, bench->progress.error.message);
+        messages_problem(&bench->notices, PROBLEM_IMAGE, bench->progress.error.message);
     }
 }
 
@@ -249,7 +249,7 @@ void workbench_update(workbench *bench, bool ready)
         picture_hold(&bench->source, browser_picture(bench->browser));
     }
     saver_update(bench->saver);
-    messages_expire(&bench->board, os_clock_seconds());
+    messages_expire(&bench->notices, os_clock_seconds());
 }
 
 static bool config_changed(watched_config *config)
@@ -272,6 +272,6 @@ bool workbench_watch(workbench *bench)
     }
     fsc_error error;
     fsc_status status = reload(bench, bench->given_config.path, false, &error);
-    messages_problem(&bench->board, PROBLEM_CONFIG, status == FSC_OK ? NULL : error.message);
+    messages_problem(&bench->notices, PROBLEM_CONFIG, status == FSC_OK ? NULL : error.message);
     return true;
 }

@@ -22,7 +22,7 @@ typedef struct watched_config {
 } watched_config;
 
 typedef struct workbench {
-    message_board board;
+    notice_set notices;
     key_map keymap;
     chain_list chains;
     watched_config user_config;

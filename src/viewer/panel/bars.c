@@ -202,14 +202,14 @@ static void build_message(ui_box *room, const char *text, uint32_t fill, uint32_
 
 void panel_bars_build_overlay(const panel_frame *frame)
 {
-    const message_board *board = &frame->bench->board;
+    const notice_set *notices = &frame->bench->notices;
     ui_begin("overlay", frame->image, UI_OVERLAY, 0);
     build_view_labels(frame);
     ui_box room = box_inset(frame->image, 0, MARGIN);
     for (int topic = 0; topic < PROBLEM_COUNT; topic++) {
-        build_message(&room, board->problems[topic], COLOUR_PROBLEM, COLOUR_TEXT);
+        build_message(&room, notices->problems[topic], COLOUR_PROBLEM, COLOUR_TEXT);
     }
-    build_message(&room, board->notice, COLOUR_LABEL,
-                  board->kind == NOTICE_WARNING ? COLOUR_WARNING : COLOUR_TEXT);
+    build_message(&room, notices->notice, COLOUR_LABEL,
+                  notices->kind == NOTICE_WARNING ? COLOUR_WARNING : COLOUR_TEXT);
     ui_end(0);
 }

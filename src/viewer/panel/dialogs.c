@@ -112,7 +112,7 @@ static void add_filter(workbench *bench, const fsc_filter *filter)
 {
     fsc_error error;
     if (workbench_add_stage(bench, filter->name, &error) != FSC_OK) {
-        messages_notice(&bench->board, NOTICE_HINT, "%s", error.message);
+        messages_notice(&bench->notices, NOTICE_HINT, "%s", error.message);
     }
     bench->dialog = DIALOG_NONE;
 }

@@ -30,9 +30,9 @@ static void note_edit(const parameter_row *row, fsc_status status, const fsc_err
     workbench_select(row->bench, row->stage);
     row->bench->parameter = row->index;
     if (status == FSC_OK) {
-        messages_dismiss_hint(&row->bench->board);
+        messages_dismiss_hint(&row->bench->notices);
     } else {
-        messages_notice(&row->bench->board, NOTICE_HINT, "%s", error->message);
+        messages_notice(&row->bench->notices, NOTICE_HINT, "%s", error->message);
     }
 }
 

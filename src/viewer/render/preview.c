@@ -25,7 +25,7 @@ typedef struct filter_job {
 struct filter_preview {
     filter_device *device;
     fsc_gl_loader loader;
-    message_board *board;
+    notice_set *notices;
     worker *thread;
     filter_job filtering;
     stage_inspector inspector;
@@ -50,7 +50,7 @@ static fsc_status create_images(filter_preview *self, fsc_error *error)
 }
 
 fsc_status preview_create(filter_device *device, fsc_gl_loader loader, worker_wake wake,
-                          message_board *board, filter_preview **result, fsc_error *error)
+                          notice_set *notices, filter_preview **result, fsc_error *error)
 {
     filter_preview *self = calloc(1, sizeof *self);
     if (!self) {
@@ -60,7 +60,7 @@ fsc_status preview_create(filter_device *device, fsc_gl_loader loader, worker_wa
     self->inspector.device = device;
     self->output.findings = &self->inspector.findings;
     self->loader = loader;
-    self->board = board;
+    self->notices = notices;
     *result = self;
     fsc_status status = worker_create(wake, &self->thread, error);
     return status == FSC_OK ? create_images(self, error) : status;
@@ -129,7 +129,7 @@ static fsc_status note_run(filter_preview *self, picture *source, const fsc_chai
     self->output.runs++;
     note_texture_written(self);
     if (status == FSC_OK) {
-        messages_problem(self->board, PROBLEM_FILTER, NULL);
+        messages_problem(self->notices, PROBLEM_FILTER, NULL);
     }
     return status;
 }
@@ -340,10 +340,10 @@ static fsc_status recover(filter_preview *self, fsc_status status, const fsc_err
         return FSC_OK;
     }
     if (device_on_cpu(self->device)) {
-        messages_problem(self->board, PROBLEM_FILTER, cause->message);
+        messages_problem(self->notices, PROBLEM_FILTER, cause->message);
         return FSC_OK;
     }
-    messages_notice(self->board, NOTICE_WARNING, "moving to the CPU: %s", cause->message);
+    messages_notice(self->notices, NOTICE_WARNING, "moving to the CPU: %s", cause->message);
     release_device(self);
     status = device_move_to_cpu(self->device, self->loader, cause->message, error);
     return status == FSC_OK ? create_images(self, error) : status;

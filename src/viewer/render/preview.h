@@ -33,10 +33,10 @@ typedef struct preview_output {
 
 /* The device is connected, and outlives the preview. */
 fsc_status preview_create(filter_device *device, fsc_gl_loader loader, worker_wake wake,
-                          message_board *board, filter_preview **result, fsc_error *error);
+                          notice_set *notices, filter_preview **result, fsc_error *error);
 void preview_destroy(filter_preview *self);
 
-/* These two fail only where the viewer cannot go on; other failures go to the message board. The
+/* These two fail only where the viewer cannot go on; other failures go to the notices. The
  * first takes what the worker has finished, and lets the inspector have its turn. */
 fsc_status preview_collect(filter_preview *self, const preview_request *request, fsc_error *error);
 fsc_status preview_update(filter_preview *self, const preview_request *request, fsc_error *error);

@@ -83,12 +83,12 @@ static void append_messages(const workbench *bench, char *text, size_t size)
         keymap_append_keys(&bench->keymap, "save-chain", 1, text, size);
         text_append(text, size, " saves them, quitting again discards them");
     }
-    if (bench->board.notice[0] && !bench->has_panel) {
-        text_append(text, size, DASH "%s", bench->board.notice);
+    if (bench->notices.notice[0] && !bench->has_panel) {
+        text_append(text, size, DASH "%s", bench->notices.notice);
     }
     for (int topic = 0; topic < PROBLEM_COUNT; topic++) {
-        if (bench->board.problems[topic][0]) {
-            text_append(text, size, DASH "error: %s", bench->board.problems[topic]);
+        if (bench->notices.problems[topic][0]) {
+            text_append(text, size, DASH "error: %s", bench->notices.problems[topic]);
         }
     }
 }
