@@ -102,12 +102,12 @@ fsc_status file_list_parse(const uint8_t *bytes, size_t size, file_list_visitor 
 {
     const bool big_endian = BYTES_MATCH(bytes, size, 0, "\xfe\xff");
     if (!big_endian && !BYTES_MATCH(bytes, size, 0, "\xff\xfe")) {
-        if (seems_utf16(bytes, size)) {
+        const size_t mark = BYTES_MATCH(bytes, size, 0, "\xef\xbb\xbf") ? 3 : 0;
+        if (!mark && seems_utf16(bytes, size)) {
             return fsc_fail(
                 error, FSC_ERROR_CONFIG,
                 "the list seems to be UTF-16 with no byte order mark; save it as UTF-8");
         }
-        const size_t mark = BYTES_MATCH(bytes, size, 0, "\xef\xbb\xbf") ? 3 : 0;
         return size ? parse_lines(bytes + mark, size - mark, visit, data, error) : FSC_OK;
     }
     char *text = NULL;
