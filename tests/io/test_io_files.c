@@ -11,12 +11,14 @@
 #include <dirent.h>
 #include <fcntl.h>
 #include <ftw.h>
+#include <malloc.h>
 #include <pthread.h>
 #include <setjmp.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -234,12 +236,43 @@ static void check_the_sample(void **state)
     image_destroy(&sample);
 }
 
+/* A compressor's choices can follow its own address, for about one address in a few thousand. Each
+ * save here finds more of the address space taken, and so allocates somewhere new. */
+static void check_a_png_is_the_same_wherever_its_memory_is(void **state)
+{
+    (void)state;
+    enum { SIDE = 16, SAVES = 8192, STEP = 1 << 16 };
+    static uint8_t pixels[SIDE * SIDE * 4], files[2][2 * sizeof pixels];
+    /* Each row adds the same to the one above, so the filtered rows repeat from their first byte. */
+    for (uint32_t index = 0; index < sizeof pixels; index++) {
+        const uint32_t column = index % (SIDE * 4) + 1;
+        pixels[index] = (uint8_t)((column * column * 2654435761U >> 24) * (index / (SIDE * 4) + 1));
+    }
+    const fsc_frame frame = {.pixels = pixels, .stride = SIDE * 4, .width = SIDE, .height = SIDE};
+    int ends[2];
+    char path[32];
+    assert_int_equal(pipe(ends), 0);
+    (void)snprintf(path, sizeof path, "/dev/fd/%d", ends[1]);
+    assert_int_equal(symlink(path, "piped.png"), 0);
+    (void)mallopt(M_MMAP_THRESHOLD, STEP);
+    for (size_t save = 0; save < SAVES; save++) {
+        const size_t size = (save + 1) * STEP;
+        void *taken = mmap(NULL, size, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+        assert_int_equal(save_image("piped.png", &frame, NULL, NULL, NULL), FSC_OK);
+        assert_true(read(ends[0], files[save > 0], sizeof files[0]) > 0);
+        assert_memory_equal(files[save > 0], files[0], sizeof files[0]);
+        assert_int_equal(munmap(taken, size), 0);
+    }
+    assert_int_equal(close(ends[0]) | close(ends[1]), 0);
+}
+
 #define IN_SCRATCH(test)                                                                           \
     cmocka_unit_test_setup_teardown(test, enter_scratch_folder, remove_scratch_folder)
 
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        IN_SCRATCH(check_a_png_is_the_same_wherever_its_memory_is), /* while the heap is new */
         IN_SCRATCH(check_two_writers_and_a_discard),
         IN_SCRATCH(check_the_same_with_named_temporaries),
         IN_SCRATCH(check_a_killed_writer_is_cleaned_up_after),

@@ -13,6 +13,7 @@
 #include <stdlib.h>
 
 enum { BAND_BYTES = 1 << 18, STRIP_BANDS = 16, TRIAL_BYTES = 1 << 15, MOST_THREADS = 8 };
+enum { SHORT_START = 16 };
 
 _Static_assert(BAND_BYTES >= FSC_MAX_SIDE * 4 + 1, "a band holds at least one row");
 
@@ -49,23 +50,33 @@ static int band_rows(const encoding *job)
     return (int)(BAND_BYTES / png_filtered_row_bytes(job));
 }
 
+/* Compresses the next `size` bytes. False if they did not all fit in the output. */
+static bool feed(struct isal_zstream *codec, size_t size, uint16_t flush, bool last)
+{
+    codec->avail_in = (uint32_t)size;
+    codec->flush = flush;
+    codec->end_of_stream = last;
+    return isal_deflate(codec) == COMP_OK && codec->avail_in == 0 && codec->avail_out > 0;
+}
+
 /* Compresses the start of `filtered` to the space after `chunks`, and returns its new size. */
 static size_t compress(strip *part, const setting *how, size_t size, bool last)
 {
-    enum { SPARE_BYTES = 1 << 10 }; /* enough to store the bytes as they are */
+    enum { SPARE_BYTES = 1 << 10 }; /* with an eighth more, enough for bytes that do not shrink */
     struct isal_zstream *codec = &part->codec;
-    isal_deflate_stateless_init(codec);
+    isal_deflate_init(codec);
     codec->level = how->level;
     codec->hist_bits = how->window_bits;
     codec->level_buf = part->scratch;
     codec->level_buf_size = sizeof part->scratch;
-    codec->flush = FULL_FLUSH;
-    codec->end_of_stream = last;
     codec->next_in = part->filtered;
-    codec->avail_in = (uint32_t)size;
-    codec->avail_out = (uint32_t)size + SPARE_BYTES;
+    codec->avail_out = (uint32_t)(size + size / 8) + SPARE_BYTES;
     codec->next_out = buffer_reserve(&part->chunks, codec->avail_out);
-    if (!codec->next_out || isal_deflate_stateless(codec) != COMP_OK) {
+    /* Given a long run of bytes to start with, ISA-L hashes its own address in place of some of
+     * them, and the same pixels now and then give another file. A short start takes other code. */
+    const size_t start = size < SHORT_START ? size : SHORT_START;
+    if (!codec->next_out || !feed(codec, start, SYNC_FLUSH, false) ||
+        !feed(codec, size - start, FULL_FLUSH, last)) {
         part->chunks.failed = true;
         return 0;
     }
