@@ -47,6 +47,14 @@ def test_stages_are_toggled_moved_removed_and_added(start, source, filtered):
     window.wait_shown(filtered("invert,gaussian"), panel=True)
 
 
+def test_many_choices_are_a_menu(start, source, filtered):
+    window = start("in.png", "-f", "channel", size=SIZE)
+    window.click(TRACK_START + 40, row(card(), 0))
+    window.click(TRACK_START + 40, row(card(), 0) + 54)
+    window.wait_title("channel=which=green —")
+    window.wait_shown(filtered("channel=green"), panel=True)
+
+
 def test_each_type_of_parameter_has_its_control(start, source, filtered):
     window = start("in.png", "-f", "box,threshold", size=SIZE)
     y = row(card(), 0)

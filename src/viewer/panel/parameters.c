@@ -11,6 +11,7 @@ enum {
     LABEL_WIDTH = 84,
     NUMBER_WIDTH = 50,
     GAP = 8,
+    MOST_SIDE_BY_SIDE = 4,
     MOST_GRID_SIDE = 7, /* a larger matrix is only text */
     MOST_SLIDER_RANGE = 10000,
     MATRIX_TEXT_SIZE = FSC_MAX_MATRIX_SIDE * FSC_MAX_MATRIX_SIDE * 24
@@ -80,10 +81,31 @@ static void build_number(const parameter_row *row, ui_box box)
     }
 }
 
+static void build_choice_menu(const parameter_row *row, ui_box box)
+{
+    const char *const *choices = row->parameter->choices;
+    if (!widget_menu("choices", box, UI_BODY, choices[(int)row->value])) {
+        return;
+    }
+    for (int i = 0; choices[i]; i++) {
+        ui_push(i);
+        if (ui_menu_item(choices[i], i == (int)row->value)) {
+            set_value(row, i);
+        }
+        ui_pop();
+    }
+    ui_menu_end();
+}
+
+/* A few choices stand side by side, and more go in a menu. */
 static void build_choice(const parameter_row *row, ui_box box)
 {
     const char *const *choices = row->parameter->choices;
     int count = (int)row->parameter->maximum + 1;
+    if (count > MOST_SIDE_BY_SIDE) {
+        build_choice_menu(row, box);
+        return;
+    }
     float width = box.width / (float)count;
     ui_fill(box, COLOUR_WELL, ROUNDING);
     for (int i = 0; i < count; i++) {
