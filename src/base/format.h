@@ -2,16 +2,9 @@
 #ifndef FSC_BASE_FORMAT_H
 #define FSC_BASE_FORMAT_H
 
+#include <filterscope/samples.h>
+
 #include "base/dialect.h"
-
-/* The type of one channel of one pixel. */
-typedef enum fsc_sample { FSC_SAMPLE_U8, FSC_SAMPLE_U16, FSC_SAMPLE_F32 } fsc_sample;
-
-/* The nominal range: the values that stand for black and for white. */
-typedef struct fsc_range {
-    float black;
-    float white;
-} fsc_range;
 
 /* What lies beyond a frame's edge. Reflection does not repeat the edge's own pixel. */
 typedef enum fsc_border { FSC_BORDER_REFLECT, FSC_BORDER_REPLICATE } fsc_border;

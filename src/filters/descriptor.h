@@ -18,19 +18,19 @@ FSC_EACH_FOLDER(FSC_DECLARE_KERNEL)
 /* Initialisers of an fsc_parameter. A choice starts as the first of its names. */
 #define FSC_INTEGER(name, help, initial, minimum, maximum, step)                                   \
     {                                                                                              \
-        name, help, FSC_PARAMETER_INTEGER, initial, minimum, maximum, step, NULL                   \
+        name, help, FSC_PARAMETER_INTEGER, initial, minimum, maximum, step, NULL, FSC_SCALE_NONE   \
     }
 #define FSC_REAL(name, help, initial, minimum, maximum, step)                                      \
     {                                                                                              \
-        name, help, FSC_PARAMETER_REAL, initial, minimum, maximum, step, NULL                      \
+        name, help, FSC_PARAMETER_REAL, initial, minimum, maximum, step, NULL, FSC_SCALE_NONE      \
     }
 #define FSC_BOOLEAN(name, help)                                                                    \
     {                                                                                              \
-        name, help, FSC_PARAMETER_BOOLEAN, 0, 0, 1, 1, NULL                                        \
+        name, help, FSC_PARAMETER_BOOLEAN, 0, 0, 1, 1, NULL, FSC_SCALE_NONE                        \
     }
 #define FSC_CHOICE(name, help, names)                                                              \
     {                                                                                              \
-        name, help, FSC_PARAMETER_CHOICE, 0, 0, FSC_COUNT(names) - 2, 1, names                     \
+        name, help, FSC_PARAMETER_CHOICE, 0, 0, FSC_COUNT(names) - 2, 1, names, FSC_SCALE_NONE     \
     }
 #define FSC_BORDER FSC_CHOICE("border", "What lies beyond the frame's edge", fsc_border_names)
 

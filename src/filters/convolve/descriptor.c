@@ -6,7 +6,7 @@ _Static_assert(FSC_MAX_CONVOLVE_SIDE == FSC_MAX_MATRIX_SIDE, "the settings hold 
 enum { KERNEL, DIVISOR, BIAS, BORDER };
 static const fsc_parameter parameters[] = {
     [KERNEL] = {"kernel", "Rows of weights, with odd sides of at most 15", FSC_PARAMETER_MATRIX, 1,
-                -1000, 1000, 1, NULL},
+                -1000, 1000, 1, NULL, FSC_SCALE_NONE},
     [DIVISOR] = FSC_REAL("divisor", "Divides every weight; not 0", 1, -1000000, 1000000, 1),
     [BIAS] = FSC_REAL("bias", "Added to the sum", 0, -255, 255, 8),
     [BORDER] = FSC_BORDER,

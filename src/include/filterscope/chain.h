@@ -40,6 +40,9 @@ FSC_API bool fsc_chain_equal(const fsc_chain *first, const fsc_chain *second);
 FSC_API const fsc_filter *fsc_chain_filter(const fsc_chain *chain, int stage);
 FSC_API bool fsc_chain_enabled(const fsc_chain *chain, int stage);
 FSC_API double fsc_chain_get(const fsc_chain *chain, int stage, const char *parameter);
+/* As fsc_filter_parameter, with the limits, step and scale that the stage's other values give it.
+ */
+FSC_API const fsc_parameter *fsc_chain_parameter(const fsc_chain *chain, int stage, int index);
 /* The matrix lives until the chain's next edit. */
 FSC_API const fsc_matrix *fsc_chain_get_matrix(const fsc_chain *chain, int stage,
                                                const char *parameter);
@@ -47,6 +50,8 @@ FSC_API const fsc_matrix *fsc_chain_get_matrix(const fsc_chain *chain, int stage
 /* How many pixels away an input can change a stage's output: 0 for a per-pixel or disabled
  * stage, or FSC_HALO_WHOLE_FRAME. */
 FSC_API int fsc_chain_halo(const fsc_chain *chain, int stage);
+/* That is for 8 bits, and this for any input: a Gaussian reaches further on deeper samples. */
+FSC_API int fsc_chain_halo_on(const fsc_chain *chain, int stage, fsc_sample sample);
 
 /* Editing. A new stage is enabled and has default values. */
 FSC_API fsc_status fsc_chain_insert(fsc_chain *chain, int position, const char *filter,

@@ -47,11 +47,14 @@ FSC_API size_t fsc_context_scratch_bytes(const fsc_context *context);
 /* Waits for every asynchronous run so far. */
 FSC_API fsc_status fsc_context_wait(fsc_context *context, fsc_error *error);
 
-/* Allocates a frame, top row first, with no gap between rows and undefined pixels. Host memory
- * needs no context. Pinned memory is plain host memory on a context with no GPU. */
+/* Allocates an RGBA8 frame, top row first, with no gap between rows and undefined pixels. Host
+ * memory needs no context. Pinned memory is plain host memory on a context with no GPU. */
 FSC_API fsc_status fsc_frame_create(fsc_context *context, int width, int height, fsc_memory memory,
                                     fsc_frame *frame, fsc_error *error);
-/* Frees what fsc_frame_create allocated and zeroes the struct; a zeroed frame is left alone.
+FSC_API fsc_status fsc_frame_create_as(fsc_context *context, int width, int height,
+                                       fsc_format format, fsc_memory memory, fsc_frame *frame,
+                                       fsc_error *error);
+/* Frees what either of those allocated and zeroes the struct; a zeroed frame is left alone.
  * Any thread may call it, before or after the context's end. */
 FSC_API void fsc_frame_destroy(fsc_frame *frame);
 
@@ -70,26 +73,53 @@ typedef struct fsc_run_options {
      * FSC_ERROR_CANCELLED, and the destination's pixels are undefined. */
     bool (*cancelled)(void *data);
     void *cancel_data;
+    fsc_units source_units;
+    /* The destination's nominal range, to which the result's is scaled. Zeroed, it is the result's
+     * own if the two have one type of sample, and else the usual one. */
+    fsc_range destination_range;
 } fsc_run_options;
 
 /* Filters `source` into `destination`, of the same size, and gives it the source's `opaque` flag.
  * The two may differ in stride, origin and memory, and may be the same pixels or overlap.
+ * Filtering is at the source's depth, and the result is then given the destination's format: scaled
+ * as by `convert` for another type of sample, its luma for grey, and with any alpha dropped where
+ * there is no place for it.
  * A NULL chain copies, which is how frames are uploaded and read back. `options` may be NULL. */
 FSC_API fsc_status fsc_run(fsc_context *context, const fsc_chain *chain, const fsc_frame *source,
                            fsc_frame *destination, const fsc_run_options *options,
                            fsc_error *error);
 
+/* What a run would give. `format` holds it exactly: grey if it is grey and opaque, or else RGBA. */
+typedef struct fsc_result {
+    size_t size; /* set by the caller */
+    int width;
+    int height;
+    fsc_format format;
+    fsc_units units; /* with its range always stated */
+    bool opaque;
+} fsc_result;
+
+/* Looks at no pixels, and `source` need have none. `chain` and `options` may be NULL. */
+FSC_API fsc_status fsc_describe_result(const fsc_chain *chain, const fsc_frame *source,
+                                       const fsc_run_options *options, fsc_result *result,
+                                       fsc_error *error);
+
 typedef struct fsc_pass_summary {
     uint64_t stages; /* bit N is set if the pass does stage N's work, or some of it */
-    bool reads_grey; /* one byte a pixel, in place of four */
+    bool reads_grey; /* one sample a pixel, in place of four */
     bool writes_grey;
 } fsc_pass_summary;
 
-/* Says how a chain is fused into passes over an opaque or a transparent frame. Writes at most
+/* Says how a chain is fused into passes over an opaque or a transparent RGBA8 frame. Writes at most
  * `capacity` summaries, and sets `count` to the number of passes. */
 FSC_API fsc_status fsc_explain(fsc_context *context, const fsc_chain *chain, bool opaque,
                                fsc_pass_summary *passes, int capacity, int *count,
                                fsc_error *error);
+/* The same for a run between frames like these, which need have no pixels. */
+FSC_API fsc_status fsc_explain_run(fsc_context *context, const fsc_chain *chain,
+                                   const fsc_frame *source, const fsc_frame *destination,
+                                   const fsc_run_options *options, fsc_pass_summary *passes,
+                                   int capacity, int *count, fsc_error *error);
 
 FSC_END_DECLARATIONS
 #endif

@@ -16,6 +16,15 @@ typedef enum fsc_parameter_type {
     FSC_PARAMETER_MATRIX = 4   /* starts as the 1x1 identity; the range holds for each number */
 } fsc_parameter_type;
 
+/* How a number relates to an image's values, so that a host can show it in the image's own units.
+ */
+typedef enum fsc_parameter_scale {
+    FSC_SCALE_NONE = 0,
+    FSC_SCALE_LEVEL = 1,      /* 0 is black and 255 is white, at any depth */
+    FSC_SCALE_DIFFERENCE = 2, /* between levels: 255 is white - black */
+    FSC_SCALE_OWN_UNITS = 3   /* one of the image's values, so its limits are a float's */
+} fsc_parameter_scale;
+
 typedef struct fsc_parameter {
     const char *name;
     const char *help;
@@ -25,6 +34,7 @@ typedef struct fsc_parameter {
     double maximum;
     double step;                /* what one key press adds */
     const char *const *choices; /* ends with NULL; NULL unless a choice */
+    fsc_parameter_scale scale;
 } fsc_parameter;
 
 typedef enum fsc_filter_kind {

@@ -12,5 +12,6 @@
 #include <filterscope/gl.h>
 #include <filterscope/handover.h>
 #include <filterscope/measure.h>
+#include <filterscope/samples.h>
 
 #endif

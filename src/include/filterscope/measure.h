@@ -19,6 +19,19 @@ typedef struct fsc_histogram {
 /* Counts a frame where it is: from CUDA memory only the counts are read back. */
 FSC_API fsc_status fsc_frame_histogram(fsc_context *context, const fsc_frame *frame,
                                        fsc_histogram *histogram, fsc_error *error);
+/* The same with the 256 bins spread evenly over the range in `units`, which may be NULL: the first
+ * is centred on black and the last on white, and those two take what lies beyond. NaN, infinity and
+ * `no_data` are left out. */
+FSC_API fsc_status fsc_frame_histogram_in(fsc_context *context, const fsc_frame *frame,
+                                          const fsc_units *units, fsc_histogram *histogram,
+                                          fsc_error *error);
+
+/* Two percentiles, from 0 to 100, of a frame's colour samples, as `normalize` finds them: 0 and 100
+ * give the least and the greatest. NaN, infinity and `no_data` are left out, and if nothing else is
+ * there both are 0. `units` may be NULL. */
+FSC_API fsc_status fsc_frame_percentiles(fsc_context *context, const fsc_frame *frame,
+                                         const fsc_units *units, double low, double high,
+                                         fsc_range *found, fsc_error *error);
 
 /* Marks in the context's own queue of work. On one GPU they are CUDA events, so asynchronous runs
  * can be timed back to back; on the CPU and on several devices they read the clock. */
