@@ -6,6 +6,7 @@
 
 #include <filterscope/error.h>
 #include <filterscope/filter.h>
+#include <filterscope/samples.h>
 
 FSC_BEGIN_DECLARATIONS
 
