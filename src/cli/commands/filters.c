@@ -8,6 +8,13 @@ enum { HELP_COLUMN = 16 };
 
 static const char *const kinds[] = {"per-pixel", "neighbourhood", "whole-frame"};
 static const char *const types[] = {"integer", "real", "boolean", "choice", "matrix"};
+static const struct {
+    const char *name; /* in JSON */
+    const char *words;
+} scales[] = {[FSC_SCALE_NONE] = {"none", ""},
+              [FSC_SCALE_LEVEL] = {"level", "; a level: 255 is white at any depth"},
+              [FSC_SCALE_DIFFERENCE] = {"difference", "; in levels: 255 spans black to white"},
+              [FSC_SCALE_OWN_UNITS] = {"own-units", "in the image's own units"}};
 
 static void print_values(const fsc_parameter *parameter)
 {
@@ -22,10 +29,12 @@ static void print_values(const fsc_parameter *parameter)
     } else if (parameter->type == FSC_PARAMETER_MATRIX) {
         printf("1 (rows such as '1 2 1/2 4 2/1 2 1', %g to %g)\n", parameter->minimum,
                parameter->maximum);
+    } else if (parameter->scale == FSC_SCALE_OWN_UNITS) {
+        printf("%g (%s)\n", parameter->initial, scales[parameter->scale].words);
     } else {
-        printf("%g (%s%.15g to %.15g)\n", parameter->initial,
+        printf("%g (%s%.15g to %.15g%s)\n", parameter->initial,
                parameter->type == FSC_PARAMETER_INTEGER ? "whole, " : "", parameter->minimum,
-               parameter->maximum);
+               parameter->maximum, scales[parameter->scale].words);
     }
 }
 
@@ -59,6 +68,7 @@ static void write_parameter(cJSON *json, const fsc_parameter *parameter)
     json_add_text(json, "name", parameter->name);
     json_add_text(json, "help", parameter->help);
     json_add_text(json, "type", types[parameter->type]);
+    json_add_text(json, "scale", scales[parameter->scale].name);
     write_initial(json, parameter);
     if (parameter->type == FSC_PARAMETER_CHOICE) {
         cJSON *choices = cJSON_AddArrayToObject(json, "choices");
@@ -158,8 +168,8 @@ const command filters_command = {
     .name = "filters",
     .operands = "[NAME...]",
     .summary = "list the filters and their parameters",
-    .description = "Lists every filter, or those named, with each parameter's default and range. "
-                   "Any stage also takes enabled=false.",
+    .description = "Lists every filter, or those named, with each parameter's default, range "
+                   "and scale. Any stage also takes enabled=false.",
     .examples = "filterscope filters canny\n"
                 "filterscope filters --schema > config.schema.json\n",
     .options = options,

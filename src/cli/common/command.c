@@ -30,6 +30,12 @@ static const option route_options[] = {
     {0}};
 static const option stored_options[] = {
     {"as-stored", 0, NULL, "ignore an image's EXIF orientation and ICC profile", false}, {0}};
+static const option white_options[] = {
+    {"white", 0, "N",
+     "take an image's values to run from 0 to N, such as 4095 for a 12-bit camera's 16-bit files "
+     "(default: the range of its type)",
+     false},
+    {0}};
 static const option help_options[] = {{"help", 'h', NULL, "show this help", false}, {0}};
 
 void command_list_options(const command *chosen, const option *tables[COMMAND_MOST_TABLES])
@@ -40,7 +46,8 @@ void command_list_options(const command *chosen, const option *tables[COMMAND_MO
     } shared[] = {{COMMAND_TAKES_CHAIN | COMMAND_NEEDS_CHAIN, chain_options},
                   {COMMAND_TAKES_DEVICE, device_options},
                   {COMMAND_TAKES_ROUTE, route_options},
-                  {COMMAND_TAKES_AS_STORED, stored_options}};
+                  {COMMAND_TAKES_AS_STORED, stored_options},
+                  {COMMAND_TAKES_WHITE, white_options}};
     if (chosen->options) {
         *tables++ = chosen->options;
     }
@@ -87,6 +94,10 @@ fsc_status command_run(const command *chosen, const arguments *given, fsc_error 
     }
     int route = 0;
     fsc_status status = arguments_choice(given, "route", routes, &route, error);
+    double white = 0;
+    if (status == FSC_OK) {
+        status = arguments_real(given, "white", 1e-30, 1e30, &white, error);
+    }
     const char *devices = arguments_text(given, "device");
     const invocation call = {.arguments = *given,
                              .chain_request = {.config_path = arguments_text(given, "config"),
@@ -95,7 +106,8 @@ fsc_status command_run(const command *chosen, const arguments *given, fsc_error 
                                                .spec_count = spec_count},
                              .devices = devices ? devices : "auto",
                              .route = routes[route],
-                             .as_stored = arguments_has(given, "as-stored")};
+                             .as_stored = arguments_has(given, "as-stored"),
+                             .white = (float)white};
     if (status == FSC_OK) {
         status = check_line(chosen, &call, error);
     }

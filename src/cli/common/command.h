@@ -15,7 +15,8 @@ enum {
     COMMAND_TAKES_DEVICE = 1 << 2,    /* --device */
     COMMAND_TAKES_ROUTE = 1 << 3,     /* --route */
     COMMAND_TAKES_AS_STORED = 1 << 4, /* --as-stored */
-    COMMAND_LISTS_CHAINS = 1 << 5     /* the chains of -c stay in use when -f is given */
+    COMMAND_LISTS_CHAINS = 1 << 5,    /* the chains of -c stay in use when -f is given */
+    COMMAND_TAKES_WHITE = 1 << 6      /* --white */
 };
 
 /* The command line, with the shared options checked and resolved. */
@@ -25,6 +26,7 @@ typedef struct invocation {
     const char *devices; /* for fsc_context_options; "auto" unless given */
     const char *route;   /* "auto", "interop" or "staged" */
     bool as_stored;
+    float white; /* 0 unless given; it makes an image's nominal range 0 to this */
 } invocation;
 
 typedef struct command {
@@ -42,7 +44,7 @@ typedef struct command {
     fsc_status (*run)(const invocation *call, fsc_error *error);
 } command;
 
-enum { COMMAND_MOST_TABLES = 8 };
+enum { COMMAND_MOST_TABLES = 9 };
 
 /* Lists the command's own options, the shared ones that it takes and --help, and then NULL. */
 void command_list_options(const command *chosen, const option *tables[COMMAND_MOST_TABLES]);
