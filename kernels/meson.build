@@ -1,4 +1,5 @@
-# Tuned CUDA code. FOLDER/tuned.cu takes the place of that folder's definition.
+# Tuned CUDA code. FOLDER/tuned.cu takes the place of that folder's definition on 8 bits, and
+# FOLDER/deep.cu on other formats.
 tuned_cuda = [
   'adaptive_threshold/tuned.cu',
   'bilateral/tuned.cu',

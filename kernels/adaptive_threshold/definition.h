@@ -31,6 +31,6 @@ FUNCTION void run_step(const operands *in, GLOBAL const settings *given, int ste
 FUNCTION pixel filter(const operands *in, GLOBAL const settings *given, int x, int y)
 {
     const pixel here = inside(&in->source, x, y);
-    const float limit = mean_of_square(in, square_of(given), x, y).r - (float)given->offset;
+    const float limit = mean_of_square(in, square_of(given), x, y).r - given->offset;
     return black_or_white(in, luma(&in->source, here) > limit, here.a);
 }

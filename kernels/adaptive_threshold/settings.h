@@ -4,10 +4,9 @@
 
 #include "base/format.h"
 
-/* The filter's parameters, in order. */
 typedef struct fsc_adaptive_settings {
     int radius;
-    int offset;
+    float offset; /* in the image's own units, and whole for whole samples */
 } fsc_adaptive_settings;
 
 #endif

@@ -13,7 +13,7 @@ int launch_adaptive(const fsc_cuda_job *job)
     filter.radius = settings.radius;
     filter.border = FSC_BORDER_REPLICATE;
     filter.finish = Finish::Threshold;
-    filter.offset = settings.offset;
+    filter.offset = static_cast<int>(settings.offset);
     return launch_separable(job, filter);
 }
 

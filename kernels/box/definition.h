@@ -1,7 +1,8 @@
 /* box, to blur or denoise
  *
  * The rounded mean of a square of side `2·radius + 1`: `(sum + area/2) / area` in each iteration.
- * Above radius 7, a larger square costs little more.
+ * Above radius 7, a larger square costs little more. Floats are not rounded, and devices agree on
+ * them to one part in a million of the square's mean magnitude.
  *
  * OpenCV: `blur(src, (side, side))`. Above radius 81 that is rarely 1 off, so the export divides
  * the sums of `boxFilter` itself.
@@ -34,5 +35,5 @@ FUNCTION void run_step(const operands *in, GLOBAL const settings *given, int ste
 FUNCTION pixel filter(const operands *in, GLOBAL const settings *given, int x, int y)
 {
     const pixel mean = mean_of_square(in, square_of(given), x, y);
-    return given->unpremultiply ? unpremultiplied(mean) : mean;
+    return given->unpremultiply ? unpremultiplied(&in->source, mean) : mean;
 }

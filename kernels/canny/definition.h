@@ -22,10 +22,11 @@ enum { STRONG = 0 };
 
 enum { FIND_RIDGES, JOIN_NEIGHBOURS };
 
+/* Doubles hold the products of 16-bit gradients exactly. */
 typedef struct gradient {
-    int across;
-    int down;
-    int size; /* squared for L2, as the thresholds are */
+    double across;
+    double down;
+    double size; /* squared for L2, as the thresholds are */
 } gradient;
 
 FUNCTION bool is_inside(const image *source, int x, int y)
@@ -37,9 +38,9 @@ FUNCTION bool is_inside(const image *source, int x, int y)
 FUNCTION gradient gradient_at(const image *source, int x, int y, bool l2)
 {
     const derivatives slope = derivatives_at(source, x, y, FSC_BORDER_REPLICATE, true);
-    const int across = (int)slope.across.r;
-    const int down = (int)slope.down.r;
-    const int size = l2 ? across * across + down * down : (int)(abs(across) + abs(down));
+    const double across = slope.across.r;
+    const double down = slope.down.r;
+    const double size = l2 ? across * across + down * down : fabs(across) + fabs(down);
     const gradient found = {across, down, is_inside(source, x, y) ? size : 0};
     return found;
 }
@@ -48,15 +49,15 @@ FUNCTION gradient gradient_at(const image *source, int x, int y, bool l2)
  * being rounded to 45 degrees. Of two equal pixels in a row or a column, the first is the ridge. */
 FUNCTION bool is_ridge(const image *source, int x, int y, gradient here, bool l2)
 {
-    const int run = (int)abs(here.across);
-    const int rise = (int)abs(here.down) << FSC_CANNY_SHIFT;
+    const double run = fabs(here.across);
+    const double rise = fabs(here.down) * (1 << FSC_CANNY_SHIFT);
     const bool level = rise < run * FSC_CANNY_TAN_22;
     const bool upright = rise > run * (FSC_CANNY_TAN_22 + (2 << FSC_CANNY_SHIFT)); /* tan 67.5 */
     const int diagonal = (here.across < 0) == (here.down < 0) ? 1 : -1;
     const int dx = level ? 1 : (upright ? 0 : diagonal);
     const int dy = level ? 0 : 1;
-    const int before = gradient_at(source, x - dx, y - dy, l2).size;
-    const int after = gradient_at(source, x + dx, y + dy, l2).size;
+    const double before = gradient_at(source, x - dx, y - dy, l2).size;
+    const double after = gradient_at(source, x + dx, y + dy, l2).size;
     return here.size > before && (level || upright ? here.size >= after : here.size > after);
 }
 
@@ -86,7 +87,9 @@ FUNCTION void run_step(const operands *in, GLOBAL const settings *given, int ste
     const uint32_t node = node_of(&in->source, x, y);
     if (step == FIND_RIDGES) {
         const gradient here = gradient_at(&in->source, x, y, given->l2);
-        const bool ridge = here.size > given->low && is_ridge(&in->source, x, y, here, given->l2);
+        const bool ridge = here.size > given->low &&
+                           !isnan(luma(&in->source, inside(&in->source, x, y))) &&
+                           is_ridge(&in->source, x, y, here, given->l2);
         parents[node] = !ridge ? NOT_ON_RIDGE : (here.size > given->high ? (uint32_t)STRONG : node);
         return;
     }

@@ -7,10 +7,11 @@
 /* tan(22.5 degrees), in fixed point. */
 enum { FSC_CANNY_TAN_22 = 13573, FSC_CANNY_SHIFT = 15 };
 
-/* Thresholds are in order, and squared for L2. */
+/* Thresholds are in the image's own units, in order, squared for L2, and whole for whole samples.
+ */
 typedef struct fsc_canny_settings {
-    int low;
-    int high;
+    double low;
+    double high;
     bool l2;
 } fsc_canny_settings;
 

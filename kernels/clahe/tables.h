@@ -13,35 +13,50 @@ typedef struct fsc_clahe_grid {
     float per_row;
 } fsc_clahe_grid;
 
+/* The most that a bin keeps, in a tile of `area` pixels. */
+FSC_SHARED uint32_t fsc_clahe_limit(double clip, uint32_t area, uint32_t bins)
+{
+    return clip > 0 ? (uint32_t)fmin(fmax(clip * area / bins, 1.0), (double)area) : UINT32_MAX;
+}
+
+/* For 8 bits. */
 FSC_SHARED fsc_clahe_grid fsc_clahe_grid_for(int width, int height, int tiles, double clip)
 {
     const fsc_tiling tiling = fsc_tiling_for(width, height, tiles);
     const int area = tiling.tile_width * tiling.tile_height;
-    const uint32_t limit = (uint32_t)fsc_max((int)(clip * area / 256), 1);
-    const fsc_clahe_grid grid = {tiling, clip > 0 ? limit : UINT32_MAX, 255.0F / (float)area,
-                                 1.0F / (float)tiling.tile_width, 1.0F / (float)tiling.tile_height};
+    const fsc_clahe_grid grid = {tiling, fsc_clahe_limit(clip, (uint32_t)area, FSC_LEVELS),
+                                 255.0F / (float)area, 1.0F / (float)tiling.tile_width,
+                                 1.0F / (float)tiling.tile_height};
     return grid;
 }
 
 /* A bin's count after clipping, where `excess` is what all of the tile's bins lost. */
-FSC_SHARED uint32_t fsc_clahe_bin(uint32_t level, uint32_t count, uint32_t limit, uint32_t excess)
+FSC_SHARED uint32_t fsc_clahe_bin(uint32_t level, uint32_t bins, uint32_t count, uint32_t limit,
+                                  uint32_t excess)
 {
-    const uint32_t rest = excess % 256;
-    const uint32_t step = rest ? 256 / rest : 1;
-    return (count < limit ? count : limit) + excess / 256 +
+    const uint32_t rest = excess % bins;
+    const uint32_t step = rest ? bins / rest : 1;
+    return (count < limit ? count : limit) + excess / bins +
            (level % step == 0 && level / step < rest);
+}
+
+FSC_SHARED uint32_t fsc_clahe_excess(FSC_GLOBAL const uint32_t *counts, uint32_t bins,
+                                     uint32_t limit)
+{
+    uint32_t excess = 0;
+    for (uint32_t level = 0; level < bins; level++) {
+        excess += counts[level] > limit ? counts[level] - limit : 0;
+    }
+    return excess;
 }
 
 FSC_SHARED void fsc_clahe_table(FSC_GLOBAL const uint32_t *counts, fsc_clahe_grid grid,
                                 FSC_GLOBAL uint8_t *table)
 {
-    uint32_t excess = 0;
+    const uint32_t excess = fsc_clahe_excess(counts, FSC_LEVELS, grid.limit);
     uint32_t up_to = 0;
-    for (int level = 0; level < FSC_LEVELS; level++) {
-        excess += counts[level] > grid.limit ? counts[level] - grid.limit : 0;
-    }
     for (uint32_t level = 0; level < FSC_LEVELS; level++) {
-        up_to += fsc_clahe_bin(level, counts[level], grid.limit, excess);
+        up_to += fsc_clahe_bin(level, FSC_LEVELS, counts[level], grid.limit, excess);
         table[level] = fsc_round_to_byte((float)up_to * grid.scale);
     }
 }
@@ -69,12 +84,11 @@ FSC_SHARED float fsc_clahe_mix(float first, float second, float share)
 }
 
 /* Columns are mixed first, then rows. */
-FSC_SHARED uint8_t fsc_clahe_blend(float top_left, float top_right, float bottom_left,
-                                   float bottom_right, float right_share, float bottom_share)
+FSC_SHARED float fsc_clahe_blend(float top_left, float top_right, float bottom_left,
+                                 float bottom_right, float right_share, float bottom_share)
 {
-    return fsc_round_to_byte(fsc_clahe_mix(fsc_clahe_mix(top_left, top_right, right_share),
-                                           fsc_clahe_mix(bottom_left, bottom_right, right_share),
-                                           bottom_share));
+    return fsc_clahe_mix(fsc_clahe_mix(top_left, top_right, right_share),
+                         fsc_clahe_mix(bottom_left, bottom_right, right_share), bottom_share);
 }
 
 #endif

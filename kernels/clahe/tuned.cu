@@ -16,9 +16,10 @@ struct ClaheWork : TableWork {
         const auto entry = [&](int across, int down) {
             return float_of(tables[(down * tiling.tiles + across) * LEVELS + level], 0);
         };
-        return fsc_clahe_blend(entry(column.first, row.first), entry(column.second, row.first),
-                               entry(column.first, row.second), entry(column.second, row.second),
-                               column.share, row.share);
+        return fsc_round_to_byte(
+            fsc_clahe_blend(entry(column.first, row.first), entry(column.second, row.first),
+                            entry(column.first, row.second), entry(column.second, row.second),
+                            column.share, row.share));
     }
 };
 
@@ -28,7 +29,7 @@ __global__ __launch_bounds__(LEVELS) void build_table(const ClaheWork work)
     const uint32_t level = threadIdx.x;
     const uint32_t count = work.counts[blockIdx.x * LEVELS + level];
     running_total(count - min(count, work.grid.limit), sums);
-    const uint32_t bin = fsc_clahe_bin(level, count, work.grid.limit, sums[LEVELS - 1]);
+    const uint32_t bin = fsc_clahe_bin(level, LEVELS, count, work.grid.limit, sums[LEVELS - 1]);
     work.tables[blockIdx.x * LEVELS + level] =
         fsc_round_to_byte(static_cast<float>(running_total(bin, sums)) * work.grid.scale);
 }

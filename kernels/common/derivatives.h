@@ -12,19 +12,37 @@ typedef struct derivatives {
     pixel down;
 } derivatives;
 
+/* Each row's difference and smoothing, and then the column's. Float sums depend on their order, so
+ * tuned code must keep this one. */
+FUNCTION pixel difference(pixel before, pixel after)
+{
+    return rgba(after.r - before.r, after.g - before.g, after.b - before.b, 0);
+}
+
+FUNCTION pixel smoothed(pixel before, pixel middle, pixel after)
+{
+    return rgba((before.r + after.r) + (middle.r + middle.r),
+                (before.g + after.g) + (middle.g + middle.g),
+                (before.b + after.b) + (middle.b + middle.b), 0);
+}
+
 /* Of each colour or, if `of_luma`, of the luma in all three. */
 FUNCTION derivatives derivatives_at(const image *source, int x, int y, fsc_border border,
                                     bool of_luma)
 {
-    derivatives found = {{0, 0, 0, 0}, {0, 0, 0, 0}};
-    for (int dy = -1; dy <= 1; dy++) {
-        for (int dx = -1; dx <= 1; dx++) {
-            const pixel stored = at(source, x + dx, y + dy, border);
-            const pixel value = of_luma ? grey(luma(source, stored), 0) : stored;
-            found.across = add_scaled(found.across, value, (float)(dy == 0 ? 2 * dx : dx));
-            found.down = add_scaled(found.down, value, (float)(dx == 0 ? 2 * dy : dy));
+    pixel differences[3];
+    pixel smoothings[3];
+    for (int row = 0; row < 3; row++) {
+        pixel values[3];
+        for (int column = 0; column < 3; column++) {
+            const pixel stored = at(source, x + column - 1, y + row - 1, border);
+            values[column] = of_luma ? grey(luma(source, stored), 0) : stored;
         }
+        differences[row] = difference(values[0], values[2]);
+        smoothings[row] = smoothed(values[0], values[1], values[2]);
     }
+    const derivatives found = {smoothed(differences[0], differences[1], differences[2]),
+                               difference(smoothings[0], smoothings[2])};
     return found;
 }
 

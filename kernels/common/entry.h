@@ -21,9 +21,25 @@ static inline image image_of(const fsc_plane *plane, const fsc_point *point,
                              const fsc_point *device_point)
 {
     const bool fused = point && !fsc_point_is_identity(point);
-    const image made = {plane->width,       plane->height, plane->range.black,
-                        plane->range.white, plane->pixels, plane->stride,
-                        plane->channels,    plane->sample, fused ? device_point : NULL};
+    const fsc_units *units = &plane->units;
+    const ptrdiff_t step = fsc_layout_is_planar(plane->layout) ? plane->channel_stride
+                                                               : fsc_sample_bytes(plane->sample);
+    const ptrdiff_t red =
+        plane->layout == FSC_LAYOUT_BGR || plane->layout == FSC_LAYOUT_BGRA ? 2 * step : 0;
+    const image made = {plane->width,
+                        plane->height,
+                        units->range.black,
+                        units->range.white,
+                        fsc_sample_full(plane->sample),
+                        plane->sample,
+                        units->has_no_data ? units->no_data : NAN,
+                        units->linear,
+                        plane->pixels,
+                        plane->stride,
+                        fsc_pixel_bytes(plane->layout, plane->sample),
+                        plane->channels,
+                        {red, step, 2 * step - red, 3 * step},
+                        fused ? device_point : NULL};
     return made;
 }
 
@@ -45,7 +61,7 @@ FUNCTION void run_item(const operands *in, const settings *given, int step, int 
     }
 #endif
     (void)step;
-    put(&in->result, x, y, filter(in, given, x, y));
+    put(in, x, y, filter(in, given, x, y));
 }
 
 #endif

@@ -40,7 +40,7 @@
 #define shared_swap __sync_val_compare_and_swap
 #endif
 
-/* In the image's own units. A grey image's has R = G = B and a white alpha. */
+/* In the image's own units. A grey image's has R = G = B. Alpha is full if the image has none. */
 typedef struct pixel {
     float r, g, b, a;
 } pixel;
@@ -50,11 +50,16 @@ typedef struct image {
     int height;
     float black; /* the nominal range */
     float white;
+    float full; /* the alpha of an opaque pixel */
+    fsc_sample sample;
+    float no_data; /* NaN if there is none */
+    bool linear;
     /* For `at` and `put` alone. */
     GLOBAL uint8_t *pixels;
     ptrdiff_t stride;
+    int pixel_bytes;
     int channels;
-    fsc_sample sample;
+    ptrdiff_t offsets[4];          /* of R, G, B and A, from a pixel's start */
     GLOBAL const fsc_point *point; /* stages that were fused into the load or store, or 0 */
 } image;
 
@@ -76,6 +81,31 @@ FUNCTION pixel grey(float level, float alpha)
     return rgba(level, level, level, alpha);
 }
 
+FUNCTION bool has_whole_samples(const image *of)
+{
+    return of->sample != FSC_SAMPLE_F32;
+}
+
+/* Whether statistics count a value. */
+FUNCTION bool is_data(const image *of, float value)
+{
+    return isfinite(value) && value != of->no_data;
+}
+
+/* `value` held to 0..1. NaN stays. */
+FUNCTION double clamped_share(double value)
+{
+    return value < 0 ? 0 : (value > 1 ? 1 : value);
+}
+
+/* The value that lies `share` of the way from black to white. It is rounded here for whole samples,
+ * since a float on the way would round it twice. */
+FUNCTION float in_range_of(const image *of, double share)
+{
+    const double value = of->black + ((double)of->white - of->black) * share;
+    return (float)(has_whole_samples(of) ? rint(value) : value);
+}
+
 /* A mask's pixel. */
 FUNCTION pixel black_or_white(const operands *in, bool white, float alpha)
 {
@@ -92,11 +122,13 @@ FUNCTION pixel add_scaled(pixel sum, pixel value, float weight)
 /* Whole for whole samples. A grey pixel's is its own level, which a sum of floats might miss. */
 FUNCTION float luma(const image *from, pixel value)
 {
-    if (from->sample != FSC_SAMPLE_F32) {
+    if (has_whole_samples(from)) {
         return (float)fsc_luma((uint32_t)value.r, (uint32_t)value.g, (uint32_t)value.b);
     }
-    const float sum = FSC_LUMA_RED * value.r + FSC_LUMA_GREEN * value.g + FSC_LUMA_BLUE * value.b;
-    return value.r == value.g && value.g == value.b ? value.r : sum / (1 << FSC_LUMA_SHIFT);
+    const float unit = 1.0F / (1 << FSC_LUMA_SHIFT);
+    const float sum = FSC_LUMA_RED * unit * value.r + FSC_LUMA_GREEN * unit * value.g +
+                      FSC_LUMA_BLUE * unit * value.b;
+    return value.r == value.g && value.g == value.b ? value.r : sum;
 }
 
 FUNCTION pixel through_point(const image *owner, pixel value)
@@ -113,24 +145,30 @@ FUNCTION pixel through_point(const image *owner, pixel value)
     return value;
 }
 
-FUNCTION float read_sample(GLOBAL const uint8_t *row, fsc_sample sample, int index)
+FUNCTION float read_sample(const image *from, GLOBAL const uint8_t *start, int channel)
 {
-    if (sample == FSC_SAMPLE_F32) {
-        return ((GLOBAL const float *)row)[index];
+    GLOBAL const uint8_t *place = start + from->offsets[channel];
+    if (from->sample == FSC_SAMPLE_F32) {
+        return *(GLOBAL const float *)place;
     }
-    return sample == FSC_SAMPLE_U8 ? row[index] : ((GLOBAL const uint16_t *)row)[index];
+    return from->sample == FSC_SAMPLE_U8 ? *place : *(GLOBAL const uint16_t *)place;
+}
+
+FUNCTION GLOBAL uint8_t *start_of_pixel(const image *of, int x, int y)
+{
+    return of->pixels + y * of->stride + (ptrdiff_t)x * of->pixel_bytes;
 }
 
 /* The pixel at x, y, which must be inside the image. */
 FUNCTION pixel inside(const image *from, int x, int y)
 {
-    GLOBAL const uint8_t *row = from->pixels + y * from->stride;
-    const fsc_sample sample = from->sample;
-    const pixel value =
-        from->channels == 1
-            ? grey(read_sample(row, sample, x), from->white)
-            : rgba(read_sample(row, sample, 4 * x), read_sample(row, sample, 4 * x + 1),
-                   read_sample(row, sample, 4 * x + 2), read_sample(row, sample, 4 * x + 3));
+    GLOBAL const uint8_t *start = start_of_pixel(from, x, y);
+    pixel value = grey(read_sample(from, start, 0), from->full);
+    if (from->channels > 1) {
+        value.g = read_sample(from, start, 1);
+        value.b = read_sample(from, start, 2);
+        value.a = from->channels == 4 ? read_sample(from, start, 3) : value.a;
+    }
     return from->point ? through_point(from, value) : value;
 }
 
@@ -158,37 +196,45 @@ FUNCTION fsc_schedule no_steps(void)
     return none;
 }
 
-/* Whole samples are clamped to their type, and rounded with ties to even. */
-FUNCTION float storable(fsc_sample sample, float value)
+/* Whole samples are clamped to their type and rounded with ties to even, and NaN becomes 0. */
+FUNCTION float storable(const image *to, float value)
 {
-    const float most = sample == FSC_SAMPLE_U8 ? 255.0F : 65535.0F;
-    return sample == FSC_SAMPLE_F32 ? value : rintf(fminf(fmaxf(value, 0.0F), most));
+    if (has_whole_samples(to)) {
+        return rintf(value > 0 ? (value < to->full ? value : to->full) : 0);
+    }
+    return isnan(value) ? fsc_float_of_bits(FSC_NAN_BITS) : value;
 }
 
-FUNCTION void write_sample(GLOBAL uint8_t *row, fsc_sample sample, int index, float value)
+FUNCTION void write_sample(const image *to, GLOBAL uint8_t *start, int channel, float value)
 {
-    if (sample == FSC_SAMPLE_F32) {
-        ((GLOBAL float *)row)[index] = value;
-    } else if (sample == FSC_SAMPLE_U16) {
-        ((GLOBAL uint16_t *)row)[index] = (uint16_t)value;
+    GLOBAL uint8_t *place = start + to->offsets[channel];
+    if (to->sample == FSC_SAMPLE_F32) {
+        *(GLOBAL float *)place = value;
+    } else if (to->sample == FSC_SAMPLE_U16) {
+        *(GLOBAL uint16_t *)place = (uint16_t)value;
     } else {
-        row[index] = (uint8_t)value;
+        *place = (uint8_t)value;
     }
 }
 
-/* Stores what `filter` returned. A definition does not call this itself. */
-FUNCTION void put(const image *to, int x, int y, pixel value)
+/* Stores what `filter` returned, whose alpha is on the source's scale. A definition does not call
+ * this itself. */
+FUNCTION void put(const operands *in, int x, int y, pixel value)
 {
-    GLOBAL uint8_t *row = to->pixels + y * to->stride;
-    const fsc_sample sample = to->sample;
-    value = rgba(storable(sample, value.r), storable(sample, value.g), storable(sample, value.b),
-                 storable(sample, value.a));
+    const image *to = &in->result;
+    GLOBAL uint8_t *start = start_of_pixel(to, x, y);
+    const float alpha =
+        to->full == in->source.full ? value.a : value.a * to->full / in->source.full;
+    value = rgba(storable(to, value.r), storable(to, value.g), storable(to, value.b),
+                 storable(to, alpha));
     value = to->point ? through_point(to, value) : value;
-    write_sample(row, sample, x * to->channels, value.r);
+    write_sample(to, start, 0, value.r);
+    if (to->channels > 1) {
+        write_sample(to, start, 1, value.g);
+        write_sample(to, start, 2, value.b);
+    }
     if (to->channels == 4) {
-        write_sample(row, sample, 4 * x + 1, value.g);
-        write_sample(row, sample, 4 * x + 2, value.b);
-        write_sample(row, sample, 4 * x + 3, value.a);
+        write_sample(to, start, 3, value.a);
     }
 }
 

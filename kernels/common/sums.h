@@ -7,42 +7,72 @@
 
 typedef enum reading { AS_STORED, PREMULTIPLIED, AS_LUMA } reading;
 
-/* The pixel at (dx, dy) from the centre has the weight taps[radius + dx] * taps[radius + dy]. */
+/* The pixel at (dx, dy) from the centre has the weight weights[radius + dx] * weights[radius + dy].
+ */
 typedef struct square {
     int radius;
-    GLOBAL const uint8_t *taps; /* or 0, for weights that are all 1 */
+    GLOBAL const float *weights; /* or 0, for a plain mean */
     fsc_border border;
     reading read;
 } square;
 
+/* Along a row or a column. A weighted sum is rounded to a float at each term, in the order of the
+ * pixels, and tuned code must keep that order. On 8 bits both kinds are exact, as a plain sum is on
+ * 16. */
 typedef struct sums {
-    uint32_t r, g, b, a;
+    double r, g, b, a;
 } sums;
 
-FUNCTION sums add_weighted(sums total, sums value, square over, int offset)
+FUNCTION double add_term(double total, float value, square over, int offset)
 {
-    const uint32_t weight = over.taps ? over.taps[over.radius + offset] : 1;
-    const sums added = {total.r + weight * value.r, total.g + weight * value.g,
-                        total.b + weight * value.b, total.a + weight * value.a};
+    return over.weights ? fmaf(value, over.weights[over.radius + offset], (float)total)
+                        : total + value;
+}
+
+FUNCTION sums add_pixel(sums total, pixel value, square over, int offset)
+{
+    const sums added = {
+        add_term(total.r, value.r, over, offset), add_term(total.g, value.g, over, offset),
+        add_term(total.b, value.b, over, offset), add_term(total.a, value.a, over, offset)};
     return added;
 }
 
-FUNCTION sums read_term(const image *source, int x, int y, square over)
+/* `value * times / over`, with halves going up for whole samples. */
+FUNCTION float scaled_by(const image *of, float value, float times, float over)
 {
-    const pixel stored = at(source, x, y, over.border);
-    const pixel value = over.read == AS_LUMA ? grey(luma(source, stored), stored.a) : stored;
-    sums term = {(uint32_t)value.r, (uint32_t)value.g, (uint32_t)value.b, (uint32_t)value.a};
-    if (over.read == PREMULTIPLIED) {
-        term.r = fsc_premultiply(term.r, term.a);
-        term.g = fsc_premultiply(term.g, term.a);
-        term.b = fsc_premultiply(term.b, term.a);
+    if (!has_whole_samples(of)) {
+        return value * times / over;
     }
-    return term;
+    const uint32_t whole =
+        ((uint32_t)value * (uint32_t)times + (uint32_t)over / 2) / (uint32_t)over;
+    return (float)whole;
+}
+
+FUNCTION pixel colours_scaled_by(const image *of, pixel value, float times, float over)
+{
+    return times == over
+               ? value
+               : rgba(scaled_by(of, value.r, times, over), scaled_by(of, value.g, times, over),
+                      scaled_by(of, value.b, times, over), value.a);
+}
+
+FUNCTION pixel unpremultiplied(const image *of, pixel value)
+{
+    return value.a == 0 ? grey(0, 0) : colours_scaled_by(of, value, of->full, value.a);
+}
+
+FUNCTION pixel read_term(const image *source, int x, int y, square over)
+{
+    const pixel value = at(source, x, y, over.border);
+    if (over.read == PREMULTIPLIED) {
+        return colours_scaled_by(source, value, value.a, source->full);
+    }
+    return over.read == AS_LUMA ? grey(luma(source, value), value.a) : value;
 }
 
 FUNCTION fsc_schedule plan_row_sums(const operands *in)
 {
-    const fsc_schedule schedule = {pixel_count(&in->source) * sizeof(sums),
+    const fsc_schedule schedule = {pixel_count(&in->source) * sizeof(pixel),
                                    {{in->source.width, in->source.height}}};
     return schedule;
 }
@@ -51,33 +81,34 @@ FUNCTION void sum_row(const operands *in, square over, int x, int y)
 {
     sums total = {0, 0, 0, 0};
     for (int dx = -over.radius; dx <= over.radius; dx++) {
-        total = add_weighted(total, read_term(&in->source, x + dx, y, over), over, dx);
+        total = add_pixel(total, read_term(&in->source, x + dx, y, over), over, dx);
     }
-    ((GLOBAL sums *)in->workspace)[index_of(&in->source, x, y)] = total;
+    ((GLOBAL pixel *)in->workspace)[index_of(&in->source, x, y)] =
+        rgba((float)total.r, (float)total.g, (float)total.b, (float)total.a);
 }
 
-/* The sum over the square, divided by its weight and rounded, with halves going up. */
+/* Whole samples are rounded with halves going up, but for a weighted mean of 16 bits. */
+FUNCTION float mean_of_sum(const image *of, double total, square over)
+{
+    const int side = 2 * over.radius + 1;
+    const double mean = over.weights ? total : total / (side * side);
+    if (!has_whole_samples(of)) {
+        return (float)mean;
+    }
+    return (float)(over.weights && of->sample == FSC_SAMPLE_U16 ? rint(mean) : floor(mean + 0.5));
+}
+
 FUNCTION pixel mean_of_square(const operands *in, square over, int x, int y)
 {
-    GLOBAL const sums *rows = (GLOBAL const sums *)in->workspace;
+    const image *source = &in->source;
+    GLOBAL const pixel *rows = (GLOBAL const pixel *)in->workspace;
     sums total = {0, 0, 0, 0};
     for (int dy = -over.radius; dy <= over.radius; dy++) {
-        const int row = fsc_border_index(y + dy, in->source.height, over.border);
-        total = add_weighted(total, rows[index_of(&in->source, x, row)], over, dy);
+        const int row = fsc_border_index(y + dy, source->height, over.border);
+        total = add_pixel(total, rows[index_of(source, x, row)], over, dy);
     }
-    const uint32_t side = over.taps ? 256 : 2 * (uint32_t)over.radius + 1;
-    const uint32_t weight = side * side;
-    const sums mean = {(total.r + weight / 2) / weight, (total.g + weight / 2) / weight,
-                       (total.b + weight / 2) / weight, (total.a + weight / 2) / weight};
-    return rgba((float)mean.r, (float)mean.g, (float)mean.b, (float)mean.a);
-}
-
-FUNCTION pixel unpremultiplied(pixel value)
-{
-    const uint32_t alpha = (uint32_t)value.a;
-    return rgba((float)fsc_unpremultiply((uint32_t)value.r, alpha),
-                (float)fsc_unpremultiply((uint32_t)value.g, alpha),
-                (float)fsc_unpremultiply((uint32_t)value.b, alpha), value.a);
+    return rgba(mean_of_sum(source, total.r, over), mean_of_sum(source, total.g, over),
+                mean_of_sum(source, total.b, over), mean_of_sum(source, total.a, over));
 }
 
 #endif

@@ -1,8 +1,8 @@
 /* convolve, to sharpen
  *
- * `rint(bias + Σ kernel · src / divisor)` in float32, clamped to 0–255. The kernel is centred on
- * the pixel and is not flipped. With `-f`, numbers are separated by spaces and rows by `/`; in
- * JSON it is an array of rows.
+ * `bias + Σ kernel · src / divisor` in float32. The kernel is centred on the pixel and is not
+ * flipped. With `-f`, numbers are separated by spaces and rows by `/`; in JSON it is an array of
+ * rows.
  *
  * OpenCV: `filter2D(src, -1, kernel / divisor, delta=bias)`, within 1. Where divided weights run
  * to thousands and cancel, float32's rounding can part the two further.

@@ -6,7 +6,7 @@
 
 #define FSC_MAX_CONVOLVE_SIDE 15
 
-/* Taps are finite, and so is every sum. */
+/* Taps are finite, and so is every sum of whole samples. */
 typedef struct fsc_convolve_settings {
     int rows;
     int columns;

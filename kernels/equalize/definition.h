@@ -1,12 +1,12 @@
 /* equalize, to change tone
  *
- * Maps the luma by its cumulative histogram: `rint((cdf − h0) · 255 / (pixels − h0))`, where `h0`
- * is the count of the darkest level present. A flat image keeps its luma.
+ * Maps the luma by its cumulative histogram: `(cdf − h0) / (pixels − h0)` of the nominal range,
+ * where `h0` is the count of the darkest level present. A flat image keeps its luma.
  *
  * OpenCV: `equalizeHist(luma)`
  *
  * Example: `equalize` */
-#include "kernels/common/portable.h"
+#include "kernels/common/luma_bins.h"
 #include "kernels/equalize/table.h"
 
 #define HAS_STEPS
@@ -14,32 +14,45 @@
 typedef void settings;
 
 typedef struct findings {
-    uint32_t counts[256];
-    uint8_t table[256];
+    luma_histogram histogram; /* whose counts become running totals */
+    uint32_t first;
+    uint32_t total;
 } findings;
-
-enum { COUNT, MAKE_TABLE };
 
 FUNCTION fsc_schedule plan_steps(const operands *in, GLOBAL const settings *given)
 {
-    const fsc_schedule schedule = {sizeof(findings),
-                                   {{in->source.width, in->source.height}, {1, 1}}};
-    return schedule;
+    return plan_luma_histogram(&in->source, sizeof(findings));
 }
 
 FUNCTION void run_step(const operands *in, GLOBAL const settings *given, int step, int x, int y)
 {
     GLOBAL findings *found = (GLOBAL findings *)in->workspace;
-    if (step == COUNT) {
-        shared_add(found->counts + (int)luma(&in->source, inside(&in->source, x, y)), 1U);
-    } else {
-        fsc_equalize_table(found->counts, (uint32_t)pixel_count(&in->source), found->table);
+    if (step != AFTER_COUNTING) {
+        count_lumas(&in->source, &found->histogram, step, x, y);
+        return;
     }
+    uint32_t first = 0;
+    uint32_t total = 0;
+    for (int bin = 0; bin < bin_count(&in->source); bin++) {
+        total += found->histogram.counts[bin];
+        first = first > 0 ? first : total;
+        found->histogram.counts[bin] = total;
+    }
+    found->first = first;
+    found->total = total;
 }
 
 FUNCTION pixel filter(const operands *in, GLOBAL const settings *given, int x, int y)
 {
-    const pixel here = inside(&in->source, x, y);
-    return grey(((GLOBAL const findings *)in->workspace)->table[(int)luma(&in->source, here)],
+    GLOBAL const findings *found = (GLOBAL const findings *)in->workspace;
+    const image *source = &in->source;
+    const pixel here = inside(source, x, y);
+    const float level = luma(source, here);
+    if (found->first == found->total || isnan(level)) {
+        return grey(level, here.a);
+    }
+    const uint32_t up_to = found->histogram.counts[bin_of(source, &found->histogram.limits, level)];
+    return grey(source->black +
+                    fsc_equalized(up_to, found->first, found->total, source->white - source->black),
                 here.a);
 }

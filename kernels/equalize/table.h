@@ -4,14 +4,17 @@
 
 #include "base/arithmetic.h"
 
-/* `up_to` counts the pixels at or below `level`, and `first` those in the first occupied bin. */
+/* How far above black a bin goes, where white is `span` above it. `up_to` counts the pixels in or
+ * below that bin, and `first` those in the first occupied one, which must not be all. */
+FSC_SHARED float fsc_equalized(uint32_t up_to, uint32_t first, uint32_t total, float span)
+{
+    return up_to > first ? (float)(up_to - first) * (span / (float)(total - first)) : 0;
+}
+
 FSC_SHARED uint8_t fsc_equalize_entry(int level, uint32_t up_to, uint32_t first, uint32_t total)
 {
-    if (first == total) {
-        return (uint8_t)level;
-    }
-    const float scale = 255.0F / (float)(total - first);
-    return up_to > first ? fsc_round_to_byte((float)(up_to - first) * scale) : 0;
+    return first == total ? (uint8_t)level
+                          : fsc_round_to_byte(fsc_equalized(up_to, first, total, 255));
 }
 
 FSC_SHARED void fsc_equalize_table(FSC_GLOBAL const uint32_t *counts, uint32_t total,

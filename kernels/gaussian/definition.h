@@ -1,7 +1,8 @@
 /* gaussian, to blur or denoise
  *
- * `rint(6·sigma + 1) | 1` taps in each direction. They are scaled to sum to 256 and rounded from
- * the outside in, with the error carried along. The result is rounded once: `(sum + 32768) >> 16`.
+ * On 8 bits, `rint(6·sigma + 1) | 1` taps in each direction. They are scaled to sum to 256 and
+ * rounded from the outside in, with the error carried along. The result is rounded once:
+ * `(sum + 32768) >> 16`. Deeper samples have `rint(8·sigma + 1) | 1` taps of float32.
  *
  * OpenCV: `GaussianBlur(src, (0, 0), sigma)`
  *
@@ -15,7 +16,7 @@ typedef fsc_gaussian_settings settings;
 
 FUNCTION square square_of(GLOBAL const settings *given)
 {
-    const square over = {given->radius, given->taps, given->border, PREMULTIPLIED};
+    const square over = {given->radius, given->weights, given->border, PREMULTIPLIED};
     return over;
 }
 
@@ -31,5 +32,9 @@ FUNCTION void run_step(const operands *in, GLOBAL const settings *given, int ste
 
 FUNCTION pixel filter(const operands *in, GLOBAL const settings *given, int x, int y)
 {
-    return unpremultiplied(mean_of_square(in, square_of(given), x, y));
+    pixel mean = mean_of_square(in, square_of(given), x, y);
+    if (!has_whole_samples(&in->source)) {
+        mean.a /= given->blur_of_one; /* so that what was opaque stays exactly so */
+    }
+    return unpremultiplied(&in->source, mean);
 }

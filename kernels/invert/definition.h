@@ -1,6 +1,6 @@
 /* invert, to change tone
  *
- * `255 − v` for each colour.
+ * `black + white − v` for each colour.
  *
  * OpenCV: `bitwise_not(src)`
  *

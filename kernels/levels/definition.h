@@ -1,6 +1,6 @@
 /* levels, to change tone
  *
- * `rint(255 · clamp((v − black) / (white − black), 0, 1) ^ (1 / gamma))` for each colour.
+ * `clamp((v − black) / (white − black), 0, 1) ^ (1 / gamma)` of the nominal range, for each colour.
  *
  * OpenCV: `LUT(src, table)`
  *
@@ -10,14 +10,15 @@
 
 typedef fsc_levels_settings settings;
 
-FUNCTION float adjusted(float value, GLOBAL const settings *given)
+FUNCTION float adjusted(const operands *in, GLOBAL const settings *given, float value)
 {
-    const double share = (value - given->black) / (given->white - given->black);
-    return (float)rint(255 * pow(fmin(fmax(share, 0.0), 1.0), 1 / given->gamma));
+    const double share = clamped_share((value - given->black) / (given->white - given->black));
+    return in_range_of(&in->result, given->gamma == 1 ? share : pow(share, 1 / given->gamma));
 }
 
 FUNCTION pixel filter(const operands *in, GLOBAL const settings *given, int x, int y)
 {
     const pixel here = inside(&in->source, x, y);
-    return rgba(adjusted(here.r, given), adjusted(here.g, given), adjusted(here.b, given), here.a);
+    return rgba(adjusted(in, given, here.r), adjusted(in, given, here.g),
+                adjusted(in, given, here.b), here.a);
 }

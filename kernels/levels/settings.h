@@ -6,7 +6,7 @@
 
 typedef struct fsc_levels_settings {
     double gamma;
-    double black;
+    double black; /* in the image's own units */
     double white;
 } fsc_levels_settings;
 

@@ -1,6 +1,7 @@
 /* erode, to clean a mask
  *
- * Each colour's minimum within the shape, whose side is `2·radius + 1`.
+ * Each colour's minimum within the shape, whose side is `2·radius + 1`. NaN is passed over,
+ * unless the shape holds nothing else.
  *
  * OpenCV: `erode(src, getStructuringElement(shape, (side, side)))`
  *
@@ -38,7 +39,10 @@ typedef fsc_morphology_settings settings;
 
 FUNCTION float pick(float first, float second, bool erode)
 {
-    return (first < second) == erode ? first : second;
+    if (isnan(first) || isnan(second)) {
+        return isnan(first) ? second : first;
+    }
+    return (fsc_order_key(first) < fsc_order_key(second)) == erode ? first : second;
 }
 
 /* Each colour's minimum for an erosion, or its maximum, with the first pixel's alpha. */

@@ -285,7 +285,8 @@ struct Rounds {
         for (; covered[count - 1] > LARGEST_RECT_RADIUS; count++) {
             covered[count] = (covered[count - 1] + 1) / 3;
         }
-        between.channels = job.grey ? 1 : 4;
+        between.layout = job.grey ? FSC_LAYOUT_GREY : FSC_LAYOUT_RGBA;
+        between.channels = fsc_layout_channels(between.layout);
         between.stride = round_up(between.width * between.channels, 128);
         bytes = static_cast<size_t>(between.stride) * between.height;
         // The destination can hold the first of three, if it has the channels.

@@ -1,6 +1,6 @@
 /* sobel, to find edges
  *
- * `min(255, rint(hypot(gx, gy)))` of the 3×3 Sobel derivatives. One axis gives its absolute value.
+ * `hypot(gx, gy)` of the 3×3 Sobel derivatives. One axis gives its absolute value.
  *
  * OpenCV: `Sobel(src, CV_32F, 1, 0)` and `Sobel(src, CV_32F, 0, 1)`
  *

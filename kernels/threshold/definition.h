@@ -6,43 +6,43 @@
  * OpenCV: `threshold(luma, level, 255, THRESH_BINARY)`, with `THRESH_OTSU` if asked
  *
  * Example: `threshold=otsu=true` */
-#include "kernels/common/portable.h"
+#include "kernels/common/luma_bins.h"
 #include "kernels/threshold/otsu.h"
+#include "kernels/threshold/settings.h"
 
 #define HAS_STEPS
 
-typedef struct settings {
-    int level;
-    int otsu;
-} settings;
+typedef fsc_threshold_settings settings;
 
 typedef struct findings {
-    uint32_t counts[256];
-    int level;
+    luma_histogram histogram;
+    int last_black_bin;
 } findings;
-
-enum { COUNT, CHOOSE_LEVEL };
 
 FUNCTION fsc_schedule plan_steps(const operands *in, GLOBAL const settings *given)
 {
-    const fsc_schedule schedule = {sizeof(findings),
-                                   {{in->source.width, in->source.height}, {1, 1}}};
-    return given->otsu ? schedule : no_steps();
+    return given->otsu ? plan_luma_histogram(&in->source, sizeof(findings)) : no_steps();
 }
 
 FUNCTION void run_step(const operands *in, GLOBAL const settings *given, int step, int x, int y)
 {
     GLOBAL findings *found = (GLOBAL findings *)in->workspace;
-    if (step == COUNT) {
-        shared_add(found->counts + (int)luma(&in->source, inside(&in->source, x, y)), 1U);
-    } else {
-        found->level = fsc_otsu_level(found->counts, (uint32_t)pixel_count(&in->source));
+    if (step != AFTER_COUNTING) {
+        count_lumas(&in->source, &found->histogram, step, x, y);
+        return;
     }
+    const int bins = bin_count(&in->source);
+    const uint32_t total = total_of(found->histogram.counts, bins);
+    found->last_black_bin = total > 0 ? fsc_otsu_level(found->histogram.counts, bins, total) : 0;
 }
 
 FUNCTION pixel filter(const operands *in, GLOBAL const settings *given, int x, int y)
 {
+    GLOBAL const findings *found = (GLOBAL const findings *)in->workspace;
     const pixel here = inside(&in->source, x, y);
-    const int level = given->otsu ? ((GLOBAL const findings *)in->workspace)->level : given->level;
-    return black_or_white(in, luma(&in->source, here) > (float)level, here.a);
+    const float level = luma(&in->source, here);
+    const bool above =
+        given->otsu ? bin_of(&in->source, &found->histogram.limits, level) > found->last_black_bin
+                    : level > given->level;
+    return black_or_white(in, above, here.a);
 }

@@ -34,22 +34,22 @@ FSC_SHARED double fsc_otsu_variance(fsc_otsu_class low, double mean)
     return fsc_otsu_divides(low.share) ? low.share * high_share * gap * gap : 0;
 }
 
-FSC_SHARED double fsc_otsu_mean(FSC_GLOBAL const uint32_t *counts, uint32_t total)
+FSC_SHARED double fsc_otsu_mean(FSC_GLOBAL const uint32_t *counts, int levels, uint32_t total)
 {
     uint64_t weighted = 0;
-    for (int level = 0; level < 256; level++) {
+    for (int level = 0; level < levels; level++) {
         weighted += (uint64_t)level * counts[level];
     }
     return (double)weighted * (1.0 / total);
 }
 
-FSC_SHARED int fsc_otsu_level(FSC_GLOBAL const uint32_t *counts, uint32_t total)
+FSC_SHARED int fsc_otsu_level(FSC_GLOBAL const uint32_t *counts, int levels, uint32_t total)
 {
-    const double mean = fsc_otsu_mean(counts, total);
+    const double mean = fsc_otsu_mean(counts, levels, total);
     fsc_otsu_class low = {0, 0};
     double best_variance = 0;
     int best = 0;
-    for (int level = 0; level < 256; level++) {
+    for (int level = 0; level < levels; level++) {
         low = fsc_otsu_grow(low, level, counts[level] * (1.0 / total));
         const double variance = fsc_otsu_variance(low, mean);
         if (variance > best_variance) {

@@ -21,7 +21,7 @@ FSC_DEVICE bool is_over_otsu_level(uint32_t count, uint32_t area, uint32_t (&cou
             classes[level] = low = fsc_otsu_grow(low, level, values[level]);
         }
     } else if (own == LANES) {
-        mean = fsc_otsu_mean(counts, area);
+        mean = fsc_otsu_mean(counts, LEVELS, area);
     }
     __syncthreads();
     values[own] = fsc_otsu_variance(classes[own], mean);

@@ -1,6 +1,6 @@
 /* unsharp, to sharpen
  *
- * `rint(fmaf(src, 1 + amount, blur · −amount))` in float32, where `blur` is `gaussian`'s, with no
+ * `fmaf(src, 1 + amount, blur · −amount)` in float32, where `blur` is `gaussian`'s, with no
  * weighting by alpha.
  *
  * OpenCV: `addWeighted(src, 1 + amount, GaussianBlur(src, (0, 0), sigma), -amount, 0)`
@@ -15,7 +15,7 @@ typedef fsc_gaussian_settings settings;
 
 FUNCTION square square_of(GLOBAL const settings *given)
 {
-    const square over = {given->radius, given->taps, given->border, AS_STORED};
+    const square over = {given->radius, given->weights, given->border, AS_STORED};
     return over;
 }
 

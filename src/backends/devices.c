@@ -4,6 +4,7 @@
 
 #include "backends/cpu/backend.h"
 #include "backends/cuda/backend.h"
+#include "base/frame.h"
 #include "base/gl_sharing.h"
 #include "platform/text.h"
 
@@ -172,8 +173,8 @@ fsc_status fsc_device_transfer(fsc_device *device, const fsc_plane *from, const 
     return device->backend->transfer(device, from, to, error);
 }
 
-fsc_status fsc_device_create_frame(fsc_device *device, int width, int height, fsc_memory memory,
-                                   fsc_frame *frame, fsc_error *error)
+fsc_status fsc_device_create_frame(fsc_device *device, int width, int height, fsc_format format,
+                                   fsc_memory memory, fsc_frame *frame, fsc_error *error)
 {
     *frame = (fsc_frame){0};
     if (!device || device->backend != fsc_backend_of_memory(memory)) {
@@ -183,12 +184,13 @@ fsc_status fsc_device_create_frame(fsc_device *device, int width, int height, fs
         }
         memory = FSC_MEMORY_HOST;
     }
-    fsc_frame made = {
-        .stride = (size_t)width * 4, .width = width, .height = height, .memory = memory};
-    fsc_status status = fsc_frame_check_size(width, height, error);
+    fsc_frame made = {.width = width, .height = height, .format = format, .memory = memory};
+    fsc_status status = fsc_frame_check_shape(&made, "new frame", error);
     if (status == FSC_OK) {
-        status = fsc_backend_of_memory(memory)->allocate(
-            device, memory, made.stride * (size_t)height, &made.pixels, error);
+        made.stride = (size_t)width * fsc_format_pixel_bytes(format);
+        const size_t rows = (size_t)height * (size_t)fsc_layout_planes(fsc_format_layout(format));
+        status = fsc_backend_of_memory(memory)->allocate(device, memory, made.stride * rows,
+                                                         &made.pixels, error);
     }
     if (status == FSC_OK) {
         *frame = made;

@@ -23,9 +23,9 @@ const fsc_backend *fsc_backend_of_memory(fsc_memory memory);
 fsc_status fsc_device_transfer(fsc_device *device, const fsc_plane *from, const fsc_plane *to,
                                void *stream, fsc_error *error);
 
-/* As fsc_frame_create, for a device that may be NULL. */
-fsc_status fsc_device_create_frame(fsc_device *device, int width, int height, fsc_memory memory,
-                                   fsc_frame *frame, fsc_error *error);
+/* As fsc_frame_create_as, for a device that may be NULL. */
+fsc_status fsc_device_create_frame(fsc_device *device, int width, int height, fsc_format format,
+                                   fsc_memory memory, fsc_frame *frame, fsc_error *error);
 
 /* The back end and number of the device that draws the current GL context. */
 fsc_status fsc_find_gl_device(const char *renderer, const fsc_backend **backend, int *number,

@@ -39,6 +39,35 @@ FSC_SHARED uint32_t fsc_unpremultiply(uint32_t weighted, uint32_t alpha)
     return colour < 255 ? colour : 255;
 }
 
+/* Devices make different NaNs, so every one that is stored becomes this. */
+#define FSC_NAN_BITS 0x7FC00000U
+#define FSC_SIGN_BIT 0x80000000U
+
+typedef union fsc_float_bits {
+    float value;
+    uint32_t bits;
+} fsc_float_bits;
+
+FSC_SHARED float fsc_float_of_bits(uint32_t bits)
+{
+    fsc_float_bits both;
+    both.bits = bits;
+    return both.value;
+}
+
+/* A whole number that sorts as the float does, with -0 below +0 and any NaN above infinity. */
+FSC_SHARED uint32_t fsc_order_key(float value)
+{
+    const fsc_float_bits both = {value};
+    const uint32_t bits = isnan(value) ? FSC_NAN_BITS : both.bits;
+    return bits & FSC_SIGN_BIT ? ~bits : bits | FSC_SIGN_BIT;
+}
+
+FSC_SHARED float fsc_float_of_key(uint32_t key)
+{
+    return fsc_float_of_bits(key & FSC_SIGN_BIT ? key ^ FSC_SIGN_BIT : ~key);
+}
+
 FSC_SHARED uint8_t fsc_round_to_byte(float value)
 {
     return (uint8_t)rintf(fminf(fmaxf(value, 0.0F), 255.0F));

@@ -59,7 +59,8 @@ struct fsc_backend {
      * claims to be, which is an error. */
     fsc_status (*can_access)(fsc_device *device, const fsc_plane *plane, const char *role,
                              bool *accessible, fsc_error *error);
-    /* Copies between single frames of one size and format, whose strides have the same sign. */
+    /* Copies between single frames of one size and format, which is not planar, and whose strides
+     * have the same sign. */
     fsc_status (*transfer)(fsc_device *device, const fsc_plane *from, const fsc_plane *to,
                            fsc_error *error);
     /* Takes the constants of the jobs that follow. NULL if it reads them where they are. */
@@ -67,6 +68,7 @@ struct fsc_backend {
     /* Makes room for a job. All of a run's come before its first starts. May be NULL. */
     fsc_status (*reserve)(fsc_device *device, const fsc_job *job, fsc_error *error);
     fsc_status (*run)(fsc_device *device, const fsc_job *job, fsc_error *error);
+    /* Of RGBA8 in its usual units. */
     fsc_status (*histogram)(fsc_device *device, const fsc_plane *plane, fsc_histogram *histogram,
                             fsc_error *error);
     fsc_status (*end)(fsc_device *device, fsc_status status, fsc_error *error);

@@ -24,6 +24,40 @@ FSC_SHARED int fsc_sample_bytes(fsc_sample sample)
     return sample == FSC_SAMPLE_U8 ? 1 : (sample == FSC_SAMPLE_U16 ? 2 : 4);
 }
 
+/* White in the usual range, which is also a full alpha. */
+FSC_SHARED float fsc_sample_full(fsc_sample sample)
+{
+    return sample == FSC_SAMPLE_U8 ? 255.0F : (sample == FSC_SAMPLE_U16 ? 65535.0F : 1.0F);
+}
+
+FSC_SHARED bool fsc_layout_has_alpha(fsc_layout layout)
+{
+    return layout == FSC_LAYOUT_RGBA || layout == FSC_LAYOUT_BGRA ||
+           layout == FSC_LAYOUT_PLANAR_RGBA;
+}
+
+FSC_SHARED bool fsc_layout_is_planar(fsc_layout layout)
+{
+    return layout == FSC_LAYOUT_PLANAR_RGB || layout == FSC_LAYOUT_PLANAR_RGBA;
+}
+
+FSC_SHARED int fsc_layout_channels(fsc_layout layout)
+{
+    return layout == FSC_LAYOUT_GREY ? 1 : (fsc_layout_has_alpha(layout) ? 4 : 3);
+}
+
+/* How many blocks of rows a frame has. */
+FSC_SHARED int fsc_layout_planes(fsc_layout layout)
+{
+    return fsc_layout_is_planar(layout) ? fsc_layout_channels(layout) : 1;
+}
+
+/* From one pixel of a row to the next. */
+FSC_SHARED int fsc_pixel_bytes(fsc_layout layout, fsc_sample sample)
+{
+    return fsc_layout_channels(layout) / fsc_layout_planes(layout) * fsc_sample_bytes(sample);
+}
+
 FSC_SHARED bool fsc_point_is_identity(FSC_GLOBAL const fsc_point *point)
 {
     return !point->has_colour_table && !point->has_luma;

@@ -1,3 +1,3 @@
 library_sources += files(
-  'error.c', 'frame.c', 'options.c', 'plan.c', 'plane.c', 'scratch.c', 'version.c',
+  'error.c', 'format.c', 'frame.c', 'options.c', 'plan.c', 'plane.c', 'scratch.c', 'version.c',
 )

@@ -28,11 +28,24 @@ typedef struct fsc_operation {
     bool reads_luma;  /* only that, and the alpha to pass it on; so it writes grey */
     bool writes_grey; /* whatever it reads */
     bool in_place;    /* a pixel's `filter` reads no other, so the output may be the input */
-    bool any_sample;  /* its definition holds for 16 bits and floats, and not only for 8 bits */
+    bool writes_mask; /* 8-bit grey, black or white, whatever it reads */
+    bool per_channel; /* each colour follows from that channel alone, and alpha is passed on */
+    bool counts;      /* it gathers statistics, so it must know the range and what is no data */
     /* Each colour of the result follows from that colour alone, or from the luma alone, by one rule
      * for the whole frame. On 8 bits the planner makes that rule a table. */
     bool maps_levels;
 } fsc_operation;
+
+/* Which of a kernel's tuned code may take its definition's place. */
+typedef enum fsc_tuning {
+    FSC_UNTUNED,
+    /* For 8-bit grey or RGBA at both ends, with points. It moves whole words, so rows start and end
+     * on multiples of 4 bytes, padding included. It takes every such job. */
+    FSC_TUNED_BYTES,
+    /* For every other job, of which it takes the ones that it likes. They have no points. */
+    FSC_TUNED_DEEP,
+    FSC_TUNINGS
+} fsc_tuning;
 
 enum { FSC_NO_VALUE = -1 };
 
@@ -48,8 +61,9 @@ typedef struct fsc_pass {
     size_t after;
     size_t settings;
     uint64_t stages; /* bit N is set if it does some of stage N's work */
+    bool by_channel; /* its values are planar, and each channel is a grey job of its own */
     bool grey;       /* these two are as in fsc_job */
-    bool tuned;
+    fsc_tuning tuning;
 } fsc_pass;
 
 /* The destination overlaps no input, unless the operation is `in_place` and they are the same. It
@@ -63,10 +77,17 @@ struct fsc_job {
     const fsc_point *before;
     const fsc_point *after;
     const void *settings; /* the definition's own struct, aligned to 16 */
-    bool opaque;          /* every alpha is white */
+    bool opaque;          /* every alpha is full */
     bool grey;            /* opaque, and R = G = B once `before` is applied */
-    bool tuned;           /* tuned code may take the definition's place */
+    fsc_tuning tuning;
 };
+
+/* Whether both ends are one channel, of the same type: 16 bits or floats. */
+static inline bool fsc_job_is_deep_grey(const fsc_job *job)
+{
+    return job->source.layout == FSC_LAYOUT_GREY && job->destination.layout == FSC_LAYOUT_GREY &&
+           job->source.sample == job->destination.sample && job->source.sample != FSC_SAMPLE_U8;
+}
 
 /* The part of a job that is one frame of its batch. Kernels are given these. */
 static inline fsc_job fsc_job_frame(const fsc_job *job, int frame)

@@ -99,5 +99,5 @@ fsc_job fsc_plan_job(const fsc_plan *plan, const fsc_pass *pass)
                      .opaque = plan->values[pass->input].value.opaque &&
                                plan->values[pass->output].value.opaque,
                      .grey = pass->grey,
-                     .tuned = pass->tuned};
+                     .tuning = pass->tuning};
 }

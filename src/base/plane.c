@@ -1,49 +1,73 @@
 #include "base/plane.h"
 
+fsc_units fsc_usual_units(fsc_sample sample)
+{
+    return (fsc_units){.range = {0, fsc_sample_full(sample)}};
+}
+
+bool fsc_range_equal(fsc_range first, fsc_range second)
+{
+    return first.black == second.black && first.white == second.white;
+}
+
+bool fsc_units_are_usual(const fsc_units *units, fsc_sample sample)
+{
+    return fsc_range_equal(units->range, fsc_usual_units(sample).range) && !units->has_no_data;
+}
+
+static bool units_equal(const fsc_units *first, const fsc_units *second)
+{
+    return fsc_range_equal(first->range, second->range) && first->linear == second->linear &&
+           first->has_no_data == second->has_no_data && first->no_data == second->no_data;
+}
+
 bool fsc_value_equal(const fsc_value *first, const fsc_value *second)
 {
     return first->width == second->width && first->height == second->height &&
-           first->frames == second->frames && first->channels == second->channels &&
-           first->sample == second->sample && first->range.black == second->range.black &&
-           first->range.white == second->range.white && first->opaque == second->opaque &&
-           first->grey == second->grey;
+           first->frames == second->frames && first->layout == second->layout &&
+           first->sample == second->sample && units_equal(&first->units, &second->units) &&
+           first->opaque == second->opaque && first->grey == second->grey;
 }
 
 size_t fsc_value_row_bytes(const fsc_value *value)
 {
-    return (size_t)value->width * (size_t)value->channels * (size_t)fsc_sample_bytes(value->sample);
+    return (size_t)value->width * (size_t)fsc_pixel_bytes(value->layout, value->sample);
 }
 
 fsc_plane fsc_value_plane(const fsc_value *value, void *bytes, ptrdiff_t stride, fsc_memory memory)
 {
-    const ptrdiff_t top_row = stride < 0 ? -stride * (value->height - 1) : 0;
-    return (fsc_plane){.pixels = (uint8_t *)bytes + top_row,
+    const ptrdiff_t channel_stride = llabs(stride) * value->height;
+    return (fsc_plane){.pixels = stride < 0 ? (uint8_t *)bytes + channel_stride + stride : bytes,
                        .stride = stride,
                        .width = value->width,
                        .height = value->height,
-                       .channels = value->channels,
+                       .channels = fsc_layout_channels(value->layout),
+                       .layout = value->layout,
                        .sample = value->sample,
-                       .range = value->range,
+                       .units = value->units,
+                       .opaque = value->opaque,
+                       .grey = value->grey,
                        .memory = memory,
                        .frames = value->frames,
-                       .frame_stride = llabs(stride) * value->height};
+                       .channel_stride = channel_stride,
+                       .frame_stride = channel_stride * fsc_layout_planes(value->layout)};
 }
 
-fsc_value fsc_plane_value(const fsc_plane *plane, bool opaque)
+fsc_value fsc_plane_value(const fsc_plane *plane)
 {
     return (fsc_value){.width = plane->width,
                        .height = plane->height,
                        .frames = plane->frames,
-                       .channels = plane->channels,
+                       .layout = plane->layout,
                        .sample = plane->sample,
-                       .range = plane->range,
-                       .opaque = opaque || plane->channels == 1,
-                       .grey = plane->channels == 1};
+                       .units = plane->units,
+                       .opaque = plane->opaque,
+                       .grey = plane->grey};
 }
 
 size_t fsc_plane_row_bytes(const fsc_plane *plane)
 {
-    const fsc_value value = fsc_plane_value(plane, false);
+    const fsc_value value = fsc_plane_value(plane);
     return fsc_value_row_bytes(&value);
 }
 
@@ -55,6 +79,7 @@ uint8_t *fsc_plane_start(const fsc_plane *plane)
 size_t fsc_plane_span(const fsc_plane *plane)
 {
     return (size_t)(plane->frame_stride * (plane->frames - 1) +
+                    plane->channel_stride * (fsc_layout_planes(plane->layout) - 1) +
                     llabs(plane->stride) * (plane->height - 1)) +
            fsc_plane_row_bytes(plane);
 }
@@ -67,6 +92,11 @@ bool fsc_planes_overlap(const fsc_plane *first, const fsc_plane *second)
            second_start < first_start + fsc_plane_span(first);
 }
 
+bool fsc_plane_has_whole_words(const fsc_plane *plane)
+{
+    return ((uintptr_t)plane->pixels | (size_t)plane->stride | fsc_plane_row_bytes(plane)) % 4 == 0;
+}
+
 fsc_plane fsc_plane_frame(const fsc_plane *plane, int frame)
 {
     fsc_plane single = *plane;
@@ -75,4 +105,24 @@ fsc_plane fsc_plane_frame(const fsc_plane *plane, int frame)
     }
     single.frames = 1;
     return single;
+}
+
+fsc_plane fsc_plane_part(const fsc_plane *plane, int channel)
+{
+    fsc_plane part = *plane;
+    if (fsc_layout_is_planar(plane->layout)) {
+        part.pixels += plane->channel_stride * channel;
+        part.layout = FSC_LAYOUT_GREY;
+        part.channels = 1;
+        part.opaque = part.grey = true;
+    }
+    return part;
+}
+
+fsc_plane fsc_plane_rows(const fsc_plane *plane, int top, int rows)
+{
+    fsc_plane band = *plane;
+    band.pixels += plane->stride * top;
+    band.height = rows;
+    return band;
 }

@@ -12,29 +12,36 @@ FSC_BEGIN_DECLARATIONS
 typedef struct fsc_value {
     int width;
     int height;
-    int frames;   /* 1, or the size of a batch */
-    int channels; /* 4 is RGBA; 1 is grey and opaque */
+    int frames; /* 1, or the size of a batch */
+    fsc_layout layout;
     fsc_sample sample;
-    fsc_range range;
-    bool opaque; /* every alpha is white */
-    bool grey;   /* R = G = B in every pixel */
+    fsc_units units; /* with the range stated */
+    bool opaque;     /* every alpha is full */
+    bool grey;       /* R = G = B in every pixel */
 } fsc_value;
 
-/* Upright pixels: row y is at pixels + y * stride, and the stride may be negative. Tuned code moves
- * whole words, so a plane that a kernel uses has rows that start and end on multiples of 4 bytes,
- * padding included. */
+/* Upright pixels: row y is at pixels + y * stride, and the stride may be negative. */
 typedef struct fsc_plane {
     uint8_t *pixels;
     ptrdiff_t stride;
     int width;
     int height;
-    int channels;
+    int channels; /* the layout's */
+    fsc_layout layout;
     fsc_sample sample;
-    fsc_range range;
+    fsc_units units;
+    bool opaque;
+    bool grey;
     fsc_memory memory;
     int frames;
-    ptrdiff_t frame_stride; /* from a frame of a batch to the next; never negative */
+    ptrdiff_t channel_stride; /* in a planar layout; neither of these is ever negative */
+    ptrdiff_t frame_stride;   /* from a frame of a batch to the next */
 } fsc_plane;
+
+fsc_units fsc_usual_units(fsc_sample sample);
+bool fsc_range_equal(fsc_range first, fsc_range second);
+/* Whether the range is the type's usual one, and every value counts as data. */
+bool fsc_units_are_usual(const fsc_units *units, fsc_sample sample);
 
 bool fsc_value_equal(const fsc_value *first, const fsc_value *second);
 size_t fsc_value_row_bytes(const fsc_value *value);
@@ -42,16 +49,21 @@ size_t fsc_value_row_bytes(const fsc_value *value);
 /* Lays a value out in memory that starts at `bytes`. A negative `stride` puts its last row first.
  */
 fsc_plane fsc_value_plane(const fsc_value *value, void *bytes, ptrdiff_t stride, fsc_memory memory);
-fsc_value fsc_plane_value(const fsc_plane *plane, bool opaque);
+fsc_value fsc_plane_value(const fsc_plane *plane);
 
 size_t fsc_plane_row_bytes(const fsc_plane *plane);
 /* The plane's lowest address, and the number of bytes from there to the end of its last pixel. */
 uint8_t *fsc_plane_start(const fsc_plane *plane);
 size_t fsc_plane_span(const fsc_plane *plane);
 bool fsc_planes_overlap(const fsc_plane *first, const fsc_plane *second);
+/* Whether every row starts and ends on a multiple of 4 bytes. */
+bool fsc_plane_has_whole_words(const fsc_plane *plane);
 
 /* One frame of a batch. A single frame stands for every one. */
 fsc_plane fsc_plane_frame(const fsc_plane *plane, int frame);
+/* One channel of a planar layout, as grey. Any other layout is its own only part. */
+fsc_plane fsc_plane_part(const fsc_plane *plane, int channel);
+fsc_plane fsc_plane_rows(const fsc_plane *plane, int top, int rows);
 
 FSC_END_DECLARATIONS
 #endif

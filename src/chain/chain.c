@@ -109,14 +109,28 @@ const fsc_matrix *fsc_chain_get_matrix(const fsc_chain *chain, int stage, const 
     return key_to_read(found, parameter, true) >= 0 ? &found->matrix : NULL;
 }
 
+const fsc_parameter *fsc_chain_parameter(const fsc_chain *chain, int stage, int index)
+{
+    const fsc_stage *found = stage_at(chain, stage);
+    const fsc_parameter *declared = fsc_filter_parameter(fsc_chain_filter(chain, stage), index);
+    return declared && found->descriptor->parameter_in_use
+               ? found->descriptor->parameter_in_use(found, index)
+               : declared;
+}
+
 int fsc_chain_halo(const fsc_chain *chain, int stage)
+{
+    return fsc_chain_halo_on(chain, stage, FSC_SAMPLE_U8);
+}
+
+int fsc_chain_halo_on(const fsc_chain *chain, int stage, fsc_sample sample)
 {
     const fsc_stage *found = stage_at(chain, stage);
     if (!found || !found->enabled) {
         return 0;
     }
     if (found->descriptor->halo) {
-        return found->descriptor->halo(found);
+        return found->descriptor->halo(found, sample);
     }
     return found->descriptor->filter.kind == FSC_FILTER_WHOLE_FRAME ? FSC_HALO_WHOLE_FRAME : 0;
 }

@@ -7,6 +7,7 @@
 #include "chain/chain.h"
 #include "chain/config.h"
 #include "chain/names.h"
+#include "chain/number.h"
 #include "chain/values.h"
 #include "platform/wording/spelling.h"
 
@@ -93,6 +94,14 @@ static fsc_status read_value(reader *read, const fsc_json_node *node, fsc_stage 
     const fsc_parameter *parameter = fsc_stage_key(stage, key);
     if (parameter->type == FSC_PARAMETER_CHOICE && cJSON_IsString(node->value)) {
         return fsc_stage_set_text(stage, key, node->value->valuestring, read->error);
+    }
+    if (parameter->type == FSC_PARAMETER_CHOICE && cJSON_IsNumber(node->value)) {
+        /* A choice that is named by a number, as convert's 16 is, needs no quotes. */
+        const int choice =
+            fsc_name_find(fsc_number_write(node->value->valuedouble).text, parameter->choices);
+        if (choice >= 0) {
+            return fsc_stage_set(stage, key, choice, read->error);
+        }
     }
     if (parameter->type != FSC_PARAMETER_MATRIX) {
         double value = 0;

@@ -4,6 +4,7 @@
 #include "chain/chain.h"
 #include "chain/config.h"
 #include "chain/config_write.h"
+#include "chain/number.h"
 #include "chain/values.h"
 
 /* Down to a filter's parameters, so that each of those has one line. */
@@ -90,6 +91,10 @@ static cJSON *add_property(fsc_builder *text, cJSON *properties, const char *nam
         cJSON *choices = fsc_json_add(text, schema, "enum", cJSON_CreateArray());
         for (const char *const *choice = parameter->choices; *choice; choice++) {
             add_string(text, choices, NULL, *choice);
+            double number = 0;
+            if (fsc_number_read(*choice, strlen(*choice), &number)) {
+                fsc_json_add(text, choices, NULL, fsc_json_number(number));
+            }
         }
     } else if (parameter->type == FSC_PARAMETER_MATRIX) {
         add_range(text, add_matrix_side(text, add_matrix_side(text, schema)), parameter);

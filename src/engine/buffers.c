@@ -23,6 +23,12 @@ size_t fsc_scratch_stride(const fsc_value *value)
     return fsc_round_up(fsc_value_row_bytes(value), ROW_ALIGNMENT);
 }
 
+size_t fsc_scratch_size(const fsc_value *value)
+{
+    return fsc_scratch_stride(value) * (size_t)value->height *
+           (size_t)fsc_layout_planes(value->layout) * (size_t)value->frames;
+}
+
 static void put_in_scratch(assignment *work, fsc_plan_value *entry, int first_pass, int last_pass)
 {
     int buffer = 0;
@@ -32,8 +38,7 @@ static void put_in_scratch(assignment *work, fsc_plan_value *entry, int first_pa
     if (buffer == work->count) {
         work->sizes[work->count++] = 0;
     }
-    const fsc_value *value = &entry->value;
-    const size_t size = fsc_scratch_stride(value) * (size_t)value->height * (size_t)value->frames;
+    const size_t size = fsc_scratch_size(&entry->value);
     work->sizes[buffer] = size > work->sizes[buffer] ? size : work->sizes[buffer];
     work->taken_from[buffer] = first_pass;
     entry->buffer = buffer;
@@ -45,6 +50,8 @@ static bool may_pass_through_destination(const assignment *work, const fsc_value
 {
     const fsc_plane *destination = &work->planes->destination;
     return work->planes->destination_accessible && !work->overlap &&
+           fsc_plane_has_whole_words(destination) &&
+           fsc_layout_planes(value->layout) <= fsc_layout_planes(destination->layout) &&
            value->height <= destination->height &&
            fsc_round_up(fsc_value_row_bytes(value), 4) <= fsc_plane_row_bytes(destination);
 }
@@ -74,11 +81,12 @@ static bool would_overwrite(const assignment *work, const fsc_pass *last, int in
     }
     const fsc_plane *source = &work->planes->sources[input];
     const fsc_plane *destination = &work->planes->destination;
-    const bool same_pixels = source->pixels == destination->pixels &&
-                             source->stride == destination->stride &&
-                             source->frames == destination->frames &&
-                             source->frame_stride == destination->frame_stride &&
-                             fsc_plane_row_bytes(source) == fsc_plane_row_bytes(destination);
+    const bool same_pixels =
+        source->pixels == destination->pixels && source->stride == destination->stride &&
+        source->frames == destination->frames &&
+        source->frame_stride == destination->frame_stride &&
+        source->layout == destination->layout && source->sample == destination->sample &&
+        source->channel_stride == destination->channel_stride;
     return fsc_planes_overlap(source, destination) && !(last->operation.in_place && same_pixels);
 }
 

@@ -25,7 +25,8 @@ typedef struct fsc_run_planes {
  */
 int fsc_assign_buffers(fsc_plan *plan, const fsc_run_planes *planes, size_t sizes[FSC_MAX_BUFFERS]);
 
-/* From one row to the next, in a scratch buffer. */
+/* In a scratch buffer: from one row to the next, and in all. */
 size_t fsc_scratch_stride(const fsc_value *value);
+size_t fsc_scratch_size(const fsc_value *value);
 
 #endif

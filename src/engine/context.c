@@ -127,12 +127,18 @@ fsc_status fsc_context_wait(fsc_context *context, fsc_error *error)
 fsc_status fsc_frame_create(fsc_context *context, int width, int height, fsc_memory memory,
                             fsc_frame *frame, fsc_error *error)
 {
+    return fsc_frame_create_as(context, width, height, FSC_FORMAT_RGBA8, memory, frame, error);
+}
+
+fsc_status fsc_frame_create_as(fsc_context *context, int width, int height, fsc_format format,
+                               fsc_memory memory, fsc_frame *frame, fsc_error *error)
+{
     if (!frame || (unsigned)memory > FSC_MEMORY_CUDA) {
         return fsc_fail(error, FSC_ERROR_ARGUMENT,
                         "a new frame needs a place and a known kind of memory");
     }
     fsc_device *device = context ? context->devices.list[0] : NULL;
-    return fsc_device_create_frame(device, width, height, memory, frame, error);
+    return fsc_device_create_frame(device, width, height, format, memory, frame, error);
 }
 
 void fsc_frame_destroy(fsc_frame *frame)

@@ -3,8 +3,8 @@
 #include "engine/executor.h"
 
 #include "backends/devices.h"
-#include "base/frame.h"
 #include "engine/fusion.h"
+#include "filters/lowering.h"
 
 typedef struct execution {
     fsc_executor *executor;
@@ -50,6 +50,7 @@ static fsc_plane plane_of(const execution *run, int value)
     if (entry->buffer == FSC_IN_DESTINATION) {
         fsc_plane plane = fsc_value_plane(&entry->value, fsc_plane_start(destination),
                                           destination->stride, destination->memory);
+        plane.channel_stride = destination->channel_stride;
         plane.frame_stride = destination->frame_stride;
         return plane;
     }
@@ -60,24 +61,45 @@ static fsc_plane plane_of(const execution *run, int value)
 
 static fsc_status transfer(const execution *run, fsc_plane from, fsc_plane to, fsc_error *error)
 {
+    const int parts = fsc_layout_planes(from.layout);
     fsc_status status = FSC_OK;
-    for (int frame = 0; status == FSC_OK && frame < from.frames; frame++) {
-        const fsc_plane ends[] = {fsc_plane_frame(&from, frame), fsc_plane_frame(&to, frame)};
+    for (int index = 0; status == FSC_OK && index < from.frames * parts; index++) {
+        fsc_plane ends[] = {fsc_plane_part(&from, index % parts),
+                            fsc_plane_part(&to, index % parts)};
+        ends[0] = fsc_plane_frame(&ends[0], index / parts);
+        ends[1] = fsc_plane_frame(&ends[1], index / parts);
         status = fsc_device_transfer(run->executor->device, &ends[0], &ends[1],
                                      run->options->stream, error);
     }
     return status;
 }
 
-static fsc_job job_for(const execution *run, const fsc_pass *pass)
+typedef fsc_status job_action(fsc_device *device, const fsc_job *job, fsc_error *error);
+
+/* A pass is one job, or one for each channel. */
+static fsc_status for_each_job(const execution *run, const fsc_pass *pass, job_action *action,
+                               fsc_error *error)
 {
+    enum { ALPHA = 3 };
     fsc_job job = fsc_plan_job(&run->executor->planner.plan, pass);
     job.source = plane_of(run, pass->input);
     job.destination = plane_of(run, pass->output);
     if (pass->second != FSC_NO_VALUE) {
         job.second = plane_of(run, pass->second);
     }
-    return job;
+    if (!pass->by_channel) {
+        return action(run->executor->device, &job, error);
+    }
+    fsc_status status = FSC_OK;
+    for (int channel = 0; status == FSC_OK && channel < job.destination.channels; channel++) {
+        fsc_job part = job;
+        part.kernel = channel == ALPHA ? fsc_copy_operation.kernel : job.kernel;
+        part.source = fsc_plane_part(&job.source, channel);
+        part.destination = fsc_plane_part(&job.destination, channel);
+        part.opaque = part.grey = true;
+        status = action(run->executor->device, &part, error);
+    }
+    return status;
 }
 
 /* Gives the device all the memory that the run needs, so that no pass waits for the host, and the
@@ -95,8 +117,7 @@ static fsc_status prepare(const execution *run, fsc_error *error)
         status = fsc_scratch_reserve(device, &executor->buffers[index], sizes[index], error);
     }
     for (int index = 0; status == FSC_OK && backend->reserve && index < plan->pass_count; index++) {
-        const fsc_job job = job_for(run, &plan->passes[index]);
-        status = backend->reserve(device, &job, error);
+        status = for_each_job(run, &plan->passes[index], backend->reserve, error);
     }
     if (status == FSC_OK && backend->load &&
         executor->loaded_generation != executor->planner.generation) {
@@ -121,8 +142,7 @@ static fsc_status run_plan(const execution *run, fsc_error *error)
         if (options->cancelled && options->cancelled(options->cancel_data)) {
             return fsc_fail(error, FSC_ERROR_CANCELLED, "the run was cancelled");
         }
-        const fsc_job job = job_for(run, &plan->passes[index]);
-        status = device->backend->run(device, &job, error);
+        status = for_each_job(run, &plan->passes[index], device->backend->run, error);
     }
     if (status == FSC_OK && plan->values[plan->result].buffer != FSC_IN_DESTINATION) {
         status = transfer(run, plane_of(run, plan->result), run->planes.destination, error);
@@ -137,12 +157,22 @@ static fsc_status check_result(const fsc_value *result, const fsc_plane *destina
         return fsc_fail(error, FSC_ERROR_ARGUMENT, "the result is %dx%d but the destination %dx%d",
                         result->width, result->height, destination->width, destination->height);
     }
-    if (result->frames != destination->frames || result->channels != destination->channels ||
-        result->sample != destination->sample) {
+    if (result->frames != destination->frames) {
         return fsc_fail(error, FSC_ERROR_ARGUMENT,
-                        "the destination does not have the result's format");
+                        "the result has %d frames but the destination %d", result->frames,
+                        destination->frames);
     }
     return FSC_OK;
+}
+
+/* Tuned 8-bit code moves whole words, so grey rows that are not made of them go through scratch. */
+static fsc_status locate(fsc_device *device, const fsc_plane *plane, const char *role,
+                         bool *accessible, fsc_error *error)
+{
+    const fsc_status status = device->backend->can_access(device, plane, role, accessible, error);
+    *accessible &= plane->layout != FSC_LAYOUT_GREY || plane->sample != FSC_SAMPLE_U8 ||
+                   fsc_plane_has_whole_words(plane);
+    return status;
 }
 
 static fsc_status locate_planes(execution *run, int source_count, fsc_error *error)
@@ -151,13 +181,29 @@ static fsc_status locate_planes(execution *run, int source_count, fsc_error *err
     fsc_device *device = run->executor->device;
     fsc_status status = FSC_OK;
     for (int index = 0; status == FSC_OK && index < source_count; index++) {
-        status = device->backend->can_access(device, &planes->sources[index], "source",
-                                             &planes->source_accessible[index], error);
+        status = locate(device, &planes->sources[index], "source",
+                        &planes->source_accessible[index], error);
     }
-    return status == FSC_OK
-               ? device->backend->can_access(device, &planes->destination, "destination",
-                                             &planes->destination_accessible, error)
-               : status;
+    return status == FSC_OK ? locate(device, &planes->destination, "destination",
+                                     &planes->destination_accessible, error)
+                            : status;
+}
+
+fsc_status fsc_executor_plan(fsc_executor *executor, const fsc_request *request,
+                             const fsc_value *destination, fsc_error *error)
+{
+    fsc_request whole = *request;
+    whole.portable = executor->portable;
+    whole.destination = (fsc_value){.layout = destination->layout,
+                                    .sample = destination->sample,
+                                    .units.range = destination->units.range};
+    return fsc_planner_update(&executor->planner, &whole, error);
+}
+
+static bool needs_no_conversion(const fsc_plane *source, const fsc_plane *destination)
+{
+    return source->layout == destination->layout && source->sample == destination->sample &&
+           fsc_range_equal(destination->units.range, (fsc_range){0, 0});
 }
 
 static fsc_status plan_and_run(execution *run, const fsc_request *request, fsc_value *result,
@@ -165,41 +211,50 @@ static fsc_status plan_and_run(execution *run, const fsc_request *request, fsc_v
 {
     const fsc_plane *source = run->planes.sources;
     const fsc_plane *destination = &run->planes.destination;
-    fsc_planner *planner = &run->executor->planner;
+    const fsc_plan *plan = &run->executor->planner.plan;
     const bool transferable = !fsc_planes_overlap(source, destination) &&
                               (source->stride < 0) == (destination->stride < 0);
     /* A plain transfer leaves the plan alone, so reading back between runs costs no planning. */
-    const bool planned = !transferable || request->stage_count > 0;
+    const bool planned =
+        !transferable || request->stage_count > 0 || !needs_no_conversion(source, destination);
     fsc_status status = locate_planes(run, request->source_count, error);
     if (status == FSC_OK && planned) {
-        status = fsc_planner_update(planner, request, error);
+        const fsc_value wanted = fsc_plane_value(destination);
+        status = fsc_executor_plan(run->executor, request, &wanted, error);
     }
     if (status == FSC_OK) {
-        *result = planned ? planner->plan.values[planner->plan.result].value : request->sources[0];
+        *result = planned ? plan->values[plan->result].value : request->sources[0];
         status = check_result(result, destination, error);
     }
     if (status != FSC_OK) {
         return status;
     }
-    return !planned || (transferable && fsc_plan_is_copy(&planner->plan))
+    return !planned || (transferable && fsc_plan_is_copy(plan))
                ? transfer(run, *source, *destination, error)
                : run_plan(run, error);
 }
 
 fsc_status fsc_executor_execute(fsc_executor *executor, const fsc_request *request,
-                                const fsc_plane *sources, const fsc_plane *destination,
-                                fsc_value *result, const fsc_run_options *options, fsc_error *error)
+                                const fsc_plane *sources, fsc_plane *destination,
+                                const fsc_run_options *options, fsc_error *error)
 {
     fsc_device *device = executor->device;
     execution run = {executor, {.sources = sources, .destination = *destination}, options};
-    const fsc_status status = device->backend->begin(device, options, error);
-    return status == FSC_OK
-               ? device->backend->end(device, plan_and_run(&run, request, result, error), error)
-               : status;
+    fsc_value result = {0};
+    fsc_status status = device->backend->begin(device, options, error);
+    if (status == FSC_OK) {
+        status = device->backend->end(device, plan_and_run(&run, request, &result, error), error);
+    }
+    if (status == FSC_OK) {
+        destination->units = result.units;
+        destination->opaque = result.opaque;
+        destination->grey = result.grey;
+    }
+    return status;
 }
 
-fsc_request fsc_executor_request(const fsc_executor *executor, const fsc_chain *chain,
-                                 const fsc_run_options *options, const fsc_value *source)
+fsc_request fsc_request_for(const fsc_chain *chain, const fsc_run_options *options,
+                            const fsc_value *source)
 {
     const bool any = chain && options->stage_count > 0;
     return (fsc_request){.stages = any ? chain->stages + options->first_stage : NULL,
@@ -207,25 +262,16 @@ fsc_request fsc_executor_request(const fsc_executor *executor, const fsc_chain *
                          .stage_count = any ? options->stage_count : 0,
                          .sources = {*source},
                          .source_count = 1,
-                         .unfused = options->unfused,
-                         .portable = executor->portable};
+                         .unfused = options->unfused};
 }
 
-fsc_status fsc_executor_run(fsc_executor *executor, const fsc_chain *chain, const fsc_frame *source,
-                            fsc_frame *destination, const fsc_run_options *options,
+fsc_status fsc_executor_run(fsc_executor *executor, const fsc_chain *chain, const fsc_plane *source,
+                            fsc_plane *destination, const fsc_run_options *options,
                             fsc_error *error)
 {
-    const fsc_plane from = fsc_frame_plane(source);
-    const fsc_plane to = fsc_frame_plane(destination);
-    const fsc_value value = fsc_plane_value(&from, source->opaque);
-    const fsc_request request = fsc_executor_request(executor, chain, options, &value);
-    fsc_value result = value;
-    const fsc_status status =
-        fsc_executor_execute(executor, &request, &from, &to, &result, options, error);
-    if (status == FSC_OK) {
-        destination->opaque = result.opaque;
-    }
-    return status;
+    const fsc_value value = fsc_plane_value(source);
+    const fsc_request request = fsc_request_for(chain, options, &value);
+    return fsc_executor_execute(executor, &request, source, destination, options, error);
 }
 
 static fsc_status count_levels(fsc_executor *executor, const fsc_plane *plane,
@@ -236,9 +282,9 @@ static fsc_status count_levels(fsc_executor *executor, const fsc_plane *plane,
     bool accessible = false;
     fsc_status status = device->backend->can_access(device, plane, "frame", &accessible, error);
     if (status == FSC_OK && !accessible) {
-        const fsc_value value = fsc_plane_value(plane, false);
-        const size_t size = fsc_scratch_stride(&value) * (size_t)value.height;
-        status = fsc_scratch_reserve(device, &executor->buffers[0], size, error);
+        const fsc_value value = fsc_plane_value(plane);
+        status =
+            fsc_scratch_reserve(device, &executor->buffers[0], fsc_scratch_size(&value), error);
         if (status == FSC_OK) {
             counted = scratch_plane(executor, 0, &value, plane);
             status = fsc_device_transfer(device, plane, &counted, NULL, error);

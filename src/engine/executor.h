@@ -20,21 +20,24 @@ void fsc_executor_free(fsc_executor *executor);
 size_t fsc_executor_held_bytes(const fsc_executor *executor);
 
 /* The request for some stages of a chain. `chain` may be NULL if `options` counts no stages. */
-fsc_request fsc_executor_request(const fsc_executor *executor, const fsc_chain *chain,
-                                 const fsc_run_options *options, const fsc_value *source);
+fsc_request fsc_request_for(const fsc_chain *chain, const fsc_run_options *options,
+                            const fsc_value *source);
+/* Plans a request for a destination, as a run would. */
+fsc_status fsc_executor_plan(fsc_executor *executor, const fsc_request *request,
+                             const fsc_value *destination, fsc_error *error);
 
-/* `sources` has a plane for each of the request's. `destination` must have the size and format of
- * the result, which `result` then describes. */
+/* `sources` has a plane for each of the request's. `destination` must have the result's size, and
+ * has a range as in fsc_request. Afterwards its units and flags are those of what it holds. */
 fsc_status fsc_executor_execute(fsc_executor *executor, const fsc_request *request,
-                                const fsc_plane *sources, const fsc_plane *destination,
-                                fsc_value *result, const fsc_run_options *options,
-                                fsc_error *error);
+                                const fsc_plane *sources, fsc_plane *destination,
+                                const fsc_run_options *options, fsc_error *error);
 
-/* As fsc_run, with checked frames and whole options, in which a `stage_count` of 0 means none. */
-fsc_status fsc_executor_run(fsc_executor *executor, const fsc_chain *chain, const fsc_frame *source,
-                            fsc_frame *destination, const fsc_run_options *options,
+/* The same for one source and whole options, in which a `stage_count` of 0 means none. */
+fsc_status fsc_executor_run(fsc_executor *executor, const fsc_chain *chain, const fsc_plane *source,
+                            fsc_plane *destination, const fsc_run_options *options,
                             fsc_error *error);
 
+/* Of RGBA8 in its usual units. */
 fsc_status fsc_executor_histogram(fsc_executor *executor, const fsc_plane *plane,
                                   fsc_histogram *histogram, fsc_error *error);
 /* Waits for every asynchronous run so far. */

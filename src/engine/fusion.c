@@ -9,6 +9,11 @@ static bool is_copy(const fsc_pass *pass)
     return pass->operation.kernel == fsc_copy_operation.kernel;
 }
 
+static bool takes_points(const fsc_pass *pass)
+{
+    return pass->tuning == FSC_TUNED_BYTES;
+}
+
 /* Removes the passes whose output has been set to FSC_NO_VALUE. */
 static void close_gaps(fsc_plan *plan)
 {
@@ -71,11 +76,11 @@ static void run_on_every_level(const fsc_plan *plan, const fsc_pass *pass, uint8
     for (int level = 0; level < LEVELS; level++) {
         ramp[level] = (uint8_t)level;
     }
-    fsc_value row = {.width = LEVELS, .height = 1, .frames = 1, .channels = 1};
+    fsc_value row = {.width = LEVELS, .height = 1, .frames = 1, .layout = FSC_LAYOUT_GREY};
     fsc_job job = fsc_plan_job(plan, pass);
-    row.range = plan->values[pass->input].value.range;
+    row.units = plan->values[pass->input].value.units;
     job.source = fsc_value_plane(&row, ramp, LEVELS, FSC_MEMORY_HOST);
-    row.range = plan->values[pass->output].value.range;
+    row.units = plan->values[pass->output].value.units;
     job.destination = fsc_value_plane(&row, table, LEVELS, FSC_MEMORY_HOST);
     job.kernel->run_row(&job, NULL, FSC_PIXEL_STEP, 0, LEVELS);
 }
@@ -83,7 +88,7 @@ static void run_on_every_level(const fsc_plan *plan, const fsc_pass *pass, uint8
 void fsc_make_tables(fsc_plan *plan)
 {
     for (fsc_pass *pass = plan->passes; pass < plan->passes + plan->pass_count; pass++) {
-        if (!pass->tuned || !pass->operation.maps_levels) {
+        if (!takes_points(pass) || !pass->operation.maps_levels) {
             continue;
         }
         uint8_t table[LEVELS];
@@ -133,9 +138,12 @@ void fsc_fuse_tables(fsc_plan *plan)
 {
     for (fsc_pass *pass = plan->passes; pass < plan->passes + plan->pass_count; pass++) {
         fsc_pass *writer = private_writer(plan, pass->input);
-        if (writer && is_copy(pass)) {
+        if (!writer || !takes_points(writer) || !takes_points(pass)) {
+            continue;
+        }
+        if (is_copy(pass)) {
             fold_into_writer(plan, pass, writer);
-        } else if (writer && is_copy(writer)) {
+        } else if (is_copy(writer)) {
             fold_into_reader(plan, writer, pass);
         }
     }
@@ -147,24 +155,20 @@ static bool reads_plain_luma(const fsc_plan *plan, const fsc_pass *pass)
     return pass->operation.reads_luma && fsc_point_is_identity(fsc_plan_point(plan, pass->before));
 }
 
-void fsc_narrow_grey_values(fsc_plan *plan)
+void fsc_take_luma_early(fsc_plan *plan)
 {
     for (const fsc_pass *pass = plan->passes; pass < plan->passes + plan->pass_count; pass++) {
         plan->values[pass->input].luma_readers += reads_plain_luma(plan, pass);
     }
     for (fsc_pass *pass = plan->passes; pass < plan->passes + plan->pass_count; pass++) {
-        pass->grey |= plan->values[pass->input].value.channels == 1;
+        pass->grey |= plan->values[pass->input].value.layout == FSC_LAYOUT_GREY;
         fsc_plan_value *output = &plan->values[pass->output];
-        fsc_value *value = &output->value;
-        if (pass->output == plan->result || !value->opaque) {
-            continue;
-        }
-        if (!value->grey && value->sample == FSC_SAMPLE_U8 &&
+        if (takes_points(pass) && output->value.opaque && !output->value.grey &&
             output->luma_readers == output->readers) {
             fsc_plan_point(plan, pass->after)->has_luma = true;
-            value->grey = true;
+            output->value.grey = true;
+            output->value.layout = FSC_LAYOUT_GREY;
         }
-        value->channels = value->grey ? 1 : 4;
     }
 }
 
@@ -172,5 +176,6 @@ bool fsc_plan_is_copy(const fsc_plan *plan)
 {
     const fsc_pass *first = &plan->passes[0];
     return plan->pass_count == 1 && is_copy(first) && first->input == FSC_SOURCE_VALUE &&
+           plan->values[first->input].value.layout == plan->values[first->output].value.layout &&
            fsc_point_is_identity(fsc_plan_point(plan, first->before));
 }

@@ -7,7 +7,7 @@
 /* Drops the passes that the result does not depend on. */
 void fsc_drop_unused_passes(fsc_plan *plan);
 
-/* Replaces each tuned pass that `maps_levels` by a copy through a table, which is filled by running
+/* Replaces each 8-bit pass that `maps_levels` by a copy through a table, which is filled by running
  * its definition on the 256 levels. */
 void fsc_make_tables(fsc_plan *plan);
 
@@ -15,9 +15,8 @@ void fsc_make_tables(fsc_plan *plan);
  * pass after it. */
 void fsc_fuse_tables(fsc_plan *plan);
 
-/* Stores the values between passes with one channel where they are grey and opaque. A pass whose
- * readers want only the luma takes it itself, so as to write that channel. */
-void fsc_narrow_grey_values(fsc_plan *plan);
+/* Has a pass whose readers want only the luma take it itself, so as to write one channel. */
+void fsc_take_luma_early(fsc_plan *plan);
 
 bool fsc_plan_is_copy(const fsc_plan *plan);
 

@@ -3,8 +3,9 @@ library_sources += files(
   'context.c',
   'executor.c',
   'fusion.c',
-  'measure.c',
   'planner.c',
   'run.c',
   'split.c',
+  'statistics.c',
+  'timer.c',
 )

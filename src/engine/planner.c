@@ -46,51 +46,50 @@ static void lower_stage(fsc_lowering *lowering, const fsc_request *request, int 
 }
 
 /* Gives each stage the passes that its filter asks for, with none shared or left out. */
-static fsc_status lower_stages(fsc_plan *plan, const fsc_request *request, fsc_error *error)
+static fsc_status lower_stages(fsc_planner *planner, const fsc_request *request,
+                               fsc_lowering *lowering, fsc_error *error)
 {
     int outputs[FSC_MAX_STAGES];
-    fsc_lowering lowering = {.plan = plan, .value = FSC_SOURCE_VALUE};
-    if (!fsc_plan_start(plan, request->sources, request->source_count)) {
+    *lowering = (fsc_lowering){.plan = &planner->plan,
+                               .value = FSC_SOURCE_VALUE,
+                               .unfused = request->unfused,
+                               .portable = request->portable};
+    if (!fsc_plan_start(&planner->plan, request->sources, request->source_count)) {
         return no_memory(error);
     }
     for (int index = 0; index < request->stage_count; index++) {
-        lower_stage(&lowering, request, index, outputs);
-        if (lowering.failure.status != FSC_OK) {
-            return fsc_fail(error, lowering.failure.status, "stage %d (%s): %s",
+        lower_stage(lowering, request, index, outputs);
+        if (lowering->failure.status != FSC_OK) {
+            return fsc_fail(error, lowering->failure.status, "stage %d (%s): %s",
                             request->first_stage + index + 1,
                             request->stages[index].descriptor->filter.name,
-                            lowering.failure.message);
+                            lowering->failure.message);
         }
-        if (request->unfused && lowering.value >= plan->source_count) {
-            plan->values[lowering.value].value.grey = false;
-        }
-        outputs[index] = lowering.value;
+        outputs[index] = lowering->value;
     }
-    if (lowering.value < plan->source_count) {
-        lowering.stages = 0;
-        fsc_lower_pass(&lowering, fsc_copy_operation, NULL, 0);
+    return FSC_OK;
+}
+
+static fsc_status make_plan(fsc_planner *planner, const fsc_request *request, fsc_error *error)
+{
+    fsc_plan *plan = &planner->plan;
+    fsc_lowering lowering;
+    const fsc_status status = lower_stages(planner, request, &lowering, error);
+    if (status != FSC_OK) {
+        return status;
+    }
+    fsc_lower_delivery(&lowering, &request->destination);
+    if (lowering.failure.status != FSC_OK) {
+        return no_memory(error);
     }
     plan->result = lowering.value;
-    return lowering.failure.status == FSC_OK ? FSC_OK : no_memory(error);
-}
-
-static bool has_bytes(const fsc_plan *plan, int value)
-{
-    return plan->values[value].value.sample == FSC_SAMPLE_U8;
-}
-
-static void optimise(fsc_plan *plan, const fsc_request *request)
-{
-    for (fsc_pass *pass = plan->passes; pass < plan->passes + plan->pass_count; pass++) {
-        pass->tuned =
-            !request->portable && has_bytes(plan, pass->input) && has_bytes(plan, pass->output);
-    }
     fsc_drop_unused_passes(plan);
     fsc_make_tables(plan);
     if (!request->unfused) {
         fsc_fuse_tables(plan);
-        fsc_narrow_grey_values(plan);
+        fsc_take_luma_early(plan);
     }
+    return FSC_OK;
 }
 
 static bool is_planned(const fsc_planner *planner, const fsc_request *request)
@@ -98,7 +97,9 @@ static bool is_planned(const fsc_planner *planner, const fsc_request *request)
     const fsc_request *last = &planner->request;
     bool same = planner->plan.pass_count > 0 && last->first_stage == request->first_stage &&
                 last->stage_count == request->stage_count && last->unfused == request->unfused &&
-                last->portable == request->portable && last->source_count == request->source_count;
+                last->portable == request->portable &&
+                last->source_count == request->source_count &&
+                fsc_value_equal(&last->destination, &request->destination);
     for (int index = 0; same && index < request->source_count; index++) {
         same = fsc_value_equal(&last->sources[index], &request->sources[index]);
     }
@@ -133,15 +134,25 @@ fsc_status fsc_planner_update(fsc_planner *planner, const fsc_request *request, 
         return FSC_OK;
     }
     planner->generation++;
-    const fsc_status status = remember(planner, request)
-                                  ? lower_stages(&planner->plan, request, error)
-                                  : no_memory(error);
+    const fsc_status status =
+        remember(planner, request) ? make_plan(planner, request, error) : no_memory(error);
     if (status != FSC_OK) {
         planner->plan.pass_count = 0;
-        return status;
     }
-    optimise(&planner->plan, request);
-    return FSC_OK;
+    return status;
+}
+
+fsc_status fsc_planner_describe(fsc_planner *planner, const fsc_request *request, fsc_value *result,
+                                fsc_error *error)
+{
+    fsc_lowering lowering;
+    const fsc_status status = lower_stages(planner, request, &lowering, error);
+    planner->plan.pass_count = 0;
+    if (status == FSC_OK) {
+        *result = fsc_lowering_input(&lowering);
+        result->layout = result->grey && result->opaque ? FSC_LAYOUT_GREY : FSC_LAYOUT_RGBA;
+    }
+    return status;
 }
 
 void fsc_planner_free(fsc_planner *planner)

@@ -11,8 +11,9 @@ typedef struct fsc_request {
     int stage_count;
     fsc_value sources[FSC_MAX_SOURCES]; /* the first is what stages[0] usually reads */
     int source_count;
-    bool unfused;  /* each stage has its own passes, over RGBA */
-    bool portable; /* only definitions run: no tuned code, and no tables in their place */
+    fsc_value destination; /* only its layout, type and range count; the range may be zeroed */
+    bool unfused;          /* each stage has its own passes, over RGBA */
+    bool portable;         /* only definitions run: no tuned code, and no tables in their place */
 } fsc_request;
 
 /* Keeps a plan until the request changes. A zeroed one is ready for use. */
@@ -26,6 +27,10 @@ typedef struct fsc_planner {
 
 /* Does nothing, and allocates nothing, if the request is the same as the last one. */
 fsc_status fsc_planner_update(fsc_planner *planner, const fsc_request *request, fsc_error *error);
+/* What the request's last stage gives, before it is fitted to any destination. It costs the plan.
+ */
+fsc_status fsc_planner_describe(fsc_planner *planner, const fsc_request *request, fsc_value *result,
+                                fsc_error *error);
 void fsc_planner_free(fsc_planner *planner);
 
 #endif

@@ -1,12 +1,19 @@
-/* Running and explaining a chain. Arguments are checked here, once. */
+/* Running, describing and explaining a chain. Arguments are checked here, once. */
+#include <string.h>
+
 #include "base/frame.h"
 #include "base/options.h"
 #include "engine/context.h"
 
-/* Checks the range of stages, and replaces a count of 0 by the number that are left. */
-static fsc_status resolve_stages(const fsc_chain *chain, fsc_run_options *options, fsc_error *error)
+/* Checks the options, and replaces a count of 0 stages by the number that are left. */
+static fsc_status read_options(const fsc_chain *chain, const fsc_run_options *given,
+                               fsc_run_options *options, fsc_error *error)
 {
-    int length = chain ? chain->length : 0;
+    fsc_status status = fsc_options_read(given, options, sizeof *options, error);
+    if (status != FSC_OK) {
+        return status;
+    }
+    const int length = chain ? chain->length : 0;
     if (options->first_stage < 0 || options->first_stage > length || options->stage_count < 0 ||
         options->stage_count > length - options->first_stage) {
         return fsc_fail(error, FSC_ERROR_ARGUMENT,
@@ -16,7 +23,9 @@ static fsc_status resolve_stages(const fsc_chain *chain, fsc_run_options *option
     if (options->stage_count == 0) {
         options->stage_count = length - options->first_stage;
     }
-    return FSC_OK;
+    status = fsc_range_check(options->source_units.range, "source", error);
+    return status == FSC_OK ? fsc_range_check(options->destination_range, "destination", error)
+                            : status;
 }
 
 fsc_status fsc_run(fsc_context *context, const fsc_chain *chain, const fsc_frame *source,
@@ -26,45 +35,110 @@ fsc_status fsc_run(fsc_context *context, const fsc_chain *chain, const fsc_frame
         return fsc_fail(error, FSC_ERROR_ARGUMENT, "there is no context to run the chain on");
     }
     fsc_run_options whole;
-    fsc_status status = fsc_options_read(options, &whole, sizeof whole, error);
+    fsc_status status = read_options(chain, options, &whole, error);
     if (status == FSC_OK) {
         status = fsc_frame_check(source, "source", error);
     }
     if (status == FSC_OK) {
         status = fsc_frame_check(destination, "destination", error);
     }
-    if (status == FSC_OK) {
-        status = resolve_stages(chain, &whole, error);
-    }
     if (status != FSC_OK) {
         return status;
     }
-    return context->split && whole.stage_count > 0
-               ? fsc_split_run(context->split, chain, source, destination, &whole, error)
-               : fsc_executor_run(context->executors, chain, source, destination, &whole, error);
+    const fsc_plane from = fsc_frame_plane(source, &whole.source_units);
+    fsc_plane to = fsc_frame_plane(destination, NULL);
+    to.units.range = whole.destination_range;
+    status = context->split && whole.stage_count > 0
+                 ? fsc_split_run(context->split, chain, &from, &to, &whole, error)
+                 : fsc_executor_run(context->executors, chain, &from, &to, &whole, error);
+    if (status == FSC_OK) {
+        destination->opaque = to.opaque;
+    }
+    return status;
 }
 
-fsc_status fsc_explain(fsc_context *context, const fsc_chain *chain, bool opaque,
-                       fsc_pass_summary *passes, int capacity, int *count, fsc_error *error)
+/* The request for a run from a frame that need have no pixels. */
+static fsc_status read_request(const fsc_chain *chain, const fsc_frame *source,
+                               const fsc_run_options *given, fsc_run_options *options,
+                               fsc_request *request, fsc_error *error)
+{
+    fsc_status status = read_options(chain, given, options, error);
+    if (status == FSC_OK) {
+        status = fsc_frame_check_shape(source, "source", error);
+    }
+    if (status == FSC_OK) {
+        const fsc_value value = fsc_frame_value(source, &options->source_units);
+        *request = fsc_request_for(chain, options, &value);
+    }
+    return status;
+}
+
+fsc_status fsc_describe_result(const fsc_chain *chain, const fsc_frame *source,
+                               const fsc_run_options *options, fsc_result *result, fsc_error *error)
+{
+    if (!result) {
+        return fsc_fail(error, FSC_ERROR_ARGUMENT, "there is nowhere to describe the result");
+    }
+    fsc_run_options whole;
+    fsc_request request;
+    fsc_planner planner = {0};
+    fsc_value value;
+    size_t size = 0;
+    fsc_status status = fsc_struct_size(result, &size, error);
+    if (status == FSC_OK) {
+        status = read_request(chain, source, options, &whole, &request, error);
+    }
+    if (status == FSC_OK) {
+        status = fsc_planner_describe(&planner, &request, &value, error);
+    }
+    if (status == FSC_OK) {
+        const fsc_result described = {.size = size,
+                                      .width = value.width,
+                                      .height = value.height,
+                                      .format = fsc_format_of(value.layout, value.sample),
+                                      .units = value.units,
+                                      .opaque = value.opaque};
+        memcpy(result, &described, size < sizeof described ? size : sizeof described);
+    }
+    fsc_planner_free(&planner);
+    return status;
+}
+
+fsc_status fsc_explain_run(fsc_context *context, const fsc_chain *chain, const fsc_frame *source,
+                           const fsc_frame *destination, const fsc_run_options *options,
+                           fsc_pass_summary *passes, int capacity, int *count, fsc_error *error)
 {
     if (!context || !count || (!passes && capacity > 0)) {
         return fsc_fail(error, FSC_ERROR_ARGUMENT,
                         "explaining a chain needs a context and places for the answer");
     }
-    /* Fusion does not depend on the size. */
-    const fsc_value source = {
-        .width = 1, .height = 1, .frames = 1, .channels = 4, .range = {0, 255}, .opaque = opaque};
-    const fsc_run_options options = {.stage_count = chain ? chain->length : 0};
-    const fsc_request request = fsc_executor_request(context->executors, chain, &options, &source);
-    const fsc_status status = fsc_planner_update(&context->executors->planner, &request, error);
+    fsc_run_options whole;
+    fsc_request request;
+    fsc_status status = read_request(chain, source, options, &whole, &request, error);
+    if (status == FSC_OK) {
+        status = fsc_frame_check_shape(destination, "destination", error);
+    }
+    if (status == FSC_OK) {
+        fsc_value wanted = fsc_frame_value(destination, NULL);
+        wanted.units.range = whole.destination_range;
+        status = fsc_executor_plan(context->executors, &request, &wanted, error);
+    }
     const fsc_plan *plan = &context->executors->planner.plan;
-    *count = plan->pass_count;
+    *count = status == FSC_OK ? plan->pass_count : 0;
     for (int index = 0; index < *count && index < capacity; index++) {
         const fsc_pass *pass = &plan->passes[index];
-        passes[index] =
-            (fsc_pass_summary){.stages = pass->stages,
-                               .reads_grey = plan->values[pass->input].value.channels == 1,
-                               .writes_grey = plan->values[pass->output].value.channels == 1};
+        passes[index] = (fsc_pass_summary){
+            .stages = pass->stages,
+            .reads_grey = plan->values[pass->input].value.layout == FSC_LAYOUT_GREY,
+            .writes_grey = plan->values[pass->output].value.layout == FSC_LAYOUT_GREY};
     }
     return status;
+}
+
+fsc_status fsc_explain(fsc_context *context, const fsc_chain *chain, bool opaque,
+                       fsc_pass_summary *passes, int capacity, int *count, fsc_error *error)
+{
+    /* Fusion does not depend on the size. */
+    const fsc_frame frame = {.width = 1, .height = 1, .opaque = opaque};
+    return fsc_explain_run(context, chain, &frame, &frame, NULL, passes, capacity, count, error);
 }

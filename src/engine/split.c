@@ -3,8 +3,6 @@
  * into a frame of its own, and keeps the band: only the halo is wrong, for lack of neighbours. */
 #include "engine/split.h"
 
-#include "backends/devices.h"
-#include "base/frame.h"
 #include "platform/thread.h"
 
 static const fsc_run_options plain_copy = {.size = sizeof plain_copy};
@@ -13,8 +11,8 @@ typedef struct segment {
     const fsc_chain *chain;
     fsc_run_options options;
     int halo;
-    fsc_frame source;
-    fsc_frame destination;
+    fsc_plane source;
+    fsc_plane destination;
 } segment;
 
 typedef struct band band;
@@ -22,13 +20,13 @@ typedef fsc_status band_step(band *self);
 
 struct band {
     fsc_executor *executor;
-    fsc_frame scratch;
+    fsc_scratch scratch;
     const segment *work;
     int top; /* the rows that this device keeps */
     int rows;
     int outer_top; /* the same with the halo, as far as the frame goes */
     int outer_rows;
-    bool opaque; /* its result */
+    fsc_plane result; /* those rows, in `scratch` */
     band_step *step;
     os_thread thread;
     fsc_status status;
@@ -38,7 +36,10 @@ struct band {
 struct fsc_split {
     int count;
     band bands[FSC_MAX_DEVICES];
-    fsc_frame between; /* the whole frame from one segment to the next */
+    /* The whole frame from one segment to the next. They take turns, since a segment may need a
+     * larger one than it reads. */
+    fsc_scratch between[2];
+    fsc_planner describer;
 };
 
 fsc_status fsc_split_create(fsc_executor *executors, int count, fsc_split **split, fsc_error *error)
@@ -60,66 +61,45 @@ void fsc_split_destroy(fsc_split *split)
         return;
     }
     for (int index = 0; index < split->count; index++) {
-        fsc_frame_destroy(&split->bands[index].scratch);
+        fsc_scratch_release(split->bands[index].executor->device, &split->bands[index].scratch);
     }
-    fsc_frame_destroy(&split->between);
+    for (int index = 0; index < 2; index++) {
+        fsc_scratch_release(split->bands[0].executor->device, &split->between[index]);
+    }
+    fsc_planner_free(&split->describer);
     free(split);
 }
 
-static fsc_status crop_rows(const fsc_frame *frame, int top, int rows, fsc_frame *part,
-                            fsc_error *error)
+/* Lays `value` out in `store`, which grows if it must. */
+static fsc_status reserve_plane(const band *owner, fsc_scratch *store, const fsc_value *value,
+                                fsc_plane *plane, fsc_error *error)
 {
-    return fsc_frame_crop(frame, 0, top, frame->width, rows, part, error);
-}
-
-/* Describes the first rows of `store`, which is allocated again only if it does not hold them. */
-static fsc_status reserve_rows(fsc_executor *executor, fsc_frame *store, int width, int rows,
-                               fsc_frame *part, fsc_error *error)
-{
-    if (store->width != width || store->height < rows) {
-        fsc_frame_destroy(store);
-        fsc_device *device = executor->device;
-        fsc_status status =
-            fsc_device_create_frame(device, width, rows, device->backend->memory, store, error);
-        if (status != FSC_OK) {
-            return status;
-        }
-    }
-    return crop_rows(store, 0, rows, part, error);
+    fsc_device *device = owner->executor->device;
+    const fsc_status status = fsc_scratch_reserve(device, store, fsc_scratch_size(value), error);
+    *plane = fsc_value_plane(value, store->bytes, (ptrdiff_t)fsc_scratch_stride(value),
+                             device->backend->memory);
+    return status;
 }
 
 static fsc_status filter_band(band *self)
 {
     const segment *work = self->work;
-    fsc_frame input;
-    fsc_frame output;
-    fsc_status status =
-        crop_rows(&work->source, self->outer_top, self->outer_rows, &input, &self->error);
-    if (status == FSC_OK) {
-        status = reserve_rows(self->executor, &self->scratch, work->source.width, self->outer_rows,
-                              &output, &self->error);
-    }
-    if (status == FSC_OK) {
-        status = fsc_executor_run(self->executor, work->chain, &input, &output, &work->options,
-                                  &self->error);
-        self->opaque = output.opaque;
-    }
-    return status;
+    const fsc_plane input = fsc_plane_rows(&work->source, self->outer_top, self->outer_rows);
+    fsc_value output = fsc_plane_value(&work->destination);
+    output.height = self->outer_rows;
+    const fsc_status status =
+        reserve_plane(self, &self->scratch, &output, &self->result, &self->error);
+    return status == FSC_OK ? fsc_executor_run(self->executor, work->chain, &input, &self->result,
+                                               &work->options, &self->error)
+                            : status;
 }
 
 static fsc_status join_band(band *self)
 {
-    fsc_frame kept;
-    fsc_frame place;
-    fsc_status status =
-        crop_rows(&self->scratch, self->top - self->outer_top, self->rows, &kept, &self->error);
-    if (status == FSC_OK) {
-        status = crop_rows(&self->work->destination, self->top, self->rows, &place, &self->error);
-    }
-    if (status == FSC_OK) {
-        status = fsc_executor_run(self->executor, NULL, &kept, &place, &plain_copy, &self->error);
-    }
-    return status;
+    const fsc_plane kept = fsc_plane_rows(&self->result, self->top - self->outer_top, self->rows);
+    fsc_plane place = fsc_plane_rows(&self->work->destination, self->top, self->rows);
+    place.units.range = (fsc_range){0, 0};
+    return fsc_executor_run(self->executor, NULL, &kept, &place, &plain_copy, &self->error);
 }
 
 static fsc_status filter_and_join_band(band *self)
@@ -184,16 +164,16 @@ static fsc_status run_segment(fsc_split *split, segment *work, fsc_error *error)
     for (int index = 0; index < count; index++) {
         lay_band(&split->bands[index], work, index, count);
     }
-    const fsc_plane source = fsc_frame_plane(&work->source);
-    const fsc_plane destination = fsc_frame_plane(&work->destination);
     /* With overlap, one band's result would be another's halo, so all read before any writes. */
-    const bool overlap = fsc_planes_overlap(&source, &destination);
+    const bool overlap = fsc_planes_overlap(&work->source, &work->destination);
     fsc_status status =
         step_together(split, count, overlap ? filter_band : filter_and_join_band, error);
     if (status == FSC_OK && overlap) {
         status = step_together(split, count, join_band, error);
     }
-    work->destination.opaque = split->bands[0].opaque;
+    work->destination.units = split->bands[0].result.units;
+    work->destination.opaque = split->bands[0].result.opaque;
+    work->destination.grey = split->bands[0].result.grey;
     return status;
 }
 
@@ -214,7 +194,8 @@ static void choose_stages(segment *work, int first, int end)
     int total = 0;
     int stage = first;
     for (; stage < end; stage++) {
-        int halo = fsc_chain_halo(work->chain, stage);
+        /* Floats have the widest halos, and any stage may be given them. */
+        const int halo = fsc_chain_halo_on(work->chain, stage, FSC_SAMPLE_F32);
         if (halo != 0 && total != 0 &&
             (halo == FSC_HALO_WHOLE_FRAME) != (total == FSC_HALO_WHOLE_FRAME) &&
             !has_branches(work->chain, stage, end)) {
@@ -230,28 +211,39 @@ static void choose_stages(segment *work, int first, int end)
 
 /* The devices have streams of their own, so the caller's must have finished with the frames. A
  * copy of one pixel in that stream returns only then. */
-static fsc_status wait_for_caller(fsc_split *split, const fsc_frame *source, void *stream,
+static fsc_status wait_for_caller(fsc_split *split, const fsc_plane *source, void *stream,
                                   fsc_error *error)
 {
     band *first = &split->bands[0];
     if (!first->executor->device->stream) {
         return FSC_OK;
     }
-    fsc_run_options options = {.size = sizeof options, .stream = stream};
-    fsc_frame from;
-    fsc_frame to;
-    fsc_status status =
-        reserve_rows(first->executor, &first->scratch, source->width, 1, &to, error);
-    if (status == FSC_OK) {
-        status = fsc_frame_crop(source, 0, 0, 1, 1, &from, error);
-    }
-    to.width = 1;
+    const fsc_run_options options = {.size = sizeof options, .stream = stream};
+    fsc_plane from = *source;
+    from.width = from.height = 1;
+    from.stride = llabs(from.stride);
+    fsc_value pixel = fsc_plane_value(&from);
+    pixel.units.range = (fsc_range){0, 0};
+    fsc_plane to;
+    const fsc_status status = reserve_plane(first, &first->scratch, &pixel, &to, error);
     return status == FSC_OK ? fsc_executor_run(first->executor, NULL, &from, &to, &options, error)
                             : status;
 }
 
-fsc_status fsc_split_run(fsc_split *split, const fsc_chain *chain, const fsc_frame *source,
-                         fsc_frame *destination, const fsc_run_options *options, fsc_error *error)
+/* Gives a segment that is not the last a destination in its result's own format. */
+static fsc_status reserve_between(fsc_split *split, int turn, segment *work, fsc_error *error)
+{
+    const fsc_value source = fsc_plane_value(&work->source);
+    const fsc_request request = fsc_request_for(work->chain, &work->options, &source);
+    fsc_value result;
+    const fsc_status status = fsc_planner_describe(&split->describer, &request, &result, error);
+    return status == FSC_OK ? reserve_plane(split->bands, &split->between[turn % 2], &result,
+                                            &work->destination, error)
+                            : status;
+}
+
+fsc_status fsc_split_run(fsc_split *split, const fsc_chain *chain, const fsc_plane *source,
+                         fsc_plane *destination, const fsc_run_options *options, fsc_error *error)
 {
     if (source->width != destination->width || source->height != destination->height) {
         return fsc_fail(error, FSC_ERROR_ARGUMENT, "the source is %dx%d but the destination %dx%d",
@@ -260,15 +252,14 @@ fsc_status fsc_split_run(fsc_split *split, const fsc_chain *chain, const fsc_fra
     segment work = {.chain = chain, .options = *options, .source = *source};
     work.options.asynchronous = false;
     work.options.stream = NULL;
-    int end = options->first_stage + options->stage_count;
+    const int end = options->first_stage + options->stage_count;
     fsc_status status = wait_for_caller(split, source, options->stream, error);
-    for (int stage = options->first_stage; stage < end && status == FSC_OK;) {
+    for (int stage = options->first_stage, turn = 0; stage < end && status == FSC_OK; turn++) {
         choose_stages(&work, stage, end);
         stage += work.options.stage_count;
         work.destination = *destination;
         if (stage < end) {
-            status = reserve_rows(split->bands[0].executor, &split->between, source->width,
-                                  source->height, &work.destination, error);
+            status = reserve_between(split, turn, &work, error);
         }
         if (status == FSC_OK) {
             status = run_segment(split, &work, error);
@@ -276,7 +267,7 @@ fsc_status fsc_split_run(fsc_split *split, const fsc_chain *chain, const fsc_fra
         work.source = work.destination;
     }
     if (status == FSC_OK) {
-        destination->opaque = work.destination.opaque;
+        *destination = work.destination;
     }
     return status;
 }

@@ -11,9 +11,8 @@ fsc_status fsc_split_create(fsc_executor *executors, int count, fsc_split **spli
                             fsc_error *error);
 void fsc_split_destroy(fsc_split *split);
 
-/* As fsc_run, with arguments that are already checked, whole options, and a `stage_count` of at
- * least 1. It finishes before it returns. */
-fsc_status fsc_split_run(fsc_split *split, const fsc_chain *chain, const fsc_frame *source,
-                         fsc_frame *destination, const fsc_run_options *options, fsc_error *error);
+/* As fsc_executor_run, with a `stage_count` of at least 1. It finishes before it returns. */
+fsc_status fsc_split_run(fsc_split *split, const fsc_chain *chain, const fsc_plane *source,
+                         fsc_plane *destination, const fsc_run_options *options, fsc_error *error);
 
 #endif

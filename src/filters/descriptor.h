@@ -24,6 +24,22 @@ FSC_EACH_FOLDER(FSC_DECLARE_KERNEL)
     {                                                                                              \
         name, help, FSC_PARAMETER_REAL, initial, minimum, maximum, step, NULL, FSC_SCALE_NONE      \
     }
+/* Real ones that relate to the image's values, as fsc_parameter_scale says. */
+#define FSC_LEVEL(name, help, initial, step)                                                       \
+    {                                                                                              \
+        name, help, FSC_PARAMETER_REAL, initial, 0, 255, step, NULL, FSC_SCALE_LEVEL               \
+    }
+#define FSC_DIFFERENCE(name, help, initial, minimum, maximum, step)                                \
+    {                                                                                              \
+        name, help, FSC_PARAMETER_REAL, initial, minimum, maximum, step, NULL,                     \
+            FSC_SCALE_DIFFERENCE                                                                   \
+    }
+#define FSC_OWN_UNITS(name, help, initial)                                                         \
+    {                                                                                              \
+        name, help, FSC_PARAMETER_REAL, initial, -FSC_LARGEST_VALUE, FSC_LARGEST_VALUE, 1, NULL,   \
+            FSC_SCALE_OWN_UNITS                                                                    \
+    }
+#define FSC_LARGEST_VALUE 3.4e38
 #define FSC_BOOLEAN(name, help)                                                                    \
     {                                                                                              \
         name, help, FSC_PARAMETER_BOOLEAN, 0, 0, 1, 1, NULL, FSC_SCALE_NONE                        \
@@ -37,6 +53,6 @@ FSC_EACH_FOLDER(FSC_DECLARE_KERNEL)
 extern const char *const fsc_border_names[3];
 
 /* A halo function for a filter whose first parameter is its reach. */
-int fsc_halo_of_radius(const fsc_stage *stage);
+int fsc_halo_of_radius(const fsc_stage *stage, fsc_sample sample);
 
 #endif

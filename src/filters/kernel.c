@@ -23,22 +23,31 @@ static void run_row(const fsc_job *job, void *workspace, int step, int y, int wi
     }
 }
 
-#if FSC_HAS_TUNED_CPU
 #define LEVELS_OF(name) FSC_ALL_LEVELS(name)
-fsc_cpu_function LEVELS_OF(FSC_SYMBOL(cpu));
-static const fsc_cpu_code cpu = {{LEVELS_OF(FSC_SYMBOL(cpu))}};
-#else
-static const fsc_cpu_code cpu = {{NULL}};
+fsc_cpu_function LEVELS_OF(FSC_SYMBOL(cpu)), LEVELS_OF(FSC_SYMBOL(deep_cpu));
+static const fsc_cpu_code cpu = {{
+    [FSC_UNTUNED] = {NULL},
+#ifdef FSC_HAS_CPU
+    [FSC_TUNED_BYTES] = {LEVELS_OF(FSC_SYMBOL(cpu))},
 #endif
+#ifdef FSC_HAS_DEEP_CPU
+    [FSC_TUNED_DEEP] = {LEVELS_OF(FSC_SYMBOL(deep_cpu))},
+#endif
+}};
 
 fsc_cuda_step FSC_SYMBOL(cuda_step);
-#if !FSC_WITH_CUDA
-static const fsc_cuda_code cuda = {NULL, NULL};
-#elif FSC_HAS_TUNED_CUDA
-extern const fsc_cuda_tuned FSC_SYMBOL(cuda);
-static const fsc_cuda_code cuda = {FSC_SYMBOL(cuda_step), &FSC_SYMBOL(cuda)};
-#else
-static const fsc_cuda_code cuda = {FSC_SYMBOL(cuda_step), NULL};
+extern const fsc_cuda_tuned FSC_SYMBOL(cuda), FSC_SYMBOL(deep_cuda);
+static const fsc_cuda_code cuda = {
+    .tuned[FSC_UNTUNED] = NULL,
+#if FSC_WITH_CUDA
+    .launch_step = FSC_SYMBOL(cuda_step),
+#ifdef FSC_HAS_CUDA
+    .tuned[FSC_TUNED_BYTES] = &FSC_SYMBOL(cuda),
 #endif
+#ifdef FSC_HAS_DEEP_CUDA
+    .tuned[FSC_TUNED_DEEP] = &FSC_SYMBOL(deep_cuda),
+#endif
+#endif
+};
 
 const fsc_kernel FSC_SYMBOL(kernel) = {schedule, run_row, &cpu, &cuda};

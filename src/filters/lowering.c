@@ -1,9 +1,10 @@
-#include "filters/lowering.h"
+/* Besides its own pass, an operation may get one before it that puts its input in the form that
+ * tuned code takes: grey or RGBA for 8 bits, and one channel at a time for deeper samples. */
+#include "filters/descriptor.h"
 
 extern const fsc_kernel fsc_copy_kernel;
 
-const fsc_operation fsc_copy_operation = {
-    .kernel = &fsc_copy_kernel, .in_place = true, .any_sample = true};
+const fsc_operation fsc_copy_operation = {.kernel = &fsc_copy_kernel, .in_place = true};
 
 void fsc_lower_stage(fsc_lowering *lowering, const fsc_stage *stage)
 {
@@ -17,6 +18,23 @@ void fsc_lower_stage(fsc_lowering *lowering, const fsc_stage *stage)
 fsc_value fsc_lowering_input(const fsc_lowering *lowering)
 {
     return lowering->plan->values[lowering->value].value;
+}
+
+double fsc_lowering_difference(const fsc_lowering *lowering, double difference)
+{
+    const fsc_range range = fsc_lowering_input(lowering).units.range;
+    return difference * ((double)range.white - range.black) / 255;
+}
+
+double fsc_lowering_level(const fsc_lowering *lowering, double level)
+{
+    return fsc_lowering_input(lowering).units.range.black +
+           fsc_lowering_difference(lowering, level);
+}
+
+bool fsc_lowering_is_whole(const fsc_lowering *lowering)
+{
+    return fsc_lowering_input(lowering).sample != FSC_SAMPLE_F32;
 }
 
 /* A definition trusts its inputs to be what it was written for, and would otherwise stray. */
@@ -33,11 +51,22 @@ static fsc_status check_inputs(fsc_lowering *lowering, fsc_operation operation)
         return fsc_fail(&lowering->failure, FSC_ERROR_ARGUMENT, "its inputs have %d and %d frames",
                         first.frames, second.frames);
     }
-    if (!operation.any_sample &&
-        (first.sample != FSC_SAMPLE_U8 || second.sample != FSC_SAMPLE_U8)) {
-        return fsc_fail(&lowering->failure, FSC_ERROR_UNSUPPORTED, "it takes only 8-bit samples");
-    }
     return lowering->failure.status;
+}
+
+static bool is_plain_bytes(const fsc_value *value)
+{
+    return value->sample == FSC_SAMPLE_U8 &&
+           (value->layout == FSC_LAYOUT_RGBA || value->layout == FSC_LAYOUT_GREY);
+}
+
+static fsc_tuning tuning_of(const fsc_lowering *lowering, fsc_operation operation,
+                            const fsc_value *input, const fsc_value *output)
+{
+    const bool bytes = is_plain_bytes(input) && is_plain_bytes(output) &&
+                       (input->opaque || output->layout == FSC_LAYOUT_RGBA) &&
+                       (!operation.counts || fsc_units_are_usual(&input->units, input->sample));
+    return lowering->portable ? FSC_UNTUNED : (bytes ? FSC_TUNED_BYTES : FSC_TUNED_DEEP);
 }
 
 void fsc_lower_pass_to(fsc_lowering *lowering, fsc_operation operation, const void *settings,
@@ -51,7 +80,10 @@ void fsc_lower_pass_to(fsc_lowering *lowering, fsc_operation operation, const vo
                            .input = lowering->value,
                            .second = operation.two_inputs ? lowering->second : FSC_NO_VALUE,
                            .stages = lowering->stages,
-                           .grey = input.grey && input.opaque};
+                           .by_channel =
+                               operation.per_channel && fsc_layout_is_planar(output->layout),
+                           .grey = input.layout == FSC_LAYOUT_GREY,
+                           .tuning = tuning_of(lowering, operation, &input, output)};
     if (fsc_plan_add(lowering->plan, pass, output, settings, size)) {
         lowering->value = lowering->plan->value_count - 1;
     } else {
@@ -59,8 +91,33 @@ void fsc_lower_pass_to(fsc_lowering *lowering, fsc_operation operation, const vo
     }
 }
 
-void fsc_lower_pass(fsc_lowering *lowering, fsc_operation operation, const void *settings,
-                    size_t size)
+static fsc_value in_layout(fsc_value value, fsc_layout layout)
+{
+    value.layout = layout;
+    value.opaque |= !fsc_layout_has_alpha(layout);
+    return value;
+}
+
+/* One channel if that loses nothing. */
+static fsc_value in_working_layout(const fsc_lowering *lowering, fsc_value value)
+{
+    const bool narrow =
+        value.grey && value.opaque && (!lowering->unfused || value.layout == FSC_LAYOUT_GREY);
+    return in_layout(value, narrow ? FSC_LAYOUT_GREY : FSC_LAYOUT_RGBA);
+}
+
+static void rearrange(fsc_lowering *lowering, fsc_layout layout)
+{
+    const fsc_value input = fsc_lowering_input(lowering);
+    const fsc_value output = in_layout(input, layout);
+    const bool bytes = tuning_of(lowering, fsc_copy_operation, &input, &output) == FSC_TUNED_BYTES;
+    fsc_lower_pass_to(lowering,
+                      bytes || layout == input.layout ? fsc_copy_operation
+                                                      : fsc_convert_filter.operation,
+                      NULL, 0, &output);
+}
+
+static fsc_value output_of(const fsc_lowering *lowering, fsc_operation operation)
 {
     fsc_value output = fsc_lowering_input(lowering);
     if (operation.two_inputs) {
@@ -68,8 +125,40 @@ void fsc_lower_pass(fsc_lowering *lowering, fsc_operation operation, const void 
         output.opaque &= second->opaque;
         output.grey &= second->grey;
     }
-    output.grey |= operation.reads_luma || operation.writes_grey;
-    output.channels = output.grey ? output.channels : 4;
+    output.grey |= operation.reads_luma || operation.writes_grey || operation.writes_mask;
+    if (operation.writes_mask) {
+        output.sample = FSC_SAMPLE_U8;
+        output.units = fsc_usual_units(FSC_SAMPLE_U8);
+    } else if (operation.counts) {
+        /* It spreads values over the whole range, so any of them may now be data. */
+        output.units = (fsc_units){.range = output.units.range, .linear = output.units.linear};
+    }
+    return in_working_layout(lowering, output);
+}
+
+static void take_luma(fsc_lowering *lowering)
+{
+    const fsc_value output = output_of(lowering, fsc_grayscale_filter.operation);
+    fsc_lower_pass_to(lowering, fsc_grayscale_filter.operation, NULL, 0, &output);
+}
+
+void fsc_lower_pass(fsc_lowering *lowering, fsc_operation operation, const void *settings,
+                    size_t size)
+{
+    const fsc_value input = fsc_lowering_input(lowering);
+    fsc_value output = output_of(lowering, operation);
+    if (lowering->portable || input.layout == FSC_LAYOUT_GREY || is_plain_bytes(&input)) {
+        /* It is ready as it is. */
+    } else if (input.sample == FSC_SAMPLE_U8) {
+        rearrange(lowering, FSC_LAYOUT_RGBA);
+    } else if (operation.per_channel) {
+        output.layout = input.opaque ? FSC_LAYOUT_PLANAR_RGB : FSC_LAYOUT_PLANAR_RGBA;
+        if (!fsc_layout_is_planar(input.layout)) {
+            rearrange(lowering, output.layout);
+        }
+    } else if (operation.reads_luma && !operation.in_place && input.opaque) {
+        take_luma(lowering);
+    }
     fsc_lower_pass_to(lowering, operation, settings, size, &output);
 }
 
@@ -89,4 +178,54 @@ void fsc_lower_with_parameters(fsc_lowering *lowering, fsc_operation operation,
         }
     }
     fsc_lower_pass(lowering, operation, settings, (size_t)count * sizeof *settings);
+}
+
+void fsc_lower_conversion(fsc_lowering *lowering, fsc_sample sample, fsc_range range)
+{
+    fsc_value output = in_working_layout(lowering, fsc_lowering_input(lowering));
+    if (output.sample != sample || !fsc_range_equal(output.units.range, range)) {
+        output.sample = sample;
+        output.units =
+            (fsc_units){.range = range, .linear = output.units.linear && sample == FSC_SAMPLE_F32};
+        fsc_lower_pass_to(lowering, fsc_convert_filter.operation, NULL, 0, &output);
+    }
+}
+
+/* Has the plan's last pass write another layout, if that costs it none of its tuned code. */
+static bool store_directly(fsc_lowering *lowering, fsc_layout layout)
+{
+    fsc_plan *plan = lowering->plan;
+    if (lowering->value < plan->source_count) {
+        return false;
+    }
+    fsc_value *value = &plan->values[lowering->value].value;
+    const fsc_pass *writer = &plan->passes[lowering->value - plan->source_count];
+    const fsc_value wanted = in_layout(*value, layout);
+    const fsc_tuning tuning =
+        tuning_of(lowering, writer->operation, &plan->values[writer->input].value, &wanted);
+    const bool free =
+        layout == value->layout ||
+        (tuning == writer->tuning && (tuning != FSC_TUNED_DEEP || writer->operation.in_place));
+    if (free) {
+        *value = wanted;
+    }
+    return free;
+}
+
+void fsc_lower_delivery(fsc_lowering *lowering, const fsc_value *destination)
+{
+    const fsc_value result = fsc_lowering_input(lowering);
+    fsc_range range = destination->units.range;
+    if (fsc_range_equal(range, (fsc_range){0, 0})) {
+        range = destination->sample == result.sample ? result.units.range
+                                                     : fsc_usual_units(destination->sample).range;
+    }
+    lowering->stages = 0;
+    if (destination->layout == FSC_LAYOUT_GREY && !result.grey) {
+        take_luma(lowering);
+    }
+    fsc_lower_conversion(lowering, destination->sample, range);
+    if (!store_directly(lowering, destination->layout)) {
+        rearrange(lowering, destination->layout);
+    }
 }

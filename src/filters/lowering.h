@@ -10,6 +10,8 @@ struct fsc_lowering {
     int value;  /* the stage's input at first, and then the output of its latest pass */
     int second; /* the stage's second input */
     uint64_t stages;
+    bool unfused; /* these two are as in fsc_request */
+    bool portable;
     /* A `lower` that refuses its input says why here, with fsc_fail. The functions below do the
      * same, and add nothing once it is set, so no `lower` need check them. */
     fsc_error failure;
@@ -19,6 +21,12 @@ void fsc_lower_stage(fsc_lowering *lowering, const fsc_stage *stage);
 
 /* The value that the next pass will read. */
 fsc_value fsc_lowering_input(const fsc_lowering *lowering);
+
+/* A parameter on the 0-255 scale, in the input's own units: a level, or a difference of levels. */
+double fsc_lowering_level(const fsc_lowering *lowering, double level);
+double fsc_lowering_difference(const fsc_lowering *lowering, double difference);
+/* Whether the input's samples are whole numbers. */
+bool fsc_lowering_is_whole(const fsc_lowering *lowering);
 
 /* Adds a pass, with a copy of its settings, which must hold no pointer. */
 void fsc_lower_pass(fsc_lowering *lowering, fsc_operation operation, const void *settings,
@@ -30,6 +38,12 @@ void fsc_lower_pass_to(fsc_lowering *lowering, fsc_operation operation, const vo
  * one, and an int for each other. */
 void fsc_lower_with_parameters(fsc_lowering *lowering, fsc_operation operation,
                                const fsc_stage *stage);
+
+/* Adds a pass that gives the value another type of sample, and scales its range to `range`. */
+void fsc_lower_conversion(fsc_lowering *lowering, fsc_sample sample, fsc_range range);
+/* Ends a plan, with the passes that give the value `destination`'s layout, type and range. A zeroed
+ * range is as in fsc_run_options. The result is never a source itself. */
+void fsc_lower_delivery(fsc_lowering *lowering, const fsc_value *destination);
 
 /* A copy, for a pass that only applies tables. It has no settings. */
 extern const fsc_operation fsc_copy_operation;

@@ -1,4 +1,5 @@
-# Tuned CPU code. FOLDER/cpu.c takes the place of that folder's definition.
+# Tuned CPU code. FOLDER/cpu.c takes the place of that folder's definition on 8 bits, and
+# FOLDER/cpu_deep.c on other formats.
 tuned_cpu = [
   'adaptive_threshold/cpu.c',
   'bilateral/cpu.c',
@@ -29,14 +30,22 @@ foreach level, flags : vector_levels
   )
 endforeach
 
+tuned_files = {
+  'cpu.c': '-DFSC_HAS_CPU',
+  'cpu_deep.c': '-DFSC_HAS_DEEP_CPU',
+  'tuned.cu': '-DFSC_HAS_CUDA',
+  'deep.cu': '-DFSC_HAS_DEEP_CUDA',
+}
 foreach folder : definitions
+  has_tuned = []
+  foreach file, flag : tuned_files
+    has_tuned += folder / file in tuned_cpu + tuned_cuda ? flag : []
+  endforeach
   library_parts += static_library(
     'kernel-' + folder,
     'kernel.c',
-    c_args: library_arguments + [
+    c_args: library_arguments + has_tuned + [
       '-DFSC_NAME=' + folder,
-      '-DFSC_HAS_TUNED_CPU=@0@'.format((folder / 'cpu.c' in tuned_cpu).to_int()),
-      '-DFSC_HAS_TUNED_CUDA=@0@'.format((folder / 'tuned.cu' in tuned_cuda).to_int()),
       '-fno-math-errno',
       # Every definition's functions take the same arguments.
       '-Wno-unused-parameter',

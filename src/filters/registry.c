@@ -45,7 +45,8 @@ int fsc_filter_find_parameter(const fsc_filter *filter, const char *name)
     return -1;
 }
 
-int fsc_halo_of_radius(const fsc_stage *stage)
+int fsc_halo_of_radius(const fsc_stage *stage, fsc_sample sample)
 {
+    (void)sample;
     return (int)stage->values[0];
 }

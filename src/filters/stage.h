@@ -31,8 +31,10 @@ struct fsc_descriptor {
     fsc_operation operation;
     /* Rules that one parameter's range cannot state, as FSC_ERROR_CONFIG. May be NULL. */
     fsc_status (*check)(const fsc_stage *stage, fsc_error *error);
-    /* As fsc_chain_halo. NULL is 0, or the whole frame for a filter of that kind. */
-    int (*halo)(const fsc_stage *stage);
+    /* As fsc_chain_parameter, where that depends on the stage's other values. May be NULL. */
+    const fsc_parameter *(*parameter_in_use)(const fsc_stage *stage, int index);
+    /* As fsc_chain_halo_on. NULL is 0, or the whole frame for a filter of that kind. */
+    int (*halo)(const fsc_stage *stage, fsc_sample sample);
     /* Adds the stage's passes; with none it is the identity. NULL is one pass of `operation`, whose
      * settings are the parameters. */
     void (*lower)(const fsc_stage *stage, fsc_lowering *lowering);

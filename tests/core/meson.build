@@ -31,7 +31,7 @@ elif with_cuda
 endif
 test_plans = executable(
   'test_plans', 'test_plans.c', probe,
-  c_args: probe_flags + ['-DFSC_HAS_TUNED_CPU=0', '-DFSC_HAS_TUNED_CUDA=0'],
+  c_args: probe_flags,
   cpp_args: cuda_emulated ? probe_flags + emulator_arguments : [],
   dependencies: [cmocka, internal_dependency],
 )

@@ -38,9 +38,9 @@ static void lower_probe(const fsc_stage *stage, fsc_lowering *lowering)
     output.width /= settings.every;
     output.height /= settings.every;
     output.sample = (fsc_sample)stage->values[SAMPLE];
-    output.range.white = output.sample == FSC_SAMPLE_U16 ? 65535 : 255;
+    output.units.range.white = output.sample == FSC_SAMPLE_U16 ? 65535 : 255;
     output.grey = false;
-    output.channels = 4;
+    output.layout = FSC_LAYOUT_RGBA;
     fsc_lower_pass_to(lowering, stage->descriptor->operation, &settings, sizeof settings, &output);
 }
 
@@ -62,7 +62,8 @@ static fsc_stage probing(int every, double gain, double weight, fsc_sample sampl
 
 static fsc_plane plane_on(void *bytes, int width, int height, int frames, fsc_sample sample)
 {
-    const fsc_value value = {width, height, frames, 4, sample, {0, 255}, true, false};
+    const fsc_value value = {width, height, frames, FSC_LAYOUT_RGBA, sample, {.range = {0, 255}},
+                             true,  false};
     return fsc_value_plane(&value, bytes, (ptrdiff_t)fsc_value_row_bytes(&value), FSC_MEMORY_HOST);
 }
 
@@ -75,11 +76,10 @@ static fsc_status try_run(const fsc_stage *stages, int count, fsc_plane destinat
     const fsc_request request = {
         .stages = stages,
         .stage_count = count,
-        .sources = {fsc_plane_value(&sources[0], true), fsc_plane_value(&sources[1], true)},
+        .sources = {fsc_plane_value(&sources[0]), fsc_plane_value(&sources[1])},
         .source_count = 2};
-    fsc_value result;
-    return fsc_executor_execute(context->executors, &request, sources, &destination, &result,
-                                &options, &error);
+    return fsc_executor_execute(context->executors, &request, sources, &destination, &options,
+                                &error);
 }
 
 static void run(const fsc_stage *stages, int count, fsc_plane destination)
@@ -195,8 +195,6 @@ static void values_change_their_size_and_sample_type(void **state)
     assert_int_equal(try_run(stages, 3, plane_on(result, WIDTH / 2, 9, 1, FSC_SAMPLE_F32)),
                      FSC_ERROR_ARGUMENT);
     assert_string_equal(error.message, "the result is 35x19 but the destination 35x9");
-    assert_int_equal(try_run(stages, 3, plane_on(result, WIDTH / 2, HEIGHT / 2, 1, FSC_SAMPLE_U8)),
-                     FSC_ERROR_ARGUMENT);
 }
 
 static void each_frame_of_a_batch_is_filtered_alone(void **state)
@@ -242,9 +240,6 @@ static void inputs_that_do_not_suit_a_stage_are_refused(void **state)
     check_refusal(probing(2, 1, 0, FSC_SAMPLE_U8, FSC_INPUT_USUAL),
                   probing(1, 1, 0, FSC_SAMPLE_U8, FSC_INPUT_USUAL),
                   "stage 2 (probe): its inputs are 35x19 and 70x38");
-    check_refusal(probing(1, 1, 0, FSC_SAMPLE_U16, FSC_INPUT_USUAL),
-                  built_in("equalize", FSC_INPUT_USUAL),
-                  "stage 2 (equalize): it takes only 8-bit samples");
     check_refusal(built_in("box", 2), built_in("box", FSC_INPUT_USUAL),
                   "stage 1 (box): one of its inputs is not in this run");
     check_refusal(built_in("box", FSC_INPUT_USUAL), built_in("box", FSC_INPUT_SOURCE - 2),
@@ -282,7 +277,7 @@ static int scratch_buffers(const fsc_stage *stages, int count)
         &source, plane_on(pictures[1], WIDTH, HEIGHT, 1, FSC_SAMPLE_U8), {true}, true};
     const fsc_request request = {.stages = stages,
                                  .stage_count = count,
-                                 .sources = {fsc_plane_value(&source, true)},
+                                 .sources = {fsc_plane_value(&source)},
                                  .source_count = 1};
     assert_int_equal(fsc_planner_update(&planner, &request, &error), FSC_OK);
     size_t sizes[FSC_MAX_BUFFERS];
@@ -331,11 +326,11 @@ int main(int count, char **arguments)
     const fsc_parameter parameters[] = {
         FSC_INTEGER("every", "", 1, 1, 9, 1), FSC_REAL("gain", "", 1, 0, 999, 1),
         FSC_REAL("weight", "", 0, 0, 999, 1), FSC_INTEGER("sample", "", 0, 0, 2, 1)};
-    probe = (fsc_descriptor){
-        .filter = {"probe", "", FSC_FILTER_WHOLE_FRAME, FSC_COUNT(parameters), 0},
-        .parameters = parameters,
-        .operation = {.kernel = &fsc_probe_kernel, .two_inputs = true, .any_sample = true},
-        .lower = lower_probe};
+    probe =
+        (fsc_descriptor){.filter = {"probe", "", FSC_FILTER_WHOLE_FRAME, FSC_COUNT(parameters), 0},
+                         .parameters = parameters,
+                         .operation = {.kernel = &fsc_probe_kernel, .two_inputs = true},
+                         .lower = lower_probe};
     for (uint32_t index = 0; index < sizeof pictures; index++) {
         ((uint8_t *)pictures)[index] = index % 4 == 3 ? 255 : (index * index * 2654435761U) >> 24;
     }

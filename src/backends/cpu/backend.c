@@ -142,11 +142,14 @@ static fsc_status run_definition(fsc_cpu *cpu, const fsc_job *job, fsc_error *er
 static fsc_status run(fsc_device *device, const fsc_job *job, fsc_error *error)
 {
     fsc_cpu *cpu = cpu_of(device);
-    fsc_cpu_function *tuned = job->tuned ? job->kernel->cpu->tuned[fsc_cpu_level(cpu)] : NULL;
+    fsc_cpu_function *tuned = job->kernel->cpu->tuned[job->tuning][fsc_cpu_level(cpu)];
     fsc_status status = FSC_OK;
     for (int frame = 0; status == FSC_OK && frame < job->destination.frames; frame++) {
         const fsc_job part = fsc_job_frame(job, frame);
-        status = tuned ? tuned(&part, cpu, error) : run_definition(cpu, &part, error);
+        status = tuned ? tuned(&part, cpu, error) : FSC_ERROR_UNSUPPORTED;
+        if (status == FSC_ERROR_UNSUPPORTED) {
+            status = run_definition(cpu, &part, error);
+        }
     }
     return status;
 }

@@ -1,5 +1,6 @@
 /* A filter's tuned CPU code. It is written once, over vector.h, and compiled once for each level of
- * vectors. It takes 8-bit jobs, and must give its definition's bytes. */
+ * vectors. It must give its definition's bytes. Deep code declines a job by returning
+ * FSC_ERROR_UNSUPPORTED before it does any work. */
 #ifndef FSC_BACKENDS_CPU_CODE_H
 #define FSC_BACKENDS_CPU_CODE_H
 
@@ -9,7 +10,7 @@
 typedef fsc_status fsc_cpu_function(const fsc_job *job, fsc_cpu *cpu, fsc_error *error);
 
 typedef struct fsc_cpu_code {
-    fsc_cpu_function *tuned[FSC_LEVEL_COUNT]; /* all NULL for a filter that has none */
+    fsc_cpu_function *tuned[FSC_TUNINGS][FSC_LEVEL_COUNT]; /* NULL where there is none */
 } fsc_cpu_code;
 
 /* Opens the function fsc_NAME_cpu of the level being compiled: it takes `job`, `cpu` and `error`.

@@ -199,7 +199,8 @@ static fsc_cuda_job with_device(const cuda_device *gpu, const fsc_job *job)
 
 static const fsc_cuda_tuned *tuned_for(const fsc_job *job)
 {
-    return job->tuned ? job->kernel->cuda->tuned : NULL;
+    const fsc_cuda_tuned *tuned = job->kernel->cuda->tuned[job->tuning];
+    return tuned && (!tuned->takes || tuned->takes(job)) ? tuned : NULL;
 }
 
 static fsc_status reserve_workspace(fsc_device *device, const fsc_job *job, fsc_error *error)

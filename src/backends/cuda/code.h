@@ -23,16 +23,18 @@ typedef struct fsc_cuda_job {
 /* Launches one step of a definition, as nvcc built it. */
 typedef int fsc_cuda_step(const fsc_cuda_job *job, int step, fsc_extent extent);
 
-/* A filter's tuned kernels. They take 8-bit jobs, and must give its definition's bytes. */
+/* A filter's tuned kernels. They must give its definition's bytes. */
 typedef struct fsc_cuda_tuned {
     int (*launch)(const fsc_cuda_job *job);
     /* Bytes of device memory that they need, with undefined content. May be NULL. */
     size_t (*workspace)(const fsc_job *job);
+    /* Which jobs they take. NULL is all. */
+    bool (*takes)(const fsc_job *job);
 } fsc_cuda_tuned;
 
 typedef struct fsc_cuda_code {
     fsc_cuda_step *launch_step;
-    const fsc_cuda_tuned *tuned; /* or NULL */
+    const fsc_cuda_tuned *tuned[FSC_TUNINGS]; /* NULL where there is none */
 } fsc_cuda_code;
 
 /* Says whether the current device can run this build. */

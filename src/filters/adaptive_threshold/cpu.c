@@ -26,7 +26,7 @@ static void adaptive_row(const fsc_window *shared)
 FSC_TUNED_CPU(adaptive_threshold)
 {
     const fsc_adaptive_settings *settings = job->settings;
-    const comparison with = {fsc_box_for(settings->radius), settings->offset};
+    const comparison with = {fsc_box_for(settings->radius), (int)settings->offset};
     const fsc_stencil stencil = {
         .filter = adaptive_row,
         .data = &with,

@@ -6,18 +6,16 @@ static const fsc_parameter parameters[] = {
     [RADIUS] = FSC_INTEGER("radius", "Of the circular window, in pixels", 4, 1,
                            FSC_MAX_BILATERAL_RADIUS, 1),
     [SIGMA_COLOR] =
-        FSC_REAL("sigma_color", "How unlike two colours may be and still mix", 30, 1, 255, 5),
+        FSC_DIFFERENCE("sigma_color", "How unlike two colours may be and still mix", 30, 1, 255, 5),
     [SIGMA_SPACE] =
         FSC_REAL("sigma_space", "How far apart two pixels may be and still mix", 3, 0.5, 30, 0.5),
     [BORDER] = FSC_BORDER,
 };
 
-/* Beside the centre's weight of 1, a tiny one changes nothing; cutting it keeps every product
- * clear of denormals, which are slow and which devices treat differently. */
 static float weight_at(int distance_squared, double sigma)
 {
     const double weight = exp(-0.5 * distance_squared / (sigma * sigma));
-    return weight < 1e-15 ? 0.0F : (float)weight;
+    return weight < FSC_LEAST_WEIGHT ? 0.0F : (float)weight;
 }
 
 static void lower(const fsc_stage *stage, fsc_lowering *lowering)
@@ -29,8 +27,10 @@ static void lower(const fsc_stage *stage, fsc_lowering *lowering)
     for (int squared = 0; squared <= settings.radius * settings.radius; squared++) {
         settings.space[squared] = weight_at(squared, stage->values[SIGMA_SPACE]);
     }
+    const double sigma_color = fsc_lowering_difference(lowering, stage->values[SIGMA_COLOR]);
+    settings.per_sigma = (float)(1 / sigma_color);
     for (int distance = 0; distance < FSC_COUNT(settings.colour); distance++) {
-        settings.colour[distance] = weight_at(distance * distance, stage->values[SIGMA_COLOR]);
+        settings.colour[distance] = weight_at(distance * distance, sigma_color);
     }
     fsc_lower_pass(lowering, stage->descriptor->operation, &settings, sizeof settings);
 }

@@ -8,8 +8,9 @@ static const fsc_parameter parameters[] = {
     [BORDER] = FSC_BORDER,
 };
 
-static int halo(const fsc_stage *stage)
+static int halo(const fsc_stage *stage, fsc_sample sample)
 {
+    (void)sample;
     return (int)(stage->values[RADIUS] * stage->values[ITERATIONS]);
 }
 
@@ -17,6 +18,8 @@ static void lower(const fsc_stage *stage, fsc_lowering *lowering)
 {
     const int iterations = (int)stage->values[ITERATIONS];
     const bool transparent = !fsc_lowering_input(lowering).opaque;
+    fsc_operation operation = stage->descriptor->operation;
+    operation.per_channel = !transparent;
     fsc_box_settings settings;
     memset(&settings, 0, sizeof settings);
     settings.radius = (int)stage->values[RADIUS];
@@ -24,7 +27,7 @@ static void lower(const fsc_stage *stage, fsc_lowering *lowering)
     for (int iteration = 0; settings.radius > 0 && iteration < iterations; iteration++) {
         settings.premultiply = transparent && iteration == 0;
         settings.unpremultiply = transparent && iteration == iterations - 1;
-        fsc_lower_pass(lowering, stage->descriptor->operation, &settings, sizeof settings);
+        fsc_lower_pass(lowering, operation, &settings, sizeof settings);
     }
 }
 

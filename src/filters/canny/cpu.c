@@ -142,7 +142,8 @@ FSC_INLINE fsc_u16s classify(uint8_t *const rows[3], size_t x, int column, size_
 FSC_INLINE void find_ridges(fsc_window window, bool l2)
 {
     const fsc_canny_settings *settings = &((const ridge_search *)window.data)->settings;
-    const magnitude thresholds[2] = {magnitude_from(settings->low), magnitude_from(settings->high)};
+    const magnitude thresholds[2] = {magnitude_from((int)settings->low),
+                                     magnitude_from((int)settings->high)};
     uint8_t *rows[3];
     for (int row = 0; row < 3; row++) {
         rows[row] = window.state + (window.step + row) % 3 * window.pitch * STATE_ROWS_PER_ROW;
@@ -209,7 +210,8 @@ FSC_TUNED_CPU(canny)
                            .stride = (ptrdiff_t)stride,
                            .width = job->source.width,
                            .height = job->source.height,
-                           .channels = 1};
+                           .channels = 1,
+                           .layout = FSC_LAYOUT_GREY};
     const fsc_stencil painting = {.filter = paint_edges, .data = &map, .input = FSC_INPUT_NONE};
     fsc_status status = map_ridges(job, &map, cpu, error);
     if (status == FSC_OK) {

@@ -20,6 +20,9 @@ const fsc_descriptor fsc_clahe_filter = {
     .filter = {"clahe", "Local contrast: equalize the luma in tiles, within a limit",
                FSC_FILTER_WHOLE_FRAME, FSC_COUNT(parameters), 0},
     .parameters = parameters,
-    .operation = {.kernel = &fsc_clahe_kernel, .reads_luma = true, .in_place = true},
+    .operation = {.kernel = &fsc_clahe_kernel,
+                  .reads_luma = true,
+                  .in_place = true,
+                  .counts = true},
     .lower = lower,
 };

@@ -8,7 +8,7 @@ static const fsc_parameter parameters[] = {
     [KERNEL] = {"kernel", "Rows of weights, with odd sides of at most 15", FSC_PARAMETER_MATRIX, 1,
                 -1000, 1000, 1, NULL, FSC_SCALE_NONE},
     [DIVISOR] = FSC_REAL("divisor", "Divides every weight; not 0", 1, -1000000, 1000000, 1),
-    [BIAS] = FSC_REAL("bias", "Added to the sum", 0, -255, 255, 8),
+    [BIAS] = FSC_DIFFERENCE("bias", "Added to the sum", 0, -255, 255, 8),
     [BORDER] = FSC_BORDER,
 };
 
@@ -20,8 +20,9 @@ static fsc_status check(const fsc_stage *stage, fsc_error *error)
     return FSC_OK;
 }
 
-static int halo(const fsc_stage *stage)
+static int halo(const fsc_stage *stage, fsc_sample sample)
 {
+    (void)sample;
     return fsc_max(stage->matrix.rows, stage->matrix.columns) / 2;
 }
 
@@ -38,7 +39,7 @@ static void lower(const fsc_stage *stage, fsc_lowering *lowering)
     settings.rows = stage->matrix.rows;
     settings.columns = stage->matrix.columns;
     settings.border = (fsc_border)stage->values[BORDER];
-    settings.bias = (float)stage->values[BIAS];
+    settings.bias = (float)fsc_lowering_difference(lowering, stage->values[BIAS]);
     for (int index = 0; index < settings.rows * settings.columns; index++) {
         settings.taps[index] = bounded_tap(stage->matrix.values[index] / stage->values[DIVISOR]);
     }

@@ -2,5 +2,8 @@
 
 const fsc_descriptor fsc_equalize_filter = {
     .filter = {"equalize", "Spread the luma evenly over all levels", FSC_FILTER_WHOLE_FRAME, 0, 0},
-    .operation = {.kernel = &fsc_equalize_kernel, .reads_luma = true, .in_place = true},
+    .operation = {.kernel = &fsc_equalize_kernel,
+                  .reads_luma = true,
+                  .in_place = true,
+                  .counts = true},
 };

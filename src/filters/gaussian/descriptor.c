@@ -7,17 +7,20 @@ static const fsc_parameter parameters[] = {
     [BORDER] = FSC_BORDER,
 };
 
-static int halo(const fsc_stage *stage)
+static int halo(const fsc_stage *stage, fsc_sample sample)
 {
-    return fsc_gaussian_radius(stage->values[SIGMA]);
+    return fsc_gaussian_radius(stage->values[SIGMA], sample);
 }
 
 static void lower(const fsc_stage *stage, fsc_lowering *lowering)
 {
     fsc_gaussian_settings settings;
-    fsc_gaussian_taps(stage->values[SIGMA], (fsc_border)stage->values[BORDER], &settings);
+    fsc_gaussian_taps(stage->values[SIGMA], fsc_lowering_input(lowering).sample,
+                      (fsc_border)stage->values[BORDER], &settings);
+    fsc_operation operation = stage->descriptor->operation;
+    operation.per_channel = fsc_lowering_input(lowering).opaque;
     if (settings.radius > 0) {
-        fsc_lower_pass(lowering, stage->descriptor->operation, &settings, sizeof settings);
+        fsc_lower_pass(lowering, operation, &settings, sizeof settings);
     }
 }
 

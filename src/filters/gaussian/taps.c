@@ -7,16 +7,27 @@ static double bell(int distance, double sigma)
     return exp(-0.5 * distance * distance / (sigma * sigma));
 }
 
-void fsc_gaussian_taps(double sigma, fsc_border border, fsc_gaussian_settings *settings)
+/* What makes the bell sum to 1 within `reach`. */
+static double scale_for(int reach, double sigma)
 {
-    memset(settings, 0, sizeof *settings);
-    settings->border = border;
-    const int reach = ((int)rint(6 * sigma + 1) | 1) / 2;
     double total = 0;
     for (int distance = reach; distance > 0; distance--) {
         total += bell(distance, sigma);
     }
-    const double scale = 1 / (2 * total + 1);
+    return 1 / (2 * total + 1);
+}
+
+static int reach_of(double sigmas)
+{
+    return ((int)rint(sigmas + 1) | 1) / 2;
+}
+
+/* Rounded from the outside in with the error carried along. The centre takes what is left of 256.
+ */
+static void make_byte_taps(double sigma, fsc_gaussian_settings *settings)
+{
+    const int reach = reach_of(6 * sigma);
+    const double scale = scale_for(reach, sigma);
     double carried = 0;
     int centre = 256;
     for (int distance = reach; distance > 0; distance--) {
@@ -33,11 +44,41 @@ void fsc_gaussian_taps(double sigma, fsc_border border, fsc_gaussian_settings *s
         }
     }
     settings->taps[settings->radius] = (uint8_t)centre;
+    for (int index = 0; index <= 2 * settings->radius; index++) {
+        settings->weights[index] = (float)settings->taps[index] / 256;
+    }
 }
 
-int fsc_gaussian_radius(double sigma)
+static void make_float_taps(double sigma, fsc_gaussian_settings *settings)
+{
+    const int radius = reach_of(8 * sigma);
+    const double scale = scale_for(radius, sigma);
+    float across = 0;
+    settings->radius = radius;
+    for (int index = 0; index <= 2 * radius; index++) {
+        settings->weights[index] = (float)(bell(index - radius, sigma) * scale);
+        across += settings->weights[index];
+    }
+    for (int index = 0; index <= 2 * radius; index++) {
+        settings->blur_of_one = fmaf(across, settings->weights[index], settings->blur_of_one);
+    }
+}
+
+void fsc_gaussian_taps(double sigma, fsc_sample sample, fsc_border border,
+                       fsc_gaussian_settings *settings)
+{
+    memset(settings, 0, sizeof *settings);
+    settings->border = border;
+    if (sample == FSC_SAMPLE_U8) {
+        make_byte_taps(sigma, settings);
+    } else {
+        make_float_taps(sigma, settings);
+    }
+}
+
+int fsc_gaussian_radius(double sigma, fsc_sample sample)
 {
     fsc_gaussian_settings settings;
-    fsc_gaussian_taps(sigma, FSC_BORDER_REFLECT, &settings);
+    fsc_gaussian_taps(sigma, sample, FSC_BORDER_REFLECT, &settings);
     return settings.radius;
 }

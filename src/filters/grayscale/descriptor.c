@@ -2,5 +2,8 @@
 
 const fsc_descriptor fsc_grayscale_filter = {
     .filter = {"grayscale", "Replace colour by its luma", FSC_FILTER_PER_PIXEL, 0, 0},
-    .operation = {.kernel = &fsc_grayscale_kernel, .reads_luma = true, .maps_levels = true},
+    .operation = {.kernel = &fsc_grayscale_kernel,
+                  .reads_luma = true,
+                  .in_place = true,
+                  .maps_levels = true},
 };

@@ -60,16 +60,16 @@ static void lower_close(const fsc_stage *stage, fsc_lowering *lowering)
     lower_erode(stage, lowering);
 }
 
-static int halo_of_both(const fsc_stage *stage)
+static int halo_of_both(const fsc_stage *stage, fsc_sample sample)
 {
-    return 2 * fsc_halo_of_radius(stage);
+    return 2 * fsc_halo_of_radius(stage, sample);
 }
 
 const fsc_descriptor fsc_erode_filter = {
     .filter = {"erode", "Shrink bright areas, by the minimum within a shape",
                FSC_FILTER_NEIGHBOURHOOD, FSC_COUNT(parameters), 0},
     .parameters = parameters,
-    .operation = {.kernel = &fsc_morphology_kernel},
+    .operation = {.kernel = &fsc_morphology_kernel, .per_channel = true},
     .check = check,
     .halo = fsc_halo_of_radius,
     .lower = lower_erode,
@@ -79,7 +79,7 @@ const fsc_descriptor fsc_dilate_filter = {
     .filter = {"dilate", "Grow bright areas, by the maximum within a shape",
                FSC_FILTER_NEIGHBOURHOOD, FSC_COUNT(parameters), 0},
     .parameters = parameters,
-    .operation = {.kernel = &fsc_morphology_kernel},
+    .operation = {.kernel = &fsc_morphology_kernel, .per_channel = true},
     .check = check,
     .halo = fsc_halo_of_radius,
     .lower = lower_dilate,
@@ -89,7 +89,7 @@ const fsc_descriptor fsc_open_filter = {
     .filter = {"open", "Remove small bright marks: erode, then dilate", FSC_FILTER_NEIGHBOURHOOD,
                FSC_COUNT(parameters), 0},
     .parameters = parameters,
-    .operation = {.kernel = &fsc_morphology_kernel},
+    .operation = {.kernel = &fsc_morphology_kernel, .per_channel = true},
     .check = check,
     .halo = halo_of_both,
     .lower = lower_open,
@@ -99,7 +99,7 @@ const fsc_descriptor fsc_close_filter = {
     .filter = {"close", "Fill small dark gaps: dilate, then erode", FSC_FILTER_NEIGHBOURHOOD,
                FSC_COUNT(parameters), 0},
     .parameters = parameters,
-    .operation = {.kernel = &fsc_morphology_kernel},
+    .operation = {.kernel = &fsc_morphology_kernel, .per_channel = true},
     .check = check,
     .halo = halo_of_both,
     .lower = lower_close,

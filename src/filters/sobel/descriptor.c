@@ -9,9 +9,9 @@ static const fsc_parameter parameters[] = {
     [BORDER] = FSC_BORDER,
 };
 
-static int halo(const fsc_stage *stage)
+static int halo(const fsc_stage *stage, fsc_sample sample)
 {
-    (void)stage;
+    (void)stage, (void)sample;
     return 1;
 }
 
@@ -19,6 +19,7 @@ static void lower(const fsc_stage *stage, fsc_lowering *lowering)
 {
     fsc_operation operation = stage->descriptor->operation;
     operation.reads_luma = stage->values[MODE] == 0;
+    operation.per_channel = !operation.reads_luma;
     fsc_lower_with_parameters(lowering, operation, stage);
 }
 

@@ -4,7 +4,7 @@
 
 static void make_table(const uint32_t *counts, uint32_t total, uint8_t *table)
 {
-    const int threshold = fsc_otsu_level(counts, total);
+    const int threshold = fsc_otsu_level(counts, FSC_LEVELS, total);
     for (int level = 0; level < FSC_LEVELS; level++) {
         table[level] = level > threshold ? 255 : 0;
     }

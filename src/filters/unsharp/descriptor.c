@@ -8,16 +8,17 @@ static const fsc_parameter parameters[] = {
     [BORDER] = FSC_BORDER,
 };
 
-static int halo(const fsc_stage *stage)
+static int halo(const fsc_stage *stage, fsc_sample sample)
 {
-    return fsc_gaussian_radius(stage->values[SIGMA]);
+    return fsc_gaussian_radius(stage->values[SIGMA], sample);
 }
 
 static void lower(const fsc_stage *stage, fsc_lowering *lowering)
 {
     const double amount = stage->values[AMOUNT];
     fsc_gaussian_settings settings;
-    fsc_gaussian_taps(stage->values[SIGMA], (fsc_border)stage->values[BORDER], &settings);
+    fsc_gaussian_taps(stage->values[SIGMA], fsc_lowering_input(lowering).sample,
+                      (fsc_border)stage->values[BORDER], &settings);
     settings.source_weight = (float)(1 + amount);
     settings.blur_weight = (float)-amount;
     if (settings.radius > 0 && amount > 0) {

@@ -12,6 +12,6 @@ FUNCTION pixel filter(const operands *in, GLOBAL const settings *given, int x, i
 {
     const pixel first = inside(&in->source, x * given->every, y * given->every);
     const pixel second = inside(&in->second, x * given->every, y * given->every);
-    const pixel scaled = add_scaled(grey(0, in->result.white), first, given->gain);
+    const pixel scaled = add_scaled(grey(0, in->source.full), first, given->gain);
     return add_scaled(scaled, second, -given->weight);
 }

@@ -1,6 +1,6 @@
+/* Timing runs. */
 #include <filterscope/measure.h>
 
-#include "base/frame.h"
 #include "engine/context.h"
 #include "platform/clock.h"
 
@@ -17,20 +17,6 @@ struct fsc_timer {
     int count;
     timer_mark marks[];
 };
-
-fsc_status fsc_frame_histogram(fsc_context *context, const fsc_frame *frame,
-                               fsc_histogram *histogram, fsc_error *error)
-{
-    if (!context || !histogram) {
-        return fsc_fail(error, FSC_ERROR_ARGUMENT, "a histogram needs a context and a place");
-    }
-    fsc_status status = fsc_frame_check(frame, "frame", error);
-    if (status != FSC_OK) {
-        return status;
-    }
-    const fsc_plane plane = fsc_frame_plane(frame);
-    return fsc_executor_histogram(context->executors, &plane, histogram, error);
-}
 
 fsc_status fsc_timer_create(fsc_context *context, int marks, fsc_timer **timer, fsc_error *error)
 {

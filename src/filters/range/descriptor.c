@@ -1,0 +1,28 @@
+#include "filters/descriptor.h"
+
+enum { LOW, HIGH };
+static const fsc_parameter parameters[] = {
+    [LOW] = FSC_OWN_UNITS("low", "The least luma that becomes white", -FSC_LARGEST_VALUE),
+    [HIGH] = FSC_OWN_UNITS("high", "The greatest; not below low", FSC_LARGEST_VALUE),
+};
+
+static fsc_status check(const fsc_stage *stage, fsc_error *error)
+{
+    if (stage->values[LOW] > stage->values[HIGH]) {
+        return fsc_fail(error, FSC_ERROR_CONFIG, "low (%g) must not be above high (%g)",
+                        stage->values[LOW], stage->values[HIGH]);
+    }
+    return FSC_OK;
+}
+
+const fsc_descriptor fsc_range_filter = {
+    .filter = {"range", "White where the luma is between two values", FSC_FILTER_PER_PIXEL,
+               FSC_COUNT(parameters), 0},
+    .parameters = parameters,
+    .operation = {.kernel = &fsc_range_kernel,
+                  .reads_luma = true,
+                  .writes_mask = true,
+                  .in_place = true,
+                  .maps_levels = true},
+    .check = check,
+};
