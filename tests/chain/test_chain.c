@@ -97,9 +97,10 @@ static void every_parameter_keeps_its_range(void **state)
     for (int index = 0; index < fsc_filter_count(); index++) {
         const fsc_filter *filter = fsc_filter_at(index);
         for (int key = 0; key < filter->parameter_count; key++) {
-            const fsc_parameter *parameter = fsc_filter_parameter(filter, key);
             fsc_chain *chain = chain_of(filter->name);
-            const double outside[] = {parameter->minimum - 1, parameter->maximum + 1, NAN};
+            const fsc_parameter *parameter = fsc_chain_parameter(chain, 0, key);
+            const double outside[] = {nextafter(parameter->minimum, -INFINITY),
+                                      nextafter(parameter->maximum, INFINITY), NAN};
             for (size_t at = 0; at < COUNT(outside); at++) {
                 assert_int_equal(fsc_chain_set(chain, 0, parameter->name, outside[at], NULL),
                                  FSC_ERROR_CONFIG);

@@ -16,6 +16,19 @@ test(
   suite: 'gpu', timeout: 900,
 )
 
+test_formats = executable(
+  'test_formats', 'test_formats.c', 'random_case.c',
+  dependencies: [cmocka, maths, filterscope_dependency],
+  include_directories: private_includes,
+)
+test('formats-cpu', test_formats, args: ['cpu', '2', '200'], suite: 'core', timeout: 600)
+test('formats-split', test_formats, args: ['cpu,cpu', '1', '60'], suite: 'core', timeout: 600)
+test(
+  'formats-cuda', test_formats,
+  args: cuda_emulated ? ['cuda', '1', '120'] : ['cuda', '3', '1300'],
+  suite: 'gpu', timeout: 900,
+)
+
 test_context = executable('test_context', 'test_context.c', dependencies: [cmocka, internal_dependency])
 test('context', test_context, suite: ['core', 'gpu'], timeout: 300)
 

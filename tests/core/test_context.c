@@ -140,9 +140,9 @@ static void wrong_frames_and_options_are_named(void **state)
     check_refusal(fsc_run(context, NULL, &good, &bad, NULL, &error), FSC_ERROR_ARGUMENT,
                   "8x4 but the destination 8x3");
     bad = good;
-    bad.format = (fsc_format)1;
+    bad.format = (fsc_format)99;
     check_refusal(fsc_run(context, NULL, &bad, &good, NULL, &error), FSC_ERROR_UNSUPPORTED,
-                  "RGBA8");
+                  "format 99");
     fsc_run_options options = {0};
     check_refusal(fsc_run(context, NULL, &good, &good, &options, &error), FSC_ERROR_ARGUMENT,
                   "size field");
