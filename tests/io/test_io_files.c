@@ -243,7 +243,7 @@ static void check_a_png_is_the_same_wherever_its_memory_is(void **state)
     (void)state;
     enum { SIDE = 16, SAVES = 8192, STEP = 1 << 16 };
     static uint8_t pixels[SIDE * SIDE * 4], files[2][2 * sizeof pixels];
-    /* Each row adds the same to the one above, so the filtered rows repeat from their first byte. */
+    /* Each row adds the same to the one above, so filtered rows repeat from their first byte. */
     for (uint32_t index = 0; index < sizeof pixels; index++) {
         const uint32_t column = index % (SIDE * 4) + 1;
         pixels[index] = (uint8_t)((column * column * 2654435761U >> 24) * (index / (SIDE * 4) + 1));
