@@ -19,16 +19,23 @@ typedef struct fsc_gl_objects {
     fsc_origin origin;
     int width;
     int height;
+    fsc_format format; /* grey or RGBA */
     fsc_gl_tile *tiles;
     int tile_count;
     unsigned buffer; /* the host's, or on the interop route the one that fills the tiles */
     size_t stride;   /* in `buffer` */
 } fsc_gl_objects;
 
+static inline size_t fsc_gl_row_bytes(const fsc_gl_objects *objects, int pixels)
+{
+    return (size_t)pixels * fsc_format_pixel_bytes(objects->format);
+}
+
 /* Bytes from the first pixel in the buffer to the end of the last. */
 static inline size_t fsc_gl_span(const fsc_gl_objects *objects)
 {
-    return (size_t)(objects->height - 1) * objects->stride + (size_t)objects->width * 4;
+    return (size_t)(objects->height - 1) * objects->stride +
+           fsc_gl_row_bytes(objects, objects->width);
 }
 
 /* Where a tile's first row starts among the picture's pixels. */
@@ -36,7 +43,7 @@ static inline size_t fsc_gl_tile_offset(const fsc_gl_objects *objects, const fsc
 {
     const int row =
         objects->origin == FSC_ORIGIN_TOP ? tile->y : objects->height - tile->y - tile->height;
-    return (size_t)row * objects->stride + (size_t)tile->x * 4;
+    return (size_t)row * objects->stride + fsc_gl_row_bytes(objects, tile->x);
 }
 
 /* A back end's hold on one picture's objects. */

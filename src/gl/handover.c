@@ -48,6 +48,12 @@ void fsc_handover_destroy(fsc_handover *handover)
 fsc_status fsc_handover_begin(fsc_handover *handover, fsc_context *context, int width, int height,
                               fsc_frame **frame, fsc_error *error)
 {
+    return fsc_handover_begin_as(handover, context, width, height, FSC_FORMAT_RGBA8, frame, error);
+}
+
+fsc_status fsc_handover_begin_as(fsc_handover *handover, fsc_context *context, int width,
+                                 int height, fsc_format format, fsc_frame **frame, fsc_error *error)
+{
     if (!handover || !context || !frame) {
         return fsc_fail(error, FSC_ERROR_ARGUMENT,
                         "beginning a frame needs a hand-over, a context and somewhere to put it");
@@ -57,10 +63,10 @@ fsc_status fsc_handover_begin(fsc_handover *handover, fsc_context *context, int 
     slot *own = &handover->slots[handover->producing];
     int device = fsc_context_device(context, 0);
     if (!own->frame.pixels || own->frame.width != width || own->frame.height != height ||
-        own->device != device) {
+        own->frame.format != format || own->device != device) {
         fsc_frame_destroy(&own->frame);
-        fsc_status status = fsc_frame_create(context, width, height, fsc_context_memory(context),
-                                             &own->frame, error);
+        fsc_status status = fsc_frame_create_as(context, width, height, format,
+                                                fsc_context_memory(context), &own->frame, error);
         if (status != FSC_OK) {
             return status;
         }

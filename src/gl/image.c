@@ -2,6 +2,7 @@
 
 #include "base/arithmetic.h"
 #include "base/options.h"
+#include "gl/formats.h"
 #include "gl/objects.h"
 
 static void delete_own_buffer(fsc_gl_image *image)
@@ -54,7 +55,7 @@ static fsc_status connect_by_interop(fsc_gl_image *image, fsc_error *error)
 
 /* Unless interop was insisted on, an object that the back end refuses takes the staged route alone.
  */
-static fsc_status connect(fsc_gl_image *image, fsc_error *error)
+fsc_status fsc_gl_image_connect(fsc_gl_image *image, fsc_error *error)
 {
     fsc_gl *gl = image->gl;
     if (gl->route == FSC_ROUTE_INTEROP) {
@@ -71,8 +72,11 @@ static fsc_status connect(fsc_gl_image *image, fsc_error *error)
     return status;
 }
 
-static fsc_status lay_tiles(fsc_gl_image *image, int width, int height, int side, fsc_error *error)
+fsc_status fsc_gl_image_lay_tiles(fsc_gl_image *image, const fsc_frame *shape, int side,
+                                  fsc_error *error)
 {
+    const int width = shape->width;
+    const int height = shape->height;
     int columns = (width + side - 1) / side;
     int count = columns * ((height + side - 1) / side);
     image->objects.tiles = calloc((size_t)count, sizeof *image->objects.tiles);
@@ -88,24 +92,25 @@ static fsc_status lay_tiles(fsc_gl_image *image, int width, int height, int side
     image->objects.tile_count = count;
     image->objects.width = width;
     image->objects.height = height;
-    image->objects.stride = (size_t)width * 4;
+    image->objects.format = shape->format;
+    image->objects.stride = fsc_gl_row_bytes(&image->objects, width);
     return FSC_OK;
 }
 
-static fsc_status resize(fsc_gl_image *image, int width, int height, fsc_error *error)
+static fsc_status reallocate(fsc_gl_image *image, const fsc_frame *shape, fsc_error *error)
 {
-    fsc_status status = fsc_frame_check_size(width, height, error);
+    fsc_status status = fsc_frame_check_size(shape->width, shape->height, error);
     if (status != FSC_OK) {
         return status;
     }
     empty(image);
-    status = lay_tiles(image, width, height, image->gl->tile_side, error);
+    status = fsc_gl_image_lay_tiles(image, shape, image->gl->tile_side, error);
     if (status == FSC_OK) {
-        status = fsc_gl_make_textures(&image->gl->host, image->objects.tiles,
-                                      image->objects.tile_count, image->options.mipmaps, error);
+        status =
+            fsc_gl_make_textures(&image->gl->host, &image->objects, image->options.mipmaps, error);
     }
     if (status == FSC_OK) {
-        status = connect(image, error);
+        status = fsc_gl_image_connect(image, error);
     }
     if (status != FSC_OK) {
         empty(image);
@@ -113,18 +118,29 @@ static fsc_status resize(fsc_gl_image *image, int width, int height, fsc_error *
     return status;
 }
 
-fsc_status fsc_gl_image_fit(fsc_gl_image *image, int width, int height, fsc_error *error)
+static bool has_shape(const fsc_gl_image *image, const fsc_frame *shape)
 {
-    if (image->objects.width > 0 && image->objects.width == width &&
-        image->objects.height == height) {
-        return FSC_OK;
+    return image->objects.width == shape->width && image->objects.height == shape->height &&
+           image->objects.format == shape->format;
+}
+
+fsc_status fsc_gl_image_fit(fsc_gl_image *image, const fsc_frame *shape, fsc_error *error)
+{
+    const fsc_gl_objects *objects = &image->objects;
+    const fsc_status status = fsc_gl_format_check(shape->format, error);
+    if (status != FSC_OK || (objects->width > 0 && has_shape(image, shape))) {
+        return status;
     }
-    if (image->objects.kind == FSC_GL_OWN_TEXTURES) {
-        return resize(image, width, height, error);
+    if (objects->kind == FSC_GL_OWN_TEXTURES) {
+        return reallocate(image, shape, error);
+    }
+    const char *object = objects->kind == FSC_GL_HOST_BUFFER ? "buffer" : "texture";
+    if (objects->format != shape->format) {
+        return fsc_fail(error, FSC_ERROR_ARGUMENT, "the picture is %s, but the wrapped %s is %s",
+                        fsc_format_name(shape->format), object, fsc_format_name(objects->format));
     }
     return fsc_fail(error, FSC_ERROR_ARGUMENT, "the picture is %dx%d, but the wrapped %s is %dx%d",
-                    width, height, image->objects.kind == FSC_GL_HOST_BUFFER ? "buffer" : "texture",
-                    image->objects.width, image->objects.height);
+                    shape->width, shape->height, object, objects->width, objects->height);
 }
 
 static fsc_status check_buffer(const fsc_gl_image *image, fsc_error *error)
@@ -144,13 +160,17 @@ static fsc_status check_buffer(const fsc_gl_image *image, fsc_error *error)
 static fsc_status check_texture(const fsc_gl_image *image, fsc_error *error)
 {
     GLuint texture = image->objects.tiles[0].texture;
-    int width = 0;
-    int height = 0;
-    fsc_status status = fsc_gl_measure_texture(&image->gl->host, texture, &width, &height, error);
-    if (status == FSC_OK && (width != image->objects.width || height != image->objects.height)) {
+    fsc_frame shape = {0};
+    fsc_status status = fsc_gl_measure_texture(&image->gl->host, texture, &shape, error);
+    if (status == FSC_OK && shape.format != image->objects.format) {
+        return fsc_fail(error, FSC_ERROR_ARGUMENT,
+                        "texture %u was %s when it was wrapped, but is now %s", texture,
+                        fsc_format_name(image->objects.format), fsc_format_name(shape.format));
+    }
+    if (status == FSC_OK && !has_shape(image, &shape)) {
         return fsc_fail(error, FSC_ERROR_ARGUMENT,
                         "texture %u was %dx%d when it was wrapped, but is now %dx%d", texture,
-                        image->objects.width, image->objects.height, width, height);
+                        image->objects.width, image->objects.height, shape.width, shape.height);
     }
     return status;
 }
@@ -172,8 +192,7 @@ fsc_status fsc_gl_image_check(const fsc_gl *gl, const fsc_gl_image *image, const
                                                      : check_texture(image, error);
 }
 
-/* Gives an empty image in the handle's list, or sets `image` to NULL. */
-static fsc_status add_image(fsc_gl *gl, fsc_gl_image_kind kind, const fsc_gl_image_options *options,
+fsc_status fsc_gl_image_add(fsc_gl *gl, fsc_gl_image_kind kind, const fsc_gl_image_options *options,
                             fsc_gl_image **image, fsc_error *error)
 {
     if (!image) {
@@ -184,6 +203,9 @@ static fsc_status add_image(fsc_gl *gl, fsc_gl_image_kind kind, const fsc_gl_ima
     fsc_status status = fsc_options_read(options, &whole, sizeof whole, error);
     if (status == FSC_OK) {
         status = fsc_gl_check(gl, error);
+    }
+    if (status == FSC_OK) {
+        status = fsc_gl_format_check(whole.format, error);
     }
     if (status != FSC_OK) {
         return status;
@@ -206,100 +228,7 @@ static fsc_status add_image(fsc_gl *gl, fsc_gl_image_kind kind, const fsc_gl_ima
 fsc_status fsc_gl_image_create(fsc_gl *gl, const fsc_gl_image_options *options,
                                fsc_gl_image **image, fsc_error *error)
 {
-    return add_image(gl, FSC_GL_OWN_TEXTURES, options, image, error);
-}
-
-static bool holds(const fsc_gl_image *image, fsc_gl_image_kind kind, GLuint name)
-{
-    if (kind == FSC_GL_HOST_BUFFER) {
-        return image->objects.buffer == name;
-    }
-    for (int index = 0; index < image->objects.tile_count; index++) {
-        if (image->objects.tiles[index].texture == name) {
-            return true;
-        }
-    }
-    return false;
-}
-
-/* CUDA must not have one object registered twice. */
-static fsc_status finish_wrapping(fsc_gl_image *image, GLuint name, fsc_error *error)
-{
-    for (const fsc_gl_image *other = image->next; other; other = other->next) {
-        if (holds(other, image->objects.kind, name)) {
-            return fsc_fail(error, FSC_ERROR_ARGUMENT,
-                            "%s %u already belongs to an image: use that one, or destroy it",
-                            image->objects.kind == FSC_GL_HOST_BUFFER ? "buffer" : "texture", name);
-        }
-    }
-    return connect(image, error);
-}
-
-static fsc_status take_texture(fsc_gl_image *image, GLuint texture, fsc_error *error)
-{
-    int width = 0;
-    int height = 0;
-    fsc_status status = fsc_gl_measure_texture(&image->gl->host, texture, &width, &height, error);
-    if (status == FSC_OK) {
-        status = lay_tiles(image, width, height, FSC_MAX_SIDE, error);
-    }
-    if (status != FSC_OK) {
-        return status;
-    }
-    image->objects.tiles[0].texture = texture;
-    return finish_wrapping(image, texture, error);
-}
-
-static fsc_status take_buffer(fsc_gl_image *image, GLuint buffer, int width, int height,
-                              size_t stride, fsc_error *error)
-{
-    fsc_status status = fsc_frame_check_size(width, height, error);
-    if (status != FSC_OK) {
-        return status;
-    }
-    size_t row = (size_t)width * 4;
-    if (stride != 0 && (stride < row || stride % 4 != 0 || stride > PTRDIFF_MAX / FSC_MAX_SIDE)) {
-        return fsc_fail(error, FSC_ERROR_ARGUMENT,
-                        "a stride of %zu bytes is not a multiple of 4 that suits rows of %zu",
-                        stride, row);
-    }
-    image->objects.buffer = buffer;
-    image->objects.width = width;
-    image->objects.height = height;
-    image->objects.stride = stride ? stride : row;
-    status = check_buffer(image, error);
-    return status == FSC_OK ? finish_wrapping(image, buffer, error) : status;
-}
-
-static fsc_status keep_if_whole(fsc_status status, fsc_gl_image **image)
-{
-    if (status != FSC_OK) {
-        fsc_gl_image_destroy(*image);
-        *image = NULL;
-    }
-    return status;
-}
-
-fsc_status fsc_gl_image_wrap_texture(fsc_gl *gl, unsigned texture,
-                                     const fsc_gl_image_options *options, fsc_gl_image **image,
-                                     fsc_error *error)
-{
-    fsc_status status = add_image(gl, FSC_GL_HOST_TEXTURE, options, image, error);
-    if (!image || !*image) {
-        return status;
-    }
-    return keep_if_whole(take_texture(*image, texture, error), image);
-}
-
-fsc_status fsc_gl_image_wrap_buffer(fsc_gl *gl, unsigned buffer, int width, int height,
-                                    size_t stride, const fsc_gl_image_options *options,
-                                    fsc_gl_image **image, fsc_error *error)
-{
-    fsc_status status = add_image(gl, FSC_GL_HOST_BUFFER, options, image, error);
-    if (!image || !*image) {
-        return status;
-    }
-    return keep_if_whole(take_buffer(*image, buffer, width, height, stride, error), image);
+    return fsc_gl_image_add(gl, FSC_GL_OWN_TEXTURES, options, image, error);
 }
 
 void fsc_gl_image_destroy(fsc_gl_image *image)
@@ -327,6 +256,11 @@ int fsc_gl_image_width(const fsc_gl_image *image)
 int fsc_gl_image_height(const fsc_gl_image *image)
 {
     return image ? image->objects.height : 0;
+}
+
+fsc_format fsc_gl_image_format(const fsc_gl_image *image)
+{
+    return image ? image->objects.format : FSC_FORMAT_RGBA8;
 }
 
 int fsc_gl_image_tile_count(const fsc_gl_image *image)

@@ -17,7 +17,15 @@ struct fsc_gl_image {
 /* Checks that the image may be used now. `role` names it in the message: "source". */
 fsc_status fsc_gl_image_check(const fsc_gl *gl, const fsc_gl_image *image, const char *role,
                               fsc_error *error);
-/* Gives one of the library's own images this size, or checks that a wrapped one has it. */
-fsc_status fsc_gl_image_fit(fsc_gl_image *image, int width, int height, fsc_error *error);
+/* Gives one of the library's own images the size and format of `shape`, or checks that a wrapped
+ * one has them. */
+fsc_status fsc_gl_image_fit(fsc_gl_image *image, const fsc_frame *shape, fsc_error *error);
+
+/* The steps of making an image. The first gives an empty one in the handle's list, or NULL. */
+fsc_status fsc_gl_image_add(fsc_gl *gl, fsc_gl_image_kind kind, const fsc_gl_image_options *options,
+                            fsc_gl_image **image, fsc_error *error);
+fsc_status fsc_gl_image_lay_tiles(fsc_gl_image *image, const fsc_frame *shape, int side,
+                                  fsc_error *error);
+fsc_status fsc_gl_image_connect(fsc_gl_image *image, fsc_error *error);
 
 #endif

@@ -12,6 +12,6 @@ glad_dependency = declare_dependency(
 
 library_sources += glad_header
 library_sources += files(
-  'calls.c', 'handle.c', 'handover.c', 'host.c', 'image.c', 'objects.c', 'staging.c', 'state.c',
-  'transfer.c',
+  'calls.c', 'formats.c', 'handle.c', 'handover.c', 'host.c', 'image.c', 'objects.c', 'staging.c',
+  'state.c', 'transfer.c', 'wrapping.c',
 )

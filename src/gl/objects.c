@@ -1,5 +1,6 @@
 #include "gl/objects.h"
 
+#include "gl/formats.h"
 #include "gl/state.h"
 
 static int count_levels(const fsc_gl_tile *tile)
@@ -17,7 +18,8 @@ static int side_at(int side, int level)
 }
 
 /* Every level is allocated now, as GL must not move a texture that CUDA has registered. */
-static void make_texture(const fsc_gl_host *host, fsc_gl_tile *tile, int levels)
+static void make_texture(const fsc_gl_host *host, fsc_gl_tile *tile, const fsc_gl_format *format,
+                         int levels)
 {
     const fsc_gl_calls *calls = &host->calls;
     calls->GenTextures(1, &tile->texture);
@@ -26,13 +28,18 @@ static void make_texture(const fsc_gl_host *host, fsc_gl_tile *tile, int levels)
     calls->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
     calls->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
     calls->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAX_LEVEL, levels - 1);
+    if (format->channels == GL_RED) {
+        calls->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_SWIZZLE_G, GL_RED);
+        calls->TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_SWIZZLE_B, GL_RED);
+    }
     if (host->texture_storage) {
-        host->texture_storage(GL_TEXTURE_2D, levels, GL_RGBA8, tile->width, tile->height);
+        host->texture_storage(GL_TEXTURE_2D, levels, format->internal, tile->width, tile->height);
         return;
     }
     for (int level = 0; level < levels; level++) {
-        calls->TexImage2D(GL_TEXTURE_2D, level, GL_RGBA8, side_at(tile->width, level),
-                          side_at(tile->height, level), 0, GL_RGBA, GL_UNSIGNED_BYTE, NULL);
+        calls->TexImage2D(GL_TEXTURE_2D, level, (GLint)format->internal,
+                          side_at(tile->width, level), side_at(tile->height, level), 0,
+                          format->channels, format->type, NULL);
     }
 }
 
@@ -51,16 +58,19 @@ static fsc_status check_made(const fsc_gl_host *host, const char *what, size_t s
     return FSC_OK;
 }
 
-fsc_status fsc_gl_make_textures(const fsc_gl_host *host, fsc_gl_tile *tiles, int count,
-                                bool mipmaps, fsc_error *error)
+fsc_status fsc_gl_make_textures(const fsc_gl_host *host, fsc_gl_objects *objects, bool mipmaps,
+                                fsc_error *error)
 {
     fsc_gl_state state;
     fsc_gl_state_save(&host->calls, &state);
     fsc_gl_host_take_error(host);
     fsc_status status = FSC_OK;
-    for (fsc_gl_tile *tile = tiles; tile < tiles + count && status == FSC_OK; tile++) {
-        make_texture(host, tile, mipmaps ? count_levels(tile) : 1);
-        status = check_made(host, "texture", (size_t)tile->width * tile->height * 4, error);
+    for (int index = 0; index < objects->tile_count && status == FSC_OK; index++) {
+        fsc_gl_tile *tile = &objects->tiles[index];
+        make_texture(host, tile, fsc_gl_format_find(objects->format),
+                     mipmaps ? count_levels(tile) : 1);
+        status = check_made(host, "texture", fsc_gl_row_bytes(objects, tile->width) * tile->height,
+                            error);
     }
     fsc_gl_state_restore(&host->calls, &state);
     return status;
@@ -80,8 +90,8 @@ fsc_status fsc_gl_make_buffer(const fsc_gl_host *host, size_t size, GLuint *buff
     return status;
 }
 
-static fsc_status measure_bound_texture(const fsc_gl_host *host, GLuint texture, int *width,
-                                        int *height, fsc_error *error)
+static fsc_status measure_bound_texture(const fsc_gl_host *host, GLuint texture, fsc_frame *shape,
+                                        fsc_error *error)
 {
     const fsc_gl_calls *calls = &host->calls;
     GLint bound = 0;
@@ -90,27 +100,30 @@ static fsc_status measure_bound_texture(const fsc_gl_host *host, GLuint texture,
         fsc_gl_host_take_error(host);
         return fsc_fail(error, FSC_ERROR_UNSUPPORTED, "texture %u is not a GL_TEXTURE_2D", texture);
     }
-    GLint format = 0;
-    calls->GetTexLevelParameteriv(GL_TEXTURE_2D, 0, GL_TEXTURE_WIDTH, width);
-    calls->GetTexLevelParameteriv(GL_TEXTURE_2D, 0, GL_TEXTURE_HEIGHT, height);
-    calls->GetTexLevelParameteriv(GL_TEXTURE_2D, 0, GL_TEXTURE_INTERNAL_FORMAT, &format);
-    if (*width == 0 || *height == 0) {
+    GLint internal = 0;
+    calls->GetTexLevelParameteriv(GL_TEXTURE_2D, 0, GL_TEXTURE_WIDTH, &shape->width);
+    calls->GetTexLevelParameteriv(GL_TEXTURE_2D, 0, GL_TEXTURE_HEIGHT, &shape->height);
+    calls->GetTexLevelParameteriv(GL_TEXTURE_2D, 0, GL_TEXTURE_INTERNAL_FORMAT, &internal);
+    if (shape->width == 0 || shape->height == 0) {
         return fsc_fail(error, FSC_ERROR_ARGUMENT,
                         "texture %u has no storage: call glTexImage2D or glTexStorage2D first",
                         texture);
     }
     GLint red_bits = 0;
     calls->GetTexLevelParameteriv(GL_TEXTURE_2D, 0, GL_TEXTURE_RED_SIZE, &red_bits);
-    if (red_bits != 8 || (format != GL_RGBA8 && format != GL_RGBA && format != GL_SRGB8_ALPHA8)) {
+    const fsc_gl_format *format = fsc_gl_format_of_texture((GLenum)internal, red_bits);
+    if (!format) {
         return fsc_fail(error, FSC_ERROR_UNSUPPORTED,
-                        "texture %u has the internal format 0x%04X, but only GL_RGBA8 and "
-                        "GL_SRGB8_ALPHA8 can be filtered",
-                        texture, (unsigned)format);
+                        "texture %u has the internal format 0x%04X, but only GL_RGBA8, "
+                        "GL_SRGB8_ALPHA8, GL_RGBA16, GL_RGBA32F, GL_R8, GL_R16 and GL_R32F can be "
+                        "filtered",
+                        texture, (unsigned)internal);
     }
-    return fsc_frame_check_size(*width, *height, error);
+    shape->format = format->format;
+    return fsc_frame_check_size(shape->width, shape->height, error);
 }
 
-fsc_status fsc_gl_measure_texture(const fsc_gl_host *host, GLuint texture, int *width, int *height,
+fsc_status fsc_gl_measure_texture(const fsc_gl_host *host, GLuint texture, fsc_frame *shape,
                                   fsc_error *error)
 {
     const fsc_gl_calls *calls = &host->calls;
@@ -121,7 +134,7 @@ fsc_status fsc_gl_measure_texture(const fsc_gl_host *host, GLuint texture, int *
     fsc_gl_state state;
     fsc_gl_state_save(calls, &state);
     calls->BindTexture(GL_TEXTURE_2D, texture);
-    fsc_status status = measure_bound_texture(host, texture, width, height, error);
+    fsc_status status = measure_bound_texture(host, texture, shape, error);
     fsc_gl_state_restore(calls, &state);
     return status;
 }

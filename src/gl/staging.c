@@ -2,6 +2,7 @@
  * reach it by DMA and the processor copies nothing. Where GL has no such buffer it is a frame. */
 #include "gl/staging.h"
 
+#include "gl/formats.h"
 #include "gl/state.h"
 
 #include <stdlib.h>
@@ -13,7 +14,7 @@ static const GLuint64 TIMEOUT_NANOSECONDS = 60000000000;
 struct fsc_staging {
     const fsc_gl *gl;
     const fsc_gl_objects *objects;
-    fsc_frame memory; /* from fsc_frame_create, if there is no buffer */
+    fsc_frame memory; /* from fsc_frame_create_as, if there is no buffer */
     GLuint buffer;
     size_t offset; /* of the pixels in the buffer */
     GLsync copied; /* passes when GL has finished the last copy to or from the buffer */
@@ -50,7 +51,7 @@ static bool stage_in_buffer(fsc_staging *staging)
 {
     const fsc_gl_objects *objects = staging->objects;
     const fsc_gl *gl = staging->gl;
-    size_t row = (size_t)objects->width * 4;
+    size_t row = fsc_gl_row_bytes(objects, objects->width);
     size_t size = round_up_to_page(row * objects->height);
     uint8_t *mapped = gl->host.buffer_storage
                           ? map_new_buffer(&gl->host, size + PAGE_BYTES, &staging->buffer)
@@ -75,10 +76,11 @@ fsc_status fsc_staging_create(const fsc_gl *gl, const fsc_gl_objects *objects,
     }
     made->gl = gl;
     made->objects = objects;
-    fsc_status status = stage_in_buffer(made)
-                            ? FSC_OK
-                            : fsc_frame_create(gl->context, objects->width, objects->height,
-                                               FSC_MEMORY_PINNED, &made->memory, error);
+    fsc_status status =
+        stage_in_buffer(made)
+            ? FSC_OK
+            : fsc_frame_create_as(gl->context, objects->width, objects->height, objects->format,
+                                  FSC_MEMORY_PINNED, &made->memory, error);
     if (status != FSC_OK) {
         free(made);
         return status;
@@ -118,6 +120,7 @@ static void copy_tiles(const fsc_staging *staging, bool to_gl)
 {
     const fsc_gl_objects *objects = staging->objects;
     const fsc_gl_calls *calls = &staging->gl->host.calls;
+    const fsc_gl_format *format = fsc_gl_format_find(objects->format);
     calls->BindBuffer(to_gl ? GL_PIXEL_UNPACK_BUFFER : GL_PIXEL_PACK_BUFFER, staging->buffer);
     calls->PixelStorei(to_gl ? GL_UNPACK_ROW_LENGTH : GL_PACK_ROW_LENGTH, objects->width);
     for (int index = 0; index < objects->tile_count; index++) {
@@ -125,10 +128,10 @@ static void copy_tiles(const fsc_staging *staging, bool to_gl)
         void *pixels = address_for_gl(staging, fsc_gl_tile_offset(objects, tile));
         calls->BindTexture(GL_TEXTURE_2D, tile->texture);
         if (to_gl) {
-            calls->TexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, tile->width, tile->height, GL_RGBA,
-                                 GL_UNSIGNED_BYTE, pixels);
+            calls->TexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, tile->width, tile->height,
+                                 format->channels, format->type, pixels);
         } else {
-            calls->GetTexImage(GL_TEXTURE_2D, 0, GL_RGBA, GL_UNSIGNED_BYTE, pixels);
+            calls->GetTexImage(GL_TEXTURE_2D, 0, format->channels, format->type, pixels);
         }
     }
 }

@@ -4,9 +4,10 @@ static const struct {
     GLenum name;
     GLint plain;
 } pixel_settings[FSC_GL_PIXEL_SETTINGS] = {
-    {GL_PACK_ALIGNMENT, 4},   {GL_PACK_ROW_LENGTH, 0},    {GL_PACK_SKIP_ROWS, 0},
-    {GL_PACK_SKIP_PIXELS, 0}, {GL_UNPACK_ALIGNMENT, 4},   {GL_UNPACK_ROW_LENGTH, 0},
-    {GL_UNPACK_SKIP_ROWS, 0}, {GL_UNPACK_SKIP_PIXELS, 0},
+    {GL_PACK_ALIGNMENT, 1},    {GL_PACK_ROW_LENGTH, 0},    {GL_PACK_SKIP_ROWS, 0},
+    {GL_PACK_SKIP_PIXELS, 0},  {GL_UNPACK_ALIGNMENT, 1},   {GL_UNPACK_ROW_LENGTH, 0},
+    {GL_UNPACK_SKIP_ROWS, 0},  {GL_UNPACK_SKIP_PIXELS, 0}, {GL_PACK_SWAP_BYTES, 0},
+    {GL_UNPACK_SWAP_BYTES, 0},
 };
 
 void fsc_gl_state_save(const fsc_gl_calls *calls, fsc_gl_state *state)

@@ -5,7 +5,7 @@
 
 #include "gl/host.h"
 
-enum { FSC_GL_PIXEL_SETTINGS = 8 };
+enum { FSC_GL_PIXEL_SETTINGS = 10 };
 
 typedef struct fsc_gl_state {
     GLint texture;
@@ -14,7 +14,7 @@ typedef struct fsc_gl_state {
     GLint settings[FSC_GL_PIXEL_SETTINGS];
 } fsc_gl_state;
 
-/* Leaves no pixel buffer bound, and rows of RGBA8 packed with no gap or skip. */
+/* Leaves no pixel buffer bound, and rows packed with no gap, skip or swapping of bytes. */
 void fsc_gl_state_save(const fsc_gl_calls *calls, fsc_gl_state *state);
 void fsc_gl_state_restore(const fsc_gl_calls *calls, const fsc_gl_state *state);
 

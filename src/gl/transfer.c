@@ -26,15 +26,21 @@ static bool shares_stream(const fsc_gl *gl)
     return fsc_context_device_count(gl->context) == 1;
 }
 
+/* The image as a frame that has no pixels yet. */
+static fsc_frame describe(const fsc_gl_image *image)
+{
+    return (fsc_frame){.stride = image->objects.stride,
+                       .width = image->objects.width,
+                       .height = image->objects.height,
+                       .format = image->objects.format,
+                       .memory = image->gl->device->backend->memory,
+                       .origin = image->options.origin,
+                       .opaque = image->options.opaque};
+}
+
 static void add_use(transfer *work, fsc_gl_image *image, bool reads, bool writes)
 {
-    const fsc_frame frame = {.stride = image->objects.stride,
-                             .width = image->objects.width,
-                             .height = image->objects.height,
-                             .memory = work->gl->device->backend->memory,
-                             .origin = image->options.origin,
-                             .opaque = image->options.opaque};
-    work->uses[work->count++] = (image_use){image, reads, writes, frame};
+    work->uses[work->count++] = (image_use){image, reads, writes, describe(image)};
     if (image->registration) {
         work->accesses[work->registered++] =
             (fsc_gl_access){image->registration, reads, writes, NULL};
@@ -163,14 +169,36 @@ static fsc_status check_source(const fsc_gl *gl, const fsc_gl_image *source, fsc
     return status;
 }
 
-static fsc_status prepare_destination(const fsc_gl *gl, fsc_gl_image *destination, int width,
-                                      int height, fsc_error *error)
+static fsc_status check_destination(const fsc_gl *gl, const fsc_gl_image *destination,
+                                    fsc_error *error)
 {
-    fsc_status status = fsc_gl_check(gl, error);
-    if (status == FSC_OK) {
-        status = fsc_gl_image_check(gl, destination, "destination", error);
+    const fsc_status status = fsc_gl_check(gl, error);
+    return status == FSC_OK ? fsc_gl_image_check(gl, destination, "destination", error) : status;
+}
+
+/* The format that an image is given when neither the caller nor a result names one. */
+static fsc_format usual_format(const fsc_gl_image *image)
+{
+    return image->objects.kind == FSC_GL_OWN_TEXTURES ? image->options.format
+                                                      : image->objects.format;
+}
+
+static fsc_status prepare_destination(const fsc_gl *gl, const fsc_chain *chain,
+                                      const fsc_frame *source, fsc_gl_image *destination,
+                                      const fsc_run_options *options, fsc_error *error)
+{
+    fsc_status status = check_destination(gl, destination, error);
+    if (status != FSC_OK) {
+        return status;
     }
-    return status == FSC_OK ? fsc_gl_image_fit(destination, width, height, error) : status;
+    fsc_frame shape = *source;
+    shape.format = usual_format(destination);
+    if (destination->objects.kind == FSC_GL_OWN_TEXTURES && destination->options.follows_result) {
+        fsc_result result = {.size = sizeof result};
+        status = fsc_describe_result(chain, source, options, &result, error);
+        shape.format = result.format;
+    }
+    return status == FSC_OK ? fsc_gl_image_fit(destination, &shape, error) : status;
 }
 
 fsc_status fsc_gl_write(fsc_gl *gl, const fsc_chain *chain, const fsc_frame *source,
@@ -178,7 +206,7 @@ fsc_status fsc_gl_write(fsc_gl *gl, const fsc_chain *chain, const fsc_frame *sou
 {
     fsc_status status = fsc_frame_check(source, "source", error);
     if (status == FSC_OK) {
-        status = prepare_destination(gl, destination, source->width, source->height, error);
+        status = prepare_destination(gl, chain, source, destination, options, error);
     }
     if (status != FSC_OK) {
         return status;
@@ -201,9 +229,9 @@ fsc_status fsc_gl_run(fsc_gl *gl, const fsc_chain *chain, fsc_gl_image *source,
                       fsc_gl_image *destination, const fsc_run_options *options, fsc_error *error)
 {
     fsc_status status = check_source(gl, source, error);
-    if (status == FSC_OK) {
-        status = prepare_destination(gl, destination, source->objects.width, source->objects.height,
-                                     error);
+    if (status == FSC_OK && destination != source) {
+        const fsc_frame frame = describe(source);
+        status = prepare_destination(gl, chain, &frame, destination, options, error);
     }
     if (status != FSC_OK) {
         return status;
@@ -214,10 +242,21 @@ fsc_status fsc_gl_run(fsc_gl *gl, const fsc_chain *chain, fsc_gl_image *source,
 fsc_status fsc_gl_map(fsc_gl *gl, fsc_gl_image *image, int width, int height, fsc_frame *frame,
                       fsc_error *error)
 {
+    const fsc_format format = image ? usual_format(image) : FSC_FORMAT_RGBA8;
+    return fsc_gl_map_as(gl, image, width, height, format, frame, error);
+}
+
+fsc_status fsc_gl_map_as(fsc_gl *gl, fsc_gl_image *image, int width, int height, fsc_format format,
+                         fsc_frame *frame, fsc_error *error)
+{
     if (!frame) {
         return fsc_fail(error, FSC_ERROR_ARGUMENT, "there is nowhere to put the mapped frame");
     }
-    fsc_status status = prepare_destination(gl, image, width, height, error);
+    const fsc_frame shape = {.width = width, .height = height, .format = format};
+    fsc_status status = check_destination(gl, image, error);
+    if (status == FSC_OK) {
+        status = fsc_gl_image_fit(image, &shape, error);
+    }
     if (status != FSC_OK) {
         return status;
     }

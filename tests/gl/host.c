@@ -74,13 +74,26 @@ int host_teardown(void **state)
     return 0;
 }
 
+static GLenum channels_of(const fsc_frame *frame)
+{
+    return fsc_format_layout(frame->format) == FSC_LAYOUT_GREY ? GL_RED : GL_RGBA;
+}
+
+static GLenum type_of(const fsc_frame *frame)
+{
+    static const GLenum types[] = {GL_UNSIGNED_BYTE, GL_UNSIGNED_SHORT, GL_FLOAT};
+    return types[fsc_format_sample(frame->format)];
+}
+
 GLuint texture_from(const fsc_frame *frame, GLint format)
 {
     GLuint texture = 0;
     glGenTextures(1, &texture);
     glBindTexture(GL_TEXTURE_2D, texture);
-    glTexImage2D(GL_TEXTURE_2D, 0, format, frame->width, frame->height, 0, GL_RGBA,
-                 GL_UNSIGNED_BYTE, frame->pixels);
+    glPixelStorei(GL_UNPACK_ALIGNMENT, 1);
+    glTexImage2D(GL_TEXTURE_2D, 0, format, frame->width, frame->height, 0, channels_of(frame),
+                 type_of(frame), frame->pixels);
+    glPixelStorei(GL_UNPACK_ALIGNMENT, 4);
     return texture;
 }
 
@@ -103,10 +116,12 @@ static bool tile_shows(const fsc_gl_tile *tile, fsc_origin origin, const fsc_fra
 {
     fsc_frame part;
     assert_ok(fsc_frame_crop(expected, tile->x, tile->y, tile->width, tile->height, &part, &error));
-    fsc_frame held = picture_blank(tile->width, tile->height);
+    fsc_frame held = picture_blank_as(tile->width, tile->height, expected->format);
     held.origin = origin;
     glBindTexture(GL_TEXTURE_2D, tile->texture);
-    glGetTexImage(GL_TEXTURE_2D, 0, GL_RGBA, GL_UNSIGNED_BYTE, held.pixels);
+    glPixelStorei(GL_PACK_ALIGNMENT, 1);
+    glGetTexImage(GL_TEXTURE_2D, 0, channels_of(&held), type_of(&held), held.pixels);
+    glPixelStorei(GL_PACK_ALIGNMENT, 4);
     bool equal = pictures_equal(&held, &part);
     fsc_frame_destroy(&held);
     return equal;

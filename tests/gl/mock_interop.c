@@ -1,5 +1,6 @@
 #include "mock_interop.h"
 
+#include "gl/formats.h"
 #include "gl/state.h"
 #include "host.h"
 #include "wrap.h"
@@ -15,6 +16,7 @@ mock_interop mock;
 struct cudaGraphicsResource {
     GLuint name;
     bool is_texture;
+    const fsc_gl_format *format; /* a texture's */
     unsigned flags;
     size_t row; /* a buffer is one row */
     size_t rows;
@@ -61,11 +63,14 @@ static cudaError_t add(struct cudaGraphicsResource **resource, GLuint name, bool
     if (is_texture) {
         glGetTexLevelParameteriv(GL_TEXTURE_2D, 0, GL_TEXTURE_WIDTH, &width);
         glGetTexLevelParameteriv(GL_TEXTURE_2D, 0, GL_TEXTURE_HEIGHT, &height);
+        GLint internal = 0;
+        glGetTexLevelParameteriv(GL_TEXTURE_2D, 0, GL_TEXTURE_INTERNAL_FORMAT, &internal);
+        made.format = fsc_gl_format_of_texture((GLenum)internal, 8);
     } else {
         glGetBufferParameteriv(GL_PIXEL_PACK_BUFFER, GL_BUFFER_SIZE, &width);
     }
     unbind(&state);
-    made.row = (size_t)width * (is_texture ? 4 : 1);
+    made.row = (size_t)width * (is_texture ? fsc_format_pixel_bytes(made.format->format) : 1);
     made.rows = (size_t)height;
     *resource = malloc(sizeof made);
     if (!*resource) {
@@ -79,14 +84,15 @@ static cudaError_t add(struct cudaGraphicsResource **resource, GLuint name, bool
 
 static void exchange_with_gl(const struct cudaGraphicsResource *resource, void *bytes, bool to_gl)
 {
-    GLsizei width = (GLsizei)resource->row / 4;
+    const fsc_gl_format *format = resource->format;
     fsc_gl_state state;
     bind(resource, &state);
     if (resource->is_texture && to_gl) {
-        glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, width, (GLsizei)resource->rows, GL_RGBA,
-                        GL_UNSIGNED_BYTE, bytes);
+        GLsizei width = (GLsizei)(resource->row / fsc_format_pixel_bytes(format->format));
+        glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, width, (GLsizei)resource->rows, format->channels,
+                        format->type, bytes);
     } else if (resource->is_texture) {
-        glGetTexImage(GL_TEXTURE_2D, 0, GL_RGBA, GL_UNSIGNED_BYTE, bytes);
+        glGetTexImage(GL_TEXTURE_2D, 0, format->channels, format->type, bytes);
     } else if (to_gl) {
         glBufferSubData(GL_PIXEL_PACK_BUFFER, 0, (GLsizeiptr)resource->row, bytes);
     } else {

@@ -35,8 +35,13 @@ fsc_chain *chain_from(const char *spec)
 
 fsc_frame picture_blank(int width, int height)
 {
+    return picture_blank_as(width, height, FSC_FORMAT_RGBA8);
+}
+
+fsc_frame picture_blank_as(int width, int height, fsc_format format)
+{
     fsc_frame frame = {0};
-    assert_ok(fsc_frame_create(NULL, width, height, FSC_MEMORY_HOST, &frame, &error));
+    assert_ok(fsc_frame_create_as(NULL, width, height, format, FSC_MEMORY_HOST, &frame, &error));
     memset(frame.pixels, 0, frame.stride * (size_t)height);
     return frame;
 }
@@ -61,8 +66,13 @@ fsc_frame picture_random(int width, int height, unsigned seed, bool opaque)
 
 fsc_frame picture_filtered(const fsc_chain *chain, const fsc_frame *source)
 {
+    return picture_filtered_as(chain, source, FSC_FORMAT_RGBA8);
+}
+
+fsc_frame picture_filtered_as(const fsc_chain *chain, const fsc_frame *source, fsc_format format)
+{
     fsc_context *context = context_on("cpu");
-    fsc_frame result = picture_blank(source->width, source->height);
+    fsc_frame result = picture_blank_as(source->width, source->height, format);
     assert_ok(fsc_run(context, chain, source, &result, NULL, &error));
     fsc_context_destroy(context);
     return result;
@@ -76,10 +86,11 @@ uint8_t *picture_row(const fsc_frame *frame, int y)
 
 bool pictures_equal(const fsc_frame *first, const fsc_frame *second)
 {
-    bool equal = first->width == second->width && first->height == second->height;
+    bool equal = first->width == second->width && first->height == second->height &&
+                 first->format == second->format;
+    size_t row = (size_t)first->width * fsc_format_pixel_bytes(first->format);
     for (int y = 0; equal && y < first->height; y++) {
-        equal =
-            memcmp(picture_row(first, y), picture_row(second, y), (size_t)first->width * 4) == 0;
+        equal = memcmp(picture_row(first, y), picture_row(second, y), row) == 0;
     }
     return equal;
 }

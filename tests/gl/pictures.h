@@ -30,9 +30,11 @@ fsc_context *context_on(const char *devices);
 fsc_chain *chain_from(const char *spec);
 
 fsc_frame picture_blank(int width, int height);
+fsc_frame picture_blank_as(int width, int height, fsc_format format);
 /* Ramps, blocks and noise, so that every filter has something to change. */
 fsc_frame picture_random(int width, int height, unsigned seed, bool opaque);
 /* The result on one CPU thread, top row first. */
+fsc_frame picture_filtered_as(const fsc_chain *chain, const fsc_frame *source, fsc_format format);
 fsc_frame picture_filtered(const fsc_chain *chain, const fsc_frame *source);
 uint8_t *picture_row(const fsc_frame *frame, int y);
 /* Compares what the two show, whatever their strides and origins. */

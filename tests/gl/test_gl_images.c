@@ -209,6 +209,153 @@ static void a_mapped_image_is_filled_in_parts(void **state)
     assert_true(image_shows(image, FSC_ORIGIN_TOP, &self->expected));
 }
 
+static const struct {
+    fsc_format format;
+    GLint internal;
+} formats[] = {
+    {FSC_FORMAT_GREY8, GL_R8},    {FSC_FORMAT_GREY16, GL_R16},    {FSC_FORMAT_GREY32F, GL_R32F},
+    {FSC_FORMAT_RGBA8, GL_RGBA8}, {FSC_FORMAT_RGBA16, GL_RGBA16}, {FSC_FORMAT_RGBA32F, GL_RGBA32F},
+};
+enum { FORMATS = sizeof formats / sizeof *formats };
+
+/* Blurred at its own depth, so that the two bytes of a 16-bit sample differ. */
+static fsc_frame picture_in(const host *self, fsc_format format)
+{
+    fsc_frame converted = picture_filtered_as(NULL, &self->source, format);
+    fsc_frame blurred = picture_filtered_as(self->chain, &converted, format);
+    fsc_frame_destroy(&converted);
+    return blurred;
+}
+
+static GLint internal_format(const fsc_gl_image *image)
+{
+    GLint internal = 0;
+    glBindTexture(GL_TEXTURE_2D, fsc_gl_image_tile(image, 0)->texture);
+    glGetTexLevelParameteriv(GL_TEXTURE_2D, 0, GL_TEXTURE_INTERNAL_FORMAT, &internal);
+    return internal;
+}
+
+/* An odd width passes through the library's image, a texture and a buffer with a gap between rows.
+ */
+static void check_format(const host *self, fsc_gl *gl, fsc_format format, GLint internal)
+{
+    fsc_frame source = picture_in(self, format);
+    fsc_frame once = picture_filtered_as(self->chain, &source, format);
+    fsc_frame twice = picture_filtered_as(self->chain, &once, format);
+    fsc_gl_image_options options = {.size = sizeof options, .format = format};
+    fsc_gl_image *own = NULL;
+    assert_ok(fsc_gl_image_create(gl, &options, &own, &error));
+    assert_ok(fsc_gl_write(gl, self->chain, &source, own, NULL, &error));
+    assert_int_equal(internal_format(own), internal);
+    assert_true(image_shows(own, FSC_ORIGIN_TOP, &once));
+
+    fsc_gl_image *texture = image_of_texture(gl, texture_from(&source, internal), FSC_ORIGIN_TOP);
+    assert_int_equal(fsc_gl_image_format(texture), format);
+    assert_ok(fsc_gl_run(gl, self->chain, texture, texture, NULL, &error));
+    assert_true(image_shows(texture, FSC_ORIGIN_TOP, &once));
+
+    fsc_frame wide = picture_blank_as(63, 47, format);
+    GLuint name = buffer_from(wide.pixels, wide.stride * 47);
+    fsc_gl_image *buffer = NULL;
+    assert_ok(fsc_gl_image_wrap_buffer(gl, name, 61, 47, wide.stride, &options, &buffer, &error));
+    assert_ok(fsc_gl_run(gl, self->chain, own, buffer, NULL, &error));
+    buffer_read(name, wide.pixels, wide.stride * 47);
+    wide.width = 61;
+    assert_true(pictures_equal(&wide, &twice));
+    assert_ok(fsc_gl_run(gl, NULL, buffer, texture, NULL, &error));
+    assert_ok(fsc_gl_read(gl, NULL, texture, &source, NULL, &error));
+    assert_true(pictures_equal(&source, &twice));
+    fsc_frame_destroy(&wide);
+    fsc_frame_destroy(&source);
+    fsc_frame_destroy(&once);
+    fsc_frame_destroy(&twice);
+}
+
+static void check_formats(const host *self, fsc_gl_loader loader, fsc_context *context,
+                          fsc_route route, int tile_side)
+{
+    fsc_gl_options options = {
+        .size = sizeof options, .route = route, .max_texture_size = tile_side};
+    fsc_gl *gl = NULL;
+    assert_ok(fsc_gl_create(loader, context, &options, &gl, &error));
+    for (int index = 0; index < FORMATS; index++) {
+        check_format(self, gl, formats[index].format, formats[index].internal);
+    }
+    fsc_gl_destroy(gl);
+}
+
+static void every_format_is_held_exactly(void **state)
+{
+    host *self = *state;
+    check_formats(self, glfwGetProcAddress, self->context, FSC_ROUTE_AUTO, 0);
+}
+
+static void an_image_is_rgba8_unless_it_follows_the_result(void **state)
+{
+    host *self = *state;
+    /* As a program built against the first header passes them: its padding may hold anything. */
+    const size_t first_size = offsetof(fsc_gl_image_options, format);
+    assert_int_equal(first_size, sizeof(size_t) + 8);
+    fsc_gl_image_options options;
+    memset(&options, 1, sizeof options);
+    options.size = first_size;
+    options.origin = FSC_ORIGIN_TOP;
+    fsc_gl_image *plain = NULL;
+    assert_ok(fsc_gl_image_create(self->gl, &options, &plain, &error));
+    options = (fsc_gl_image_options){.size = sizeof options, .follows_result = true};
+    fsc_gl_image *follower = NULL;
+    assert_ok(fsc_gl_image_create(self->gl, &options, &follower, &error));
+
+    for (int index = 0; index < FORMATS; index++) {
+        fsc_frame source = picture_in(self, formats[index].format);
+        fsc_frame rounded = picture_filtered(NULL, &source);
+        assert_ok(fsc_gl_write(self->gl, NULL, &source, follower, NULL, &error));
+        assert_int_equal(internal_format(follower), formats[index].internal);
+        assert_true(image_shows(follower, FSC_ORIGIN_TOP, &source));
+        assert_ok(fsc_gl_run(self->gl, NULL, follower, plain, NULL, &error));
+        assert_int_equal(internal_format(plain), GL_RGBA8);
+        assert_true(image_shows(plain, FSC_ORIGIN_TOP, &rounded));
+        fsc_frame_destroy(&source);
+        fsc_frame_destroy(&rounded);
+    }
+    assert_int_equal(fsc_gl_registrations(self->gl), 1 + FORMATS);
+}
+
+static void a_mapping_and_a_handover_take_a_format(void **state)
+{
+    host *self = *state;
+    fsc_gl_image *image = image_own(self->gl);
+    fsc_handover *handover = NULL;
+    assert_ok(fsc_handover_create(&handover, &error));
+    for (int index = 0; index < FORMATS; index++) {
+        const fsc_format format = formats[index].format;
+        fsc_frame source = picture_in(self, format);
+        fsc_frame *handed = NULL;
+        assert_ok(fsc_handover_begin_as(handover, self->context, 61, 47, format, &handed, &error));
+        assert_ok(fsc_run(self->context, NULL, &source, handed, NULL, &error));
+        assert_ok(fsc_handover_publish(handover, 0, &error));
+        fsc_frame mapped;
+        assert_ok(fsc_gl_map_as(self->gl, image, 61, 47, format, &mapped, &error));
+        assert_ok(
+            fsc_run(self->context, NULL, fsc_handover_take(handover, NULL), &mapped, NULL, &error));
+        assert_ok(fsc_gl_unmap(self->gl, image, &error));
+        assert_true(image_shows(image, FSC_ORIGIN_TOP, &source));
+
+        GLint blue = 0;
+        glGetTexParameteriv(GL_TEXTURE_2D, GL_TEXTURE_SWIZZLE_B, &blue);
+        assert_int_equal(blue, fsc_format_layout(format) == FSC_LAYOUT_GREY ? GL_RED : GL_BLUE);
+        fsc_frame_destroy(&source);
+    }
+    fsc_handover_destroy(handover);
+
+    fsc_frame mapped;
+    assert_refused(fsc_gl_map_as(self->gl, image, 61, 47, FSC_FORMAT_BGR8, &mapped, &error),
+                   FSC_ERROR_UNSUPPORTED, "grey or RGBA");
+    image = image_of_texture(self->gl, texture_from(&self->source, GL_RGBA8), FSC_ORIGIN_TOP);
+    assert_refused(fsc_gl_map_as(self->gl, image, 61, 47, FSC_FORMAT_GREY16, &mapped, &error),
+                   FSC_ERROR_ARGUMENT, "the wrapped texture is rgba8");
+}
+
 static fsc_gl_function load_only_gl_3_3(const char *name)
 {
     return strstr(name, "Storage") && !strstr(name, "Renderbuffer") ? NULL
@@ -220,6 +367,7 @@ static void check_route(host *self, fsc_context *context, fsc_route route)
     const fsc_gl_loader loaders[] = {glfwGetProcAddress, load_only_gl_3_3};
     for (int index = 0; index < 2; index++) {
         check_tiles_with(self, loaders[index], context, route);
+        check_formats(self, loaders[index], context, route, 35);
         fsc_gl_options options = {.size = sizeof options, .route = route};
         fsc_gl *gl = NULL;
         assert_ok(fsc_gl_create(loaders[index], context, &options, &gl, &error));
@@ -280,6 +428,8 @@ static void the_hosts_gl_state_neither_matters_nor_changes(void **state)
     host *self = *state;
     GLuint texture = texture_from(&self->source, GL_RGBA8);
     GLuint buffer = buffer_from(self->source.pixels, self->source.stride * 47);
+    fsc_frame deep = picture_in(self, FSC_FORMAT_GREY16);
+    GLuint deep_texture = texture_from(&deep, GL_R16);
     glActiveTexture(GL_TEXTURE3);
     GLuint bystander = texture_from(&self->source, GL_RGBA8);
     GLuint pack = buffer_from(NULL, 4);
@@ -294,14 +444,20 @@ static void the_hosts_gl_state_neither_matters_nor_changes(void **state)
     fsc_gl_image *first = image_of_texture(gl, texture, FSC_ORIGIN_TOP);
     fsc_gl_image *second = image_own(gl);
     fsc_gl_image *third = NULL;
+    fsc_gl_image *fourth = image_of_texture(gl, deep_texture, FSC_ORIGIN_TOP);
     fsc_frame result = picture_blank(61, 47);
     assert_ok(fsc_gl_image_wrap_buffer(gl, buffer, 61, 47, 0, NULL, &third, &error));
     assert_ok(fsc_gl_run(gl, self->chain, first, second, NULL, &error));
     glEnable(0);
     assert_ok(fsc_gl_run(gl, NULL, second, third, NULL, &error));
     assert_ok(fsc_gl_read(gl, NULL, third, &result, NULL, &error));
+    fsc_frame deep_result = picture_blank_as(61, 47, FSC_FORMAT_GREY16);
+    fsc_frame deep_expected = picture_filtered_as(self->chain, &deep, FSC_FORMAT_GREY16);
+    assert_ok(fsc_gl_run(gl, self->chain, fourth, fourth, NULL, &error));
+    assert_ok(fsc_gl_read(gl, NULL, fourth, &deep_result, NULL, &error));
     fsc_gl_destroy(gl);
 
+    assert_true(pictures_equal(&deep_result, &deep_expected));
     assert_true(pictures_equal(&result, &self->expected));
     assert_int_equal(glGetError(), GL_INVALID_ENUM);
     assert_int_equal(integer(GL_ACTIVE_TEXTURE), GL_TEXTURE3);
@@ -313,6 +469,9 @@ static void the_hosts_gl_state_neither_matters_nor_changes(void **state)
         assert_int_equal(integer(pixel_settings[index].name), pixel_settings[index].odd);
     }
     fsc_frame_destroy(&result);
+    fsc_frame_destroy(&deep);
+    fsc_frame_destroy(&deep_result);
+    fsc_frame_destroy(&deep_expected);
 }
 
 static int count_objects(void)
@@ -350,6 +509,9 @@ int main(void)
         HOST_TEST(a_run_sees_what_gl_has_just_drawn),
         HOST_TEST(a_buffer_keeps_what_is_not_the_picture),
         HOST_TEST(a_mapped_image_is_filled_in_parts),
+        HOST_TEST(every_format_is_held_exactly),
+        HOST_TEST(an_image_is_rgba8_unless_it_follows_the_result),
+        HOST_TEST(a_mapping_and_a_handover_take_a_format),
         HOST_TEST(the_cpu_route_gives_the_same_pixels),
         HOST_TEST(every_gpu_route_gives_the_same_pixels),
         HOST_TEST(the_hosts_gl_state_neither_matters_nor_changes),

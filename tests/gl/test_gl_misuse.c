@@ -150,6 +150,8 @@ static void objects_that_change_behind_their_image(void **state)
                    "already belongs to an image");
     glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, 5, 6, 0, GL_RGBA, GL_UNSIGNED_BYTE, NULL);
     check_new_storage(self, image, "was 61x47 when it was wrapped, but is now 5x6");
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_R16, 61, 47, 0, GL_RED, GL_UNSIGNED_SHORT, NULL);
+    check_new_storage(self, image, "was rgba8 when it was wrapped, but is now grey16");
     glDeleteTextures(1, &texture);
     assert_refused(fsc_gl_run(gl, NULL, image, image, NULL, &error), FSC_ERROR_ARGUMENT,
                    "is not the name of a texture");
@@ -191,9 +193,9 @@ static void wrong_arguments(void **state)
                    "destination");
     frame.width = 60;
     assert_refused(fsc_gl_read(gl, NULL, image, &frame, NULL, &error), FSC_ERROR_ARGUMENT, "60x47");
-    frame.format = (fsc_format)7;
+    frame.format = (fsc_format)77;
     assert_refused(fsc_gl_write(gl, NULL, &frame, image, NULL, &error), FSC_ERROR_UNSUPPORTED,
-                   "RGBA8");
+                   "77");
 
     fsc_gl *second = host_connect(self->context);
     assert_refused(fsc_gl_run(second, NULL, image, image, NULL, &error), FSC_ERROR_ARGUMENT,

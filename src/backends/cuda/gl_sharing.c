@@ -171,7 +171,7 @@ static fsc_status copy_tiles(const fsc_registration *registration, uint8_t *pixe
     for (int index = 0; index < objects->tile_count && result == cudaSuccess; index++) {
         const fsc_gl_tile *tile = &objects->tiles[index];
         uint8_t *start = pixels + fsc_gl_tile_offset(objects, tile);
-        size_t row = (size_t)tile->width * 4;
+        size_t row = fsc_gl_row_bytes(objects, tile->width);
         size_t rows = (size_t)tile->height;
         cudaArray_t array = NULL;
         result =

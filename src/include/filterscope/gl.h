@@ -53,7 +53,7 @@ FSC_API fsc_route fsc_gl_route(const fsc_gl *gl);
 /* Why the route is not interop, or NULL if it is. Lives as long as the handle. */
 FSC_API const char *fsc_gl_route_reason(const fsc_gl *gl);
 /* How many times an image has been set up for its route, which is when CUDA registers its objects:
- * once for each wrapped object, and once for each size of the library's own images. */
+ * once for each wrapped object, and once for each size and format of the library's own images. */
 FSC_API uint64_t fsc_gl_registrations(const fsc_gl *gl);
 
 typedef struct fsc_gl_image_options {
@@ -61,15 +61,23 @@ typedef struct fsc_gl_image_options {
     fsc_origin origin; /* which of the picture's rows is at texture coordinate 0 */
     bool mipmaps;      /* make room for every level, so that the host may call glGenerateMipmap */
     bool opaque;       /* for a wrapped object that is read: a promise, as in fsc_frame */
+    /* Grey or RGBA: what an image of the library's own is given, or what a wrapped buffer holds. */
+    fsc_format format;
+    /* An image of the library's own is given instead the format that holds each result exactly, as
+     * fsc_describe_result names it. */
+    bool follows_result;
 } fsc_gl_image_options;
 
-/* An image of the library's own: GL_RGBA8 textures, and the pixel buffer that fills them. It starts
- * empty and takes the size of whatever is written to it. `options` may be NULL, here and below. */
+/* An image of the library's own: textures, and the pixel buffer that fills them. It starts empty
+ * and takes the size of whatever is written to it. The textures are GL_RGBA8 unless another format
+ * is asked for, and a grey one is sampled as (v, v, v, 1). `options` may be NULL, here and below.
+ */
 FSC_API fsc_status fsc_gl_image_create(fsc_gl *gl, const fsc_gl_image_options *options,
                                        fsc_gl_image **image, fsc_error *error);
 
-/* An image that is the host's own object: level 0 of a GL_TEXTURE_2D of GL_RGBA8 or
- * GL_SRGB8_ALPHA8, or rows of RGBA8 in a buffer (a `stride` of 0 leaves no gap between them).
+/* An image that is the host's own object: level 0 of a GL_TEXTURE_2D of GL_RGBA8,
+ * GL_SRGB8_ALPHA8, GL_RGBA16, GL_RGBA32F, GL_R8, GL_R16 or GL_R32F, or rows in a buffer (a `stride`
+ * of 0 leaves no gap between them).
  * Destroy the image before the object is deleted or given new storage. */
 FSC_API fsc_status fsc_gl_image_wrap_texture(fsc_gl *gl, unsigned texture,
                                              const fsc_gl_image_options *options,
@@ -82,6 +90,8 @@ FSC_API void fsc_gl_image_destroy(fsc_gl_image *image);
 /* 0 while the image is empty. */
 FSC_API int fsc_gl_image_width(const fsc_gl_image *image);
 FSC_API int fsc_gl_image_height(const fsc_gl_image *image);
+/* FSC_FORMAT_RGBA8 while it is empty. */
+FSC_API fsc_format fsc_gl_image_format(const fsc_gl_image *image);
 
 /* One texture, and the rectangle of the picture that it holds; `y` counts from the top. An image
  * has one, unless it is past GL_MAX_TEXTURE_SIZE: then they cover it row by row, with no overlap.
@@ -95,7 +105,8 @@ typedef struct fsc_gl_tile {
 } fsc_gl_tile;
 
 FSC_API int fsc_gl_image_tile_count(const fsc_gl_image *image);
-/* NULL where there is no such tile. Tiles and their textures live until the size changes. */
+/* NULL where there is no such tile. Tiles and their textures live until the size or the format
+ * changes. */
 FSC_API const fsc_gl_tile *fsc_gl_image_tile(const fsc_gl_image *image, int index);
 
 /* These three are fsc_run with an image at one end or both; a NULL chain copies. They come after
@@ -108,7 +119,7 @@ FSC_API fsc_status fsc_gl_write(fsc_gl *gl, const fsc_chain *chain, const fsc_fr
 FSC_API fsc_status fsc_gl_read(fsc_gl *gl, const fsc_chain *chain, fsc_gl_image *source,
                                fsc_frame *destination, const fsc_run_options *options,
                                fsc_error *error);
-/* The two may be the same image. */
+/* The two may be the same image, which then keeps its format. */
 FSC_API fsc_status fsc_gl_run(fsc_gl *gl, const fsc_chain *chain, fsc_gl_image *source,
                               fsc_gl_image *destination, const fsc_run_options *options,
                               fsc_error *error);
@@ -119,6 +130,10 @@ FSC_API fsc_status fsc_gl_run(fsc_gl *gl, const fsc_chain *chain, fsc_gl_image *
  * write does. In between, neither GL nor another of these calls may use the image. */
 FSC_API fsc_status fsc_gl_map(fsc_gl *gl, fsc_gl_image *image, int width, int height,
                               fsc_frame *frame, fsc_error *error);
+/* The same in a grey or RGBA format, which an image of the library's own takes, and a wrapped one
+ * must have. */
+FSC_API fsc_status fsc_gl_map_as(fsc_gl *gl, fsc_gl_image *image, int width, int height,
+                                 fsc_format format, fsc_frame *frame, fsc_error *error);
 FSC_API fsc_status fsc_gl_unmap(fsc_gl *gl, fsc_gl_image *image, fsc_error *error);
 
 FSC_END_DECLARATIONS

@@ -19,10 +19,13 @@ FSC_API fsc_status fsc_handover_create(fsc_handover **handover, fsc_error *error
 /* Frees the frames too. Both threads must have stopped using it. */
 FSC_API void fsc_handover_destroy(fsc_handover *handover);
 
-/* For the producer: a frame to fill, in fsc_context_memory(context), with undefined pixels. It is
- * allocated only when the size or the device has changed. Beginning again abandons it. */
+/* For the producer: an RGBA8 frame to fill, in fsc_context_memory(context), with undefined pixels.
+ * It is allocated only when the size, format or device has changed. Beginning again abandons it. */
 FSC_API fsc_status fsc_handover_begin(fsc_handover *handover, fsc_context *context, int width,
                                       int height, fsc_frame **frame, fsc_error *error);
+FSC_API fsc_status fsc_handover_begin_as(fsc_handover *handover, fsc_context *context, int width,
+                                         int height, fsc_format format, fsc_frame **frame,
+                                         fsc_error *error);
 /* Gives away the frame that was begun, with any number that the host wants to know it by. */
 FSC_API fsc_status fsc_handover_publish(fsc_handover *handover, uint64_t tag, fsc_error *error);
 
