@@ -1,18 +1,30 @@
 #include "io/image.h"
 
-#include "io/decoders/colour.h"
+#include "io/decoders/finish.h"
 #include "io/decoders/table.h"
 #include "io/decoders/unsupported_formats.h"
-#include "io/files/file.h"
-#include "io/orientation.h"
 #include "platform/files/path.h"
 
 #include <ctype.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
-/* A file of the largest picture, with four floats a pixel, is a little smaller than this. */
+/* The most that is held in memory. A file of the largest picture, with four floats a pixel, is a
+ * little smaller. */
 #define MOST_FILE_BYTES (SIZE_MAX > UINT32_MAX ? (size_t)(8ULL << 30) : SIZE_MAX / 4)
+
+#define FIRST_PAGE_NOTE "only the first frame or page was read"
+
+struct image_file {
+    char *path;
+    const char *name; /* for messages */
+    image_options options;
+    file_source source;
+    const decoder *reader;
+    void *state; /* the reader's */
+    int page_count;
+};
 
 static fsc_status prefix_with_name(const char *name, fsc_status status, const fsc_error *cause,
                                    fsc_error *error)
@@ -20,68 +32,37 @@ static fsc_status prefix_with_name(const char *name, fsc_status status, const fs
     return status == FSC_OK ? FSC_OK : fsc_fail(error, status, "%s: %s", name, cause->message);
 }
 
-static void note_losses(const decoding *job)
+static decoding begin_job(const image_file *file, int page, image *result, fsc_error *cause)
 {
-    notes *list = &job->result->notes;
-    if (job->floating) {
-        notes_add(list, "float samples were rounded to 8 bits");
-    } else if (job->deep_bits > 8) {
-        notes_add(list, "%d-bit samples were rounded to 8 bits", job->deep_bits);
-    }
-    bool followed = job->end > 0 && job->end < job->size &&
-                    decoder_finds_picture(job->bytes + job->end, job->size - job->end);
-    if (job->more_frames || followed) {
-        notes_add(list, "only the first frame or page was read");
-    }
+    *result = (image){.format = file->reader->format, .page = page, .page_count = file->page_count};
+    return (decoding){.bytes = file->source.bytes,
+                      .size = file->source.held,
+                      .source = &file->source,
+                      .options = file->options,
+                      .page = page,
+                      .page_count = file->page_count,
+                      .state = file->state,
+                      .result = result,
+                      .error = cause};
 }
 
-static fsc_status finish(decoding *job)
+static fsc_status count_pages(image_file *file, fsc_error *cause)
 {
-    bool as_stored = job->options.as_stored;
-    image *result = job->result;
-    note_losses(job);
-    if (as_stored) {
-        job->profile.size = 0;
-    }
-    if (job->profile.failed) {
-        return decoding_out_of_memory(job);
-    }
-    colour_convert(&result->frame, job->cmyk, &job->profile, &result->notes);
-    result->frame.opaque = job->opaque || job->cmyk || fsc_frame_scan_opaque(&result->frame);
-    if (as_stored || job->orientation < 2 || job->orientation > 8) {
-        return FSC_OK;
-    }
-    fsc_frame upright;
-    fsc_status status = orientation_apply(&result->frame, job->orientation, &upright, job->error);
-    if (status == FSC_OK) {
-        image_destroy(result);
-        result->frame = upright;
-    }
+    image unused;
+    file->page_count = 1;
+    decoding job = begin_job(file, 1, &unused, cause);
+    fsc_status status = file->reader->open ? file->reader->open(&job) : FSC_OK;
+    file->state = job.state;
+    file->page_count = job.page_count;
+    buffer_destroy(&job.profile);
     return status;
 }
 
-fsc_status image_decode(const char *name, const uint8_t *bytes, size_t size,
-                        const image_options *options, image *result, fsc_error *error)
+static void close_reader(image_file *file)
 {
-    image_options chosen = options ? *options : (image_options){0};
-    fsc_error cause = {0};
-    decoding job = {
-        .bytes = bytes, .size = size, .options = chosen, .result = result, .error = &cause};
-    const decoder *reader = NULL;
-    *result = (image){0};
-    fsc_status status = decoder_choose(name, bytes, size, &reader, &cause);
-    if (status == FSC_OK) {
-        result->format = reader->format;
-        status = reader->decode(&job);
+    if (file->state) {
+        file->reader->close(file->state);
     }
-    if (status == FSC_OK) {
-        status = finish(&job);
-    }
-    buffer_destroy(&job.profile);
-    if (status != FSC_OK) {
-        image_destroy(result);
-    }
-    return prefix_with_name(name, status, &cause, error);
 }
 
 /* Refuses a video, or a picture past the size limits, from the start of its file, so that the rest
@@ -92,30 +73,151 @@ static fsc_status check_start(const char *name, const uint8_t *start, size_t siz
         return FSC_OK;
     }
     fsc_error cause = {0};
-    const decoder *reader = NULL;
-    fsc_status status = decoder_choose(name, start, size, &reader, &cause);
+    image_file file = {.source = file_source_of_bytes(start, size)};
+    fsc_status status = decoder_choose(name, &file.source, &file.reader, &cause);
     if (status == FSC_OK) {
-        image unused = {.format = reader->format};
-        decoding job = {
-            .bytes = start, .size = size, .result = &unused, .error = &cause, .size_only = true};
-        status = reader->decode(&job) == FSC_ERROR_LIMIT ? FSC_ERROR_LIMIT : FSC_OK;
-        buffer_destroy(&job.profile);
+        status = count_pages(&file, &cause);
+        if (status == FSC_OK) {
+            image unused;
+            decoding job = begin_job(&file, 1, &unused, &cause);
+            job.size_only = true;
+            status = file.reader->decode(&job);
+            buffer_destroy(&job.profile);
+        }
+        close_reader(&file);
+        status = status == FSC_ERROR_LIMIT ? status : FSC_OK;
     }
     return prefix_with_name(name, status, &cause, error);
+}
+
+static fsc_status open_reader(image_file *file, fsc_error *error)
+{
+    file_source *source = &file->source;
+    fsc_error cause = {0};
+    fsc_status status = decoder_choose(file->name, source, &file->reader, &cause);
+    if (status == FSC_OK && !file->reader->reads_in_parts && source->held < source->size) {
+        if ((status = check_start(file->name, source->bytes, source->held, error)) ||
+            (status = file_source_hold_all(source, MOST_FILE_BYTES, error))) {
+            return status;
+        }
+    }
+    status = status == FSC_OK ? count_pages(file, &cause) : status;
+    return prefix_with_name(file->name, status, &cause, error);
+}
+
+fsc_status image_file_open(const char *path, const image_options *options, image_file **file,
+                           fsc_error *error)
+{
+    image_file *made = calloc(1, sizeof *made);
+    *file = NULL;
+    if (!made || !(made->path = os_path_format("%s", path))) {
+        free(made);
+        return fsc_fail(error, FSC_ERROR_MEMORY, "%s: out of memory", file_input_name(path));
+    }
+    made->name = file_input_name(made->path);
+    made->options = options ? *options : (image_options){0};
+    fsc_status status =
+        file_source_open(made->path, MOST_FILE_BYTES, check_start, &made->source, error);
+    status = status == FSC_OK ? open_reader(made, error) : status;
+    if (status == FSC_OK) {
+        *file = made;
+    } else {
+        image_file_close(made);
+    }
+    return status;
+}
+
+fsc_status image_file_open_bytes(const char *name, const uint8_t *bytes, size_t size,
+                                 const image_options *options, image_file **file, fsc_error *error)
+{
+    *file = malloc(sizeof **file);
+    if (!*file) {
+        return fsc_fail(error, FSC_ERROR_MEMORY, "%s: out of memory", name);
+    }
+    **file = (image_file){.name = name,
+                          .options = options ? *options : (image_options){0},
+                          .source = file_source_of_bytes(bytes, size)};
+    fsc_status status = open_reader(*file, error);
+    if (status != FSC_OK) {
+        image_file_close(*file);
+        *file = NULL;
+    }
+    return status;
+}
+
+void image_file_close(image_file *file)
+{
+    if (file) {
+        close_reader(file);
+        file_source_close(&file->source);
+        free(file->path);
+        free(file);
+    }
+}
+
+int image_file_page_count(const image_file *file)
+{
+    return file->page_count;
+}
+
+static bool another_file_follows(const decoding *job)
+{
+    uint8_t next[1 << 12];
+    return job->end > 0 &&
+           decoder_finds_picture(next, file_source_read(job->source, job->end, next, sizeof next));
+}
+
+fsc_status image_file_read(image_file *file, int page, image *result, fsc_error *error)
+{
+    fsc_error cause = {0};
+    decoding job = begin_job(file, page, result, &cause);
+    if (page < 1 || page > file->page_count) {
+        return fsc_fail(error, FSC_ERROR_CONFIG, "%s: there is no page %d; it has %d", file->name,
+                        page, file->page_count);
+    }
+    fsc_status status = file->reader->decode(&job);
+    if (status == FSC_OK && file->page_count == 1 &&
+        (job.more_frames || another_file_follows(&job))) {
+        notes_add(&result->notes, FIRST_PAGE_NOTE);
+    }
+    status = status == FSC_OK ? finish_picture(&job) : status;
+    buffer_destroy(&job.profile);
+    if (status != FSC_OK) {
+        image_destroy(result);
+    }
+    if (status != FSC_OK && page > 1) {
+        return fsc_fail(error, status, "%s: page %d: %s", file->name, page, cause.message);
+    }
+    return prefix_with_name(file->name, status, &cause, error);
+}
+
+/* Closes the file. */
+static fsc_status read_first_page(image_file *file, image *result, fsc_error *error)
+{
+    fsc_status status = image_file_read(file, 1, result, error);
+    if (status == FSC_OK && file->page_count > 1) {
+        notes_add(&result->notes, FIRST_PAGE_NOTE);
+    }
+    image_file_close(file);
+    return status;
+}
+
+fsc_status image_decode(const char *name, const uint8_t *bytes, size_t size,
+                        const image_options *options, image *result, fsc_error *error)
+{
+    image_file *file = NULL;
+    *result = (image){0};
+    fsc_status status = image_file_open_bytes(name, bytes, size, options, &file, error);
+    return file ? read_first_page(file, result, error) : status;
 }
 
 fsc_status image_load(const char *path, const image_options *options, image *result,
                       fsc_error *error)
 {
-    buffer contents;
+    image_file *file = NULL;
     *result = (image){0};
-    fsc_status status = file_read_checked(path, MOST_FILE_BYTES, check_start, &contents, error);
-    if (status == FSC_OK) {
-        status = image_decode(file_input_name(path), contents.bytes, contents.size, options, result,
-                              error);
-    }
-    buffer_destroy(&contents);
-    return status;
+    fsc_status status = image_file_open(path, options, &file, error);
+    return file ? read_first_page(file, result, error) : status;
 }
 
 void image_destroy(image *picture)

@@ -31,19 +31,21 @@ decoder_sources = files(
   'decoders/colour.c',
   'decoders/decoding.c',
   'decoders/exif.c',
-  'decoders/gif_file.c',
-  'decoders/jpeg_file.c',
-  'decoders/jpeg_repair.c',
-  'decoders/jpeg_segment.c',
-  'decoders/png_file.c',
+  'decoders/finish.c',
+  'decoders/gif/gif_file.c',
+  'decoders/jpeg/jpeg_file.c',
+  'decoders/jpeg/jpeg_repair.c',
+  'decoders/jpeg/jpeg_segment.c',
+  'decoders/orientation.c',
+  'decoders/png/png_file.c',
   'decoders/pnm.c',
   'decoders/radiance.c',
+  'decoders/samples.c',
   'decoders/stb_formats.c',
   'decoders/table.c',
   'decoders/tga.c',
   'decoders/unsupported_formats.c',
   'image.c',
-  'orientation.c',
 )
 io_sources = files(
   'codecs.c',
@@ -54,25 +56,26 @@ io_sources = files(
   'encoders/table.c',
   'files/file.c',
   'files/folder.c',
+  'files/source.c',
   'sample.c',
   'save.c',
   'video/raw_reader.c',
 )
 if with_jpeg
-  decoder_sources += files('decoders/jpeg_turbo.c')
+  decoder_sources += files('decoders/jpeg/jpeg_turbo.c')
   io_sources += files('encoders/jpeg_turbo.c', 'common/jpeg_errors.c')
 else
   io_sources += files('encoders/jpeg_stb.c')
 endif
 if spng.found()
-  decoder_sources += files('decoders/png_spng.c')
+  decoder_sources += files('decoders/png/png_spng.c')
 endif
 if gif.found()
-  decoder_sources += files('decoders/gif_giflib.c')
+  decoder_sources += files('decoders/gif/gif_giflib.c')
 endif
 io_sources += files(isal.found() ? 'encoders/png_isal.c' : 'encoders/png_stb.c')
 if tiff.found()
-  decoder_sources += files('decoders/tiff.c', 'decoders/tiff_pages.c', 'decoders/tiff_samples.c')
+  decoder_sources += files('decoders/tiff/tiff.c', 'decoders/tiff/tiff_pages.c', 'decoders/tiff/tiff_samples.c')
   io_sources += files('encoders/tiff.c', 'common/tiff_stream.c')
 endif
 if with_webp

@@ -6,10 +6,50 @@
 #include "platform/files/path.h"
 #include "platform/text.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum { MOST_STEM_BYTES = 200 };
+
+struct save_stack {
+    const char *name; /* for messages */
+    const encoder *writer;
+    save_options options;
+    encoding job;
+    buffer file;
+};
+
+/* The first extension of each format that holds all of `needs`, such as "png, tif and ppm". */
+static void list_extensions(unsigned needs, char *text, size_t size)
+{
+    const char *last = NULL;
+    size_t used = 0;
+    for (int index = 0; encoder_at(index) && used < size; index++) {
+        if ((encoder_at(index)->holds & needs) == needs) {
+            if (last) {
+                used += (size_t)snprintf(text + used, size - used, "%s%s", used ? ", " : "", last);
+            }
+            last = encoder_at(index)->extensions[0];
+        }
+    }
+    if (used < size) {
+        snprintf(text + used, size - used, "%s%s", used ? " and " : "", last ? last : "none");
+    }
+}
+
+/* `need` is one of the HOLDS flags, and `what` names it. */
+static fsc_status require(const char *name, const encoder *writer, unsigned need, const char *what,
+                          fsc_error *error)
+{
+    if (writer->holds & need) {
+        return FSC_OK;
+    }
+    char others[100];
+    list_extensions(need, others, sizeof others);
+    return fsc_fail(error, FSC_ERROR_CONFIG, "cannot write %s: %s cannot hold %s; %s can", name,
+                    writer->format, what, others);
+}
 
 static fsc_status choose_encoder(const char *path, const save_options *options,
                                  const encoder **chosen, fsc_error *error)
@@ -18,14 +58,36 @@ static fsc_status choose_encoder(const char *path, const save_options *options,
     const char *extension = named ? options->format : os_path_extension(path);
     *chosen = *extension || named ? encoder_find(extension) : encoder_at(0);
     if (!*chosen) {
-        return fsc_fail(error, FSC_ERROR_CONFIG,
-                        "cannot write %s: '%s' is not one of png, jpg, webp, tiff and ppm", path,
-                        extension);
+        char known[100];
+        list_extensions(0, known, sizeof known);
+        return fsc_fail(error, FSC_ERROR_CONFIG, "cannot write %s: '%s' is not one of %s", path,
+                        extension, known);
     }
     if (!(*chosen)->encode) {
         return fsc_fail(error, FSC_ERROR_UNSUPPORTED,
                         "cannot write %s: this build was made without %s, which %s needs", path,
                         (*chosen)->library, (*chosen)->format);
+    }
+    return options && options->depth == SAVE_DEPTH_BILEVEL
+               ? require(path, *chosen, HOLDS_BILEVEL, "1-bit samples", error)
+               : FSC_OK;
+}
+
+static fsc_status check_sample(const char *name, const encoder *writer, fsc_sample sample,
+                               fsc_error *error)
+{
+    static const char *const names[] = {"8-bit samples", "16-bit samples", "float samples"};
+    return require(name, writer, 1U << sample, names[sample], error);
+}
+
+static fsc_status check_frame(const char *name, const encoder *writer, const fsc_frame *frame,
+                              fsc_error *error)
+{
+    int most = writer->most_side ? writer->most_side : FSC_MAX_SIDE;
+    if (frame->width > most || frame->height > most) {
+        return fsc_fail(error, FSC_ERROR_LIMIT,
+                        "cannot write %s: %dx%d is past %s's limit of %d pixels a side", name,
+                        frame->width, frame->height, writer->format, most);
     }
     return FSC_OK;
 }
@@ -42,22 +104,12 @@ fsc_status save_check(const char *path, const save_options *options, fsc_error *
     return choose_encoder(path, options, &writer, error);
 }
 
-bool save_ignores_quality(const char *path, const save_options *options)
-{
-    const encoder *writer = NULL;
-    return options->quality > 0 && choose_encoder(path, options, &writer, NULL) == FSC_OK &&
-           !writer->takes_quality;
-}
-
-static fsc_status check_size(const char *name, const encoder *writer, const fsc_frame *frame,
+fsc_status save_check_sample(const char *path, const save_options *options, fsc_sample sample,
                              fsc_error *error)
 {
-    if (frame->width > writer->most_side || frame->height > writer->most_side) {
-        return fsc_fail(error, FSC_ERROR_LIMIT,
-                        "cannot write %s: %dx%d is past %s's limit of %d pixels a side", name,
-                        frame->width, frame->height, writer->format, writer->most_side);
-    }
-    return FSC_OK;
+    const encoder *writer = NULL;
+    const fsc_status status = choose_encoder(path, options, &writer, error);
+    return status == FSC_OK ? check_sample(path, writer, sample, error) : status;
 }
 
 fsc_status save_check_size(const char *path, const save_options *options, const fsc_frame *frame,
@@ -65,59 +117,157 @@ fsc_status save_check_size(const char *path, const save_options *options, const 
 {
     const encoder *writer = NULL;
     const fsc_status status = choose_encoder(path, options, &writer, error);
-    return status == FSC_OK ? check_size(path, writer, frame, error) : status;
+    return status == FSC_OK ? check_frame(path, writer, frame, error) : status;
 }
 
-/* The file goes to `output` or, if that is NULL, stays in `file`. `name` is for messages. */
-static fsc_status encode(const char *name, const encoder *writer, fsc_frame frame,
-                         const save_options *options, buffer *file, os_output *output,
-                         notes *save_notes, fsc_error *error)
+bool save_holds(const char *path, const save_options *options, fsc_sample sample)
 {
-    fsc_status status = check_size(name, writer, &frame, error);
+    return save_check_sample(path, options, sample, NULL) == FSC_OK;
+}
+
+bool save_holds_pages(const char *path, const save_options *options)
+{
+    const encoder *writer = NULL;
+    return choose_encoder(path, options, &writer, NULL) == FSC_OK && writer->holds & HOLDS_PAGES;
+}
+
+bool save_keeps_depth_by_default(const char *path, const save_options *options)
+{
+    const encoder *writer = NULL;
+    return choose_encoder(path, options, &writer, NULL) == FSC_OK && writer->keeps_depth;
+}
+
+bool save_ignores_quality(const char *path, const save_options *options)
+{
+    const encoder *writer = NULL;
+    return options->quality > 0 && choose_encoder(path, options, &writer, NULL) == FSC_OK &&
+           !writer->takes_quality;
+}
+
+/* Until the job is given an output, the file stays in memory. */
+static void begin(save_stack *stack, const char *name, const encoder *writer,
+                  const save_options *options, int page_count)
+{
+    *stack = (save_stack){.name = name,
+                          .writer = writer,
+                          .options = options ? *options : (save_options){0},
+                          .job = {.page_count = page_count, .file = &stack->file}};
+}
+
+static void end(save_stack *stack)
+{
+    if (stack->job.state) {
+        stack->writer->close(stack->job.state);
+    }
+    os_output_close(stack->job.output);
+    buffer_destroy(&stack->file);
+}
+
+fsc_status save_stack_open(const char *path, const save_options *options, int page_count,
+                           save_stack **stack, fsc_error *error)
+{
+    const encoder *writer = NULL;
+    *stack = NULL;
+    fsc_status status = choose_encoder(path, options, &writer, error);
+    if (status == FSC_OK && page_count > 1) {
+        status = require(path, writer, HOLDS_PAGES, "several pages", error);
+    }
     if (status != FSC_OK) {
         return status;
     }
-    frame.opaque = frame.opaque || fsc_frame_scan_opaque(&frame);
-    fsc_error cause = {0};
-    encoding job = {.frame = &frame,
-                    .options = options ? *options : (save_options){0},
-                    .file = file,
-                    .output = output,
-                    .error = &cause};
-    status = writer->encode(&job);
-    if (status == FSC_OK || file->failed) {
-        status = encoding_flush(&job);
+    save_stack *made = malloc(sizeof *made);
+    if (!made) {
+        return fsc_fail(error, FSC_ERROR_MEMORY, "cannot write %s: out of memory", path);
     }
+    begin(made, path, writer, options, page_count);
+    status = os_output_open(path, &made->job.output, error);
+    if (status == FSC_OK) {
+        *stack = made;
+    } else {
+        save_stack_abandon(made);
+    }
+    return status;
+}
+
+static fsc_status check_page(const save_stack *stack, const fsc_frame *frame, fsc_error *error)
+{
+    const encoding *job = &stack->job;
+    fsc_layout layout = fsc_format_layout(frame->format);
+    fsc_sample sample = fsc_format_sample(frame->format);
+    bool suits = (layout == FSC_LAYOUT_GREY || layout == FSC_LAYOUT_RGBA) &&
+                 (job->options.depth == SAVE_DEPTH_FRAME || sample == FSC_SAMPLE_U8);
+    if (!suits || job->page > job->page_count) {
+        return fsc_fail(error, FSC_ERROR_ARGUMENT,
+                        "cannot write %s: a frame of %s does not suit page %d of %d", stack->name,
+                        fsc_format_name(frame->format), job->page, job->page_count);
+    }
+    fsc_status status = check_sample(stack->name, stack->writer, sample, error);
+    return status == FSC_OK ? check_frame(stack->name, stack->writer, frame, error) : status;
+}
+
+fsc_status save_stack_add(save_stack *stack, const fsc_frame *frame, const save_options *options,
+                          notes *save_notes, fsc_error *error)
+{
+    encoding *job = &stack->job;
+    job->options = options ? *options : stack->options;
+    job->page++;
+    fsc_status status = check_page(stack, frame, error);
     if (status != FSC_OK) {
-        return job.write_failed
-                   ? fsc_fail(error, status, "%s", cause.message)
-                   : fsc_fail(error, status, "cannot write %s: %s", name, cause.message);
+        return status;
     }
-    if (!frame.opaque && !writer->keeps_alpha) {
+    fsc_frame page = *frame;
+    page.opaque = page.opaque || fsc_frame_scan_opaque(&page);
+    fsc_error cause = {0};
+    job->frame = &page;
+    job->notes = save_notes;
+    job->error = &cause;
+    status = stack->writer->encode(job);
+    if (status == FSC_OK || stack->file.failed) {
+        status = encoding_flush(job);
+    }
+    job->frame = NULL;
+    job->error = NULL;
+    if (status != FSC_OK) {
+        return job->write_failed
+                   ? fsc_fail(error, status, "%s", cause.message)
+                   : fsc_fail(error, status, "cannot write %s: %s", stack->name, cause.message);
+    }
+    if (!page.opaque && !(stack->writer->holds & HOLDS_ALPHA)) {
         notes_add(save_notes, "%s has no transparency, so the picture was put on white",
-                  writer->format);
+                  stack->writer->format);
     }
     return FSC_OK;
+}
+
+fsc_status save_stack_finish(save_stack *stack, fsc_error *error)
+{
+    const encoding *job = &stack->job;
+    fsc_status status =
+        job->page == job->page_count
+            ? os_output_commit(job->output, NULL, error)
+            : fsc_fail(error, FSC_ERROR_ARGUMENT, "cannot write %s: it has %d of its %d pages",
+                       stack->name, job->page, job->page_count);
+    save_stack_abandon(stack);
+    return status;
+}
+
+void save_stack_abandon(save_stack *stack)
+{
+    if (stack) {
+        end(stack);
+        free(stack);
+    }
 }
 
 fsc_status save_image(const char *path, const fsc_frame *frame, const save_options *options,
                       notes *save_notes, fsc_error *error)
 {
-    const encoder *writer = NULL;
-    buffer file = {0};
-    os_output *output = NULL;
-    fsc_status status = choose_encoder(path, options, &writer, error);
-    if (status == FSC_OK) {
-        status = os_output_open(path, &output, error);
+    save_stack *stack = NULL;
+    fsc_status status = save_stack_open(path, options, 1, &stack, error);
+    if (stack && (status = save_stack_add(stack, frame, NULL, save_notes, error)) == FSC_OK) {
+        return save_stack_finish(stack, error);
     }
-    if (status == FSC_OK) {
-        status = encode(path, writer, *frame, options, &file, output, save_notes, error);
-    }
-    if (status == FSC_OK) {
-        status = os_output_commit(output, NULL, error);
-    }
-    os_output_close(output);
-    buffer_destroy(&file);
+    save_stack_abandon(stack);
     return status;
 }
 
@@ -131,17 +281,23 @@ static int usable_length(const char *stem)
 fsc_status save_numbered(const char *folder, const char *stem, const fsc_frame *frame,
                          const save_options *options, char **path, fsc_error *error)
 {
-    buffer file = {0};
+    const char *extension = options && options->format ? options->format : "png";
+    const encoder *writer = NULL;
     *path = NULL;
-    fsc_status status = folder ? folder_make(folder, error) : FSC_OK;
+    fsc_status status = choose_encoder(stem, &(save_options){.format = extension}, &writer, error);
+    save_stack stack;
+    begin(&stack, stem, writer, options, 1);
+    if (status == FSC_OK && folder) {
+        status = folder_make(folder, error);
+    }
     if (status == FSC_OK) {
-        status = encode(stem, encoder_at(0), *frame, options, &file, NULL, NULL, error);
+        status = save_stack_add(&stack, frame, NULL, NULL, error);
     }
     for (int number = 1; status == FSC_OK && !*path; number++) {
-        char *name = os_path_format("%.*s-%03d.png", usable_length(stem), stem, number);
+        char *name = os_path_format("%.*s-%03d.%s", usable_length(stem), stem, number, extension);
         char *tried = name ? os_path_join(folder ? folder : "", name) : NULL;
         bool taken = false;
-        status = tried ? file_write_new(tried, file.bytes, file.size, &taken, error)
+        status = tried ? file_write_new(tried, stack.file.bytes, stack.file.size, &taken, error)
                        : fsc_fail(error, FSC_ERROR_MEMORY, "out of memory");
         if (status == FSC_OK && !taken) {
             *path = tried;
@@ -150,6 +306,6 @@ fsc_status save_numbered(const char *folder, const char *stem, const fsc_frame *
         }
         free(name);
     }
-    buffer_destroy(&file);
+    end(&stack);
     return status;
 }

@@ -15,26 +15,30 @@ typedef struct canvas {
     int filling;
 } canvas;
 
-static fsc_status provide_frame(void *provider, int width, int height, fsc_frame *frame,
-                                fsc_error *error)
+static fsc_status provide_frame(void *provider, int width, int height, fsc_format format,
+                                fsc_frame *frame, fsc_error *error)
 {
     canvas *target = provider;
-    size_t size = (size_t)width * (size_t)height * 4;
-    target->pixels = size / 4 <= MOST_PIXELS ? malloc(size) : NULL;
+    size_t stride = (size_t)width * fsc_format_pixel_bytes(format);
+    size_t size = stride * (size_t)height;
+    target->pixels = (int64_t)width * height <= MOST_PIXELS ? malloc(size) : NULL;
     if (!target->pixels) {
         return fsc_fail(error, FSC_ERROR_MEMORY, "too large to try quickly");
     }
     memset(target->pixels, target->filling, size);
-    *frame = (fsc_frame){
-        .pixels = target->pixels, .stride = (size_t)width * 4, .width = width, .height = height};
+    *frame = (fsc_frame){.pixels = target->pixels,
+                         .stride = stride,
+                         .width = width,
+                         .height = height,
+                         .format = format};
     return FSC_OK;
 }
 
-static uint32_t hash(const uint32_t *pixels, size_t count)
+static uint32_t hash(const uint8_t *bytes, size_t count)
 {
     uint32_t sum = 1;
     for (size_t index = 0; index < count; index++) {
-        sum = (sum ^ sum >> 15 ^ pixels[index]) * 0x9E3779B1U;
+        sum = (sum ^ sum >> 15 ^ bytes[index]) * 0x9E3779B1U;
     }
     return sum;
 }
@@ -51,7 +55,7 @@ static uint32_t decode(const uint8_t *bytes, size_t size, int filling)
         if (picture.frame.opaque != fsc_frame_scan_opaque(&picture.frame)) {
             abort();
         }
-        sum = hash(picture.frame.pixels, picture.frame.stride * picture.frame.height / 4);
+        sum = hash(picture.frame.pixels, picture.frame.stride * picture.frame.height);
     } else if (picture.frame.pixels || strlen(error.message) <= strlen("input: ")) {
         abort();
     }

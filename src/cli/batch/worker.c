@@ -37,17 +37,17 @@ static void reserve(batch_worker *worker, batch_budget *budget, uint64_t bytes)
 
 /* Gives the decoder the worker's frame, enlarged if need be. It is not pinned: pinning is slow, and
  * a transfer is short beside the codecs either way. */
-static fsc_status provide_frame(void *data, int width, int height, fsc_frame *frame,
-                                fsc_error *error)
+static fsc_status provide_frame(void *data, int width, int height, fsc_format format,
+                                fsc_frame *frame, fsc_error *error)
 {
     batch_worker *worker = data;
     uint64_t bytes = (uint64_t)width * (uint64_t)height * BATCH_BYTES_A_PIXEL;
-    if (!worker->frame.pixels || bytes > worker->reserved) {
+    if (!worker->frame.pixels || worker->frame.format != format || bytes > worker->reserved) {
         release_frame(worker);
         reserve(worker, &worker->shared->frame_budget, bytes);
         worker->reserved = bytes;
-        fsc_status status =
-            fsc_frame_create(NULL, width, height, FSC_MEMORY_HOST, &worker->frame, error);
+        fsc_status status = fsc_frame_create_as(NULL, width, height, format, FSC_MEMORY_HOST,
+                                                &worker->frame, error);
         if (status != FSC_OK) {
             return status;
         }
@@ -55,7 +55,7 @@ static fsc_status provide_frame(void *data, int width, int height, fsc_frame *fr
     *frame = worker->frame;
     frame->width = width;
     frame->height = height;
-    frame->stride = (size_t)width * 4;
+    frame->stride = (size_t)width * fsc_format_pixel_bytes(format);
     return FSC_OK;
 }
 

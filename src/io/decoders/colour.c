@@ -172,10 +172,17 @@ static void mix_inks(fsc_frame *frame)
     }
 }
 
-void colour_convert(fsc_frame *frame, bool cmyk, const buffer *profile, notes *list)
+fsc_status colour_convert(decoding *job)
 {
-    bool converted = profile->size > 0 && apply_profile(frame, cmyk, profile, list);
-    if (cmyk && !converted) {
+    fsc_frame *frame = &job->result->frame;
+    if (job->profile.failed) {
+        return decoding_out_of_memory(job);
+    }
+    bool converted = !job->options.as_stored && job->profile.size > 0 &&
+                     frame->format == FSC_FORMAT_RGBA8 &&
+                     apply_profile(frame, job->cmyk, &job->profile, &job->result->notes);
+    if (job->cmyk && !converted) {
         mix_inks(frame);
     }
+    return FSC_OK;
 }

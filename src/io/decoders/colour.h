@@ -2,14 +2,11 @@
 #ifndef IO_DECODERS_COLOUR_H
 #define IO_DECODERS_COLOUR_H
 
-#include "io/common/buffer.h"
-#include "io/common/notes.h"
+#include "io/decoders/decoding.h"
 
-#include <filterscope/frame.h>
-
-/* Converts a frame with no gap between rows in place. It holds RGBA or, if `cmyk`, amounts of ink.
- * The ICC profile may be empty; one that cannot be used is passed over with a note. */
-void colour_convert(fsc_frame *frame, bool cmyk, const buffer *profile, notes *list);
+/* Converts the result's frame, at its own depth, from the inks, ICC profile or code points that the
+ * decoder reported. What cannot be used is passed over with a note. */
+fsc_status colour_convert(decoding *job);
 
 /* Sets the colours of a frame with no gap between rows, and leaves its alpha. `lab` has three
  * samples a pixel, in ICC's encoding. False if memory ran out, or the build has no lcms2. */

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-fsc_status decoding_start(decoding *job, int64_t width, int64_t height)
+fsc_status decoding_start_as(decoding *job, int64_t width, int64_t height, fsc_format format)
 {
     fsc_status status = fsc_frame_check_size(width, height, job->error);
     if (status != FSC_OK) {
@@ -15,10 +15,31 @@ fsc_status decoding_start(decoding *job, int64_t width, int64_t height)
     fsc_frame *frame = &job->result->frame;
     job->result->borrowed = job->options.provide_frame != NULL;
     if (job->options.provide_frame) {
-        return job->options.provide_frame(job->options.provider, (int)width, (int)height, frame,
-                                          job->error);
+        return job->options.provide_frame(job->options.provider, (int)width, (int)height, format,
+                                          frame, job->error);
     }
-    return fsc_frame_create(NULL, (int)width, (int)height, FSC_MEMORY_HOST, frame, job->error);
+    return fsc_frame_create_as(NULL, (int)width, (int)height, format, FSC_MEMORY_HOST, frame,
+                               job->error);
+}
+
+fsc_status decoding_start(decoding *job, int64_t width, int64_t height)
+{
+    return decoding_start_as(job, width, height, FSC_FORMAT_RGBA8);
+}
+
+void decoding_replace_frame(const decoding *job, fsc_frame frame)
+{
+    if (!job->result->borrowed) {
+        fsc_frame_destroy(&job->result->frame);
+    }
+    job->result->frame = frame;
+    job->result->borrowed = false;
+}
+
+fsc_status decoding_read(const decoding *job, uint64_t offset, void *bytes, size_t count)
+{
+    return file_source_read(job->source, offset, bytes, count) == count ? FSC_OK
+                                                                        : decoding_truncated(job);
 }
 
 uint8_t *decoding_row(const decoding *job, int y)
@@ -69,8 +90,8 @@ fsc_status decoding_without_end(const decoding *job, fsc_status status)
 
 fsc_status decoding_truncated(const decoding *job)
 {
-    return fsc_fail(job->error, FSC_ERROR_IO, "the %s file is truncated: it ends after %zu bytes",
-                    job->result->format, job->size);
+    return fsc_fail(job->error, FSC_ERROR_IO, "the %s file is truncated: it ends after %llu bytes",
+                    job->result->format, (unsigned long long)job->source->size);
 }
 
 fsc_status decoding_corrupt(const decoding *job, const char *cause)

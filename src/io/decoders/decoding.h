@@ -1,32 +1,54 @@
-/* One file being decoded: what every decoder is given, and what it reports. */
+/* One page being decoded: what every decoder is given, and what it reports. */
 #ifndef IO_DECODERS_DECODING_H
 #define IO_DECODERS_DECODING_H
 
-#include "io/common/buffer.h"
 #include "io/decoders/decoded.h"
+#include "io/files/source.h"
+
+/* A colour space by its numbers in ITU-T H.273, as in PNG's cICP and HEIF's nclx. */
+typedef struct code_points {
+    int primaries; /* 0 if the file does not say */
+    int transfer;
+} code_points;
 
 typedef struct decoding {
-    const uint8_t *bytes;
+    const uint8_t *bytes; /* the file; only its start for a decoder that reads in parts */
     size_t size;
+    const file_source *source; /* the same file, which lives until the decoder is closed */
     image_options options;
-    image *result;
+    int page;       /* the one to decode, from 1 */
+    int page_count; /* a decoder's `open` sets this, and `state` */
+    void *state;
+    image *result; /* the decoder sets its `units` and `resolution`, and adds to its `notes` */
     fsc_error *error;
     bool size_only; /* decoding_start checks the size, then fails with FSC_ERROR_CANCELLED */
 
-    int orientation;  /* EXIF's 1 to 8; anything else is upright */
-    buffer profile;   /* ICC; empty if there is none */
-    bool cmyk;        /* the pixels hold amounts of four inks, not yet RGBA */
-    bool opaque;      /* known without looking at the pixels */
-    bool more_frames; /* or pages */
-    size_t end;       /* where the picture ends and another file may follow; 0 if unknown */
-    int deep_bits;    /* bits a sample, if more than 8 were rounded away */
-    bool floating;    /* the samples were floating point */
+    /* The decoder reports these, and finish_picture acts on them at any depth. */
+    int orientation;    /* EXIF's 1 to 8; anything else is upright */
+    buffer profile;     /* ICC; empty if there is none */
+    code_points space;  /* used if there is no profile */
+    bool cmyk;          /* the pixels hold amounts of four inks, not yet RGBA */
+    bool premultiplied; /* colour is multiplied by alpha */
+    bool grey;          /* an RGBA frame holds only greys, so it is narrowed if it is opaque */
+    bool opaque;        /* known without looking at the pixels */
+    bool more_frames;   /* it has further pictures that cannot be read as pages */
+    size_t end;         /* where the picture ends and another file may follow; 0 if unknown */
+    int deep_bits;      /* bits a sample, if more than 8 were rounded away */
+    bool floating;      /* the samples were floating point */
 } decoding;
 
-/* Refuses a size past the limits, or allocates the result's frame, with undefined pixels. */
+/* Refuses a size past the limits, or allocates the result's frame, with undefined pixels. The
+ * format is grey or RGBA. samples.h chooses one for a type of number, and fills the frame. */
+fsc_status decoding_start_as(decoding *job, int64_t width, int64_t height, fsc_format format);
+/* The same for RGBA8. */
 fsc_status decoding_start(decoding *job, int64_t width, int64_t height);
 uint8_t *decoding_row(const decoding *job, int y);
-/* Gives every pixel the four bytes of `colour`, or makes it transparent black if that is NULL. */
+/* Releases the result's frame, and gives it this one to own. */
+void decoding_replace_frame(const decoding *job, fsc_frame frame);
+/* Reads a part of the file, or fails as decoding_truncated does. */
+fsc_status decoding_read(const decoding *job, uint64_t offset, void *bytes, size_t count);
+/* Gives every RGBA8 pixel the four bytes of `colour`, or makes it transparent black if that is
+ * NULL. */
 void decoding_clear(const decoding *job, const uint8_t *colour);
 
 /* Runs `decode` on a repaired copy in place of the file. */

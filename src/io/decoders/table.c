@@ -20,50 +20,50 @@ static bool webp_recognises(const uint8_t *bytes, size_t size)
     return BYTES_MATCH(bytes, size, 0, "RIFF") && BYTES_MATCH(bytes, size, 8, "WEBP");
 }
 
-#define BUILT_IN "built in", NULL
+#define BUILT_IN .library = "built in"
 
 #if IO_WITH_SPNG
-#define PNG_LIBRARY "libspng", NULL
+#define PNG_LIBRARY .library = "libspng"
 #else
-#define PNG_LIBRARY "stb_image", "libspng"
+#define PNG_LIBRARY .library = "stb_image", .missing = "libspng"
 #endif
 
 #if IO_WITH_JPEG
-#define JPEG_LIBRARY "libjpeg-turbo", NULL
+#define JPEG_LIBRARY .library = "libjpeg-turbo"
 #else
-#define JPEG_LIBRARY "stb_image", "libjpeg-turbo"
+#define JPEG_LIBRARY .library = "stb_image", .missing = "libjpeg-turbo"
 #endif
 
 #if IO_WITH_GIF
-#define GIF_LIBRARY "giflib", NULL
+#define GIF_LIBRARY .library = "giflib"
 #else
-#define GIF_LIBRARY "stb_image", "giflib"
+#define GIF_LIBRARY .library = "stb_image", .missing = "giflib"
 #endif
 
 #if IO_WITH_WEBP
-#define WEBP_DECODER webp_decode, "libwebp", NULL
+#define WEBP_DECODER .decode = webp_decode, .library = "libwebp"
 #else
-#define WEBP_DECODER NULL, NULL, "libwebp"
+#define WEBP_DECODER .missing = "libwebp"
 #endif
 
 #if IO_WITH_TIFF
-#define TIFF_DECODER tiff_decode, "libtiff", NULL
+#define TIFF_DECODER .decode = tiff_decode, .library = "libtiff"
 #else
-#define TIFF_DECODER NULL, NULL, "libtiff"
+#define TIFF_DECODER .missing = "libtiff"
 #endif
 
 static const decoder decoders[] = {
-    {"PNG", " png apng ", png_has_signature, png_file_decode, PNG_LIBRARY},
-    {"JPEG", " jpg jpeg jpe jfif ", jpeg_file_recognises, jpeg_file_decode, JPEG_LIBRARY},
+    {"PNG", " png apng ", png_has_signature, .decode = png_file_decode, PNG_LIBRARY},
+    {"JPEG", " jpg jpeg jpe jfif ", jpeg_file_recognises, .decode = jpeg_file_decode, JPEG_LIBRARY},
     {"WebP", " webp ", webp_recognises, WEBP_DECODER},
     {"TIFF", " tif tiff ", tiff_recognises, TIFF_DECODER},
-    {"PNM", " ppm pgm pbm pnm pam pfm ", pnm_recognises, pnm_decode, BUILT_IN},
-    {"BMP", " bmp dib ", bmp_recognises, bmp_decode, BUILT_IN},
-    {"GIF", " gif ", gif_recognises, gif_decode, GIF_LIBRARY},
-    {"Radiance HDR", " hdr ", radiance_recognises, radiance_decode, BUILT_IN},
-    {"PSD", " psd ", psd_recognises, psd_decode, "stb_image", NULL},
+    {"PNM", " ppm pgm pbm pnm pam pfm ", pnm_recognises, .decode = pnm_decode, BUILT_IN},
+    {"BMP", " bmp dib ", bmp_recognises, .decode = bmp_decode, BUILT_IN},
+    {"GIF", " gif ", gif_recognises, .decode = gif_decode, GIF_LIBRARY},
+    {"Radiance HDR", " hdr ", radiance_recognises, .decode = radiance_decode, BUILT_IN},
+    {"PSD", " psd ", psd_recognises, .decode = psd_decode, .library = "stb_image"},
     /* Last, as it has no signature. */
-    {"TGA", " tga ", tga_recognises, tga_decode, BUILT_IN},
+    {"TGA", " tga ", tga_recognises, .decode = tga_decode, BUILT_IN},
 };
 
 const decoder *decoder_at(int index)
@@ -72,9 +72,11 @@ const decoder *decoder_at(int index)
                                                                            : NULL;
 }
 
-fsc_status decoder_choose(const char *name, const uint8_t *bytes, size_t size,
-                          const decoder **chosen, fsc_error *error)
+fsc_status decoder_choose(const char *name, const file_source *source, const decoder **chosen,
+                          fsc_error *error)
 {
+    const uint8_t *bytes = source->bytes;
+    size_t size = source->held;
     if (size == 0) {
         return fsc_fail(error, FSC_ERROR_IO, "the file is empty");
     }

@@ -1,5 +1,6 @@
 #include "io/encoders/encoding.h"
 
+#include "io/common/pixels.h"
 #include "io/encoders/vectorised.h"
 
 #include <string.h>
@@ -21,24 +22,61 @@ VECTORISED static void drop_alpha(const uint8_t *restrict row, size_t width,
     }
 }
 
-static void put_on_white(const uint8_t *row, size_t width, uint8_t *packed)
+static void put_on_white(const encoding *job, const uint8_t *row, size_t channels, uint8_t *packed)
 {
-    for (size_t x = 0; x < width; x++, row += 4) {
-        for (int channel = 0; channel < 3; channel++) {
-            *packed++ = (uint8_t)((row[channel] * row[3] + 255 * (255 - row[3]) + 127) / 255);
+    fsc_format format = job->frame->format;
+    fsc_sample sample = fsc_format_sample(format);
+    double full = fsc_format_range(format, NULL).white;
+    double white = fsc_format_range(format, &job->options.units).white;
+    for (size_t x = 0; x < (size_t)job->frame->width; x++) {
+        double alpha = pixels_get(row, sample, 4 * x + 3) / full;
+        for (size_t channel = 0; channel < channels; channel++) {
+            pixels_set(packed, sample, x * channels + channel,
+                       pixels_get(row, sample, 4 * x + channel) * alpha + white * (1 - alpha));
         }
     }
 }
 
+/* Between opaque pixels of any two layouts. */
+static void copy_channels(const encoding *job, const uint8_t *row, size_t channels, uint8_t *packed)
+{
+    fsc_sample sample = fsc_format_sample(job->frame->format);
+    float full = fsc_format_range(job->frame->format, NULL).white;
+    bool grey = pixels_are_grey(job->frame);
+    for (size_t x = 0; x < (size_t)job->frame->width; x++) {
+        for (size_t channel = 0; channel < channels; channel++) {
+            pixels_set(packed, sample, x * channels + channel,
+                       channel == 3 ? full : pixels_get(row, sample, grey ? x : 4 * x + channel));
+        }
+    }
+}
+
+int encoding_channels(const encoding *job)
+{
+    if (pixels_are_grey(job->frame) && job->options.depth != SAVE_DEPTH_RELEASED) {
+        return 1;
+    }
+    return job->frame->opaque ? 3 : 4;
+}
+
+size_t encoding_row_bytes(const encoding *job, int channels)
+{
+    return (size_t)job->frame->width * (size_t)channels *
+           pixels_sample_bytes(fsc_format_sample(job->frame->format));
+}
+
 void encoding_pack_row(const encoding *job, int y, int channels, uint8_t *packed)
 {
-    size_t width = (size_t)job->frame->width;
-    if (channels == 4) {
-        memcpy(packed, encoding_row(job, y), width * 4);
-    } else if (job->frame->opaque) {
-        drop_alpha(encoding_row(job, y), width, packed);
+    const fsc_frame *frame = job->frame;
+    const uint8_t *row = encoding_row(job, y);
+    if (channels == (pixels_are_grey(frame) ? 1 : 4)) {
+        memcpy(packed, row, encoding_row_bytes(job, channels));
+    } else if (!frame->opaque) {
+        put_on_white(job, row, (size_t)channels, packed);
+    } else if (frame->format == FSC_FORMAT_RGBA8 && channels == 3) {
+        drop_alpha(row, (size_t)frame->width, packed);
     } else {
-        put_on_white(encoding_row(job, y), width, packed);
+        copy_channels(job, row, (size_t)channels, packed);
     }
 }
 

@@ -1,25 +1,36 @@
-/* One picture being encoded: what every encoder is given. */
+/* One page being encoded: what every encoder is given. */
 #ifndef IO_ENCODERS_ENCODING_H
 #define IO_ENCODERS_ENCODING_H
 
 #include "io/common/buffer.h"
+#include "io/common/notes.h"
 #include "io/encoders/options.h"
 #include "platform/files/output.h"
 
 #include <filterscope/frame.h>
 
 typedef struct encoding {
-    const fsc_frame *frame; /* in host memory; its `opaque` flag is exact */
+    const fsc_frame *frame; /* grey or RGBA in host memory, with samples that the format holds; its
+                               `opaque` flag is exact */
     save_options options;
-    buffer *file;      /* the caller checks whether it failed */
+    int page; /* from 1 */
+    int page_count;
+    void *state;       /* the encoder's own, kept from page to page */
+    buffer *file;      /* the caller checks whether it failed, and flushes it after each page */
     os_output *output; /* where encoding_flush writes; NULL keeps the whole file in memory */
     bool write_failed; /* so `error` names the file already */
+    notes *notes;      /* may be NULL */
     fsc_error *error;
 } encoding;
 
 /* `y` counts from the picture's top. */
 const uint8_t *encoding_row(const encoding *job, int y);
-/* Copies a row with 4 bytes a pixel, or with 3 and any transparency put on white. */
+/* 1, 3 or 4: what a format that holds any of them should write. */
+int encoding_channels(const encoding *job);
+/* The size of a row with that many channels. */
+size_t encoding_row_bytes(const encoding *job, int channels);
+/* Copies a row with 1, 3 or 4 samples a pixel, in this machine's byte order. Grey is repeated, one
+ * channel of RGBA is its first, and without alpha any transparency is put on white. */
 void encoding_pack_row(const encoding *job, int y, int channels, uint8_t *packed);
 /* Writes out and empties `file`, if there is an output. */
 fsc_status encoding_flush(encoding *job);

@@ -2,7 +2,17 @@
 #ifndef IO_ENCODERS_OPTIONS_H
 #define IO_ENCODERS_OPTIONS_H
 
+#include "io/common/resolution.h"
+
+#include <filterscope/samples.h>
+
 #define SAVE_JPEG_QUALITY 95
+
+typedef enum save_depth {
+    SAVE_DEPTH_RELEASED, /* the frame has 8 bits, and the file is RGB or RGBA even if it is grey */
+    SAVE_DEPTH_FRAME,    /* the frame's own samples; grey is one channel, and opaque RGBA three */
+    SAVE_DEPTH_BILEVEL   /* one bit a pixel from an 8-bit grey frame: white from 128 */
+} save_depth;
 
 typedef struct save_options {
     /* An extension with no dot, which overrides the path's. With neither, as for "-" or
@@ -11,6 +21,10 @@ typedef struct save_options {
     int quality;            /* 1 to 100; 0 gives SAVE_JPEG_QUALITY, or lossless WebP */
     const char *chain_json; /* a whole config, which a PNG keeps in a text chunk; may be NULL */
     bool one_thread;        /* for a caller whose own threads already fill the cores */
+    save_depth depth;
+    /* The file keeps as much of these as its format can. They change no sample. */
+    image_resolution resolution;
+    fsc_units units;
 } save_options;
 
 #endif

@@ -29,18 +29,28 @@
 #endif
 
 static const encoder encoders[] = {
-    {"PNG", {"png"}, png_file_encode, PNG_LIBRARY, true, false, FSC_MAX_SIDE, PNG_MISSING},
+    {"PNG",
+     {"png"},
+     png_file_encode,
+     .library = PNG_LIBRARY,
+     .missing = PNG_MISSING,
+     .holds = HOLDS_U8 | HOLDS_ALPHA},
     {"JPEG",
      {"jpg", "jpeg", "jpe", "jfif"},
      jpeg_file_encode,
-     JPEG_LIBRARY,
-     false,
-     true,
-     65500,
-     NULL},
-    {"WebP", {"webp"}, WEBP_ENCODER, "libwebp", true, true, 16383, NULL},
-    {"TIFF", {"tif", "tiff"}, TIFF_ENCODER, "libtiff", true, false, FSC_MAX_SIDE, NULL},
-    {"PNM", {"ppm", "pnm"}, ppm_encode, "built in", false, false, FSC_MAX_SIDE, NULL},
+     .library = JPEG_LIBRARY,
+     .holds = HOLDS_U8,
+     .takes_quality = true,
+     .most_side = 65500},
+    {"WebP",
+     {"webp"},
+     WEBP_ENCODER,
+     .library = "libwebp",
+     .holds = HOLDS_U8 | HOLDS_ALPHA,
+     .takes_quality = true,
+     .most_side = 16383},
+    {"TIFF", {"tif", "tiff"}, TIFF_ENCODER, .library = "libtiff", .holds = HOLDS_U8 | HOLDS_ALPHA},
+    {"PNM", {"ppm", "pnm"}, ppm_encode, .library = "built in", .holds = HOLDS_U8},
 };
 
 const encoder *encoder_at(int index)

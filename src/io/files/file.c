@@ -40,7 +40,7 @@ static int read_up_to(os_input *input, size_t wanted, buffer *contents)
     return 0;
 }
 
-static fsc_status report(const char *path, int cause, size_t limit, fsc_error *error)
+fsc_status file_report_reading(const char *path, int cause, size_t limit, fsc_error *error)
 {
     if (cause == EFBIG) {
         bool mebibytes = limit % (1 << 20) == 0;
@@ -76,12 +76,12 @@ static fsc_status read_in_steps(const char *path, os_input *input, size_t limit,
         int cause = read_up_to(input, wanted, contents);
         cause = cause == 0 && contents->size > limit ? EFBIG : cause;
         if (cause != 0 || contents->size < wanted) {
-            return report(path, cause, limit, error);
+            return file_report_reading(path, cause, limit, error);
         }
         fsc_status status =
             check ? check(file_input_name(path), contents->bytes, contents->size, error) : FSC_OK;
         if (status == FSC_OK && wanted == FILE_FIRST_CHECKED) {
-            status = report(path, reserve_whole(input, limit, contents), limit, error);
+            status = file_report_reading(path, reserve_whole(input, limit, contents), limit, error);
         }
         if (status != FSC_OK) {
             return status;
@@ -96,7 +96,7 @@ fsc_status file_read_checked(const char *path, size_t limit, file_check *check, 
     os_input *input = NULL;
     int cause = os_input_open(path, &input);
     if (cause != 0) {
-        return report(path, cause, limit, error);
+        return file_report_reading(path, cause, limit, error);
     }
     fsc_status status = read_in_steps(path, input, limit, check, contents, error);
     os_input_close(input);

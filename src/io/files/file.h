@@ -20,6 +20,9 @@ typedef fsc_status file_check(const char *name, const uint8_t *start, size_t siz
 fsc_status file_read_checked(const char *path, size_t limit, file_check *check, buffer *contents,
                              fsc_error *error);
 
+/* The outcome of reading, from an errno or 0. EFBIG stands for a file past `limit`. */
+fsc_status file_report_reading(const char *path, int cause, size_t limit, fsc_error *error);
+
 /* What a message calls an input: its path, or "standard input". */
 const char *file_input_name(const char *path);
 

@@ -78,6 +78,20 @@ int os_input_read(os_input *input, void *bytes, size_t size, size_t *count)
     }
 }
 
+int os_input_read_at(os_input *input, uint64_t offset, void *bytes, size_t size, size_t *count)
+{
+    for (*count = 0; *count < size;) {
+        ssize_t result = pread(input->descriptor, (uint8_t *)bytes + *count, size - *count,
+                               (off_t)(offset + *count));
+        if (result > 0) {
+            *count += (size_t)result;
+        } else if (result == 0 || errno != EINTR) {
+            return result == 0 ? 0 : errno;
+        }
+    }
+    return 0;
+}
+
 int os_input_prepare_stream(os_input *input)
 {
     fcntl(input->descriptor, F_SETPIPE_SZ, PIPE_BYTES);

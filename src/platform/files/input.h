@@ -15,6 +15,8 @@ void os_input_close(os_input *input);
 uint64_t os_input_size(const os_input *input);
 /* Waits for at least one byte, and reads at most `size`. `*count` is 0 at the input's end. */
 int os_input_read(os_input *input, void *bytes, size_t size, size_t *count);
+/* Reads from a place in a regular file. `*count` is less than `size` only at the file's end. */
+int os_input_read_at(os_input *input, uint64_t offset, void *bytes, size_t size, size_t *count);
 
 /* Prepares for a long stream, such as video: enlarges a pipe, and lets reading be interrupted. */
 int os_input_prepare_stream(os_input *input);

@@ -1,5 +1,5 @@
 /* The first frame of a GIF. What it does not cover is transparent, as in browsers. */
-#include "io/decoders/gif_file.h"
+#include "io/decoders/gif/gif_file.h"
 
 #include <gif_lib.h>
 #include <stdlib.h>

@@ -3,7 +3,7 @@
 #include "io/common/bytes.h"
 #include "io/decoders/decoding.h"
 #include "io/decoders/exif.h"
-#include "io/decoders/jpeg_segment.h"
+#include "io/decoders/jpeg/jpeg_segment.h"
 
 #define JPEG_SIGNATURE "\xff\xd8\xff"
 

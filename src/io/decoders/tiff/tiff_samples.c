@@ -1,4 +1,4 @@
-#include "io/decoders/tiff_samples.h"
+#include "io/decoders/tiff/tiff_samples.h"
 
 #include "io/decoders/exif.h"
 

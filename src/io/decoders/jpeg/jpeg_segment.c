@@ -1,4 +1,4 @@
-#include "io/decoders/jpeg_segment.h"
+#include "io/decoders/jpeg/jpeg_segment.h"
 
 #include "io/common/bytes.h"
 

@@ -1,8 +1,8 @@
 /* The first page of a TIFF file, read a strip or a tile at a time. */
 #include "io/decoders/colour.h"
 #include "io/decoders/decoding.h"
-#include "io/decoders/tiff_pages.h"
-#include "io/decoders/tiff_samples.h"
+#include "io/decoders/tiff/tiff_pages.h"
+#include "io/decoders/tiff/tiff_samples.h"
 #include "io/decoders/unsupported_formats.h"
 
 #include <stdlib.h>

@@ -1,4 +1,4 @@
-#include "io/decoders/gif_file.h"
+#include "io/decoders/gif/gif_file.h"
 
 enum { SCREEN_BYTES = 13, DESCRIPTOR_BYTES = 10, CONTROL_LABEL = 0xF9 };
 enum { EXTENSION = '!', FRAME = ',', END_MARKER = ';' };

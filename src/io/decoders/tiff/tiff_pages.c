@@ -1,4 +1,4 @@
-#include "io/decoders/tiff_pages.h"
+#include "io/decoders/tiff/tiff_pages.h"
 
 /* The search goes no further. A pyramid of reduced copies has about ten levels. */
 enum { MOST_DIRECTORIES = 64 };

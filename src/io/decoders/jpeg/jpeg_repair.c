@@ -11,7 +11,7 @@
  * bit a scan ended, and passes over some invalid codes. */
 #include "io/common/bytes.h"
 #include "io/decoders/decoding.h"
-#include "io/decoders/jpeg_segment.h"
+#include "io/decoders/jpeg/jpeg_segment.h"
 
 #include <ctype.h>
 #include <stdlib.h>
