@@ -1,12 +1,9 @@
 #include "backends/cpu/rows.h"
 
-#include "backends/cpu/vector.h"
+#include "backends/cpu/streaming.h"
 #include "base/arithmetic.h"
 
 enum { BLOCK_BYTES = 4 * FSC_VECTOR_BYTES, CACHE_LINE = 64 };
-
-/* A destination this large would leave the cache before anything read it. */
-static const size_t streaming_bytes = (size_t)16 << 20;
 
 static uint8_t *pixel_at(const fsc_plane *plane, int x, int y)
 {
@@ -273,8 +270,7 @@ void fsc_row_store(const fsc_job *job, const fsc_row *row, int x, int y, int cou
         .keep_alpha = !alpha && !job->opaque,
         .destination = pixel_at(frame, x, y),
     };
-    if (count >= CACHE_LINE && frame->pixels != job->source.pixels &&
-        4 * (size_t)frame->width * (size_t)frame->height >= streaming_bytes) {
+    if (count >= CACHE_LINE && frame->pixels != job->source.pixels && fsc_worth_streaming(frame)) {
         merge_row(work, count, true);
     } else {
         merge_row(work, count, false);

@@ -1,5 +1,7 @@
 #include "backends/cpu/stencil.h"
 
+#include "backends/cpu/grid.h"
+
 enum { USUAL_WIDEST = 4096, SLACK_BYTES = 3 * FSC_ALIGNMENT, ROWS_BETWEEN_CANCELS = 16 };
 
 /* What all tasks share. A task's scratch holds its ring, its result, its state, and for each
@@ -11,57 +13,10 @@ typedef struct layout {
     int planes;
     int calls; /* of the filter, for each row */
     int slots;
-    int columns;
-    int bands;
+    fsc_grid grid;
     size_t slot_bytes;
     size_t state_bytes;
 } layout;
-
-/* Regions start on a cache line of a grey plane. */
-static int column_start(const layout *plan, int column)
-{
-    const int width = plan->job->source.width;
-    return fsc_min(width, (int)fsc_align((size_t)fsc_part_start(width, column, plan->columns)));
-}
-
-/* In pixels' worth of time: each round of tasks loads its regions with their halos, and threads
- * finish about half a task apart. */
-static double grid_cost(const layout *plan, int columns, int bands, int threads)
-{
-    const double cost_of_a_row = 512;
-    const double cost_of_a_task = 16384;
-    const fsc_plane *frame = &plan->job->source;
-    const double width = (double)frame->width / columns + 2 * plan->stencil->radius_x;
-    const double height = (double)frame->height / bands + 2 * plan->stencil->radius_y;
-    const int tasks = columns * bands;
-    const int rounds = (tasks + threads - 1) / threads;
-    const double waiting = threads > 1 ? 0.5 : 0;
-    return (rounds + waiting) * ((width + cost_of_a_row) * height + cost_of_a_task);
-}
-
-static void choose_grid(layout *plan, const fsc_cpu *cpu)
-{
-    const fsc_plane *frame = &plan->job->source;
-    const int threads = fsc_cpu_threads(cpu);
-    const int widest = plan->stencil->widest ? plan->stencil->widest : USUAL_WIDEST;
-    const int fewest = (frame->width + widest - 1) / widest;
-    const int most = fsc_max(fewest, fsc_min(frame->width / 256, 4 * fewest));
-    plan->columns = fewest;
-    plan->bands = 1;
-    if (frame->width * frame->height < 4096) {
-        return;
-    }
-    for (int columns = fewest; columns <= most; columns++) {
-        for (int rounds = 1; rounds <= 8; rounds++) {
-            const int bands = fsc_max(1, fsc_min(frame->height, rounds * threads / columns));
-            if (grid_cost(plan, columns, bands, threads) <
-                grid_cost(plan, plan->columns, plan->bands, threads)) {
-                plan->columns = columns;
-                plan->bands = bands;
-            }
-        }
-    }
-}
 
 static void choose_planes(layout *plan)
 {
@@ -172,19 +127,17 @@ static void walk_region(const fsc_task *task, fsc_window window, int height)
 static void run_region(const fsc_task *task)
 {
     const layout *plan = task->data;
-    const int frame_height = plan->job->source.height;
-    const int column = task->index % plan->columns;
-    const int band = task->index / plan->columns;
+    const fsc_region region = fsc_grid_region(&plan->grid, task->index);
     const fsc_window window = {
         .data = plan->stencil->data,
         .pitch = plan->row.pitch,
         .colour_gap = plan->row.colours == 3 ? plan->row.pitch : 0,
-        .x = column_start(plan, column),
-        .y = fsc_part_start(frame_height, band, plan->bands),
-        .width = column_start(plan, column + 1) - column_start(plan, column),
+        .x = region.x,
+        .y = region.y,
+        .width = region.width,
     };
     if (window.width > 0) {
-        walk_region(task, window, fsc_part_start(frame_height, band + 1, plan->bands) - window.y);
+        walk_region(task, window, region.height);
         fsc_finish_streaming();
     }
 }
@@ -194,8 +147,16 @@ fsc_status fsc_stencil_run(const fsc_stencil *stencil, const fsc_job *job, fsc_c
 {
     layout plan = {.stencil = stencil, .job = job, .slots = 2 * stencil->radius_y + 2};
     choose_planes(&plan);
-    choose_grid(&plan, cpu);
-    const size_t widest = fsc_align((size_t)job->source.width / (size_t)plan.columns + 1);
+    plan.grid = (fsc_grid){
+        .width = job->source.width,
+        .height = job->source.height,
+        .radius_x = stencil->radius_x,
+        .radius_y = stencil->radius_y,
+        .widest = stencil->widest ? stencil->widest : USUAL_WIDEST,
+        .granule = FSC_ALIGNMENT,
+    };
+    fsc_grid_choose(&plan.grid, cpu);
+    const size_t widest = fsc_grid_widest(&plan.grid);
     /* An odd number of cache lines spreads a window's rows over the cache's sets. */
     plan.row.pitch = (widest + fsc_align(2 * (size_t)stencil->radius_x) + SLACK_BYTES) | 64;
     plan.slot_bytes = (size_t)plan.planes * plan.row.pitch;
@@ -203,5 +164,5 @@ fsc_status fsc_stencil_run(const fsc_stencil *stencil, const fsc_job *job, fsc_c
     const size_t scratch = (size_t)(plan.slots + 1) * plan.slot_bytes +
                            (size_t)plan.calls * plan.state_bytes +
                            sizeof(uint8_t *) * 2 * (size_t)plan.slots * (size_t)plan.planes;
-    return fsc_cpu_run(cpu, plan.columns * plan.bands, scratch, run_region, &plan, error);
+    return fsc_cpu_run(cpu, plan.grid.columns * plan.grid.bands, scratch, run_region, &plan, error);
 }

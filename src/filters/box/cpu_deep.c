@@ -1,0 +1,291 @@
+/* box on one channel of 16 bits or floats: sums down the columns, and then sums of those across. */
+#include "backends/cpu/deep_stencil.h"
+#include "kernels/box/settings.h"
+
+/* (sum + area / 2) / area as ((sum + bias) * multiplier) >> (32 + shift). The multiplier is rounded
+ * to the nearest, which is close enough for sums of 16 bits because 2^shift >= area / 2. If that
+ * rounds it down, the bias has an extra 1. */
+typedef struct divider {
+    uint32_t bias;
+    uint32_t multiplier;
+    int shift;
+} divider;
+
+typedef struct box {
+    int radius;
+    divider by_area;
+} box;
+
+static divider divider_for(uint32_t area)
+{
+    int shift = 0;
+    while ((2U << shift) < area) {
+        shift++;
+    }
+    const uint64_t scale = (uint64_t)1 << (32 + shift);
+    const bool up = scale % area > area / 2;
+    return (divider){area / 2 + !up, (uint32_t)(scale / area + up), shift};
+}
+
+/* For 16 bits, the state is two phases of column sums, then two of their totals along the row. */
+enum { TOTALS_ROW = 2, STATE_ROWS = 4 };
+
+static void start_columns(fsc_window window, int bytes, int side)
+{
+    for (int row = 0; row < side - 1; row++) {
+        for (int x = 0; x < bytes; x += FSC_VECTOR_BYTES) {
+            const fsc_u32s pairs = fsc_load_u32(window.rows[row] + x);
+            uint8_t *even = window.state + x;
+            fsc_store_u32(even, fsc_load_u32(even) + (pairs & 0xFFFF));
+            fsc_store_u32(even + window.pitch, fsc_load_u32(even + window.pitch) + (pairs >> 16));
+        }
+    }
+}
+
+/* Between steps the columns lack their last row. Each total is of the columns before its own, and
+ * may wrap round, since only differences are used. */
+static void total_columns(fsc_window window, fsc_output output, int bytes, int side)
+{
+    const uint8_t *top = window.rows[0];
+    const uint8_t *bottom = window.rows[side - 1];
+    fsc_u32s carried = {0};
+    for (int x = 0; x < bytes; x += FSC_VECTOR_BYTES) {
+        fsc_output_prefetch(output, x);
+        uint8_t *state = window.state + x;
+        const fsc_u32s added = fsc_load_u32(bottom + x);
+        const fsc_u32s dropped = fsc_load_u32(top + x);
+        const fsc_u32s even = fsc_load_u32(state) + (added & 0xFFFF);
+        const fsc_u32s odd = fsc_load_u32(state + window.pitch) + (added >> 16);
+        fsc_store_u32(state, even - (dropped & 0xFFFF));
+        fsc_store_u32(state + window.pitch, odd - (dropped >> 16));
+        const fsc_u32s running = fsc_running_sum(even + odd);
+        const fsc_u32s before_odd = carried + running - odd;
+        fsc_store_u32(state + TOTALS_ROW * window.pitch, before_odd - even);
+        fsc_store_u32(state + (TOTALS_ROW + 1) * window.pitch, before_odd);
+        carried += fsc_splat_last(running);
+    }
+}
+
+FSC_INLINE fsc_u32s divide(fsc_u32s sum, divider by)
+{
+    return fsc_multiply_high_u32(sum + by.bias, by.multiplier) >> by.shift;
+}
+
+static void box_u16(const fsc_window *shared, const fsc_output *outputs)
+{
+    const fsc_window window = *shared;
+    const fsc_output output = *outputs;
+    const box square = *(const box *)window.data;
+    const int side = 2 * square.radius + 1;
+    const int bytes = 2 * (window.width + side);
+    if (window.step == 0) {
+        start_columns(window, bytes, side);
+    }
+    total_columns(window, output, bytes, side);
+    const uint8_t *even = window.state + TOTALS_ROW * window.pitch;
+    const uint8_t *odd = even + window.pitch;
+    for (int x = 0; x < 2 * window.width; x += FSC_VECTOR_BYTES) {
+        const fsc_u32s first = fsc_load_u32(odd + x + 2 * (side - 1)) - fsc_load_u32(even + x);
+        const fsc_u32s second = fsc_load_u32(even + x + 2 * (side + 1)) - fsc_load_u32(odd + x);
+        fsc_output_put(output, x,
+                       (fsc_u8s)(divide(first, square.by_area) | divide(second, square.by_area) << 16));
+    }
+}
+
+/* A sum of whole pairs is the even samples' sum plus 65536 times the odd ones', so it gives both
+ * with no masking. */
+FSC_INLINE void columns_of_3(const uint8_t *const rows[3], int x, fsc_u32s *even, fsc_u32s *odd)
+{
+    const fsc_u32s pairs[3] = {fsc_load_u32(rows[0] + x), fsc_load_u32(rows[1] + x),
+                               fsc_load_u32(rows[2] + x)};
+    *odd = (pairs[0] >> 16) + (pairs[1] >> 16) + (pairs[2] >> 16);
+    *even = pairs[0] + pairs[1] + pairs[2] - (*odd << 16);
+}
+
+/* The smallest square takes one pass. A ninth is never near a half, so floats round it rightly. */
+static void mean_of_9_u16(const fsc_window *window, const fsc_output *outputs)
+{
+    const fsc_output output = *outputs;
+    const uint8_t *const rows[3] = {window->rows[0], window->rows[1], window->rows[2]};
+    for (int x = 0, bytes = 2 * window->width; x < bytes; x += FSC_VECTOR_BYTES) {
+        fsc_output_prefetch(output, x);
+        fsc_u32s columns[4];
+        columns_of_3(rows, x, &columns[0], &columns[1]);
+        columns_of_3(rows, x + 4, &columns[2], &columns[3]);
+        const fsc_u32s shared = columns[1] + columns[2];
+        const fsc_u32s even = fsc_round(fsc_to_floats(shared + columns[0]) * (1.0F / 9));
+        const fsc_u32s odd = fsc_round(fsc_to_floats(shared + columns[3]) * (1.0F / 9));
+        fsc_output_put(output, x, (fsc_u8s)(even | odd << 16));
+    }
+}
+
+/* Floats are never subtracted from a sum, which would keep the trace of a NaN or a huge value after
+ * it had left. Sums are trees instead, which also keeps their error small. A step makes four rows,
+ * whose squares share a core of side - 3 rows, and most of that is in quads: sums of four rows,
+ * which later steps use again.
+ *
+ * The state is the four rows' column sums, the sums of runs of 4, 16 and 64 columns, and a ring of
+ * quads that is padded with zeros to a multiple of four. */
+enum { AT_ONCE = 4, RUNS_ROW = AT_ONCE, QUADS_ROW = RUNS_ROW + 3, MOST_TERMS = 16 };
+
+static int quad_count(int radius)
+{
+    return (radius - 1) / 2;
+}
+
+FSC_INLINE fsc_floats sum_of_four(const uint8_t *first, size_t gap)
+{
+    return (fsc_load_floats(first) + fsc_load_floats(first + gap)) +
+           (fsc_load_floats(first + 2 * gap) + fsc_load_floats(first + 3 * gap));
+}
+
+/* Sums the quads that end the core and are not in the ring yet. */
+static void add_quads(fsc_window window, int bytes, int radius)
+{
+    const int count = quad_count(radius);
+    for (int quad = window.step ? fsc_max(count - 1, 0) : 0; quad < count; quad++) {
+        const uint8_t *rows[4];
+        memcpy(rows, window.rows + 2 * radius + 1 - 4 * (count - quad), sizeof rows);
+        uint8_t *sums =
+            window.state + (QUADS_ROW + (window.step / AT_ONCE + quad) % count) * window.pitch;
+        for (int x = 0; x < bytes; x += FSC_VECTOR_BYTES) {
+            fsc_store_floats(sums + x,
+                             (fsc_load_floats(rows[0] + x) + fsc_load_floats(rows[1] + x)) +
+                                 (fsc_load_floats(rows[2] + x) + fsc_load_floats(rows[3] + x)));
+        }
+    }
+}
+
+FSC_INLINE fsc_floats sum_of_quads(const uint8_t *quads, size_t pitch, int count)
+{
+    fsc_floats sum = {0};
+    for (int start = 0; start < count; start += 16) {
+        fsc_floats sixteen = sum_of_four(quads + start * pitch, pitch);
+        for (int quad = start + 4; quad < fsc_min(count, start + 16); quad += 4) {
+            sixteen += sum_of_four(quads + quad * pitch, pitch);
+        }
+        sum += sixteen;
+    }
+    return sum;
+}
+
+/* The radius is 2 or more. */
+static void sum_columns(fsc_window window, const fsc_output *outputs, int bytes, int radius)
+{
+    const uint8_t *top[5];
+    const uint8_t *bottom[3];
+    memcpy(top, window.rows, sizeof top);
+    memcpy(bottom, window.rows + 2 * radius + 1, sizeof bottom);
+    for (int x = 0; x < bytes; x += FSC_VECTOR_BYTES) {
+        for (int row = 0; row < AT_ONCE; row++) {
+            fsc_output_prefetch(outputs[row], x);
+        }
+        fsc_floats core = sum_of_quads(window.state + QUADS_ROW * window.pitch + x, window.pitch,
+                                       quad_count(radius));
+        if (radius % 2 == 0) {
+            core += fsc_load_floats(top[3] + x) + fsc_load_floats(top[4] + x);
+        }
+        const fsc_floats above = fsc_load_floats(top[2] + x);
+        const fsc_floats below = fsc_load_floats(bottom[0] + x);
+        const fsc_floats two_above = above + fsc_load_floats(top[1] + x);
+        const fsc_floats two_below = below + fsc_load_floats(bottom[1] + x);
+        const fsc_floats others[AT_ONCE] = {two_above + fsc_load_floats(top[0] + x),
+                                            two_above + below, above + two_below,
+                                            two_below + fsc_load_floats(bottom[2] + x)};
+        for (int row = 0; row < AT_ONCE; row++) {
+            fsc_store_floats(window.state + row * window.pitch + x, core + others[row]);
+        }
+    }
+}
+
+/* Lists rows whose sum is that of `side` neighbouring columns: one for each unit of each digit of
+ * `side` in base 4, from rows of the sums of runs of 1, 4, 16 and 64. Returns how many. */
+static int list_terms(fsc_window window, const uint8_t *runs, int side, const uint8_t **terms)
+{
+    uint8_t *longer = window.state + RUNS_ROW * window.pitch;
+    int count = 0;
+    for (int length = 1, covered = 0;; length *= 4, longer += window.pitch) {
+        const int left = (side - covered) / length;
+        for (int term = 0; term < (left < 8 ? left : left % 4); term++, covered += length) {
+            terms[count++] = runs + 4 * covered;
+        }
+        if (covered == side) {
+            return count;
+        }
+        const int bytes = 4 * (window.width + side - 4 * length);
+        for (int x = 0; x < bytes; x += FSC_VECTOR_BYTES) {
+            fsc_store_floats(longer + x, sum_of_four(runs + x, 4 * (size_t)length));
+        }
+        runs = longer;
+    }
+}
+
+FSC_INLINE void put_means(fsc_output output, const uint8_t *const *terms, int count, int width,
+                          float scale)
+{
+    for (int x = 0; x < 4 * width; x += FSC_VECTOR_BYTES) {
+        fsc_floats sum = fsc_load_floats(terms[0] + x);
+        for (int term = 1; term < count; term++) {
+            sum += fsc_load_floats(terms[term] + x);
+        }
+        fsc_output_put(output, x, fsc_canonical(sum * scale));
+    }
+}
+
+static void box_f32(const fsc_window *shared, const fsc_output *outputs)
+{
+    const fsc_window window = *shared;
+    const int radius = ((const box *)window.data)->radius;
+    const int side = 2 * radius + 1;
+    const int bytes = 4 * (window.width + side - 1);
+    const float scale = 1.0F / (float)(side * side);
+    add_quads(window, bytes, radius);
+    sum_columns(window, outputs, bytes, radius);
+    for (int row = 0; row < AT_ONCE; row++) {
+        const uint8_t *terms[MOST_TERMS];
+        const int count = list_terms(window, window.state + row * window.pitch, side, terms);
+        /* Five terms serve radii 2, 8 and 32. */
+        if (count == 5) {
+            put_means(outputs[row], terms, 5, window.width, scale);
+        } else {
+            put_means(outputs[row], terms, count, window.width, scale);
+        }
+    }
+}
+
+FSC_INLINE fsc_floats column_of_3(const uint8_t *const rows[3], int x)
+{
+    return fsc_load_floats(rows[0] + x) + fsc_load_floats(rows[1] + x) + fsc_load_floats(rows[2] + x);
+}
+
+/* The smallest square takes one pass. */
+static void mean_of_9_f32(const fsc_window *window, const fsc_output *outputs)
+{
+    const fsc_output output = *outputs;
+    const uint8_t *const rows[3] = {window->rows[0], window->rows[1], window->rows[2]};
+    for (int x = 0, bytes = 4 * window->width; x < bytes; x += FSC_VECTOR_BYTES) {
+        fsc_output_prefetch(output, x);
+        const fsc_floats sum = column_of_3(rows, x) + column_of_3(rows, x + 4) + column_of_3(rows, x + 8);
+        fsc_output_put(output, x, fsc_canonical(sum * (1.0F / 9)));
+    }
+}
+
+FSC_TUNED_CPU(box_deep)
+{
+    const fsc_box_settings *settings = job->settings;
+    const uint32_t side = 2 * (uint32_t)settings->radius + 1;
+    const box square = {settings->radius, divider_for(side * side)};
+    const bool floats = job->source.sample == FSC_SAMPLE_F32;
+    fsc_deep_stencil stencil = {.data = &square, .radius = settings->radius, .border = settings->border};
+    if (settings->radius == 1) {
+        stencil.filter = floats ? mean_of_9_f32 : mean_of_9_u16;
+    } else if (floats) {
+        stencil.filter = box_f32;
+        stencil.rows_at_once = AT_ONCE;
+        stencil.state_rows = QUADS_ROW + (int)fsc_round_up((size_t)quad_count(settings->radius), 4);
+    } else {
+        stencil.filter = box_u16;
+        stencil.state_rows = STATE_ROWS;
+    }
+    return fsc_deep_stencil_run(&stencil, job, cpu, error);
+}
