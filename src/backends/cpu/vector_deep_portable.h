@@ -43,19 +43,18 @@ FSC_INLINE fsc_u16s fsc_narrow_to_u16(fsc_u32s first, fsc_u32s second)
     return result;
 }
 
-/* From four vectors in order to their four phases, such as from RGBA to channels, and back. */
+/* From four vectors in order to their four phases, and back. With four lanes, both transpose. */
 FSC_INLINE void fsc_split_phases(const fsc_floats ordered[4], fsc_floats phases[4])
 {
-    for (int at = 0; at < 4 * FSC_LANES_32; at++) {
-        phases[at % 4][at / 4] = ordered[at / FSC_LANES_32][at % FSC_LANES_32];
+    for (int phase = 0; phase < 4; phase++) {
+        phases[phase] = (fsc_floats){ordered[0][phase], ordered[1][phase], ordered[2][phase],
+                                     ordered[3][phase]};
     }
 }
 
 FSC_INLINE void fsc_merge_phases(const fsc_floats phases[4], fsc_floats ordered[4])
 {
-    for (int at = 0; at < 4 * FSC_LANES_32; at++) {
-        ordered[at / FSC_LANES_32][at % FSC_LANES_32] = phases[at % 4][at / 4];
-    }
+    fsc_split_phases(phases, ordered);
 }
 
 #endif
