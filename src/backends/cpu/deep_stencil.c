@@ -187,8 +187,7 @@ fsc_status fsc_deep_stencil_run(const fsc_deep_stencil *stencil, const fsc_job *
     const size_t span = fsc_grid_widest(&plan.grid) + 2 * (size_t)stencil->radius;
     /* An odd number of cache lines spreads a window's rows over the cache's sets. */
     plan.pitch = (fsc_align(span * (size_t)room) + SLACK_BYTES) | FSC_ALIGNMENT;
-    plan.data_bytes = (size_t)rows * plan.pitch +
-                      fsc_align(stencil->state_bytes);
+    plan.data_bytes = (size_t)rows * plan.pitch + fsc_align(stencil->state_bytes);
     const size_t scratch = plan.data_bytes + sizeof(uint8_t *) * 2 * (size_t)plan.slots;
     return fsc_cpu_run(cpu, plan.grid.columns * plan.grid.bands, scratch, run_region, &plan, error);
 }

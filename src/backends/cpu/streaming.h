@@ -11,7 +11,8 @@ static inline bool fsc_worth_streaming(const fsc_plane *destination)
     return fsc_plane_row_bytes(destination) * (size_t)destination->height >= 16000000;
 }
 
-/* memcpy, or with whole cache lines streamed: then call fsc_finish_streaming before the task ends. */
+/* memcpy, or with whole cache lines streamed: then call fsc_finish_streaming before the task ends.
+ */
 static inline void fsc_copy_out(uint8_t *to, const uint8_t *from, size_t bytes, bool streaming)
 {
     size_t done = 0;

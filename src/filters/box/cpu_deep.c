@@ -87,8 +87,9 @@ static void box_u16(const fsc_window *shared, const fsc_output *outputs)
     for (int x = 0; x < 2 * window.width; x += FSC_VECTOR_BYTES) {
         const fsc_u32s first = fsc_load_u32(odd + x + 2 * (side - 1)) - fsc_load_u32(even + x);
         const fsc_u32s second = fsc_load_u32(even + x + 2 * (side + 1)) - fsc_load_u32(odd + x);
-        fsc_output_put(output, x,
-                       (fsc_u8s)(divide(first, square.by_area) | divide(second, square.by_area) << 16));
+        fsc_output_put(
+            output, x,
+            (fsc_u8s)(divide(first, square.by_area) | divide(second, square.by_area) << 16));
     }
 }
 
@@ -255,7 +256,8 @@ static void box_f32(const fsc_window *shared, const fsc_output *outputs)
 
 FSC_INLINE fsc_floats column_of_3(const uint8_t *const rows[3], int x)
 {
-    return fsc_load_floats(rows[0] + x) + fsc_load_floats(rows[1] + x) + fsc_load_floats(rows[2] + x);
+    return fsc_load_floats(rows[0] + x) + fsc_load_floats(rows[1] + x) +
+           fsc_load_floats(rows[2] + x);
 }
 
 /* The smallest square takes one pass. */
@@ -265,7 +267,8 @@ static void mean_of_9_f32(const fsc_window *window, const fsc_output *outputs)
     const uint8_t *const rows[3] = {window->rows[0], window->rows[1], window->rows[2]};
     for (int x = 0, bytes = 4 * window->width; x < bytes; x += FSC_VECTOR_BYTES) {
         fsc_output_prefetch(output, x);
-        const fsc_floats sum = column_of_3(rows, x) + column_of_3(rows, x + 4) + column_of_3(rows, x + 8);
+        const fsc_floats sum =
+            column_of_3(rows, x) + column_of_3(rows, x + 4) + column_of_3(rows, x + 8);
         fsc_output_put(output, x, fsc_canonical(sum * (1.0F / 9)));
     }
 }
@@ -276,7 +279,8 @@ FSC_TUNED_CPU(box_deep)
     const uint32_t side = 2 * (uint32_t)settings->radius + 1;
     const box square = {settings->radius, divider_for(side * side)};
     const bool floats = job->source.sample == FSC_SAMPLE_F32;
-    fsc_deep_stencil stencil = {.data = &square, .radius = settings->radius, .border = settings->border};
+    fsc_deep_stencil stencil = {
+        .data = &square, .radius = settings->radius, .border = settings->border};
     if (settings->radius == 1) {
         stencil.filter = floats ? mean_of_9_f32 : mean_of_9_u16;
     } else if (floats) {

@@ -20,7 +20,8 @@ enum { LARGEST_CORE = (LONGEST_RUN - 1) * LONGEST_RUN };
 FSC_INLINE void order(fsc_u8s *low, fsc_u8s *high, fsc_sample sample)
 {
     const fsc_u8s lesser = fsc_min_keys(*low, *high, sample);
-    /* With AVX-512 these XORs are one instruction, which more of a core's units run than a maximum. */
+    /* With AVX-512 these XORs are one instruction, which more of a core's units run than a maximum.
+     */
     *high = FSC_VECTOR_BYTES == 64 ? *low ^ *high ^ lesser : fsc_max_keys(*low, *high, sample);
     *low = lesser;
 }
@@ -113,7 +114,8 @@ FSC_INLINE void advance(fsc_window window, uint8_t *const *rows, int turn, fsc_o
         }
 #pragma GCC unroll 4
         for (int pair = 1; pair < radius; pair++) {
-            copy_vectors(core + pair * 2 * side, pairs + (turn + pair) % radius * 2 * side, 2 * side);
+            copy_vectors(core + pair * 2 * side, pairs + (turn + pair) % radius * 2 * side,
+                         2 * side);
             merge(core, pair * 2 * side, 2 * side, sample);
         }
         const fsc_u8s *middle = core + side * side / 2 - side;

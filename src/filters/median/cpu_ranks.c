@@ -16,7 +16,8 @@ typedef struct tile {
     uint64_t entries[2][SAMPLES];      /* an unsigned key above a position */
 } tile;
 
-/* Larger squares have larger halos to pay for. Smaller ones are lost among a large tile's samples. */
+/* Larger squares have larger halos to pay for. Smaller ones are lost among a large tile's samples.
+ */
 static int tile_side(int radius)
 {
     return fsc_min(16 + 4 * radius, fsc_min(FSC_MOST_ROWS_AT_ONCE, SIDE - 2 * radius));
@@ -172,7 +173,8 @@ FSC_INLINE void filter_tiles(fsc_window window, int radius, fsc_sample sample)
             }
             for (int y = 0; y < height; y++, result += window.pitch) {
                 at.below += count_below(runs + (y + side - 1) * SIDE, side, at.pivot);
-                store_key(result, (uint32_t)(sorted[find_median(work, &at, x, y, side)] >> 32), sample);
+                store_key(result, (uint32_t)(sorted[find_median(work, &at, x, y, side)] >> 32),
+                          sample);
                 at.below -= count_below(runs + y * SIDE, side, at.pivot);
                 top_pivot = y == 0 ? at.pivot : top_pivot;
             }
