@@ -40,6 +40,16 @@ static void one_config_lies_over_another(void **state)
     fsc_config_destroy(config);
 }
 
+static void a_choice_named_by_a_number_needs_no_quotes(void **state)
+{
+    (void)state;
+    fsc_config *config = config_of("{\"chains\": {\"a\": [{\"filter\": \"convert\", \"to\": 16},\n"
+                                   "{\"filter\": \"convert\", \"to\": \"16\"}]}}",
+                                   "typed");
+    assert_spec(fsc_config_chain(config, 0), "convert=to=16,convert=to=16");
+    fsc_config_destroy(config);
+}
+
 static void a_name_stays_text(void **state)
 {
     (void)state;
@@ -207,6 +217,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(one_config_lies_over_another),
+        cmocka_unit_test(a_choice_named_by_a_number_needs_no_quotes),
         cmocka_unit_test(a_name_stays_text),
         cmocka_unit_test(the_locale_changes_nothing),
         cmocka_unit_test(saving_what_is_there_changes_nothing),

@@ -29,6 +29,9 @@ test(
   suite: 'gpu', timeout: 900,
 )
 
+test('units', executable('test_units', 'test_units.c', dependencies: [cmocka, maths, filterscope_dependency]),
+     suite: 'core')
+
 test_context = executable('test_context', 'test_context.c', dependencies: [cmocka, internal_dependency])
 test('context', test_context, suite: ['core', 'gpu'], timeout: 300)
 
