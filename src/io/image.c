@@ -6,6 +6,7 @@
 #include "platform/files/path.h"
 
 #include <ctype.h>
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -218,6 +219,21 @@ fsc_status image_load(const char *path, const image_options *options, image *res
     *result = (image){0};
     fsc_status status = image_file_open(path, options, &file, error);
     return file ? read_first_page(file, result, error) : status;
+}
+
+fsc_status image_set_white(const char *name, image *picture, float white, fsc_error *error)
+{
+    const fsc_format format = picture->frame.format;
+    const float most = fsc_format_range(format, NULL).white;
+    if (fsc_format_sample(format) != FSC_SAMPLE_F32 && (white > most || white != floorf(white))) {
+        return fsc_fail(error, FSC_ERROR_CONFIG,
+                        "%s: --white %g is not one of its values, which are whole and at most %g",
+                        name, (double)white, (double)most);
+    }
+    if (white > 0) {
+        picture->units.range = (fsc_range){0, white};
+    }
+    return FSC_OK;
 }
 
 void image_destroy(image *picture)

@@ -33,6 +33,11 @@ fsc_status image_file_read(image_file *file, int page, image *result, fsc_error 
 /* Takes NULL. The images that were read outlive it. */
 void image_file_close(image_file *file);
 
+/* Makes the nominal range 0 to `white`, whatever the type, and changes no sample. A white of 0
+ * changes nothing, and one that the type cannot hold is FSC_ERROR_CONFIG. `name` is for messages.
+ */
+fsc_status image_set_white(const char *name, image *picture, float white, fsc_error *error);
+
 /* Releases the frame, unless it is borrowed. */
 void image_destroy(image *picture);
 

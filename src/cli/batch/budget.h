@@ -7,10 +7,6 @@
 
 #include "platform/thread.h"
 
-/* What an image needs at most: the frame, its turned copy, the chain's scratch frames and the
- * encoded result. */
-enum { BATCH_BYTES_A_PIXEL = 24 };
-
 /* A counting semaphore of bytes, which serves its waiters in order. */
 typedef struct batch_budget {
     os_mutex lock;

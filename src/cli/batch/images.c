@@ -1,6 +1,7 @@
 #include "cli/batch/images.h"
 
 #include <ctype.h>
+#include <limits.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 
@@ -25,7 +26,8 @@ typedef struct batch {
 static bool is_fatal(const batch *work, fsc_status status)
 {
     return !work->shared.request->to_folder || status == FSC_ERROR_NO_DEVICE ||
-           status == FSC_ERROR_DEVICE_LOST || status == FSC_ERROR_CONFIG;
+           status == FSC_ERROR_DEVICE_LOST ||
+           (status == FSC_ERROR_CONFIG && batch_devices_wait(work->shared.devices, NULL) != FSC_OK);
 }
 
 static bool should_stop(const batch *work)
@@ -35,11 +37,10 @@ static bool should_stop(const batch *work)
 
 static void convert(batch *work, batch_worker *worker, size_t index)
 {
-    const char *input = work->plan->files.inputs.paths[index];
+    const batch_job *job = &work->plan->all.list[work->plan->chosen[index]];
     fsc_error error = {0};
-    fsc_status status =
-        batch_worker_convert(worker, input, work->plan->files.outputs.paths[index], &error);
-    if (status == FSC_ERROR_MEMORY && !work->alone && !file_is_stream(input)) {
+    fsc_status status = batch_worker_convert(worker, job, &error);
+    if (status == FSC_ERROR_MEMORY && !work->alone && !file_is_stream(job->input)) {
         work->postponed[index] = true;
         return;
     }
@@ -57,7 +58,7 @@ static void run_worker(void *data, int number)
     batch_worker worker = {.shared = &work->shared, .number = number};
     while (!should_stop(work)) {
         size_t index = atomic_fetch_add(&work->next, 1);
-        if (index >= work->plan->files.inputs.count) {
+        if (index >= work->plan->count) {
             break;
         }
         convert(work, &worker, index);
@@ -70,7 +71,7 @@ static void run_worker(void *data, int number)
 static void retry_postponed(batch *work)
 {
     work->alone = true;
-    for (size_t index = 0; index < work->plan->files.inputs.count && !should_stop(work); index++) {
+    for (size_t index = 0; index < work->plan->count && !should_stop(work); index++) {
         if (work->postponed[index]) {
             batch_worker worker = {.shared = &work->shared};
             convert(work, &worker, index);
@@ -98,7 +99,7 @@ static fsc_status conclude(batch *work, fsc_error *error)
         return fsc_fail(error, FSC_ERROR_IO, "%zu of %zu images failed", progress->failed,
                         progress->total);
     }
-    if (work->plan->files.unreadable > 0) {
+    if (work->plan->all.unreadable > 0) {
         return fsc_fail(error, FSC_ERROR_IO, "not every folder could be read");
     }
     return FSC_OK;
@@ -109,12 +110,24 @@ static int least(int first, int second)
     return first < second ? first : second;
 }
 
+/* The pages of a pipe are in one open file, which only one thread may use. */
+static int most_workers(const batch_plan *plan)
+{
+    for (size_t index = 0; index < plan->count; index++) {
+        if (plan->all.list[plan->chosen[index]].page > 0 &&
+            plan->all.list[plan->chosen[index]].piped) {
+            return 1;
+        }
+    }
+    return plan->count < INT_MAX ? (int)plan->count + (plan->count == 0) : INT_MAX;
+}
+
 static fsc_status run_plan(const batch_request *request, const batch_plan *plan, fsc_error *error)
 {
-    size_t count = plan->files.inputs.count;
+    size_t count = plan->count;
     int cores = os_usable_cores();
     int jobs = least(request->jobs ? request->jobs : cores, os_most_threads());
-    int workers = count < (size_t)jobs ? (int)count + (count == 0) : jobs;
+    int workers = least(jobs, most_workers(plan));
     int threads = least(jobs, cores) / workers;
     batch work = {.plan = plan,
                   .shared = {.request = request, .several = count > 1},

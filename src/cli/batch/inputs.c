@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "cli/batch/file_list.h"
+#include "cli/batch/names.h"
 #include "cli/batch/skipped.h"
 #include "io/files/file.h"
 #include "io/image.h"
@@ -11,44 +12,14 @@
 
 typedef struct input_search {
     const batch_request *request;
-    batch_files *all;
+    batch_jobs *all;
     path_list *skipped; /* the extension of each file that was left out */
     fsc_error *error;
 } input_search;
 
-fsc_status batch_files_add(batch_files *files, const char *input, const char *output,
-                           fsc_error *error)
-{
-    const fsc_status status = path_list_add(&files->outputs, output, error);
-    return status == FSC_OK ? path_list_add(&files->inputs, input, error) : status;
-}
-
-void batch_files_destroy(batch_files *files)
-{
-    path_list_destroy(&files->inputs);
-    path_list_destroy(&files->outputs);
-}
-
-static const char *output_extension(const batch_request *request, const char *name)
-{
-    if (request->save.format) {
-        return request->save.format;
-    }
-    return save_format_name(os_path_extension(name)) ? os_path_extension(name) : "png";
-}
-
-/* `name` is the file's place in the output folder, with the input's extension. */
 static fsc_status add_file(const input_search *work, const char *input, const char *name)
 {
-    size_t extension = strlen(os_path_extension(name));
-    int stem = (int)(strlen(name) - (extension ? extension + 1 : 0));
-    char *renamed = os_path_format("%.*s.%s", stem, name, output_extension(work->request, name));
-    char *output = renamed ? os_path_join(work->request->output, renamed) : NULL;
-    fsc_status status = output ? batch_files_add(work->all, input, output, work->error)
-                               : fsc_fail(work->error, FSC_ERROR_MEMORY, "out of memory");
-    free(renamed);
-    free(output);
-    return status;
+    return batch_names_add(work->request, input, name, work->all, work->error);
 }
 
 /* Adds one folder's images, and puts its subfolders at the end of `folders`. */
@@ -152,7 +123,7 @@ static fsc_status add_list(input_search *work)
 static fsc_status add_operand(const input_search *work, const char *path)
 {
     if (!work->request->to_folder) {
-        return batch_files_add(work->all, path, work->request->output, work->error);
+        return batch_jobs_add(work->all, path, work->request->output, 0, NULL, work->error);
     }
     if (os_path_is_standard(path)) {
         return add_file(work, path, "stdin");
@@ -160,7 +131,7 @@ static fsc_status add_operand(const input_search *work, const char *path)
     return folder_exists(path) ? add_folder(work, path) : add_file(work, path, os_path_name(path));
 }
 
-fsc_status batch_inputs_find(const batch_request *request, batch_files *all, fsc_error *error)
+fsc_status batch_inputs_find(const batch_request *request, batch_jobs *all, fsc_error *error)
 {
     const arguments *given = &request->call->arguments;
     path_list skipped = {0};
@@ -176,7 +147,7 @@ fsc_status batch_inputs_find(const batch_request *request, batch_files *all, fsc
         batch_skipped_report(&skipped);
     }
     path_list_destroy(&skipped);
-    if (status == FSC_OK && !request->list && all->inputs.count == 0 && all->unreadable == 0) {
+    if (status == FSC_OK && !request->list && all->count == 0 && all->unreadable == 0) {
         return fsc_fail(error, FSC_ERROR_IO, "there are no images in %s%s", given->operands[0],
                         request->recursive ? "" : "; -r also looks in its subfolders");
     }

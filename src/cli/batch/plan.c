@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "cli/batch/depth.h"
+#include "cli/batch/names.h"
 #include "io/files/file.h"
 #include "platform/files/path.h"
 
@@ -11,6 +13,7 @@ typedef struct entry {
     const char *output;
     size_t order;
     bool wanted;
+    bool yields;           /* it is skipped if another kind of input has its output */
     file_identity written; /* the output as it is now, if it is wanted */
 } entry;
 
@@ -38,7 +41,10 @@ static int by_order(const void *first, const void *second)
 
 static int by_output(const void *first, const void *second)
 {
-    int order = strcmp(((const entry *)first)->output, ((const entry *)second)->output);
+    const entry *left = first;
+    const entry *right = second;
+    int order = strcmp(left->output, right->output);
+    order = order ? order : left->yields - right->yields;
     return order ? order : by_order(first, second);
 }
 
@@ -59,13 +65,20 @@ static bool is_same_input(const char *first, const char *second)
 static fsc_status check_names(entry *entries, size_t count, fsc_error *error)
 {
     qsort(entries, count, sizeof *entries, by_output);
+    const entry *owner = entries;
     for (entry *later = entries + 1; later < entries + count; later++) {
-        if (strcmp(later[-1].output, later->output) != 0) {
+        if (strcmp(owner->output, later->output) != 0) {
+            owner = later;
             continue;
         }
-        if (!is_same_input(later[-1].input, later->input)) {
+        const bool different = !is_same_input(owner->input, later->input);
+        if (different && later->yields == owner->yields) {
             return fsc_fail(error, FSC_ERROR_CONFIG, "%s and %s would both be saved as %s",
-                            later[-1].input, later->input, later->output);
+                            owner->input, later->input, later->output);
+        }
+        if (different && later->wanted) {
+            command_note("skipped %s: %s is the output of %s", later->input, later->output,
+                         owner->input);
         }
         later->wanted = false;
     }
@@ -95,61 +108,68 @@ static fsc_status check_no_input_is_replaced(entry *entries, size_t count, fsc_e
     return FSC_OK;
 }
 
-static fsc_status keep_wanted(const batch_request *request, entry *entries, size_t count,
-                              batch_plan *plan, fsc_error *error)
+/* A format that this build does not write fails only its own images. */
+static fsc_status check_depths(const batch_request *request, const entry *entries, size_t count,
+                               fsc_error *error)
 {
-    fsc_status status = FSC_OK;
+    for (const entry *next = entries; next < entries + count; next++) {
+        if (next->wanted && batch_depth_check(request, next->output, error) == FSC_ERROR_CONFIG) {
+            return FSC_ERROR_CONFIG;
+        }
+    }
+    return FSC_OK;
+}
+
+static void keep_wanted(const batch_request *request, entry *entries, size_t count,
+                        batch_plan *plan)
+{
     qsort(entries, count, sizeof *entries, by_order);
-    for (const entry *next = entries; status == FSC_OK && next < entries + count; next++) {
+    for (const entry *next = entries; next < entries + count; next++) {
         /* An empty output is made again: a power cut can leave a new file empty. */
         if (request->skip_existing && next->written.size > 0 && !file_is_stream(next->output)) {
             plan->skipped++;
         } else if (next->wanted) {
-            status = batch_files_add(&plan->files, next->input, next->output, error);
+            plan->chosen[plan->count++] = next->order;
         }
     }
-    return status;
 }
 
-static fsc_status check_and_select(const batch_request *request, const batch_files *all,
-                                   batch_plan *plan, fsc_error *error)
+static fsc_status check_and_select(const batch_request *request, batch_plan *plan, fsc_error *error)
 {
-    size_t count = all->inputs.count;
+    size_t count = plan->all.count;
     entry *entries = calloc(count + 1, sizeof *entries);
-    if (!entries) {
+    plan->chosen = calloc(count + 1, sizeof *plan->chosen);
+    if (!entries || !plan->chosen) {
+        free(entries);
         return fsc_fail(error, FSC_ERROR_MEMORY, "out of memory for the list of files");
     }
     for (size_t index = 0; index < count; index++) {
-        const char *output = all->outputs.paths[index];
-        entries[index] = (entry){.input = all->inputs.paths[index],
-                                 .output = output,
+        const batch_job *job = &plan->all.list[index];
+        entries[index] = (entry){.input = job->input,
+                                 .output = job->output,
                                  .order = index,
-                                 .wanted = shard_of(request, output) == request->shard};
+                                 .wanted = shard_of(request, job->output) == request->shard,
+                                 .yields = job->page == 0 && batch_names_yields(job->input)};
     }
-    fsc_status status = check_names(entries, count, error);
-    if (status == FSC_OK) {
-        status = check_no_input_is_replaced(entries, count, error);
-    }
-    if (status == FSC_OK) {
-        status = keep_wanted(request, entries, count, plan, error);
+    const bool failed = check_names(entries, count, error) ||
+                        check_depths(request, entries, count, error) ||
+                        check_no_input_is_replaced(entries, count, error);
+    if (!failed) {
+        keep_wanted(request, entries, count, plan);
     }
     free(entries);
-    return status;
+    return failed ? FSC_ERROR_CONFIG : FSC_OK;
 }
 
 fsc_status batch_plan_make(const batch_request *request, batch_plan *plan, fsc_error *error)
 {
-    batch_files all = {0};
-    fsc_status status = batch_inputs_find(request, &all, error);
-    *plan = (batch_plan){.files.unreadable = all.unreadable};
-    if (status == FSC_OK) {
-        status = check_and_select(request, &all, plan, error);
-    }
-    batch_files_destroy(&all);
-    return status;
+    *plan = (batch_plan){0};
+    const fsc_status status = batch_inputs_find(request, &plan->all, error);
+    return status == FSC_OK ? check_and_select(request, plan, error) : status;
 }
 
 void batch_plan_destroy(batch_plan *plan)
 {
-    batch_files_destroy(&plan->files);
+    batch_jobs_destroy(&plan->all);
+    free(plan->chosen);
 }

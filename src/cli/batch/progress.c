@@ -70,8 +70,27 @@ void batch_progress_note(batch_progress *progress, const char *subject, const ch
     os_mutex_unlock(&progress->lock);
 }
 
+void batch_progress_remark(batch_progress *progress, batch_remark kind, const char *subject,
+                           const char *text)
+{
+    os_mutex_lock(&progress->lock);
+    const bool first = progress->remarks[kind]++ == 0;
+    os_mutex_unlock(&progress->lock);
+    if (first) {
+        batch_progress_note(progress, subject, text);
+    }
+}
+
 void batch_progress_finish(batch_progress *progress, size_t skipped)
 {
+    static const char *const summaries[BATCH_REMARK_KINDS] = {
+        "had values clipped, or few levels left", "were not only black and white"};
+    fputs(progress->shown ? erase_line : "", stderr);
+    for (int kind = 0; kind < BATCH_REMARK_KINDS; kind++) {
+        if (progress->remarks[kind] > 1) {
+            command_note("in all, %zu results %s", progress->remarks[kind], summaries[kind]);
+        }
+    }
     if (!progress->shown) {
         return;
     }
@@ -79,7 +98,6 @@ void batch_progress_finish(batch_progress *progress, size_t skipped)
     if (skipped > 0) {
         snprintf(there, sizeof there, "; %zu already there", skipped);
     }
-    fputs(erase_line, stderr);
     command_note("saved %zu image%s in %.1f s%s", progress->saved, progress->saved == 1 ? "" : "s",
                  os_clock_seconds() - progress->started, there);
 }

@@ -6,12 +6,20 @@
 
 #include "platform/thread.h"
 
+/* Notes that would come with every image of a dataset. */
+typedef enum batch_remark {
+    BATCH_REMARK_DEPTH,
+    BATCH_REMARK_ONE_BIT,
+    BATCH_REMARK_KINDS
+} batch_remark;
+
 typedef struct batch_progress {
     os_mutex lock;
     bool shown; /* standard error is a terminal */
     size_t total;
     size_t saved;
     size_t failed;
+    size_t remarks[BATCH_REMARK_KINDS];
     double started; /* seconds */
     double drawn;
 } batch_progress;
@@ -20,7 +28,10 @@ void batch_progress_start(batch_progress *progress, size_t total, bool wanted);
 void batch_progress_count(batch_progress *progress, bool saved);
 /* Prints "SUBJECT: TEXT", or only the text if the subject is NULL. */
 void batch_progress_note(batch_progress *progress, const char *subject, const char *text);
-/* Replaces the bar with a line that says what was done. */
+/* The same for the first of its kind. The rest are counted. */
+void batch_progress_remark(batch_progress *progress, batch_remark kind, const char *subject,
+                           const char *text);
+/* Gives those counts, and replaces the bar with a line that says what was done. */
 void batch_progress_finish(batch_progress *progress, size_t skipped);
 
 #endif

@@ -6,7 +6,7 @@
 
 #include <math.h>
 
-#include "cli/batch/budget.h"
+#include "cli/batch/depth.h"
 #include "cli/batch/devices.h"
 #include "cli/batch/thread_group.h"
 #include "io/files/file.h"
@@ -113,8 +113,8 @@ static fsc_status conclude(video *work, fsc_error *error)
 
 static int count_workers(const batch_request *request)
 {
-    const double worker_bytes =
-        (double)request->raw_width * request->raw_height * BATCH_BYTES_A_PIXEL;
+    const double worker_bytes = (double)request->raw_width * request->raw_height *
+                                (double)batch_depth_pixel_bytes(request, FSC_FORMAT_RGBA8);
     const double most = fmin((double)os_usable_memory() / worker_bytes, os_most_threads());
     return (int)fmax(1, fmin(request->jobs ? request->jobs : USUAL_WORKERS, most));
 }

@@ -1,15 +1,34 @@
 #include "cli/batch/worker.h"
 
 #include <stdlib.h>
+#include <string.h>
 
+#include "cli/batch/filtering.h"
+#include "cli/batch/pages.h"
 #include "io/files/file.h"
 #include "io/files/folder.h"
-#include "io/image.h"
 #include "platform/files/path.h"
 
-static void release_frame(batch_worker *worker)
+/* One job's pages, on their way to its output. */
+typedef struct conversion {
+    const batch_job *job;
+    int first;
+    int last;
+    save_stack *stack; /* opened once the first page is ready */
+    notes save_notes;
+} conversion;
+
+/* One of those pages. */
+typedef struct page_result {
+    image picture;
+    batch_target target;
+    fsc_frame saved;
+    notes lost;
+} page_result;
+
+static void release_frames(batch_worker *worker)
 {
-    fsc_frame_destroy(&worker->frame);
+    batch_frames_release(&worker->frames);
     batch_budget_give_back(&worker->shared->frame_budget, worker->reserved);
     worker->reserved = 0;
 }
@@ -23,7 +42,7 @@ static void release_all_memory(batch_worker *worker)
         fsc_context_destroy(worker->context);
         worker->context = NULL;
     }
-    release_frame(worker);
+    release_frames(worker);
 }
 
 /* A worker that waits keeps no memory, since the one that it waits for may need it. */
@@ -35,111 +54,90 @@ static void reserve(batch_worker *worker, batch_budget *budget, uint64_t bytes)
     }
 }
 
-/* Gives the decoder the worker's frame, enlarged if need be. It is not pinned: pinning is slow, and
- * a transfer is short beside the codecs either way. */
+/* Gives the decoder the worker's frame, once the budget has room for all that the image needs. */
 static fsc_status provide_frame(void *data, int width, int height, fsc_format format,
                                 fsc_frame *frame, fsc_error *error)
 {
     batch_worker *worker = data;
-    uint64_t bytes = (uint64_t)width * (uint64_t)height * BATCH_BYTES_A_PIXEL;
-    if (!worker->frame.pixels || worker->frame.format != format || bytes > worker->reserved) {
-        release_frame(worker);
+    const uint64_t bytes = (uint64_t)width * (uint64_t)height *
+                           batch_depth_pixel_bytes(worker->shared->request, format);
+    if (bytes > worker->reserved) {
+        release_frames(worker);
         reserve(worker, &worker->shared->frame_budget, bytes);
         worker->reserved = bytes;
-        fsc_status status = fsc_frame_create_as(NULL, width, height, format, FSC_MEMORY_HOST,
-                                                &worker->frame, error);
-        if (status != FSC_OK) {
-            return status;
-        }
     }
-    *frame = worker->frame;
-    frame->width = width;
-    frame->height = height;
-    frame->stride = (size_t)width * fsc_format_pixel_bytes(format);
+    return batch_frames_get(&worker->frames, BATCH_FRAME_SOURCE, width, height, format, frame,
+                            error);
+}
+
+static void close_input(batch_worker *worker)
+{
+    image_file_close(worker->file);
+    worker->file = NULL;
+}
+
+/* Sets which pages the job has, and refuses those that the file lacks or the output cannot hold. */
+static fsc_status choose_pages(const batch_request *request, int count, conversion *work,
+                               fsc_error *error)
+{
+    const batch_job *job = work->job;
+    work->last = job->page;
+    if (job->page == 0 &&
+        batch_pages_find_last(&request->pages, job->input, count, &work->last, error)) {
+        return error->status;
+    }
+    if (work->last > work->first && !save_holds_pages(job->output, &request->save)) {
+        return fsc_fail(error, FSC_ERROR_CONFIG,
+                        "%s cannot hold %d pages: write a TIFF or NPY file, or give -o FOLDER/",
+                        os_path_is_standard(job->output) ? "this --format" : job->output,
+                        work->last - work->first + 1);
+    }
     return FSC_OK;
 }
 
-static fsc_status open_cpu(batch_worker *worker, fsc_error *error)
-{
-    return worker->cpu ? FSC_OK
-                       : batch_devices_open_cpu(worker->shared->devices, &worker->cpu, error);
-}
-
-static bool gpu_is_ready(void *devices)
-{
-    return batch_devices_have_gpu(devices);
-}
-
-/* Filters on the CPU, which gives the same bytes, so that no core waits for CUDA to start. The run
- * is cancelled once the GPU is ready; it is not in place, so the source is then still whole. */
-static bool filter_while_gpu_starts(batch_worker *worker, image *picture)
+/* A file counts against the budget until its first page is decoded. One that stays open after that
+ * is a stack, which is read in parts, or an animation, which is small beside its frames. */
+static fsc_status read_page(batch_worker *worker, conversion *work, int page, image *picture,
+                            fsc_error *error)
 {
     batch_shared *shared = worker->shared;
-    const fsc_run_options options = {
-        .size = sizeof options, .cancelled = gpu_is_ready, .cancel_data = shared->devices};
-    fsc_frame *source = &picture->frame;
-    fsc_frame result = {0};
-    if (open_cpu(worker, NULL) != FSC_OK ||
-        fsc_frame_create(NULL, source->width, source->height, FSC_MEMORY_HOST, &result, NULL) !=
-            FSC_OK ||
-        fsc_run(worker->cpu, shared->request->chain, source, &result, &options, NULL) != FSC_OK) {
-        fsc_frame_destroy(&result);
-        return false;
-    }
-    image_destroy(picture);
-    picture->frame = result;
-    return true;
-}
-
-static fsc_status filter(batch_worker *worker, image *picture, fsc_error *error)
-{
-    batch_shared *shared = worker->shared;
-    if (shared->several && batch_devices_starting(shared->devices) &&
-        batch_devices_allow_cpu(shared->devices) && filter_while_gpu_starts(worker, picture)) {
-        return FSC_OK;
-    }
+    const invocation *call = shared->request->call;
+    const batch_job *job = work->job;
+    uint64_t file_bytes = 0;
     fsc_status status = FSC_OK;
-    if (worker->gpu_failed) {
-        status = open_cpu(worker, error);
-    } else if (!worker->context) {
-        fsc_context_destroy(worker->cpu);
-        worker->cpu = NULL;
-        status = batch_devices_open(shared->devices, worker->number, &worker->context, error);
+    if (!worker->file && !job->piped) {
+        const image_options options = {
+            .as_stored = call->as_stored, .provide_frame = provide_frame, .provider = worker};
+        file_bytes = file_identify(job->input, FILE_INPUT).size;
+        reserve(worker, &shared->file_budget, file_bytes);
+        status = image_file_open(job->input, &options, &worker->file, error);
     }
-    if (status != FSC_OK) {
-        return status;
+    image_file *file = job->piped ? job->piped : worker->file;
+    const bool failed = status != FSC_OK ||
+                        choose_pages(shared->request, image_file_page_count(file), work, error) ||
+                        image_file_read(file, page, picture, error) ||
+                        image_set_white(file_input_name(job->input), picture, call->white, error);
+    if (failed || page == (job->page ? picture->page_count : work->last)) {
+        close_input(worker);
     }
-    return fsc_run(worker->gpu_failed ? worker->cpu : worker->context, shared->request->chain,
-                   &picture->frame, &picture->frame, NULL, error);
-}
-
-static fsc_status load(batch_worker *worker, const char *input, image *picture, fsc_error *error)
-{
-    batch_shared *shared = worker->shared;
-    const image_options options = {.as_stored = shared->request->call->as_stored,
-                                   .provide_frame = provide_frame,
-                                   .provider = worker};
-    const uint64_t file_bytes = file_identify(input, FILE_INPUT).size;
-    reserve(worker, &shared->file_budget, file_bytes);
-    const fsc_status status = image_load(input, &options, picture, error);
     batch_budget_give_back(&shared->file_budget, file_bytes);
-    return status;
+    return failed ? error->status : FSC_OK;
 }
 
-static fsc_status load_and_filter(batch_worker *worker, const char *input, const char *output,
-                                  image *picture, fsc_error *error)
+static fsc_status read_and_filter(batch_worker *worker, conversion *work, int page,
+                                  page_result *result, fsc_error *error)
 {
-    fsc_status status = load(worker, input, picture, error);
-    if (status == FSC_OK) {
-        status = save_check_size(output, &worker->shared->request->save, &picture->frame, error);
+    image *picture = &result->picture;
+    const batch_job *job = work->job;
+    if (read_page(worker, work, page, picture, error) ||
+        batch_depth_choose(worker->shared->request, job->output, picture, &result->target, error)) {
+        return error->status;
     }
-    if (status != FSC_OK) {
-        return status;
-    }
-    status = filter(worker, picture, error);
+    const fsc_status status =
+        batch_filtering_run(worker, picture, &result->target, &result->saved, &result->lost, error);
     return status == FSC_OK
                ? FSC_OK
-               : fsc_fail(error, status, "%s: %s", file_input_name(input), error->message);
+               : fsc_fail(error, status, "%s: %s", file_input_name(job->input), error->message);
 }
 
 /* A run in place that fails has overwritten the picture, so a retry must read the input again. */
@@ -160,56 +158,102 @@ static fsc_status prepare_output(const batch_request *request, const char *outpu
     return status == FSC_OK ? file_check_writable(output, error) : status;
 }
 
-static fsc_status save(batch_shared *shared, const char *output, const fsc_frame *frame,
-                       fsc_error *error)
-{
-    notes remarks = {0};
-    save_options options = shared->request->save;
-    options.one_thread = shared->several;
-    const fsc_status status = save_image(output, frame, &options, &remarks, error);
-    if (status == FSC_OK && remarks.text[0]) {
-        batch_progress_note(&shared->progress, output, remarks.text);
-    }
-    if (status == FSC_OK && save_ignores_quality(output, &shared->request->save) &&
-        !atomic_exchange(&shared->quality_ignored, true)) {
-        batch_progress_note(&shared->progress, NULL,
-                            "--quality is ignored for PNG, TIFF and PPM, which are lossless");
-    }
-    return status;
-}
-
-fsc_status batch_worker_convert(batch_worker *worker, const char *input, const char *output,
-                                fsc_error *error)
+static void print_notes(batch_worker *worker, const char *input, page_result *result)
 {
     batch_shared *shared = worker->shared;
-    image picture = {0};
-    fsc_status status = prepare_output(shared->request, output, error);
-    if (status == FSC_OK) {
-        status = load_and_filter(worker, input, output, &picture, error);
+    notes *about_file = &result->picture.notes;
+    if (!shared->request->pages.given && result->picture.page_count > 1) {
+        notes_add(about_file, "only the first frame or page was read; --pages all reads all %d",
+                  result->picture.page_count);
     }
-    if (can_retry_on_cpu(worker, input, status)) {
+    if (about_file->text[0] && strcmp(about_file->text, worker->last_notes.text) != 0) {
+        batch_progress_note(&shared->progress, file_input_name(input), about_file->text);
+        worker->last_notes = *about_file;
+    }
+    if (result->lost.text[0]) {
+        const bool one_bit = shared->request->depth == BATCH_DEPTH_1;
+        batch_progress_remark(&shared->progress,
+                              one_bit ? BATCH_REMARK_ONE_BIT : BATCH_REMARK_DEPTH,
+                              file_input_name(input), result->lost.text);
+    }
+}
+
+static fsc_status save_page(const batch_shared *shared, conversion *work, page_result *result,
+                            fsc_error *error)
+{
+    save_options *options = &result->target.save;
+    options->one_thread = shared->several;
+    if (!work->stack && save_stack_open(work->job->output, options, work->last - work->first + 1,
+                                        &work->stack, error)) {
+        return error->status;
+    }
+    return save_stack_add(work->stack, &result->saved, options,
+                          work->save_notes.text[0] ? NULL : &work->save_notes, error);
+}
+
+static fsc_status convert_page(batch_worker *worker, conversion *work, int page, fsc_error *error)
+{
+    batch_shared *shared = worker->shared;
+    page_result result = {0};
+    fsc_status status = read_and_filter(worker, work, page, &result, error);
+    if (can_retry_on_cpu(worker, work->job->input, status)) {
         batch_progress_note(&shared->progress, error->message, "using the CPU");
-        image_destroy(&picture);
+        image_destroy(&result.picture);
         fsc_context_destroy(worker->context);
         worker->context = NULL;
         worker->gpu_failed = true;
-        status = load_and_filter(worker, input, output, &picture, error);
-    }
-    if (status == FSC_OK && picture.notes.text[0]) {
-        batch_progress_note(&shared->progress, file_input_name(input), picture.notes.text);
+        status = read_and_filter(worker, work, page, &result, error);
     }
     if (status == FSC_OK) {
-        status = save(shared, output, &picture.frame, error);
+        print_notes(worker, work->job->input, &result);
+        status = save_page(shared, work, &result, error);
     }
-    image_destroy(&picture);
+    image_destroy(&result.picture);
     if (batch_budget_is_short(&shared->frame_budget)) {
         release_all_memory(worker);
     }
     return status;
 }
 
+static fsc_status finish_output(batch_shared *shared, conversion *work, fsc_error *error)
+{
+    const char *output = work->job->output;
+    const fsc_status status = save_stack_finish(work->stack, error);
+    if (status == FSC_OK && work->save_notes.text[0]) {
+        batch_progress_note(&shared->progress, output, work->save_notes.text);
+    }
+    if (status == FSC_OK && save_ignores_quality(output, &shared->request->save) &&
+        !atomic_exchange(&shared->quality_ignored, true)) {
+        batch_progress_note(&shared->progress, NULL,
+                            "--quality is ignored for PNG, TIFF and the other lossless formats");
+    }
+    return status;
+}
+
+fsc_status batch_worker_convert(batch_worker *worker, const batch_job *job, fsc_error *error)
+{
+    batch_shared *shared = worker->shared;
+    if (!worker->file_path || strcmp(worker->file_path, job->input) != 0) {
+        close_input(worker);
+        worker->file_path = job->input;
+        worker->last_notes = (notes){0};
+    }
+    const int first = job->page ? job->page : shared->request->pages.first;
+    conversion work = {.job = job, .first = first, .last = first};
+    fsc_status status = prepare_output(shared->request, job->output, error);
+    for (int page = first; page <= work.last && status == FSC_OK; page++) {
+        status = convert_page(worker, &work, page, error);
+    }
+    if (status == FSC_OK) {
+        return finish_output(shared, &work, error);
+    }
+    save_stack_abandon(work.stack);
+    return status;
+}
+
 void batch_worker_finish(batch_worker *worker)
 {
+    close_input(worker);
     release_all_memory(worker);
     fsc_context_destroy(worker->context);
     worker->context = NULL;

@@ -7,6 +7,8 @@
 
 #include "cli/batch/budget.h"
 #include "cli/batch/devices.h"
+#include "cli/batch/frames.h"
+#include "cli/batch/jobs.h"
 #include "cli/batch/progress.h"
 #include "cli/batch/request.h"
 
@@ -14,7 +16,7 @@
 typedef struct batch_shared {
     const batch_request *request;
     batch_devices *devices;
-    batch_budget file_budget;  /* for the input files, which are read whole */
+    batch_budget file_budget;  /* for the input files, many of which are read whole */
     batch_budget frame_budget; /* for all that follows from an image's size */
     batch_progress progress;
     bool several;                /* there is more than one image */
@@ -27,13 +29,15 @@ typedef struct batch_worker {
     int number;
     fsc_context *context; /* on this worker's device */
     fsc_context *cpu;     /* for while the GPU is starting or cannot be used */
-    fsc_frame frame;      /* kept between images, since fresh pages are slow */
-    uint64_t reserved;    /* bytes of the frame budget */
+    batch_frames frames;
+    uint64_t reserved; /* bytes of the frame budget */
     bool gpu_failed;
+    image_file *file;      /* stays open while it has pages left to read */
+    const char *file_path; /* a job's */
+    notes last_notes;      /* about that file, which its other pages need not repeat */
 } batch_worker;
 
-fsc_status batch_worker_convert(batch_worker *worker, const char *input, const char *output,
-                                fsc_error *error);
+fsc_status batch_worker_convert(batch_worker *worker, const batch_job *job, fsc_error *error);
 void batch_worker_finish(batch_worker *worker);
 
 #endif

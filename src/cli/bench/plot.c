@@ -90,8 +90,8 @@ static void write_heading(const chart *plot)
     write_text(plot->svg, report->chain_name);
     append(plot->svg, " on ");
     write_text(plot->svg, report->device);
-    append(plot->svg, "</text>\n<text x='%d' y='56' fill='#59636e'>%d × %d, ", MARGIN,
-           report->width, report->height);
+    append(plot->svg, "</text>\n<text x='%d' y='56' fill='#59636e'>%d × %d %s, ", MARGIN,
+           report->width, report->height, fsc_format_name(report->format));
     write_text(plot->svg, report->image);
     append(plot->svg, "</text>\n");
 }

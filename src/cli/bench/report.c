@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "cli/common/json.h"
+#include "cli/common/samples.h"
 #include "cli/common/terminal.h"
 
 static double megapixels_a_second(const bench_report *report, const bench_row *row)
@@ -15,12 +16,15 @@ static double megapixels_a_second(const bench_report *report, const bench_row *r
 /* A filter reads and writes each pixel once; a transfer moves it once. */
 static double gigabytes_a_second(const bench_report *report, const bench_row *row)
 {
-    return megapixels_a_second(report, row) * (bench_is_transfer(row) ? 4 : 8) / 1e3;
+    const size_t bytes = samples_pixel_bytes(row->reads) +
+                         (bench_is_transfer(row) ? 0 : samples_pixel_bytes(row->writes));
+    return megapixels_a_second(report, row) * (double)bytes / 1e3;
 }
 
 static double rotated_bytes(const bench_report *report)
 {
-    return 8.0 * report->width * report->height * report->pairs;
+    return 2.0 * (double)samples_pixel_bytes(report->format) * report->width * report->height *
+           report->pairs;
 }
 
 bench_title bench_row_title(const bench_row *row)
@@ -62,8 +66,9 @@ static void print_heading(const bench_report *report)
 {
     printf("Device  %s\nImage   ", report->device);
     terminal_print(report->image, 0);
-    printf(" at %dx%d, in %d buffer pair%s (%.0f MB)\nChain   ", report->width, report->height,
-           report->pairs, report->pairs == 1 ? "" : "s", rotated_bytes(report) / 1e6);
+    printf(" at %dx%d %s, in %d buffer pair%s (%.0f MB)\nChain   ", report->width, report->height,
+           fsc_format_name(report->format), report->pairs, report->pairs == 1 ? "" : "s",
+           rotated_bytes(report) / 1e6);
     terminal_print(report->chain_name, 0);
     printf(": %s\n\n", report->whole->label);
 }
@@ -83,10 +88,14 @@ void bench_print_table(const bench_report *report)
             putchar('\n');
         }
         const int decimals = row->timing.median_ms < 1 ? 4 : 2;
-        printf("%-*s %10.*f %10.*f %9.0f %8.1f %8.2f %6d\n", width, bench_row_title(row).text,
+        printf("%-*s %10.*f %10.*f %9.0f %8.1f %8.2f %6d", width, bench_row_title(row).text,
                decimals, row->timing.median_ms, decimals, row->timing.p99_ms,
                megapixels_a_second(report, row), gigabytes_a_second(report, row),
                bench_times_copy(report, row), row->timing.runs);
+        if (row->reads != report->format || row->writes != report->format) {
+            printf("  %s -> %s", fsc_format_name(row->reads), fsc_format_name(row->writes));
+        }
+        putchar('\n');
     }
     print_passes(report);
     puts("\nEach timed result equals the CPU's, run stage by stage.");
@@ -112,6 +121,8 @@ static void write_timing(cJSON *json, const bench_report *report, const bench_ro
     add_figure(json, "megapixels_per_second", megapixels_a_second(report, row));
     add_figure(json, "gigabytes_per_second", gigabytes_a_second(report, row));
     cJSON_AddNumberToObject(json, "runs", row->timing.runs);
+    json_add_text(json, "source_format", fsc_format_name(row->reads));
+    json_add_text(json, "result_format", fsc_format_name(row->writes));
 }
 
 static void write_rows(cJSON *json, const char *key, const bench_report *report, bench_kind kind)
@@ -172,6 +183,7 @@ fsc_status bench_print_json(const bench_report *report, fsc_error *error)
     json_add_text(json, "image", report->image);
     cJSON_AddNumberToObject(json, "width", report->width);
     cJSON_AddNumberToObject(json, "height", report->height);
+    json_add_text(json, "format", fsc_format_name(report->format));
     cJSON_AddNumberToObject(json, "rotated_bytes", rotated_bytes(report));
     add_figure(json, "copy_ms", report->rows[0].timing.median_ms);
     write_single(json, "copy", report, BENCH_COPY);

@@ -18,6 +18,8 @@ typedef struct bench_row {
     int stage;        /* its index in the chain, for BENCH_STAGE */
     fsc_chain *chain; /* NULL for a copy or a transfer */
     char *label;      /* a spec, where there is a chain */
+    fsc_format reads;
+    fsc_format writes;
     bench_timing timing;
 } bench_row;
 
@@ -27,7 +29,8 @@ typedef struct bench_report {
     const char *chain_name;
     int width;
     int height;
-    int pairs;
+    fsc_format format;
+    int pairs;        /* of the copy's buffers */
     double budget_ms; /* 0 is none */
     bench_row *rows;  /* in the order of their kinds, so the first is the copy */
     int row_count;

@@ -5,6 +5,8 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "cli/common/samples.h"
+
 enum { LONGEST_BATCH = 250, WARM_UP_RUNS = 8 };
 
 static const double rotated_bytes = 500e6;
@@ -25,10 +27,15 @@ static void remove_pair(bench_buffers *buffers)
     fsc_frame_destroy(&buffers->destinations[buffers->pairs]);
 }
 
-fsc_status bench_buffers_create(fsc_context *context, int width, int height, int most_pairs,
-                                bench_buffers *buffers, fsc_error *error)
+fsc_status bench_buffers_create(fsc_context *context, const fsc_frame *model,
+                                fsc_format source_format, int most_pairs, bench_buffers *buffers,
+                                fsc_error *error)
 {
-    const int wanted = (int)fmin(ceil(rotated_bytes / (8.0 * width * height)), most_pairs);
+    const int width = model->width;
+    const int height = model->height;
+    const double pixel_bytes =
+        (double)(samples_pixel_bytes(source_format) + samples_pixel_bytes(model->format));
+    const int wanted = (int)fmin(ceil(rotated_bytes / (pixel_bytes * width * height)), most_pairs);
     *buffers = (bench_buffers){.context = context,
                                .sources = calloc((size_t)wanted, sizeof(fsc_frame)),
                                .destinations = calloc((size_t)wanted, sizeof(fsc_frame))};
@@ -39,10 +46,11 @@ fsc_status bench_buffers_create(fsc_context *context, int width, int height, int
     fsc_status status = FSC_OK;
     while (buffers->pairs < wanted && status == FSC_OK) {
         const int pair = buffers->pairs++;
-        status = fsc_frame_create(context, width, height, memory, &buffers->sources[pair], error);
+        status = fsc_frame_create_as(context, width, height, source_format, memory,
+                                     &buffers->sources[pair], error);
         if (status == FSC_OK) {
-            status = fsc_frame_create(context, width, height, memory, &buffers->destinations[pair],
-                                      error);
+            status = fsc_frame_create_as(context, width, height, model->format, memory,
+                                         &buffers->destinations[pair], error);
         }
     }
     if ((status == FSC_ERROR_MEMORY || status == FSC_ERROR_DEVICE_MEMORY) && buffers->pairs > 1) {
@@ -66,8 +74,10 @@ void bench_buffers_destroy(bench_buffers *buffers)
     *buffers = (bench_buffers){0};
 }
 
-fsc_status bench_buffers_load(bench_buffers *buffers, const fsc_frame *input, fsc_error *error)
+fsc_status bench_buffers_load(bench_buffers *buffers, const fsc_frame *input,
+                              const fsc_units *units, fsc_error *error)
 {
+    buffers->units = *units;
     fsc_status status = FSC_OK;
     for (int pair = 0; pair < buffers->pairs && status == FSC_OK; pair++) {
         status = fsc_run(buffers->context, NULL, pair == 0 ? input : buffers->sources,
@@ -82,7 +92,8 @@ fsc_status bench_buffers_load(bench_buffers *buffers, const fsc_frame *input, fs
 
 static fsc_status run_next(bench_buffers *buffers, const fsc_chain *chain, fsc_error *error)
 {
-    const fsc_run_options options = {.size = sizeof options, .asynchronous = true};
+    const fsc_run_options options = {
+        .size = sizeof options, .asynchronous = true, .source_units = buffers->units};
     buffers->last = (buffers->last + 1) % buffers->pairs;
     return fsc_run(buffers->context, chain, &buffers->sources[buffers->last],
                    &buffers->destinations[buffers->last], &options, error);

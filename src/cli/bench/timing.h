@@ -25,18 +25,22 @@ typedef struct bench_buffers {
     fsc_context *context;
     fsc_frame *sources;
     fsc_frame *destinations;
+    fsc_units units; /* of the sources */
     int pairs;
     int last; /* the pair that ran last */
 } bench_buffers;
 
 /* Makes pairs of frames that add up to 500 MB: fewer if that is over `most_pairs`, or if memory
- * runs out. Destroy them whether this fails or not. */
-fsc_status bench_buffers_create(fsc_context *context, int width, int height, int most_pairs,
-                                bench_buffers *buffers, fsc_error *error);
+ * runs out. Destinations are like `model`, and so are sources but for their format. Destroy them
+ * whether this fails or not. */
+fsc_status bench_buffers_create(fsc_context *context, const fsc_frame *model,
+                                fsc_format source_format, int most_pairs, bench_buffers *buffers,
+                                fsc_error *error);
 void bench_buffers_destroy(bench_buffers *buffers);
 
 /* Copies `input` into every frame, so that no earlier result can pass for a new one. */
-fsc_status bench_buffers_load(bench_buffers *buffers, const fsc_frame *input, fsc_error *error);
+fsc_status bench_buffers_load(bench_buffers *buffers, const fsc_frame *input,
+                              const fsc_units *units, fsc_error *error);
 
 /* A NULL chain copies. */
 fsc_status bench_time_chain(bench_buffers *buffers, const fsc_chain *chain,

@@ -2,9 +2,12 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "cli/batch/depth.h"
 #include "cli/batch/images.h"
+#include "cli/batch/pages.h"
 #include "cli/batch/video.h"
 #include "cli/commands/commands.h"
+#include "cli/common/samples.h"
 #include "io/files/file.h"
 #include "io/files/folder.h"
 #include "platform/files/path.h"
@@ -13,13 +16,21 @@
 
 enum { MOST_JOBS = 1024 };
 
+#define FORMATS "png, jpg, webp, tiff, ppm, npy, exr or fits"
+
 static const option options[] = {
     {"output", 'o', "OUT", "a file, a folder, or - for standard output", false},
     {"format", 0, "FORMAT",
-     "png, jpg, webp, tiff or ppm (default: by OUT's extension; in a folder, each input's own, or "
-     "png)",
-     false},
+     FORMATS " (default: by OUT's extension; in a folder, each input's own, or png)", false},
     {"quality", 0, "N", "1 to 100, for JPEG (default: 95) and WebP (default: lossless)", false},
+    {"depth", 0, "same|8|16|float|1",
+     "the samples to write: the result's own, or converted; a grey result is then one channel "
+     "(default: 8-bit colour, but same for NPY, OpenEXR and FITS)",
+     false},
+    {"pages", 0, "all|N|A-B",
+     "which pages or frames, from 1; several go to one TIFF or NPY, or to a folder as "
+     "NAME-0001.png (default: 1)",
+     false},
     {"recursive", 'r', NULL, "go into subfolders, and keep their tree in OUT", false},
     {"files-from", 0, "LIST", "also take the paths in a file, one a line; - is standard input",
      false},
@@ -44,6 +55,17 @@ static fsc_status read_shard(const char *text, batch_request *request, fsc_error
     return FSC_OK;
 }
 
+static fsc_status read_depth(const arguments *given, batch_request *request, fsc_error *error)
+{
+    static const char *const names[] = {
+        [BATCH_DEPTH_8] = "8", [BATCH_DEPTH_16] = "16",     [BATCH_DEPTH_FLOAT] = "float",
+        [BATCH_DEPTH_1] = "1", [BATCH_DEPTH_SAME] = "same", [BATCH_DEPTH_DEFAULT] = NULL};
+    int depth = BATCH_DEPTH_DEFAULT;
+    const fsc_status status = arguments_choice(given, "depth", names, &depth, error);
+    request->depth = (batch_depth)depth;
+    return status;
+}
+
 static fsc_status read_options(const arguments *given, batch_request *request, fsc_error *error)
 {
     request->output = arguments_text(given, "output");
@@ -54,6 +76,12 @@ static fsc_status read_options(const arguments *given, batch_request *request, f
     request->save.format = format && *format == '.' ? format + 1 : format;
     const char *shard = arguments_text(given, "shard");
     fsc_status status = shard ? read_shard(shard, request, error) : FSC_OK;
+    if (status == FSC_OK) {
+        status = read_depth(given, request, error);
+    }
+    if (status == FSC_OK) {
+        status = batch_pages_read(arguments_text(given, "pages"), &request->pages, error);
+    }
     if (status == FSC_OK) {
         status = arguments_integer(given, "quality", 1, 100, &request->save.quality, error);
     }
@@ -117,7 +145,8 @@ static bool names_video(const char *path)
 static fsc_status check_video(const batch_request *request, fsc_error *error)
 {
     static const char *const for_images[] = {"format",     "quality",       "recursive",
-                                             "files-from", "skip-existing", "shard"};
+                                             "files-from", "skip-existing", "shard",
+                                             "depth",      "pages",         "white"};
     const arguments *given = &request->call->arguments;
     for (size_t index = 0; index < sizeof for_images / sizeof *for_images; index++) {
         if (arguments_has(given, for_images[index])) {
@@ -149,15 +178,15 @@ static fsc_status check_images(const batch_request *request, fsc_error *error)
     const char *output = request->output;
     const char *format = request->save.format;
     if (format && !save_format_name(format)) {
-        return fsc_fail(error, FSC_ERROR_CONFIG,
-                        "--format expects png, jpg, webp, tiff or ppm, and not \"%s\"", format);
+        return fsc_fail(error, FSC_ERROR_CONFIG, "--format expects " FORMATS ", and not \"%s\"",
+                        format);
     }
     if (request->to_folder && file_is_stream(output)) {
         return fsc_fail(error, FSC_ERROR_CONFIG, "several inputs need a folder, and not -o %s",
                         output);
     }
     if (request->to_folder) {
-        return format ? save_check(output, &request->save, error) : FSC_OK;
+        return format ? batch_depth_check(request, output, error) : FSC_OK;
     }
     const char *by_extension = save_format_name(os_path_extension(output));
     if (format && by_extension && strcmp(by_extension, save_format_name(format)) != 0) {
@@ -166,11 +195,11 @@ static fsc_status check_images(const batch_request *request, fsc_error *error)
     }
     if (!format && !*os_path_extension(output) && !file_is_stream(output)) {
         return fsc_fail(error, FSC_ERROR_CONFIG,
-                        "%s has no extension: add .png, .jpg, .webp, .tiff or .ppm, or / for a "
+                        "%s has no extension: add .png or that of another format, or / for a "
                         "folder",
                         output);
     }
-    return save_check(output, &request->save, error);
+    return batch_depth_check(request, output, error);
 }
 
 static bool writes_to_folder(const batch_request *request)
@@ -203,6 +232,7 @@ static fsc_status run(const invocation *call, fsc_error *error)
         status = fsc_config_format(chain_source_name(&source), request.chain, &json, error);
     }
     if (status == FSC_OK) {
+        request.deepest = samples_deepest_in(request.chain);
         request.save.chain_json = json.bytes;
         status = request.raw_width ? batch_filter_video(&request, error)
                                    : batch_filter_images(&request, error);
@@ -218,13 +248,16 @@ const command apply_command = {
     .summary = "filter and save images or raw video, with no display",
     .description =
         "Runs a chain on images and saves the results. IN is a file, a folder, or - for standard "
-        "input. OUT is a folder if it exists as one, ends in /, or there are several inputs.\n"
+        "input. OUT is a folder if it exists as one, ends in /, or there are several inputs. "
+        "Filtering is at each file's own depth, whatever is written.\n"
         "An output replaces an earlier one, but never an input, and is always whole or absent. A "
         "bad file is reported, the rest go on, and the exit code is 1.",
     .examples = "filterscope apply photo.jpg -o edges.png -f box=1,sobel\n"
                 "filterscope apply photos -r -o out -c edges.png --format png --skip-existing\n"
+                "filterscope apply stack.tif -o clean.tif -f median=1 --pages all --depth same\n"
                 "filterscope apply --raw 1920x1080 - -o - -f median=2 <in.rgba >out.rgba\n",
-    .shared = COMMAND_NEEDS_CHAIN | COMMAND_TAKES_DEVICE | COMMAND_TAKES_AS_STORED,
+    .shared =
+        COMMAND_NEEDS_CHAIN | COMMAND_TAKES_DEVICE | COMMAND_TAKES_AS_STORED | COMMAND_TAKES_WHITE,
     .options = options,
     .most_operands = -1,
     .run = run};

@@ -1,10 +1,10 @@
-#include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
+#include "cli/bench/input.h"
 #include "cli/bench/plot.h"
+#include "cli/bench/rows.h"
 #include "cli/commands/commands.h"
-#include "cli/common/chain_text.h"
+#include "cli/common/samples.h"
 #include "cli/common/self_check.h"
 #include "cli/common/terminal.h"
 #include "io/files/file.h"
@@ -12,14 +12,9 @@
 #include "platform/files/path.h"
 #include "platform/wording/spelling.h"
 
-enum { USUAL_WIDTH = 3840, USUAL_HEIGHT = 2160 };
 enum { LEAST_RUNS = 10, LEAST_BUDGET_RUNS = 100, MOST_RUNS = 1000, RUN_LIMIT = 1000000 };
 
 static const double seconds_a_row = 0.4;
-
-/* What --all times in place of the filters that do nothing with their default values. */
-static const char *const active_specs[] = {"convolve=kernel=0 -1 0/-1 5 -1/0 -1 0",
-                                           "levels=gamma=2.2"};
 
 typedef struct benchmark {
     bench_report report;
@@ -28,18 +23,13 @@ typedef struct benchmark {
     fsc_context *context;
     fsc_context *cpu;
     bench_buffers buffers;
-    fsc_frame input;
-    fsc_frame stage_input; /* what the stages so far made of the input */
-    fsc_frame result;      /* pinned */
+    bench_input input;
+    bench_input stage_input; /* what the stages so far made of it; zeroed before the first */
+    fsc_frame result;        /* pinned */
     terminal_status status;
     int current_row;
     const char *plot; /* NULL if there is none, or it cannot be written */
 } benchmark;
-
-static fsc_status out_of_memory(fsc_error *error)
-{
-    return fsc_fail(error, FSC_ERROR_MEMORY, "out of memory for the benchmark");
-}
 
 static void show_progress(void *data)
 {
@@ -53,8 +43,7 @@ static fsc_status read_options(const arguments *given, benchmark *bench, fsc_err
     bench_report *report = &bench->report;
     const char *plot = arguments_text(given, "plot");
     int runs = 0;
-    if (arguments_size(given, "size", &report->width, &report->height, error) ||
-        arguments_integer(given, "runs", 1, RUN_LIMIT, &runs, error) ||
+    if (arguments_integer(given, "runs", 1, RUN_LIMIT, &runs, error) ||
         arguments_real(given, "budget", 1e-6, 1e6, &report->budget_ms, error)) {
         return FSC_ERROR_CONFIG;
     }
@@ -70,140 +59,32 @@ static fsc_status read_options(const arguments *given, benchmark *bench, fsc_err
     return FSC_OK;
 }
 
-static int mirrored(int position, int length)
-{
-    position %= 2 * length;
-    return position < length ? position : 2 * length - 1 - position;
-}
-
-/* Scaling would smooth the detail that some filters' times depend on, so the picture is cut, or
- * repeated in mirror images. */
-static void tile(const fsc_frame *picture, fsc_frame *frame)
-{
-    for (int y = 0; y < frame->height; y++) {
-        const uint32_t *from = (const uint32_t *)picture->pixels +
-                               (size_t)mirrored(y, picture->height) * (size_t)picture->width;
-        uint32_t *to = (uint32_t *)frame->pixels + (size_t)y * (size_t)frame->width;
-        for (int x = 0; x < frame->width; x++) {
-            to[x] = from[mirrored(x, picture->width)];
-        }
-    }
-    frame->opaque = fsc_frame_scan_opaque(frame);
-}
-
-static fsc_status load_input(const invocation *call, benchmark *bench, fsc_error *error)
+/* Readies the device's buffers, and the pinned frame that results come back to, for a row. */
+static fsc_status prepare_frames(benchmark *bench, const bench_row *row, fsc_error *error)
 {
     bench_report *report = &bench->report;
-    const char *path = call->arguments.operands[0];
-    fsc_frame picture;
-    fsc_status status = command_load_image(call, path, &picture, error);
-    report->image = path ? path : SAMPLE_NAME;
-    if (report->width == 0) {
-        report->width = path ? picture.width : USUAL_WIDTH;
-        report->height = path ? picture.height : USUAL_HEIGHT;
+    bench_buffers *buffers = &bench->buffers;
+    if (buffers->pairs > 0 && buffers->sources->format == row->reads &&
+        buffers->destinations->format == row->writes) {
+        return FSC_OK;
     }
-    if (status == FSC_OK) {
-        status = fsc_frame_create(NULL, report->width, report->height, FSC_MEMORY_HOST,
-                                  &bench->input, error);
+    const int runs = bench->limits.most_runs;
+    bench_buffers_destroy(buffers);
+    if (samples_remake_frame(bench->context, report->width, report->height, row->writes,
+                             FSC_MEMORY_PINNED, &bench->result, error) ||
+        bench_buffers_create(bench->context, &bench->result, row->reads,
+                             runs < MOST_RUNS ? runs + 1 : MOST_RUNS, buffers, error)) {
+        return error->status;
     }
-    if (status == FSC_OK) {
-        tile(&picture, &bench->input);
-    }
-    fsc_frame_destroy(&picture);
-    return status;
-}
-
-static fsc_status prepare_frames(benchmark *bench, fsc_error *error)
-{
-    bench_report *report = &bench->report;
-    fsc_status status = fsc_frame_create(NULL, report->width, report->height, FSC_MEMORY_HOST,
-                                         &bench->stage_input, error);
-    if (status == FSC_OK) {
-        status = fsc_run(bench->cpu, NULL, &bench->input, &bench->stage_input, NULL, error);
-    }
-    if (status == FSC_OK) {
-        status = fsc_frame_create(bench->context, report->width, report->height, FSC_MEMORY_PINNED,
-                                  &bench->result, error);
-    }
-    if (status == FSC_OK) {
-        const int runs = bench->limits.most_runs;
-        status =
-            bench_buffers_create(bench->context, report->width, report->height,
-                                 runs < MOST_RUNS ? runs + 1 : MOST_RUNS, &bench->buffers, error);
-    }
-    report->pairs = bench->buffers.pairs;
-    return status;
-}
-
-static fsc_status add_row(bench_report *report, bench_kind kind, int stage, const char *label,
-                          fsc_error *error)
-{
-    bench_row *row = &report->rows[report->row_count++];
-    *row = (bench_row){.kind = kind, .stage = stage, .label = strdup(label)};
-    if (!row->label) {
-        return out_of_memory(error);
-    }
-    if (kind == BENCH_CHAIN) {
-        report->whole = row;
-    }
-    return kind == BENCH_COPY || bench_is_transfer(row)
-               ? FSC_OK
-               : fsc_chain_parse(label, &row->chain, error);
-}
-
-static fsc_status add_chain_rows(bench_report *report, const fsc_chain *chain, fsc_error *error)
-{
-    const int length = fsc_chain_length(chain);
-    fsc_status status = FSC_OK;
-    for (int stage = 0; stage <= length && status == FSC_OK; stage++) {
-        const bool whole = stage == length;
-        char *spec = NULL;
-        status = whole ? chain_text_make(chain, &spec, error)
-                       : chain_text_make_stage(chain, stage, &spec, error);
-        if (status == FSC_OK && (whole || fsc_chain_enabled(chain, stage))) {
-            status = add_row(report, whole ? BENCH_CHAIN : BENCH_STAGE, stage, spec, error);
-        }
-        free(spec);
-    }
-    return status;
-}
-
-static const char *active_spec(const char *name)
-{
-    for (size_t index = 0; index < sizeof active_specs / sizeof *active_specs; index++) {
-        const char *spec = active_specs[index];
-        if (strncmp(spec, name, strlen(name)) == 0 && spec[strlen(name)] == '=') {
-            return spec;
-        }
-    }
-    return name;
-}
-
-static fsc_status list_rows(benchmark *bench, bool all, fsc_error *error)
-{
-    enum { OTHER_ROWS = 4 };
-    bench_report *report = &bench->report;
-    report->rows =
-        calloc((size_t)fsc_filter_count() + FSC_MAX_STAGES + OTHER_ROWS, sizeof *report->rows);
-    if (!report->rows) {
-        return out_of_memory(error);
-    }
-    fsc_status status = add_row(report, BENCH_COPY, 0, "copy", error);
-    if (status == FSC_OK) {
-        status = add_chain_rows(report, chain_source_chain(&bench->chains), error);
-    }
-    for (int index = 0; all && index < fsc_filter_count() && status == FSC_OK; index++) {
-        status = add_row(report, BENCH_FILTER, 0, active_spec(fsc_filter_at(index)->name), error);
-    }
-    if (status != FSC_OK || fsc_context_memory(bench->context) != FSC_MEMORY_CUDA) {
-        return status;
-    }
-    status = add_row(report, BENCH_UPLOAD, 0, "upload", error);
-    return status == FSC_OK ? add_row(report, BENCH_READ_BACK, 0, "read-back", error) : status;
+    report->pairs = row->kind == BENCH_COPY ? buffers->pairs : report->pairs;
+    return FSC_OK;
 }
 
 static fsc_status time_transfer(benchmark *bench, bench_row *row, fsc_error *error)
 {
+    if (prepare_frames(bench, row, error) != FSC_OK) {
+        return error->status;
+    }
     const bool upload = row->kind == BENCH_UPLOAD;
     bench_buffers transfer = {.context = bench->context,
                               .sources = upload ? &bench->result : bench->buffers.sources,
@@ -212,31 +93,55 @@ static fsc_status time_transfer(benchmark *bench, bench_row *row, fsc_error *err
     return bench_time_chain(&transfer, NULL, &bench->limits, &row->timing, error);
 }
 
-/* A stage is timed on what it really gets: the result of the stages before it. */
+/* Floats may differ between devices in their last bits, which a later threshold turns into whole
+ * levels. So a chain through floats is held to the device's own stages, as each is to the CPU. */
+static fsc_context *reference_for(const benchmark *bench, const bench_row *row)
+{
+    const bool through_floats =
+        row->kind == BENCH_CHAIN && (fsc_format_sample(row->reads) == FSC_SAMPLE_F32 ||
+                                     samples_deepest_in(row->chain) == FSC_SAMPLE_F32);
+    return through_floats ? bench->context : bench->cpu;
+}
+
+static fsc_status keep_for_next_stage(benchmark *bench, const fsc_units *units, fsc_error *error)
+{
+    const fsc_frame *result = &bench->result;
+    fsc_frame *kept = &bench->stage_input.frame;
+    bench->stage_input.units = *units;
+    const fsc_status status = samples_remake_frame(NULL, result->width, result->height,
+                                                   result->format, FSC_MEMORY_HOST, kept, error);
+    return status == FSC_OK ? fsc_run(bench->cpu, NULL, result, kept, NULL, error) : status;
+}
+
+/* A stage is timed on what it really gets: the result of the stages before it. A result has its
+ * own type of sample, and the layout of the source. */
 static fsc_status time_filtering(benchmark *bench, bench_row *row, fsc_error *error)
 {
     bench_buffers *buffers = &bench->buffers;
-    const fsc_frame *input = row->kind == BENCH_STAGE ? &bench->stage_input : &bench->input;
+    const bench_input *input = row->kind == BENCH_STAGE && bench->stage_input.frame.pixels
+                                   ? &bench->stage_input
+                                   : &bench->input;
     bench_run_limits limits = bench->limits;
     if (row->kind == BENCH_CHAIN && bench->report.budget_ms > 0 &&
         limits.least_runs < limits.most_runs) {
         limits.least_runs = LEAST_BUDGET_RUNS;
     }
-    fsc_status status = bench_buffers_load(buffers, input, error);
-    if (status == FSC_OK) {
-        status = bench_time_chain(buffers, row->chain, &limits, &row->timing, error);
+    fsc_result result;
+    if (samples_describe_result(row->chain, &input->frame, &input->units, &result, error)) {
+        return error->status;
     }
-    if (status == FSC_OK) {
-        status = fsc_run(bench->context, NULL, &buffers->destinations[buffers->last],
-                         &bench->result, NULL, error);
+    row->reads = input->frame.format;
+    row->writes = fsc_format_of(fsc_format_layout(row->reads), fsc_format_sample(result.format));
+    if (prepare_frames(bench, row, error) ||
+        bench_buffers_load(buffers, &input->frame, &input->units, error) ||
+        bench_time_chain(buffers, row->chain, &limits, &row->timing, error) ||
+        fsc_run(bench->context, NULL, &buffers->destinations[buffers->last], &bench->result, NULL,
+                error) ||
+        self_check_result(reference_for(bench, row), row->chain, &input->frame, &input->units,
+                          &bench->result, error)) {
+        return error->status;
     }
-    if (status == FSC_OK) {
-        status = self_check_result(bench->cpu, row->chain, input, &bench->result, error);
-    }
-    if (status == FSC_OK && row->kind == BENCH_STAGE) {
-        status = fsc_run(bench->cpu, NULL, &bench->result, &bench->stage_input, NULL, error);
-    }
-    return status;
+    return row->kind == BENCH_STAGE ? keep_for_next_stage(bench, &result.units, error) : FSC_OK;
 }
 
 static fsc_status time_rows(benchmark *bench, fsc_error *error)
@@ -258,19 +163,24 @@ static fsc_status time_rows(benchmark *bench, fsc_error *error)
 static fsc_status explain(benchmark *bench, fsc_error *error)
 {
     bench_report *report = &bench->report;
-    const fsc_chain *chain = chain_source_chain(&bench->chains);
+    const fsc_chain *chain = report->whole->chain;
+    const fsc_run_options options = {.size = sizeof options, .source_units = bench->input.units};
+    const fsc_frame *source = &bench->input.frame;
+    fsc_frame destination = *source;
+    destination.pixels = NULL;
+    destination.format = report->whole->writes;
+    destination.stride = (size_t)source->width * fsc_format_pixel_bytes(destination.format);
     int count = 0;
-    const fsc_status status =
-        fsc_explain(bench->context, chain, bench->input.opaque, NULL, 0, &count, error);
-    if (status != FSC_OK) {
-        return status;
+    if (fsc_explain_run(bench->context, chain, source, &destination, &options, NULL, 0, &count,
+                        error)) {
+        return error->status;
     }
     report->passes = calloc((size_t)count + 1, sizeof *report->passes);
     if (!report->passes) {
-        return out_of_memory(error);
+        return fsc_fail(error, FSC_ERROR_MEMORY, "out of memory for the benchmark");
     }
-    return fsc_explain(bench->context, chain, bench->input.opaque, report->passes, count,
-                       &report->pass_count, error);
+    return fsc_explain_run(bench->context, chain, source, &destination, &options, report->passes,
+                           count, &report->pass_count, error);
 }
 
 /* The table is still worth having, so the run goes on; the user can stop it at once. */
@@ -291,15 +201,25 @@ static fsc_status measure(const invocation *call, benchmark *bench, fsc_error *e
         return error->status;
     }
     check_plot(&call->arguments, bench);
-    if (load_input(call, bench, error) || command_open_context(call, 0, &bench->context, error) ||
-        self_check_open_cpu(&bench->cpu, error) || prepare_frames(bench, error) ||
-        list_rows(bench, arguments_has(&call->arguments, "all"), error) ||
-        time_rows(bench, error) || explain(bench, error)) {
+    if (self_check_open_cpu(&bench->cpu, error) ||
+        bench_input_load(call, bench->cpu, &bench->input, error) ||
+        command_open_context(call, 0, &bench->context, error)) {
         return error->status;
     }
-    bench->report.device = fsc_context_name(bench->context);
-    bench->report.chain_name = chain_source_name(&bench->chains);
-    return FSC_OK;
+    bench_report *report = &bench->report;
+    report->device = fsc_context_name(bench->context);
+    report->image = call->arguments.operands[0] ? call->arguments.operands[0] : SAMPLE_NAME;
+    report->chain_name = chain_source_name(&bench->chains);
+    report->width = bench->input.frame.width;
+    report->height = bench->input.frame.height;
+    report->format = bench->input.frame.format;
+    if (bench_rows_list(report, chain_source_chain(&bench->chains),
+                        arguments_has(&call->arguments, "all"),
+                        fsc_context_memory(bench->context) == FSC_MEMORY_CUDA, error) ||
+        time_rows(bench, error)) {
+        return error->status;
+    }
+    return explain(bench, error);
 }
 
 static fsc_status present(const arguments *given, const benchmark *bench, fsc_error *error)
@@ -324,15 +244,11 @@ static fsc_status present(const arguments *given, const benchmark *bench, fsc_er
 
 static void destroy(benchmark *bench)
 {
-    for (int index = 0; index < bench->report.row_count; index++) {
-        fsc_chain_destroy(bench->report.rows[index].chain);
-        free(bench->report.rows[index].label);
-    }
-    free(bench->report.rows);
+    bench_rows_destroy(&bench->report);
     free(bench->report.passes);
     bench_buffers_destroy(&bench->buffers);
-    fsc_frame_destroy(&bench->input);
-    fsc_frame_destroy(&bench->stage_input);
+    fsc_frame_destroy(&bench->input.frame);
+    fsc_frame_destroy(&bench->stage_input.frame);
     fsc_frame_destroy(&bench->result);
     fsc_context_destroy(bench->context);
     fsc_context_destroy(bench->cpu);
@@ -354,6 +270,10 @@ static const option options[] = {
     {"size", 0, "WxH",
      "cut or repeat the image to this size (default: its own, and 3840x2160 for the sample)",
      false},
+    {"format", 0, "NAME",
+     "convert the image to this format first: grey, rgba, rgb, bgr, bgra, planar-rgb or "
+     "planar-rgba, then 8, 16 or 32f, as in grey16 (default: its own, and rgba8 for the sample)",
+     false},
     {"all", 0, NULL, "also time every filter", false},
     {"runs", 0, "N", "timed runs for each row (default: 10 to 1000, as fit in 0.4 s)", false},
     {"budget", 0, "MS", "exit with 1 if the chain's p99 is over this many milliseconds", false},
@@ -366,13 +286,16 @@ const command bench_command = {
     .operands = "[IMAGE]",
     .summary = "time each stage and the whole chain",
     .description = "Times each stage alone and the whole chain as it really runs, fused, beside a "
-                   "plain copy of the frame: the limit for any filter. Frames are already on the "
+                   "plain copy of the frame in its own format: the limit for any filter. Frames "
+                   "are already on the "
                    "device; upload and read-back are timed apart. Every result that was timed is "
                    "checked against the CPU.",
     .examples = "filterscope bench -f gaussian=1,sobel,threshold\n"
                 "filterscope bench --all --size 1920x1080 --plot filters.svg\n"
+                "filterscope bench --format grey16 -f median=2\n"
                 "filterscope bench frame.png -c chains.json --budget 2 --json\n",
-    .shared = COMMAND_TAKES_CHAIN | COMMAND_TAKES_DEVICE | COMMAND_TAKES_AS_STORED,
+    .shared =
+        COMMAND_TAKES_CHAIN | COMMAND_TAKES_DEVICE | COMMAND_TAKES_AS_STORED | COMMAND_TAKES_WHITE,
     .options = options,
     .most_operands = 1,
     .run = run,

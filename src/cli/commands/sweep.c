@@ -3,6 +3,8 @@
 
 #include "cli/commands/commands.h"
 #include "cli/common/terminal.h"
+#include "cli/sweep/display.h"
+#include "cli/sweep/runner.h"
 #include "cli/sweep/score.h"
 #include "cli/sweep/sheet.h"
 #include "io/files/file.h"
@@ -19,12 +21,11 @@ typedef struct sweep {
     long long crop[4]; /* width, height, x and y; all 0 without --crop */
     chain_source chains;
     sweep_grid grid;
-    fsc_context *context;
-    fsc_frame picture;
-    fsc_frame mask;
-    fsc_frame source; /* the picture, on the device */
-    fsc_frame result;
-    fsc_frame shown; /* the part of the result that goes on the sheet */
+    image picture;
+    sweep_truth wanted;
+    sweep_runner runner;
+    sweep_display display;
+    fsc_range stretched; /* the display range, if a picture on the sheet needed it */
     sweep_sheet sheet;
     sweep_score *scores;
     int score_count;
@@ -73,6 +74,9 @@ static fsc_status read_options(const invocation *call, sweep *job, fsc_error *er
         return fsc_fail(error, FSC_ERROR_CONFIG,
                         "sweep needs a parameter to vary, as in --vary gaussian.sigma=1,2,4");
     }
+    if (arguments_has(given, "labels") && !job->truth) {
+        return fsc_fail(error, FSC_ERROR_CONFIG, "--labels describes the mask of --truth MASK");
+    }
     if (check_output(call, job, error) ||
         arguments_integer(given, "cell", SMALLEST_CELL, FSC_MAX_SIDE, &job->cell, error) ||
         read_crop(arguments_text(given, "crop"), job->crop, error) ||
@@ -82,34 +86,50 @@ static fsc_status read_options(const invocation *call, sweep *job, fsc_error *er
     return sweep_grid_read(given, chain_source_chain(&job->chains), &job->grid, error);
 }
 
-static fsc_status load_mask(const invocation *call, sweep *job, fsc_error *error)
+static fsc_status read_mask(const image *mask, bool labels, sweep *job, fsc_error *error)
 {
-    if (!job->truth) {
-        return FSC_OK;
-    }
-    const fsc_status status = command_load_image(call, job->truth, &job->mask, error);
-    if (status != FSC_OK) {
-        return status;
-    }
-    if (job->mask.width != job->picture.width || job->mask.height != job->picture.height) {
+    const fsc_frame *picture = &job->picture.frame;
+    if (mask->frame.width != picture->width || mask->frame.height != picture->height) {
         return fsc_fail(error, FSC_ERROR_IO, "%s: the mask is %dx%d, but the image is %dx%d",
-                        job->truth, job->mask.width, job->mask.height, job->picture.width,
-                        job->picture.height);
+                        job->truth, mask->frame.width, mask->frame.height, picture->width,
+                        picture->height);
     }
-    if (!sweep_score_prepare(&job->mask)) {
+    if (sweep_score_prepare(mask, labels, &job->wanted, error) != FSC_OK) {
+        return error->status;
+    }
+    if (job->wanted.marked == 0) {
         return fsc_fail(error, FSC_ERROR_IO,
                         "%s: the mask marks no pixel; paint what should be found in white",
                         job->truth);
+    }
+    /* Soft edges leave far fewer than this. */
+    if (job->wanted.faint > job->wanted.marked / 2) {
+        command_note("%s: only pixels over half as bright as the brightest count; if it numbers "
+                     "its objects, give --labels",
+                     job->truth);
     }
     job->scores = calloc((size_t)job->grid.count, sizeof *job->scores);
     return job->scores ? FSC_OK : fsc_fail(error, FSC_ERROR_MEMORY, "out of memory for the sweep");
 }
 
+static fsc_status load_mask(const invocation *call, sweep *job, fsc_error *error)
+{
+    invocation without_white = *call;
+    without_white.white = 0;
+    image mask = {0};
+    fsc_status status = command_load_image(&without_white, job->truth, &mask, error);
+    if (status == FSC_OK) {
+        status = read_mask(&mask, arguments_has(&call->arguments, "labels"), job, error);
+    }
+    image_destroy(&mask);
+    return status;
+}
+
 static fsc_status check_crop(sweep *job, fsc_error *error)
 {
     long long *crop = job->crop;
-    const int width = job->picture.width;
-    const int height = job->picture.height;
+    const int width = job->picture.frame.width;
+    const int height = job->picture.frame.height;
     if (crop[0] == 0) {
         crop[0] = width;
         crop[1] = height;
@@ -123,45 +143,82 @@ static fsc_status check_crop(sweep *job, fsc_error *error)
 
 static fsc_status prepare(const invocation *call, sweep *job, fsc_error *error)
 {
-    const fsc_frame *picture = &job->picture;
     const long long *crop = job->crop;
     if (read_options(call, job, error) ||
         (job->output && file_check_writable(job->output, error)) ||
         command_load_image(call, call->arguments.operands[0], &job->picture, error) ||
-        check_crop(job, error) || load_mask(call, job, error) ||
+        check_crop(job, error) || (job->truth && load_mask(call, job, error)) ||
         (job->output && sweep_sheet_create(&job->grid, (int)crop[0], (int)crop[1], job->cell,
                                            job->truth, &job->sheet, error)) ||
         (job->output && save_check_size(job->output, NULL, &job->sheet.canvas, error)) ||
-        command_open_context(call, 0, &job->context, error) ||
-        fsc_frame_create(job->context, picture->width, picture->height,
-                         fsc_context_memory(job->context), &job->source, error) ||
-        fsc_frame_create(job->context, picture->width, picture->height, FSC_MEMORY_PINNED,
-                         &job->result, error) ||
-        fsc_frame_crop(&job->result, (int)crop[2], (int)crop[3], (int)crop[0], (int)crop[1],
-                       &job->shown, error) ||
-        fsc_run(job->context, NULL, picture, &job->source, NULL, error)) {
+        sweep_runner_open(call, &job->picture, &job->runner, error)) {
         return error->status;
     }
-    fsc_frame_destroy(&job->picture);
+    image_destroy(&job->picture);
     return FSC_OK;
 }
 
 /* The whole image is filtered and then cut, so that a crop shows what `apply` would give. */
+static fsc_status cut_shown(const sweep *job, const fsc_frame *frame, fsc_frame *shown,
+                            fsc_error *error)
+{
+    const long long *crop = job->crop;
+    return fsc_frame_crop(frame, (int)crop[2], (int)crop[3], (int)crop[0], (int)crop[1], shown,
+                          error);
+}
+
+/* Deep results are filtered twice, since keeping them all would take too much memory. */
+static fsc_status find_display_range(sweep *job, fsc_error *error)
+{
+    sweep_runner *runner = &job->runner;
+    terminal_status progress = {0};
+    bool failed = false;
+    for (int setting = 0; setting < job->grid.count && !failed; setting++) {
+        if (sweep_runner_choose(runner, &job->grid, setting, NULL) != FSC_OK ||
+            fsc_format_sample(runner->result.format) == FSC_SAMPLE_U8) {
+            continue;
+        }
+        terminal_status_show(&progress, setting, job->grid.count, "display range");
+        fsc_frame shown;
+        failed =
+            sweep_runner_filter(runner, error) ||
+            cut_shown(job, &runner->filtered, &shown, error) ||
+            sweep_display_add(&job->display, runner->context, &shown, &runner->result.units, error);
+    }
+    terminal_status_clear(&progress);
+    return failed ? error->status : FSC_OK;
+}
+
+static fsc_status draw(sweep *job, int setting, fsc_error *error)
+{
+    sweep_runner *runner = &job->runner;
+    fsc_units units = runner->result.units;
+    if (sweep_display_apply(&job->display, runner->result.format, &units)) {
+        job->stretched = units.range;
+    }
+    fsc_frame shown;
+    if (sweep_runner_read(runner, &units, error) || cut_shown(job, &runner->rgba, &shown, error)) {
+        return error->status;
+    }
+    sweep_sheet_draw(&job->sheet, setting, &shown);
+    return FSC_OK;
+}
+
 static fsc_status try_setting(sweep *job, int setting, fsc_error *error)
 {
-    fsc_chain *chain = NULL;
-    fsc_status status = sweep_grid_chain(&job->grid, setting, &chain, error);
-    if (status == FSC_OK) {
-        status = fsc_run(job->context, chain, &job->source, &job->result, NULL, error);
+    sweep_runner *runner = &job->runner;
+    if (sweep_runner_choose(runner, &job->grid, setting, error) ||
+        sweep_runner_filter(runner, error) ||
+        (job->truth && sweep_runner_read(runner, &runner->result.units, error))) {
+        if (job->output) {
+            sweep_sheet_draw(&job->sheet, setting, NULL);
+        }
+        return error->status;
     }
-    fsc_chain_destroy(chain);
-    if (job->output) {
-        sweep_sheet_draw(&job->sheet, setting, status == FSC_OK ? &job->shown : NULL);
+    if (job->truth) {
+        job->scores[job->score_count++] = sweep_score_of(setting, &runner->rgba, &job->wanted);
     }
-    if (job->truth && status == FSC_OK) {
-        job->scores[job->score_count++] = sweep_score_of(setting, &job->result, &job->mask);
-    }
-    return status;
+    return job->output ? draw(job, setting, error) : FSC_OK;
 }
 
 static fsc_status try_all(sweep *job, fsc_error *error)
@@ -182,6 +239,10 @@ static fsc_status try_all(sweep *job, fsc_error *error)
     terminal_status_clear(&progress);
     if (status == FSC_OK && clash_count > 0) {
         command_note("left out %d of %d settings: %s", clash_count, job->grid.count, clash.message);
+    }
+    if (status == FSC_OK && job->stretched.black < job->stretched.white) {
+        command_note("the sheet shows %g as black and %g as white", (double)job->stretched.black,
+                     (double)job->stretched.white);
     }
     return status;
 }
@@ -229,11 +290,9 @@ static void destroy(sweep *job)
 {
     free(job->scores);
     sweep_sheet_destroy(&job->sheet);
-    fsc_frame_destroy(&job->picture);
-    fsc_frame_destroy(&job->mask);
-    fsc_frame_destroy(&job->source);
-    fsc_frame_destroy(&job->result);
-    fsc_context_destroy(job->context);
+    image_destroy(&job->picture);
+    free(job->wanted.marks);
+    sweep_runner_destroy(&job->runner);
     sweep_grid_destroy(&job->grid);
     chain_source_destroy(&job->chains);
 }
@@ -242,6 +301,9 @@ static fsc_status run(const invocation *call, fsc_error *error)
 {
     sweep job = {0};
     fsc_status status = prepare(call, &job, error);
+    if (status == FSC_OK && job.output) {
+        status = find_display_range(&job, error);
+    }
     if (status == FSC_OK) {
         status = try_all(&job, error);
     }
@@ -270,6 +332,10 @@ static const option options[] = {
      "rank the settings by F1 against this mask, whose white pixels should be found, and print "
      "the best chain as JSON",
      false},
+    {"labels", 0, NULL,
+     "the mask numbers its objects, so every value but 0 should be found (default for a mask "
+     "deeper than 8 bits)",
+     false},
     {0}};
 
 const command sweep_command = {
@@ -283,7 +349,8 @@ const command sweep_command = {
                 "    --vary gaussian.sigma=1,2,4 --vary canny.low=20,50,80\n"
                 "filterscope sweep cells.png -f median,threshold --truth mask.png \\\n"
                 "    --vary 1.radius=1,2,4 --vary 2.level=80,120,160 > best.json\n",
-    .shared = COMMAND_NEEDS_CHAIN | COMMAND_TAKES_DEVICE | COMMAND_TAKES_AS_STORED,
+    .shared =
+        COMMAND_NEEDS_CHAIN | COMMAND_TAKES_DEVICE | COMMAND_TAKES_AS_STORED | COMMAND_TAKES_WHITE,
     .options = options,
     .least_operands = 1,
     .most_operands = 1,

@@ -164,16 +164,21 @@ fsc_status command_open_context(const invocation *call, int threads, fsc_context
     return status;
 }
 
-fsc_status command_load_image(const invocation *call, const char *path, fsc_frame *frame,
+fsc_status command_load_image(const invocation *call, const char *path, image *picture,
                               fsc_error *error)
 {
     const image_options options = {.as_stored = call->as_stored};
-    image loaded = {0};
-    const fsc_status status =
-        path ? image_load(path, &options, &loaded, error) : sample_load(&loaded, error);
-    if (status == FSC_OK && path && loaded.notes.text[0] != '\0') {
-        command_note("%s: %s", path, loaded.notes.text);
+    fsc_status status =
+        path ? image_load(path, &options, picture, error) : sample_load(picture, error);
+    if (status == FSC_OK && path && picture->notes.text[0] != '\0') {
+        command_note("%s: %s", path, picture->notes.text);
     }
-    *frame = loaded.frame;
+    if (status == FSC_OK) {
+        status = image_set_white(path ? file_input_name(path) : SAMPLE_NAME, picture, call->white,
+                                 error);
+    }
+    if (status != FSC_OK) {
+        image_destroy(picture);
+    }
     return status;
 }

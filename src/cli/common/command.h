@@ -7,6 +7,7 @@
 
 #include "cli/common/arguments.h"
 #include "io/chain_source.h"
+#include "io/image.h"
 
 /* Options that mean the same in every command that takes them. */
 enum {
@@ -65,8 +66,9 @@ void command_explain_fallback(const fsc_context *context);
 fsc_status command_open_context(const invocation *call, int threads, fsc_context **context,
                                 fsc_error *error);
 
-/* Loads an image as --as-stored says, or the sample for NULL, and prints any notes about it. */
-fsc_status command_load_image(const invocation *call, const char *path, fsc_frame *frame,
+/* Loads an image as --as-stored and --white say, or the sample for NULL, and prints any notes about
+ * it. */
+fsc_status command_load_image(const invocation *call, const char *path, image *picture,
                               fsc_error *error);
 
 #endif

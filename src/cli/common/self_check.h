@@ -4,12 +4,14 @@
 
 #include <filterscope/context.h>
 
-/* Compares `result`, in host memory, with what the CPU makes of `source` stage by stage. A
- * difference is FSC_ERROR_DEVICE, and names the first pixel. */
-fsc_status self_check_result(fsc_context *cpu, const fsc_chain *chain, const fsc_frame *source,
+/* Compares `result`, in host memory, with what `reference` makes of `source` stage by stage. Floats
+ * may differ by a millionth of the largest. Any other difference is FSC_ERROR_DEVICE, and names the
+ * first pixel. */
+fsc_status self_check_result(fsc_context *reference, const fsc_chain *chain,
+                             const fsc_frame *source, const fsc_units *units,
                              const fsc_frame *result, fsc_error *error);
 
-/* Runs every filter, on an opaque and on a transparent frame. */
+/* Runs every filter, on grey, opaque and transparent frames of each type of sample. */
 fsc_status self_check_filters(fsc_context *context, fsc_error *error);
 
 fsc_status self_check_open_cpu(fsc_context **cpu, fsc_error *error);

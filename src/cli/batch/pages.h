@@ -1,0 +1,15 @@
+/* --pages: which of a file's pages, or frames of animation, are filtered. */
+#ifndef CLI_BATCH_PAGES_H
+#define CLI_BATCH_PAGES_H
+
+#include "cli/batch/request.h"
+
+/* `text` is NULL if the option was not given, which chooses the first page. */
+fsc_status batch_pages_read(const char *text, batch_pages *pages, fsc_error *error);
+
+/* Gives the last page chosen of a file that has `count`. Choosing a page that it lacks is
+ * FSC_ERROR_CONFIG. */
+fsc_status batch_pages_find_last(const batch_pages *pages, const char *input, int count, int *last,
+                                 fsc_error *error);
+
+#endif

@@ -1,0 +1,31 @@
+/* Runs one setting after another on an image that stays on the device, at its own depth. */
+#ifndef CLI_SWEEP_RUNNER_H
+#define CLI_SWEEP_RUNNER_H
+
+#include "cli/common/command.h"
+#include "cli/sweep/grid.h"
+
+typedef struct sweep_runner {
+    fsc_context *context;
+    fsc_frame source;
+    fsc_units source_units;
+    fsc_result result;  /* describes the setting that was last chosen */
+    fsc_chain *chain;   /* that setting's */
+    fsc_frame filtered; /* on the device, in the result's format */
+    fsc_frame rgba;     /* on the host, in 8 bits */
+} sweep_runner;
+
+/* `runner` starts zeroed. Destroy it whether this fails or not. */
+fsc_status sweep_runner_open(const invocation *call, const image *picture, sweep_runner *runner,
+                             fsc_error *error);
+void sweep_runner_destroy(sweep_runner *runner);
+
+/* FSC_ERROR_CONFIG means that this setting's values do not go together. */
+fsc_status sweep_runner_choose(sweep_runner *runner, const sweep_grid *grid, int setting,
+                               fsc_error *error);
+/* Fills `filtered`. */
+fsc_status sweep_runner_filter(sweep_runner *runner, fsc_error *error);
+/* Fills `rgba` from `filtered`, with the range of `units` from 0 to 255. */
+fsc_status sweep_runner_read(sweep_runner *runner, const fsc_units *units, fsc_error *error);
+
+#endif
