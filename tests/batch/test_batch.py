@@ -113,13 +113,13 @@ def test_skipped_files_are_counted_by_extension(filterscope, tmp_path):
     make_pictures(tmp_path / "in", ["a.png", "b.jpg"])
     (tmp_path / "in" / "b.jpg").rename(tmp_path / "in" / "b.mpo")
     (tmp_path / "in" / "x").mkdir()
-    for name in ("1.dcm", "2.DCM", "x/3.dcm", "x/1.fits", "2.fits", "IM1", "a.txt", ".hidden"):
+    for name in ("1.dcm", "2.DCM", "x/3.dcm", "x/1.nrrd", "2.nrrd", "IM1", "a.txt", ".hidden"):
         (tmp_path / "in" / name).write_bytes(b"")
     [said] = filterscope(*APPLY, "in", "-r", "-o", "out").stderr.splitlines()
-    assert "skipped 8 files by extension: 3 .dcm, 2 .fits, 1 with none, 1 .mpo, 1 .txt" in said
+    assert "skipped 8 files by extension: 3 .dcm, 2 .nrrd, 1 with none, 1 .mpo, 1 .txt" in said
     assert list(contents(tmp_path / "out")) == ["a.png"]
     said = filterscope(*APPLY, "in/x", "-o", "out", status=1).stderr
-    assert "1 .dcm, 1 .fits" in said and "no images" in said
+    assert "1 .dcm, 1 .nrrd" in said and "no images" in said
     filterscope(*APPLY, "in/b.mpo", "-o", "out")
     assert sorted(contents(tmp_path / "out")) == ["a.png", "b.png"]
     for number in range(20):
@@ -155,10 +155,10 @@ def test_nothing_to_do_is_an_error_only_for_a_folder(filterscope, tmp_path):
 def test_bad_files_are_reported_and_the_rest_go_on(filterscope, tmp_path, whole_run):
     photos = tmp_path / "photos"
     (photos / "cut.jpg").write_bytes((photos / "set 0" / "0.jpg").read_bytes()[:-50])
-    (photos / "phone.heic").write_bytes(b"\0\0\0\x10ftypheic\0\0\0\0")
+    (photos / "scan.jp2").write_bytes(b"\0\0\0\x0cjP  \r\n\x87\n")
     (photos / "link.png").symlink_to("nowhere")
     said = filterscope(*APPLY, "gone.jpg", "photos", "-r", "-o", "out", status=1).stderr
-    for words in ("gone.jpg: No such", "cut.jpg: the JPEG file is truncated", "phone.heic: HEIC",
+    for words in ("gone.jpg: No such", "cut.jpg: the JPEG file is truncated", "scan.jp2: JPEG 2000",
                   "link.png: No such", "4 of 64 images failed"):
         assert words in said
     assert contents(tmp_path / "out") == whole_run

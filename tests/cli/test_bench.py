@@ -4,6 +4,7 @@ import os
 import pty
 import xml.etree.ElementTree as ElementTree
 
+import numpy
 import pytest
 from PIL import Image
 
@@ -56,6 +57,26 @@ def test_an_image_is_timed_at_its_own_size(filterscope, tmp_path):
     assert (report["image"], report["width"], report["height"]) == ("in.png", 33, 7)
     assert report["chain"]["runs"] >= 10
     assert "absent.png" in filterscope("bench", "absent.png", status=1).stderr
+
+
+def test_an_image_is_timed_in_its_own_format(filterscope, tmp_path):
+    ramp = numpy.arange(96 * 64, dtype=numpy.uint16).reshape(64, 96)
+    Image.fromarray(ramp).save(tmp_path / "in.png")
+    report = bench(filterscope, "in.png", *SMALL, "--white", 8191, "-f", "box,threshold,dilate")
+    rows = [report["copy"], *report["stages"], report["chain"]]
+    assert report["format"] == "grey16"
+    assert [(row["source_format"][4:], row["result_format"][4:]) for row in rows] == \
+        [("16", "16"), ("16", "16"), ("16", "8"), ("8", "8"), ("16", "8")]
+    for row, size in zip(rows, (4, 4, 3, 2, 3)):
+        assert row["gigabytes_per_second"] == \
+            pytest.approx(96 * 64 * size / row["median_ms"] / 1e6, rel=1e-5)
+
+
+@pytest.mark.parametrize("name, size", [("grey32f", 4), ("rgba16", 8), ("planar-rgb8", 3)])
+def test_every_filter_is_timed_in_a_chosen_format(filterscope, name, size):
+    report = bench(filterscope, "--size", "33x20", "--runs", 1, "--all", "--format", name)
+    assert {row["source_format"] for row in report["filters"]} == {report["format"]} == {name}
+    assert report["rotated_bytes"] == 2 * 2 * 33 * 20 * size
 
 
 def test_the_budget_decides_the_exit_status(filterscope):

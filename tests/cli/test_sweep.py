@@ -106,6 +106,32 @@ def test_truth_ranks_by_f1_and_prints_the_best(filterscope, tmp_path, disc, pain
     assert (median["radius"], threshold["level"]) == max(scores, key=scores.get)
 
 
+@pytest.mark.parametrize("kind, options", [(numpy.uint16, ""), (numpy.uint8, "--labels")])
+def test_every_label_counts(filterscope, tmp_path, disc, kind, options):
+    labels = (disc * (1 + numpy.arange(WIDTH) // 2)).astype(kind)
+    labels[60, 70] = 250
+    Image.fromarray(labels).save(tmp_path / "mask.png")
+    deep = pixels(tmp_path / "in.png")[..., 0].astype(numpy.uint16) * 4
+    Image.fromarray(deep).save(tmp_path / "in.png")
+    line = "-f threshold --vary threshold.level=1.75 --truth mask.png "
+    found = deep > 1.75 * 257
+    f1 = f" {2 * (found & disc).sum() / (found.sum() + disc.sum()):.4f} "
+    assert f1 in sweep(filterscope, line + options).stderr
+    if options:
+        said = sweep(filterscope, line).stderr
+        assert f1 not in said and "give --labels" in said
+
+
+def test_deep_results_share_one_display_range(filterscope, tmp_path):
+    steps = numpy.random.default_rng(2).choice([1000, 1102, 1255], (HEIGHT, WIDTH))
+    Image.fromarray(steps.astype(numpy.uint16)).save(tmp_path / "in.png")
+    said = sweep(filterscope, f"-f dilate=9 --vary 1.enabled=false,true --cell {WIDTH} -o s.png")
+    assert "1000 as black and 1255 as white" in said.stderr
+    sheet = pixels(tmp_path / "s.png")
+    top, left = place_of(numpy.dstack([steps - 1000] * 3).astype(numpy.uint8), sheet)
+    assert (sheet[top:top + HEIGHT, left + WIDTH:] == 255).all(axis=2).sum() == WIDTH * HEIGHT
+
+
 def test_values_that_do_not_go_together_are_left_out(filterscope, disc):
     result = sweep(filterscope, "-f levels=white=50 --vary levels.black=10,100 "
                                 "--vary levels.white=60,200 --truth mask.png -o sheet.png")
@@ -129,6 +155,7 @@ def test_values_that_do_not_go_together_are_left_out(filterscope, disc):
     ("-f box --vary box.radius=1 -o s.png --crop 9x9", 2, "WxH+X+Y"),
     ("-f box --vary box.radius=1 -o s.png --crop 9x9+152+0", 2, "which is 160x120"),
     ("-f box --vary box.radius=1,2 -o s.png --cell 60000", 2, "too large"),
+    ("-f box --vary box.radius=1 -o s.png --labels", 2, "--truth"),
     ("-f box --vary box.radius=1 -o s.xyz", 2, "xyz"),
     ("-f box --vary box.radius=1 -o ./in.png", 2, "is an input"),
     ("-f box --vary box.radius=1 -o mask.png --truth mask.png", 2, "is an input"),

@@ -1,0 +1,56 @@
+#!/usr/bin/env python3
+"""Shows that the peak memory of `filterscope apply --pages all` does not grow with the pages.
+
+Usage: benchmarks/stack_memory.py    (needs GNU time, and 2 GB in the temporary folder)
+
+It fails if 300 pages need a tenth more than 30.
+"""
+
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+
+SIDE = 1024
+COUNTS = (30, 300)
+# Each output is one file or, with a slash, a folder of PNGs.
+ROUTES = [("in.tif", "out.tif"), ("in.tif", "out.npy"), ("in.tif", "out/"), ("in.npy", "out.tif")]
+
+
+def write_stacks(folder: Path, count: int) -> None:
+    page = np.random.default_rng(1).integers(0, 4096, (SIDE, SIDE), np.uint16)
+    np.save(folder / "in.npy", np.broadcast_to(page, (count, SIDE, SIDE)))
+    first = Image.fromarray(page)
+    first.save(folder / "in.tif", save_all=True, append_images=[first] * (count - 1))
+
+
+def peak_megabytes(folder: Path, source: str, output: str) -> float:
+    program = Path(os.environ.get("FILTERSCOPE_BUILD", "build"), "filterscope").resolve()
+    (folder / "results").mkdir()
+    result = subprocess.run(["time", "-f", "%M", program, "apply", source, "-o", f"results/{output}",
+                             "-f", "box=1", "--pages", "all", "--depth", "same", "--device", "cpu",
+                             "--jobs", "2"], check=True, stderr=subprocess.PIPE, cwd=folder)
+    shutil.rmtree(folder / "results")
+    return int(result.stderr.split()[-1]) * 1024 / 1e6
+
+
+def main() -> None:
+    peaks: dict[tuple[str, str], list[float]] = {route: [] for route in ROUTES}
+    with tempfile.TemporaryDirectory() as name:
+        for count in COUNTS:
+            write_stacks(Path(name), count)
+            for route in ROUTES:
+                peaks[route].append(peak_megabytes(Path(name), *route))
+    for (source, output), (few, many) in peaks.items():
+        print(f"{source} to {output:8} {COUNTS[0]} pages: {few:5.1f} MB, {COUNTS[1]}: {many:5.1f} MB")
+    if any(many > 1.1 * few for few, many in peaks.values()):
+        sys.exit("memory grows with the pages")
+
+
+if __name__ == "__main__":
+    main()
