@@ -55,7 +55,7 @@ static void convert(batch *work, batch_worker *worker, size_t index)
 static void run_worker(void *data, int number)
 {
     batch *work = data;
-    batch_worker worker = {.shared = &work->shared, .number = number};
+    batch_worker worker = batch_worker_start(&work->shared, number);
     while (!should_stop(work)) {
         size_t index = atomic_fetch_add(&work->next, 1);
         if (index >= work->plan->count) {
@@ -73,7 +73,7 @@ static void retry_postponed(batch *work)
     work->alone = true;
     for (size_t index = 0; index < work->plan->count && !should_stop(work); index++) {
         if (work->postponed[index]) {
-            batch_worker worker = {.shared = &work->shared};
+            batch_worker worker = batch_worker_start(&work->shared, 0);
             convert(work, &worker, index);
             batch_worker_finish(&worker);
         }

@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cli/batch/depth.h"
 #include "cli/batch/names.h"
+#include "cli/batch/result/depth.h"
 #include "io/files/file.h"
 #include "platform/files/path.h"
 

@@ -6,8 +6,8 @@
 
 #include <math.h>
 
-#include "cli/batch/depth.h"
 #include "cli/batch/devices.h"
+#include "cli/batch/result/depth.h"
 #include "cli/batch/thread_group.h"
 #include "io/files/file.h"
 #include "io/video/raw_reader.h"

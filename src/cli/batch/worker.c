@@ -3,7 +3,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cli/batch/filtering.h"
 #include "cli/batch/pages.h"
 #include "io/files/file.h"
 #include "io/files/folder.h"
@@ -28,20 +27,14 @@ typedef struct page_result {
 
 static void release_frames(batch_worker *worker)
 {
-    batch_frames_release(&worker->frames);
+    batch_frames_release(&worker->filtering.frames);
     batch_budget_give_back(&worker->shared->frame_budget, worker->reserved);
     worker->reserved = 0;
 }
 
-/* A context on the CPU keeps scratch as large as its largest image. */
 static void release_all_memory(batch_worker *worker)
 {
-    fsc_context_destroy(worker->cpu);
-    worker->cpu = NULL;
-    if (worker->context && fsc_context_memory(worker->context) != FSC_MEMORY_CUDA) {
-        fsc_context_destroy(worker->context);
-        worker->context = NULL;
-    }
+    batch_filtering_release_host_memory(&worker->filtering);
     release_frames(worker);
 }
 
@@ -66,8 +59,8 @@ static fsc_status provide_frame(void *data, int width, int height, fsc_format fo
         reserve(worker, &worker->shared->frame_budget, bytes);
         worker->reserved = bytes;
     }
-    return batch_frames_get(&worker->frames, BATCH_FRAME_SOURCE, width, height, format, frame,
-                            error);
+    return batch_frames_get(&worker->filtering.frames, BATCH_FRAME_SOURCE, width, height, format,
+                            frame, error);
 }
 
 static void close_input(batch_worker *worker)
@@ -133,8 +126,8 @@ static fsc_status read_and_filter(batch_worker *worker, conversion *work, int pa
         batch_depth_choose(worker->shared->request, job->output, picture, &result->target, error)) {
         return error->status;
     }
-    const fsc_status status =
-        batch_filtering_run(worker, picture, &result->target, &result->saved, &result->lost, error);
+    const fsc_status status = batch_filtering_run(&worker->filtering, picture, &result->target,
+                                                  &result->saved, &result->lost, error);
     return status == FSC_OK
                ? FSC_OK
                : fsc_fail(error, status, "%s: %s", file_input_name(job->input), error->message);
@@ -199,9 +192,7 @@ static fsc_status convert_page(batch_worker *worker, conversion *work, int page,
     if (can_retry_on_cpu(worker, work->job->input, status)) {
         batch_progress_note(&shared->progress, error->message, "using the CPU");
         image_destroy(&result.picture);
-        fsc_context_destroy(worker->context);
-        worker->context = NULL;
-        worker->gpu_failed = true;
+        batch_filtering_leave_device(&worker->filtering);
         status = read_and_filter(worker, work, page, &result, error);
     }
     if (status == FSC_OK) {
@@ -230,6 +221,15 @@ static fsc_status finish_output(batch_shared *shared, conversion *work, fsc_erro
     return status;
 }
 
+batch_worker batch_worker_start(batch_shared *shared, int number)
+{
+    return (batch_worker){.shared = shared,
+                          .filtering = {.chain = shared->request->chain,
+                                        .devices = shared->devices,
+                                        .worker = number,
+                                        .several = shared->several}};
+}
+
 fsc_status batch_worker_convert(batch_worker *worker, const batch_job *job, fsc_error *error)
 {
     batch_shared *shared = worker->shared;
@@ -255,6 +255,5 @@ void batch_worker_finish(batch_worker *worker)
 {
     close_input(worker);
     release_all_memory(worker);
-    fsc_context_destroy(worker->context);
-    worker->context = NULL;
+    batch_filtering_leave_device(&worker->filtering);
 }

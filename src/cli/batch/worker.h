@@ -7,10 +7,10 @@
 
 #include "cli/batch/budget.h"
 #include "cli/batch/devices.h"
-#include "cli/batch/frames.h"
 #include "cli/batch/jobs.h"
 #include "cli/batch/progress.h"
 #include "cli/batch/request.h"
+#include "cli/batch/result/filtering.h"
 
 /* What the workers share. */
 typedef struct batch_shared {
@@ -23,20 +23,16 @@ typedef struct batch_shared {
     atomic_bool quality_ignored; /* the note that says so has been printed */
 } batch_shared;
 
-/* Starts with all but the first two fields zero. */
 typedef struct batch_worker {
     batch_shared *shared;
-    int number;
-    fsc_context *context; /* on this worker's device */
-    fsc_context *cpu;     /* for while the GPU is starting or cannot be used */
-    batch_frames frames;
-    uint64_t reserved; /* bytes of the frame budget */
-    bool gpu_failed;
+    batch_filtering filtering;
+    uint64_t reserved;     /* bytes of the frame budget */
     image_file *file;      /* stays open while it has pages left to read */
     const char *file_path; /* a job's */
     notes last_notes;      /* about that file, which its other pages need not repeat */
 } batch_worker;
 
+batch_worker batch_worker_start(batch_shared *shared, int number);
 fsc_status batch_worker_convert(batch_worker *worker, const batch_job *job, fsc_error *error);
 void batch_worker_finish(batch_worker *worker);
 

@@ -2,9 +2,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cli/batch/depth.h"
 #include "cli/batch/images.h"
 #include "cli/batch/pages.h"
+#include "cli/batch/result/depth.h"
 #include "cli/batch/video.h"
 #include "cli/commands/commands.h"
 #include "cli/common/samples.h"

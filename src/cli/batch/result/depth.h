@@ -1,7 +1,7 @@
 /* Chooses what `apply` writes: the format of the saved frame, from --depth, the output's file
  * format and the chain's result. */
-#ifndef CLI_BATCH_DEPTH_H
-#define CLI_BATCH_DEPTH_H
+#ifndef CLI_BATCH_RESULT_DEPTH_H
+#define CLI_BATCH_RESULT_DEPTH_H
 
 #include "cli/batch/request.h"
 

@@ -1,4 +1,4 @@
-#include "cli/batch/depth.h"
+#include "cli/batch/result/depth.h"
 
 #include "cli/common/samples.h"
 

@@ -1,8 +1,8 @@
 /* Finds what a result loses at the depth that it is saved in, for a note. The frames are grey or
  * RGBA, in host memory, with no gap between rows. Each search ends as soon as its answer is known.
  */
-#ifndef CLI_BATCH_LOSSES_H
-#define CLI_BATCH_LOSSES_H
+#ifndef CLI_BATCH_RESULT_LOSSES_H
+#define CLI_BATCH_RESULT_LOSSES_H
 
 #include <filterscope/context.h>
 

@@ -1,4 +1,4 @@
-#include "cli/batch/losses.h"
+#include "cli/batch/result/losses.h"
 
 #include <filterscope/measure.h>
 
