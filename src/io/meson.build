@@ -9,7 +9,6 @@ jpeg = dependency('libjpeg', required: get_option('jpeg'))
 spng = dependency('spng', required: get_option('spng'))
 tiff = dependency('libtiff-4', required: get_option('tiff'))
 webp = dependency('libwebp', required: get_option('webp'))
-webp_demux = dependency('libwebpdemux', required: get_option('webp'))
 isal = dependency('libisal', required: get_option('isal'))
 # giflib itself installs no pkg-config file.
 gif = cc.find_library('gif', has_headers: 'gif_lib.h', required: get_option('gif'))
@@ -19,7 +18,6 @@ lcms = dependency('lcms2', required: get_option('lcms'))
 with_jpeg = jpeg.found() and cc.has_header_symbol(
   'jpeglib.h', 'JCS_ALPHA_EXTENSIONS', prefix: '#include <stdio.h>', dependencies: jpeg,
   required: get_option('jpeg'))
-with_webp = webp.found() and webp_demux.found()
 
 # The fuzz targets compile these again, with coverage.
 decoder_sources = files(
@@ -27,8 +25,11 @@ decoder_sources = files(
   'common/notes.c',
   'common/png_chain.c',
   'common/png_chunk.c',
+  'decoders/animation.c',
   'decoders/bmp.c',
-  'decoders/colour.c',
+  'decoders/colour/code_points.c',
+  'decoders/colour/colour.c',
+  'decoders/colour/light.c',
   'decoders/decoding.c',
   'decoders/exif.c',
   'decoders/finish.c',
@@ -39,6 +40,7 @@ decoder_sources = files(
   'decoders/orientation.c',
   'decoders/png/png_file.c',
   'decoders/pnm.c',
+  'decoders/psd.c',
   'decoders/radiance.c',
   'decoders/samples.c',
   'decoders/stb_formats.c',
@@ -52,7 +54,7 @@ io_sources = files(
   'encoders/encoding.c',
   'encoders/png_file.c',
   'encoders/png_filter.c',
-  'encoders/ppm.c',
+  'encoders/pnm.c',
   'encoders/table.c',
   'files/file.c',
   'files/folder.c',
@@ -70,26 +72,31 @@ endif
 if spng.found()
   decoder_sources += files('decoders/png/png_spng.c')
 endif
-if gif.found()
-  decoder_sources += files('decoders/gif/gif_giflib.c')
-endif
+decoder_sources += files(gif.found() ? 'decoders/gif/gif_giflib.c' : 'decoders/gif/gif_stb.c')
+decoder_sources += files(lcms.found() ? 'decoders/colour/icc_lcms.c' : 'decoders/colour/icc_none.c')
 io_sources += files(isal.found() ? 'encoders/png_isal.c' : 'encoders/png_stb.c')
 if tiff.found()
-  decoder_sources += files('decoders/tiff/tiff.c', 'decoders/tiff/tiff_pages.c', 'decoders/tiff/tiff_samples.c')
+  decoder_sources += files(
+    'decoders/tiff/tiff.c',
+    'decoders/tiff/tiff_layout.c',
+    'decoders/tiff/tiff_metadata.c',
+    'decoders/tiff/tiff_pages.c',
+    'decoders/tiff/tiff_samples.c',
+  )
   io_sources += files('encoders/tiff.c', 'common/tiff_stream.c')
 endif
-if with_webp
+if webp.found()
   decoder_sources += files('decoders/webp.c')
   io_sources += files('encoders/webp.c')
 endif
 
 io_arguments = []
 foreach name, found : {'JPEG': with_jpeg, 'SPNG': spng.found(), 'TIFF': tiff.found(),
-                       'WEBP': with_webp, 'LCMS': lcms.found(), 'GIF': gif.found(),
+                       'WEBP': webp.found(), 'LCMS': lcms.found(), 'GIF': gif.found(),
                        'ISAL': isal.found()}
   io_arguments += '-DIO_WITH_@0@=@1@'.format(name, found.to_int())
 endforeach
-io_needs = [filterscope_dependency, platform_dependency, maths, stb, jpeg, spng, tiff, webp, webp_demux, lcms]
+io_needs = [filterscope_dependency, platform_dependency, maths, stb, jpeg, spng, tiff, webp, lcms]
 io_needs += [gif, isal]
 
 stb_library = static_library(

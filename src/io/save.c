@@ -1,5 +1,6 @@
 #include "io/save.h"
 
+#include "io/common/pixels.h"
 #include "io/encoders/table.h"
 #include "io/files/file.h"
 #include "io/files/folder.h"
@@ -200,6 +201,12 @@ static fsc_status check_page(const save_stack *stack, const fsc_frame *frame, fs
         return fsc_fail(error, FSC_ERROR_ARGUMENT,
                         "cannot write %s: a frame of %s does not suit page %d of %d", stack->name,
                         fsc_format_name(frame->format), job->page, job->page_count);
+    }
+    if (stack->writer->grey_only && !pixels_are_all_grey(frame)) {
+        return fsc_fail(
+            error, FSC_ERROR_CONFIG,
+            "cannot write %s: %s holds no colour; add grayscale to the chain, or write ppm",
+            stack->name, stack->writer->format);
     }
     fsc_status status = check_sample(stack->name, stack->writer, sample, error);
     return status == FSC_OK ? check_frame(stack->name, stack->writer, frame, error) : status;

@@ -4,6 +4,8 @@
 
 #include <filterscope/frame.h>
 
+#include <math.h>
+
 static inline size_t pixels_sample_bytes(fsc_sample sample)
 {
     return sample == FSC_SAMPLE_U8 ? 1 : sample == FSC_SAMPLE_U16 ? 2 : 4;
@@ -25,6 +27,23 @@ static inline float pixels_get(const void *pixels, fsc_sample sample, size_t ind
     return sample == FSC_SAMPLE_U8    ? (float)((const uint8_t *)pixels)[index]
            : sample == FSC_SAMPLE_U16 ? (float)((const uint16_t *)pixels)[index]
                                       : ((const float *)pixels)[index];
+}
+
+/* Whether a grey or RGBA frame in host memory has no colour. NaN counts as equal to anything. */
+static inline bool pixels_are_all_grey(const fsc_frame *frame)
+{
+    fsc_sample sample = fsc_format_sample(frame->format);
+    for (int y = 0; y < frame->height && !pixels_are_grey(frame); y++) {
+        const uint8_t *row = (const uint8_t *)frame->pixels + (size_t)y * frame->stride;
+        for (size_t first = 0; first < 4 * (size_t)frame->width; first += 4) {
+            float red = pixels_get(row, sample, first);
+            if (islessgreater(red, pixels_get(row, sample, first + 1)) ||
+                islessgreater(red, pixels_get(row, sample, first + 2))) {
+                return false;
+            }
+        }
+    }
+    return true;
 }
 
 /* Integers are rounded and saturated, and NaN is 0. */

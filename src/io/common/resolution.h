@@ -2,6 +2,7 @@
 #ifndef IO_COMMON_RESOLUTION_H
 #define IO_COMMON_RESOLUTION_H
 
+#include <math.h>
 #include <stdbool.h>
 
 /* Zeroed if it is unknown. */
@@ -24,6 +25,23 @@ static inline image_resolution resolution_from(double x, double y, double inches
     }
     return inches > 0 ? (image_resolution){x / inches, y / inches, true}
                       : (image_resolution){x, y, false};
+}
+
+/* From whole pixels a metre, which cannot say 300 an inch exactly: 11,811 is taken to mean that. */
+static inline image_resolution resolution_from_metres(double x, double y)
+{
+    image_resolution whole =
+        resolution_from(round(x / RESOLUTION_METRE), round(y / RESOLUTION_METRE), 1);
+    bool meant = round(whole.x * RESOLUTION_METRE) == x && round(whole.y * RESOLUTION_METRE) == y;
+    return meant ? whole : resolution_from(x, y, RESOLUTION_METRE);
+}
+
+/* For a file that says it twice: the first is kept, unless only the second has a unit. */
+static inline void resolution_offer(image_resolution *kept, image_resolution offered)
+{
+    if (kept->x == 0 || (offered.absolute && !kept->absolute)) {
+        *kept = offered;
+    }
 }
 
 #endif

@@ -35,19 +35,29 @@ static void set_handlers(void)
 static toff_t stream_size(thandle_t handle)
 {
     const tiff_stream *stream = handle;
-    return stream->written ? stream->written->size : stream->size;
+    return stream->source    ? stream->source->size
+           : stream->written ? stream->written->size
+                             : stream->output_size;
+}
+
+/* libtiff reads a file that it is writing to link each directory to the one before. */
+static size_t read_part(const tiff_stream *stream, void *bytes, size_t count)
+{
+    if (stream->output) {
+        return os_output_read_at(stream->output, stream->offset, bytes, count);
+    }
+    if (stream->written) {
+        const file_source held =
+            file_source_of_bytes(stream->written->bytes, stream->written->size);
+        return file_source_read(&held, stream->offset, bytes, count);
+    }
+    return file_source_read(stream->source, stream->offset + stream->shift, bytes, count);
 }
 
 static tmsize_t stream_read(thandle_t handle, void *bytes, tmsize_t wanted)
 {
     tiff_stream *stream = handle;
-    uint64_t size = stream_size(handle);
-    uint64_t left = stream->offset < size ? size - stream->offset : 0;
-    size_t count = left < (uint64_t)wanted ? left : (size_t)wanted;
-    if (count > 0) {
-        memcpy(bytes, (stream->written ? stream->written->bytes : stream->bytes) + stream->offset,
-               count);
-    }
+    size_t count = read_part(stream, bytes, (size_t)wanted);
     stream->offset += count;
     if (count > 0 && stream->offset > stream->furthest) {
         stream->furthest = stream->offset;
@@ -56,9 +66,24 @@ static tmsize_t stream_read(thandle_t handle, void *bytes, tmsize_t wanted)
     return (tmsize_t)count;
 }
 
+static tmsize_t write_to_output(tiff_stream *stream, const void *bytes, tmsize_t count)
+{
+    if (os_output_write_at(stream->output, stream->offset, bytes, (size_t)count,
+                           &stream->output_error) != FSC_OK) {
+        return -1;
+    }
+    stream->offset += (uint64_t)count;
+    stream->output_size =
+        stream->offset > stream->output_size ? stream->offset : stream->output_size;
+    return count;
+}
+
 static tmsize_t stream_write(thandle_t handle, void *bytes, tmsize_t count)
 {
     tiff_stream *stream = handle;
+    if (stream->output) {
+        return write_to_output(stream, bytes, count);
+    }
     buffer *file = stream->written;
     size_t end = stream->offset + (size_t)count;
     size_t growth = end > file->size ? end - file->size : 0;
@@ -95,6 +120,11 @@ TIFF *tiff_stream_open(tiff_stream *stream, const char *mode)
                                 stream_close, stream_size, NULL, NULL);
     current = file ? stream : NULL;
     return file;
+}
+
+void tiff_stream_listen(tiff_stream *stream)
+{
+    current = stream;
 }
 
 void tiff_stream_close(TIFF *file)

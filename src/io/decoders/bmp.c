@@ -79,12 +79,14 @@ static void read_palette(bmp *file)
     uint32_t start = FILE_HEADER + file->header_size;
     uint32_t count = (file->data_offset - start) / entry_size;
     count = file->colours_used && file->colours_used < count ? file->colours_used : count;
+    file->job->grey = true;
     for (size_t index = 0; index < 256; index++) {
         for (size_t channel = 0; channel < 3 && index < count; channel++) {
             file->palette[index][channel] =
                 file->job->bytes[start + index * entry_size + 2 - channel];
         }
         file->palette[index][3] = 255;
+        file->job->grey &= memcmp(file->palette[index], file->palette[index] + 1, 2) == 0;
     }
 }
 
@@ -101,6 +103,7 @@ static fsc_status read_fields(bmp *file)
     if (file->compression != PLAIN && file->data_offset < FILE_HEADER + INFO_HEADER + 4 * given) {
         return decoding_corrupt(file->job, "its bit fields are missing");
     }
+    int widest = 0;
     for (size_t channel = 0; channel < 4; channel++) {
         uint32_t mask = usual[file->bits > 16][channel];
         if (file->compression == PLAIN && channel == 3 && declares_alpha(file)) {
@@ -116,9 +119,12 @@ static fsc_status read_fields(bmp *file)
             return decoding_corrupt(file->job, "a bit field has a gap");
         }
         file->maxima[channel] = mask;
-        while ((uint64_t)mask >> file->job->deep_bits) {
-            file->job->deep_bits++;
+        while ((uint64_t)mask >> widest) {
+            widest++;
         }
+    }
+    if (widest > 8) {
+        notes_add(&file->job->result->notes, "%d-bit samples were rounded to 8 bits", widest);
     }
     return FSC_OK;
 }
@@ -194,7 +200,7 @@ static fsc_status read_runs(const bmp *file)
 {
     const uint8_t *next = file->job->bytes + file->data_offset;
     const uint8_t *end = file->job->bytes + file->job->size;
-    decoding_clear(file->job, NULL);
+    decoding_clear(file->job);
     for (position at = {0, 0}; at.y < file->height;) {
         if (end - next < 2) {
             return decoding_truncated(file->job);
@@ -248,6 +254,8 @@ fsc_status bmp_decode(decoding *job)
         return status;
     }
     job->end = bytes_little32(job->bytes + 2);
+    job->result->resolution =
+        resolution_from_metres((int32_t)header_field(&file, 24), (int32_t)header_field(&file, 28));
     if (file.bits <= 8) {
         read_palette(&file);
     } else {

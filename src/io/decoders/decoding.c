@@ -1,16 +1,21 @@
 #include "io/decoders/decoding.h"
 
-#include <math.h>
 #include <string.h>
 
-fsc_status decoding_start_as(decoding *job, int64_t width, int64_t height, fsc_format format)
+fsc_status decoding_check_size(const decoding *job, int64_t width, int64_t height)
 {
     fsc_status status = fsc_frame_check_size(width, height, job->error);
     if (status != FSC_OK) {
         return status == FSC_ERROR_LIMIT ? status : decoding_corrupt(job, "it has no pixels");
     }
-    if (job->size_only) {
-        return FSC_ERROR_CANCELLED;
+    return job->size_only ? FSC_ERROR_CANCELLED : FSC_OK;
+}
+
+fsc_status decoding_start_as(decoding *job, int64_t width, int64_t height, fsc_format format)
+{
+    fsc_status status = decoding_check_size(job, width, height);
+    if (status != FSC_OK) {
+        return status;
     }
     fsc_frame *frame = &job->result->frame;
     job->result->borrowed = job->options.provide_frame != NULL;
@@ -47,22 +52,10 @@ uint8_t *decoding_row(const decoding *job, int y)
     return (uint8_t *)job->result->frame.pixels + (size_t)y * job->result->frame.stride;
 }
 
-void decoding_clear(const decoding *job, const uint8_t *colour)
+void decoding_clear(const decoding *job)
 {
     const fsc_frame *frame = &job->result->frame;
-    uint32_t pixel = 0;
-    if (colour) {
-        memcpy(&pixel, colour, sizeof pixel);
-    }
-    for (size_t index = 0; index < (size_t)frame->width * (size_t)frame->height; index++) {
-        ((uint32_t *)frame->pixels)[index] = pixel;
-    }
-}
-
-uint8_t decoding_encode_light(double light)
-{
-    return decoding_round_real(light <= 0.0031308 ? 12.92 * light
-                                                  : 1.055 * pow(light, 1 / 2.4) - 0.055);
+    memset(frame->pixels, 0, frame->stride * (size_t)frame->height);
 }
 
 fsc_status decoding_from_copy(decoding *job, const buffer *copy, fsc_status (*decode)(decoding *))

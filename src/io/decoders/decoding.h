@@ -21,7 +21,7 @@ typedef struct decoding {
     void *state;
     image *result; /* the decoder sets its `units` and `resolution`, and adds to its `notes` */
     fsc_error *error;
-    bool size_only; /* decoding_start checks the size, then fails with FSC_ERROR_CANCELLED */
+    bool size_only; /* a size that passes the check fails with FSC_ERROR_CANCELLED */
 
     /* The decoder reports these, and finish_picture acts on them at any depth. */
     int orientation;    /* EXIF's 1 to 8; anything else is upright */
@@ -29,15 +29,15 @@ typedef struct decoding {
     code_points space;  /* used if there is no profile */
     bool cmyk;          /* the pixels hold amounts of four inks, not yet RGBA */
     bool premultiplied; /* colour is multiplied by alpha */
-    bool grey;          /* an RGBA frame holds only greys, so it is narrowed if it is opaque */
+    bool grey;          /* an RGBA frame becomes grey if it turns out opaque and colourless */
     bool opaque;        /* known without looking at the pixels */
     bool more_frames;   /* it has further pictures that cannot be read as pages */
     size_t end;         /* where the picture ends and another file may follow; 0 if unknown */
-    int deep_bits;      /* bits a sample, if more than 8 were rounded away */
-    bool floating;      /* the samples were floating point */
 } decoding;
 
-/* Refuses a size past the limits, or allocates the result's frame, with undefined pixels. The
+/* Refuses a size past the limits, or one with no pixels. */
+fsc_status decoding_check_size(const decoding *job, int64_t width, int64_t height);
+/* Does that, and allocates the result's frame, with undefined pixels. The
  * format is grey or RGBA. samples.h chooses one for a type of number, and fills the frame. */
 fsc_status decoding_start_as(decoding *job, int64_t width, int64_t height, fsc_format format);
 /* The same for RGBA8. */
@@ -47,9 +47,8 @@ uint8_t *decoding_row(const decoding *job, int y);
 void decoding_replace_frame(const decoding *job, fsc_frame frame);
 /* Reads a part of the file, or fails as decoding_truncated does. */
 fsc_status decoding_read(const decoding *job, uint64_t offset, void *bytes, size_t count);
-/* Gives every RGBA8 pixel the four bytes of `colour`, or makes it transparent black if that is
- * NULL. */
-void decoding_clear(const decoding *job, const uint8_t *colour);
+/* Makes every pixel transparent black. */
+void decoding_clear(const decoding *job);
 
 /* Runs `decode` on a repaired copy in place of the file. */
 fsc_status decoding_from_copy(decoding *job, const buffer *copy, fsc_status (*decode)(decoding *));
@@ -69,15 +68,6 @@ static inline uint8_t decoding_round(uint32_t sample, uint32_t maximum)
     return (uint8_t)(((uint64_t)sample * 255 + maximum / 2) / maximum);
 }
 
-/* Scales a sample from 0..1 to 0..255, and rounds it. Others are clipped, and NaN is 0. */
-static inline uint8_t decoding_round_real(double sample)
-{
-    return sample >= 1 ? 255 : sample > 0 ? (uint8_t)(((int)(sample * 510) + 1) / 2) : 0;
-}
-
-/* The same for linear light, which is first encoded as sRGB. */
-uint8_t decoding_encode_light(double light);
-
 /* The decoders. Each `recognises` looks only at the start of the file. */
 bool bmp_recognises(const uint8_t *bytes, size_t size);
 bool jpeg_file_recognises(const uint8_t *bytes, size_t size);
@@ -96,6 +86,11 @@ fsc_status radiance_decode(decoding *job);
 fsc_status tga_decode(decoding *job);
 fsc_status tiff_decode(decoding *job);
 fsc_status webp_decode(decoding *job);
+
+fsc_status gif_open(decoding *job);
+fsc_status tiff_open(decoding *job);
+fsc_status webp_open(decoding *job);
+void tiff_close(void *state);
 
 /* The pixels of a JPEG or PNG whose structure has been checked, through this build's library. */
 fsc_status jpeg_file_decode_pixels(decoding *job);

@@ -1,7 +1,7 @@
 #include "io/decoders/finish.h"
 
 #include "io/common/pixels.h"
-#include "io/decoders/colour.h"
+#include "io/decoders/colour/colour.h"
 #include "io/decoders/orientation.h"
 
 #include <math.h>
@@ -65,7 +65,7 @@ fsc_status finish_picture(decoding *job)
         return status;
     }
     frame->opaque = job->opaque || job->cmyk || fsc_frame_scan_opaque(frame);
-    if (job->grey && frame->opaque && !pixels_are_grey(frame)) {
+    if (job->grey && frame->opaque && !pixels_are_grey(frame) && pixels_are_all_grey(frame)) {
         narrow_to_grey(frame);
     }
     bool turned = !job->options.as_stored && job->orientation >= 2 && job->orientation <= 8;

@@ -1,6 +1,8 @@
 /* Netpbm's formats: PBM, PGM and PPM as text or bytes (P1 to P6), PAM (P7) and PFM (Pf, PF). */
 #include "io/common/bytes.h"
-#include "io/decoders/decoding.h"
+#include "io/decoders/samples.h"
+
+#include <stdlib.h>
 
 typedef struct pnm {
     decoding *job;
@@ -10,6 +12,7 @@ typedef struct pnm {
     uint32_t height;
     uint32_t channels;
     uint32_t maximum;
+    bool floating;
     bool little_endian; /* of floats */
 } pnm;
 
@@ -108,7 +111,7 @@ static fsc_status read_plain_header(pnm *file)
         return read_number(file, &file->maximum);
     }
     file->maximum = 1;
-    if (file->job->floating) {
+    if (file->floating) {
         skip_blanks(file);
         file->little_endian = peek(file) == '-';
         while (peek(file) >= 0 && !is_space(peek(file))) {
@@ -120,7 +123,7 @@ static fsc_status read_plain_header(pnm *file)
 
 static uint64_t row_bytes(const pnm *file)
 {
-    unsigned sample = file->job->floating ? 4 : file->maximum > UINT8_MAX ? 2 : 1;
+    unsigned sample = file->floating ? 4 : file->maximum > UINT8_MAX ? 2 : 1;
     return file->kind == '4' ? (file->width + 7) / 8
                              : (uint64_t)file->width * file->channels * sample;
 }
@@ -164,30 +167,22 @@ static uint32_t binary_sample(const pnm *file, const uint8_t *row, size_t index)
     return file->maximum > UINT8_MAX ? bytes_big16(row + 2 * index) : row[index];
 }
 
-static uint8_t float_sample(const pnm *file, const uint8_t *bytes)
+static number_type stored_type(const pnm *file)
 {
-    uint32_t bits = file->little_endian ? bytes_little32(bytes) : bytes_big32(bytes);
-    float value;
-    memcpy(&value, &bits, sizeof value);
-    return decoding_round_real(value);
+    if (file->floating) {
+        return (number_type){NUMBER_FLOAT, 4,
+                             .swapped =
+                                 file->little_endian ? NUMBER_LITTLE_ENDIAN : NUMBER_BIG_ENDIAN};
+    }
+    return file->maximum > UINT8_MAX ? (number_type){NUMBER_UNSIGNED, 2, .white = file->maximum}
+                                     : (number_type){NUMBER_UNSIGNED, .bytes = 1};
 }
 
-/* Leaves the row's samples, as bytes, side by side. */
-static fsc_status read_row(pnm *file, uint8_t *samples)
+/* Checks each sample of a row of integers, and scales those of a byte or less to 255. */
+static fsc_status unpack_row(pnm *file, const uint8_t *row, void *samples)
 {
-    const uint8_t *row = file->job->bytes + file->offset;
-    size_t count = (size_t)file->width * file->channels;
     bool text = file->kind <= '3';
-    file->offset += text ? 0 : row_bytes(file);
-    if (!text && file->maximum == UINT8_MAX) {
-        memcpy(samples, row, count);
-        return FSC_OK;
-    }
-    for (size_t index = 0; index < count; index++) {
-        if (file->job->floating) {
-            samples[index] = float_sample(file, row + 4 * index);
-            continue;
-        }
+    for (size_t index = 0; index < (size_t)file->width * file->channels; index++) {
         uint32_t sample = text ? 0 : binary_sample(file, row, index);
         fsc_status status = text ? read_text_sample(file, &sample) : FSC_OK;
         if (status != FSC_OK) {
@@ -196,21 +191,34 @@ static fsc_status read_row(pnm *file, uint8_t *samples)
         if (sample > file->maximum) {
             return decoding_corrupt(file->job, "a sample is larger than the header's maximum");
         }
-        samples[index] = decoding_round(sample, file->maximum);
+        if (file->maximum > UINT8_MAX) {
+            ((uint16_t *)samples)[index] = (uint16_t)sample;
+        } else {
+            ((uint8_t *)samples)[index] = decoding_round(sample, file->maximum);
+        }
     }
     return FSC_OK;
 }
 
-/* Works from right to left, so that no sample is overwritten before it is read. */
-static void spread_to_rgba(uint8_t *row, size_t width, size_t channels)
+static fsc_status read_rows(pnm *file)
 {
-    size_t step = channels >= 3;
-    for (size_t x = width; x-- > 0;) {
-        const uint8_t *from = row + x * channels;
-        uint8_t pixel[4] = {from[0], from[step], from[2 * step],
-                            channels % 2 ? 255 : from[channels - 1]};
-        memcpy(row + 4 * x, pixel, sizeof pixel);
+    void *unpacked = malloc((size_t)file->width * file->channels * sizeof(uint16_t));
+    fsc_status status = unpacked ? FSC_OK : decoding_out_of_memory(file->job);
+    bool text = file->kind <= '3';
+    for (uint32_t y = 0; status == FSC_OK && y < file->height; y++) {
+        const uint8_t *row = file->job->bytes + file->offset;
+        file->offset += text ? 0 : row_bytes(file);
+        if (!file->floating && (text || file->maximum != UINT8_MAX)) {
+            status = unpack_row(file, row, unpacked);
+            row = unpacked;
+        }
+        if (status == FSC_OK) {
+            samples_store_row(file->job, (int)(file->floating ? file->height - 1 - y : y),
+                              (int)file->channels, stored_type(file), row);
+        }
     }
+    free(unpacked);
+    return status;
 }
 
 static fsc_status check_header(pnm *file)
@@ -221,28 +229,21 @@ static fsc_status check_header(pnm *file)
     if (file->channels < 1 || file->channels > 4 || (file->job->cmyk && file->channels != 4)) {
         return decoding_unsupported(file->job, "with this number of channels,");
     }
-    while (file->maximum >> file->job->deep_bits) {
-        file->job->deep_bits++;
-    }
-    fsc_status status = decoding_start(file->job, file->width, file->height);
+    fsc_status status =
+        samples_start(file->job, file->width, file->height, (int)file->channels, stored_type(file));
     return status == FSC_OK && file->kind > '3' ? find_binary_samples(file) : status;
 }
 
 fsc_status pnm_decode(decoding *job)
 {
     pnm file = {.job = job, .offset = 2, .kind = job->bytes[1]};
-    job->floating = file.kind == 'f' || file.kind == 'F';
+    file.floating = file.kind == 'f' || file.kind == 'F';
     fsc_status status = file.kind == '7' ? read_pam_header(&file) : read_plain_header(&file);
     status = status == FSC_OK ? check_header(&file) : status;
-    for (uint32_t y = 0; status == FSC_OK && y < file.height; y++) {
-        uint8_t *row = decoding_row(job, (int)(job->floating ? file.height - 1 - y : y));
-        status = read_row(&file, row);
-        spread_to_rgba(row, status == FSC_OK ? file.width : 0, file.channels);
-    }
+    status = status == FSC_OK ? read_rows(&file) : status;
     if (status == FSC_OK) {
         skip_blanks(&file);
         job->end = file.offset;
-        job->opaque = file.channels % 2 == 1;
     }
     return status;
 }

@@ -1,6 +1,6 @@
-/* Radiance RGBE. It holds linear light, which is clipped at 1 and encoded as sRGB. */
+/* Radiance RGBE. It holds linear light, which is encoded as sRGB unless it is wanted as stored. */
 #include "io/common/bytes.h"
-#include "io/decoders/decoding.h"
+#include "io/decoders/colour/code_points.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -68,7 +68,7 @@ static fsc_status read_header(radiance *file)
     for (int index = 0; read && index < 8; index++) {
         if (memcmp(order, orders[index], sizeof order) == 0) {
             file->job->orientation = index + 1;
-            return decoding_start(file->job, columns, rows);
+            return decoding_start_as(file->job, columns, rows, FSC_FORMAT_RGBA32F);
         }
     }
     return decoding_corrupt(file->job, "its size line is wrong");
@@ -142,27 +142,28 @@ static fsc_status read_row(radiance *file, uint8_t *row, size_t width)
     return status;
 }
 
-static uint8_t encode_light(int mantissa, int exponent)
+/* Works from right to left, as the floats take the place of the bytes. */
+static void expand_row(uint8_t *row, size_t width)
 {
-    return decoding_encode_light(exponent ? ldexp(mantissa, exponent - 136) : 0);
+    for (size_t x = width; x-- > 0;) {
+        const uint8_t *packed = row + 4 * x;
+        float scale = packed[3] ? ldexpf(1, packed[3] - 136) : 0;
+        float pixel[4] = {(float)packed[0] * scale, (float)packed[1] * scale,
+                          (float)packed[2] * scale, 1};
+        memcpy(row + sizeof pixel * x, pixel, sizeof pixel);
+    }
 }
 
 fsc_status radiance_decode(decoding *job)
 {
     radiance file = {job, job->bytes, job->bytes + job->size};
     const fsc_frame *frame = &job->result->frame;
-    job->floating = true;
     job->opaque = true;
+    code_points_declare_light(job);
     fsc_status status = read_header(&file);
     for (int y = 0; status == FSC_OK && y < frame->height; y++) {
-        uint8_t *pixel = decoding_row(job, y);
-        status = read_row(&file, pixel, (size_t)frame->width);
-        for (int x = 0; status == FSC_OK && x < frame->width; x++, pixel += 4) {
-            for (int channel = 0; channel < 3; channel++) {
-                pixel[channel] = encode_light(pixel[channel], pixel[3]);
-            }
-            pixel[3] = 255;
-        }
+        status = read_row(&file, decoding_row(job, y), (size_t)frame->width);
+        expand_row(decoding_row(job, y), status == FSC_OK ? (size_t)frame->width : 0);
     }
     job->end = (size_t)(file.next - job->bytes);
     return status;

@@ -102,6 +102,12 @@ static inline float load_float(const uint8_t *bytes, number_type type)
 static void convert(number_type type, const uint8_t *numbers, size_t step, size_t count,
                     void *samples, size_t spacing)
 {
+    bool as_it_is = !type.swapped && (sample_for(type) != FSC_SAMPLE_F32 ||
+                                      (type.kind == NUMBER_FLOAT && type.bytes == 4));
+    if (as_it_is && spacing == 1 && step == (size_t)type.bytes) {
+        memcpy(samples, numbers, count * step);
+        return;
+    }
     switch (sample_for(type)) {
     case FSC_SAMPLE_U8:
         for (size_t index = 0; index < count; index++) {
@@ -144,7 +150,7 @@ void samples_store_channel(const decoding *job, sample_run run, number_type type
         convert(type, numbers, step, count, pixels, 1);
         return;
     }
-    bool is_alpha = run.channels % 2 == 0 && run.channel == run.channels - 1;
+    bool is_alpha = !job->cmyk && run.channels % 2 == 0 && run.channel == run.channels - 1;
     size_t first = is_alpha ? 3 : (size_t)run.channel;
     size_t last = run.channels == 2 && !is_alpha ? 2 : first;
     for (size_t channel = first; channel <= last; channel++) {
@@ -159,10 +165,23 @@ void samples_store_channel(const decoding *job, sample_run run, number_type type
     }
 }
 
+/* RGB bytes are common enough to have a loop of their own. */
+static void add_alpha(const uint8_t *restrict colours, size_t count, uint8_t *restrict pixels)
+{
+    for (size_t x = 0; x < count; x++) {
+        memcpy(pixels + 4 * x, colours + 3 * x, 3);
+        pixels[4 * x + 3] = UINT8_MAX;
+    }
+}
+
 void samples_store_row(const decoding *job, int y, int channels, number_type type,
                        const uint8_t *numbers)
 {
     size_t size = (size_t)type.bytes;
+    if (channels == 3 && sample_for(type) == FSC_SAMPLE_U8) {
+        add_alpha(numbers, (size_t)job->result->frame.width, decoding_row(job, y));
+        return;
+    }
     for (int channel = 0; channel < channels; channel++) {
         sample_run run = {0, y, job->result->frame.width, channel, channels};
         samples_store_channel(job, run, type, numbers + (size_t)channel * size,

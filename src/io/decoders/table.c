@@ -2,6 +2,7 @@
 
 #include "io/common/bytes.h"
 #include "io/common/png_chain.h"
+#include "io/decoders/animation.h"
 #include "io/decoders/unsupported_formats.h"
 
 static bool tiff_recognises(const uint8_t *bytes, size_t size)
@@ -35,19 +36,21 @@ static bool webp_recognises(const uint8_t *bytes, size_t size)
 #endif
 
 #if IO_WITH_GIF
-#define GIF_LIBRARY .library = "giflib"
+#define GIF_LIBRARY .reads_in_parts = true, .library = "giflib"
 #else
 #define GIF_LIBRARY .library = "stb_image", .missing = "giflib"
 #endif
 
 #if IO_WITH_WEBP
-#define WEBP_DECODER .decode = webp_decode, .library = "libwebp"
+#define WEBP_DECODER                                                                               \
+    webp_open, animation_close, webp_decode, .reads_in_parts = true, .library = "libwebp"
 #else
 #define WEBP_DECODER .missing = "libwebp"
 #endif
 
 #if IO_WITH_TIFF
-#define TIFF_DECODER .decode = tiff_decode, .library = "libtiff"
+#define TIFF_DECODER                                                                               \
+    tiff_open, tiff_close, tiff_decode, .reads_in_parts = true, .library = "libtiff"
 #else
 #define TIFF_DECODER .missing = "libtiff"
 #endif
@@ -59,7 +62,7 @@ static const decoder decoders[] = {
     {"TIFF", " tif tiff ", tiff_recognises, TIFF_DECODER},
     {"PNM", " ppm pgm pbm pnm pam pfm ", pnm_recognises, .decode = pnm_decode, BUILT_IN},
     {"BMP", " bmp dib ", bmp_recognises, .decode = bmp_decode, BUILT_IN},
-    {"GIF", " gif ", gif_recognises, .decode = gif_decode, GIF_LIBRARY},
+    {"GIF", " gif ", gif_recognises, gif_open, animation_close, gif_decode, GIF_LIBRARY},
     {"Radiance HDR", " hdr ", radiance_recognises, .decode = radiance_decode, BUILT_IN},
     {"PSD", " psd ", psd_recognises, .decode = psd_decode, .library = "stb_image"},
     /* Last, as it has no signature. */
@@ -81,7 +84,7 @@ fsc_status decoder_choose(const char *name, const file_source *source, const dec
         return fsc_fail(error, FSC_ERROR_IO, "the file is empty");
     }
     /* First, since most camera raw files would pass for TIFF and give their thumbnail. */
-    const char *unsupported = unsupported_format_name(name, bytes, size);
+    const char *unsupported = unsupported_format_name(name, source);
     if (unsupported) {
         return unsupported_format_refuse(unsupported, error);
     }

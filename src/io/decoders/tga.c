@@ -143,5 +143,6 @@ fsc_status tga_decode(decoding *job)
         return decoding_truncated(job);
     }
     file.palette = job->bytes + palette_offset;
+    job->grey = file.kind == GREY;
     return read_pixels(job, &file, offset);
 }

@@ -90,7 +90,7 @@ static const char *camera_format(const char *name, const exif *tags)
     if (exif_has(tags, tags->first_directory, EXIF_DNG_VERSION)) {
         return cameras[0].format;
     }
-    if (BYTES_MATCH(tags->bytes, tags->size, 8, "CR\x02")) {
+    if (BYTES_MATCH(tags->source->bytes, tags->source->held, 8, "CR\x02")) {
         return cameras[1].format;
     }
     bool raw = holds_sensor_data(tags, tags->first_directory);
@@ -108,8 +108,10 @@ static const char *camera_format(const char *name, const exif *tags)
     return raw ? "camera raw" : NULL;
 }
 
-const char *unsupported_format_name(const char *name, const uint8_t *bytes, size_t size)
+const char *unsupported_format_name(const char *name, const file_source *source)
 {
+    const uint8_t *bytes = source->bytes;
+    size_t size = source->held;
     for (size_t index = 0; index < sizeof signatures / sizeof *signatures; index++) {
         if (bytes_match(bytes, size, signatures[index].offset, signatures[index].text,
                         signatures[index].length)) {
@@ -123,7 +125,7 @@ const char *unsupported_format_name(const char *name, const uint8_t *bytes, size
         return "SVG";
     }
     exif tags;
-    bool tiff = exif_open(bytes, size, &tags);
+    bool tiff = exif_open(source, &tags);
     bool big_tiff = BYTES_MATCH(bytes, size, 0, "II+\0") || BYTES_MATCH(bytes, size, 0, "MM\0+");
     if (unsupported_format_is_dicom(bytes, size) && !(IO_WITH_TIFF && (tiff || big_tiff))) {
         return "DICOM";

@@ -2,11 +2,11 @@
 #ifndef IO_DECODERS_UNSUPPORTED_FORMATS_H
 #define IO_DECODERS_UNSUPPORTED_FORMATS_H
 
-#include <filterscope/error.h>
+#include "io/files/source.h"
 
 /* Such as "HEIC" or "Nikon NEF camera raw", or NULL. The file's name only tells apart the camera
  * raw formats that are TIFF inside. */
-const char *unsupported_format_name(const char *name, const uint8_t *bytes, size_t size);
+const char *unsupported_format_name(const char *name, const file_source *source);
 
 /* Fails with a sentence that names `format` and says what to do. */
 fsc_status unsupported_format_refuse(const char *format, fsc_error *error);

@@ -53,7 +53,8 @@ static void copy_channels(const encoding *job, const uint8_t *row, size_t channe
 
 int encoding_channels(const encoding *job)
 {
-    if (pixels_are_grey(job->frame) && job->options.depth != SAVE_DEPTH_RELEASED) {
+    save_depth depth = job->options.depth;
+    if (depth == SAVE_DEPTH_BILEVEL || (depth == SAVE_DEPTH_FRAME && pixels_are_grey(job->frame))) {
         return 1;
     }
     return job->frame->opaque ? 3 : 4;
@@ -78,6 +79,55 @@ void encoding_pack_row(const encoding *job, int y, int channels, uint8_t *packed
     } else {
         copy_channels(job, row, (size_t)channels, packed);
     }
+}
+
+void encoding_pack_big_endian(const encoding *job, int y, int channels, uint8_t *packed)
+{
+    encoding_pack_row(job, y, channels, packed);
+    bool deep = fsc_format_sample(job->frame->format) == FSC_SAMPLE_U16;
+    for (size_t offset = 0, end = deep ? encoding_row_bytes(job, channels) : 0; offset < end;
+         offset += 2) {
+        uint16_t sample;
+        memcpy(&sample, packed + offset, sizeof sample);
+        packed[offset] = (uint8_t)(sample >> 8);
+        packed[offset + 1] = (uint8_t)sample;
+    }
+}
+
+size_t encoding_bit_row_bytes(const encoding *job)
+{
+    return ((size_t)job->frame->width + 7) / 8;
+}
+
+void encoding_pack_bits(const encoding *job, int y, bool white_is_one, uint8_t *packed)
+{
+    const uint8_t *row = encoding_row(job, y);
+    size_t step = fsc_format_pixel_bytes(job->frame->format);
+    bool has_alpha = !job->frame->opaque;
+    memset(packed, 0, encoding_bit_row_bytes(job));
+    for (size_t x = 0; x < (size_t)job->frame->width; x++, row += step) {
+        int darkness = (255 - row[0]) * (has_alpha ? row[3] : 255);
+        bool white = 2 * darkness < 255 * 255;
+        packed[x / 8] |= (uint8_t)((white == white_is_one) << (7 - x % 8));
+    }
+}
+
+image_resolution encoding_whole_resolution(const encoding *job, double inches, double most)
+{
+    const image_resolution given = job->options.resolution;
+    if (given.x <= 0 || given.y <= 0) {
+        return (image_resolution){0};
+    }
+    double x = round(given.x * inches);
+    double y = round(given.y * inches);
+    if (given.absolute && fmin(x, y) >= 1 && fmax(x, y) <= most) {
+        return (image_resolution){x, y, true};
+    }
+    bool whole =
+        given.x == round(given.x) && given.y == round(given.y) && fmax(given.x, given.y) <= most;
+    double scale = whole ? 1 : 10000 / fmax(given.x, given.y);
+    return (image_resolution){fmax(round(given.x * scale), 1), fmax(round(given.y * scale), 1),
+                              false};
 }
 
 static fsc_status write_out(encoding *job, const buffer *part)

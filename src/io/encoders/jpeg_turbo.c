@@ -27,11 +27,28 @@ static void keep_rest(j_compress_ptr codec)
     ((buffer *)codec->client_data)->size += OUTPUT_STEP - codec->dest->free_in_buffer;
 }
 
+/* Whether libjpeg can take the frame's rows as they are. */
+static bool is_direct(const encoding *job)
+{
+    return job->frame->format == FSC_FORMAT_GREY8 ? encoding_channels(job) == 1
+                                                  : job->frame->opaque;
+}
+
+static void set_resolution(const encoding *job, j_compress_ptr codec)
+{
+    const image_resolution whole = encoding_whole_resolution(job, 1, UINT16_MAX);
+    if (whole.x > 0) {
+        codec->density_unit = whole.absolute;
+        codec->X_density = (UINT16)whole.x;
+        codec->Y_density = (UINT16)whole.y;
+    }
+}
+
 static void write_rows(const encoding *job, j_compress_ptr codec, uint8_t *packed)
 {
     for (int y = 0; y < job->frame->height; y++) {
         JSAMPROW row = (JSAMPROW)encoding_row(job, y);
-        if (!job->frame->opaque) {
+        if (!is_direct(job)) {
             encoding_pack_row(job, y, 3, packed);
             row = packed;
         }
@@ -50,9 +67,11 @@ static fsc_status run(const encoding *job, j_compress_ptr codec, struct jpeg_des
     codec->dest = sink;
     codec->image_width = (JDIMENSION)job->frame->width;
     codec->image_height = (JDIMENSION)job->frame->height;
-    codec->input_components = job->frame->opaque ? 4 : 3;
-    codec->in_color_space = job->frame->opaque ? JCS_EXT_RGBX : JCS_RGB;
+    bool grey = encoding_channels(job) == 1;
+    codec->input_components = grey ? 1 : is_direct(job) ? 4 : 3;
+    codec->in_color_space = grey ? JCS_GRAYSCALE : is_direct(job) ? JCS_EXT_RGBX : JCS_RGB;
     jpeg_set_defaults(codec);
+    set_resolution(job, codec);
     jpeg_set_quality(codec, job->options.quality ? job->options.quality : SAVE_JPEG_QUALITY, TRUE);
     jpeg_start_compress(codec, TRUE);
     write_rows(job, codec, packed);

@@ -2,17 +2,32 @@
 #include "io/common/bytes.h"
 #include "io/common/png_chain.h"
 #include "io/common/png_chunk.h"
-#include "io/encoders/encoding.h"
+#include "io/encoders/png_filter.h"
 
-enum { RGB = 2, RGBA = 6 };
+enum { GREY = 0, RGB = 2, RGBA = 6 };
 
 static void write_header(const encoding *job)
 {
-    uint8_t header[13] = {[8] = 8, [9] = job->frame->opaque ? RGB : RGBA};
+    int channels = encoding_channels(job);
+    uint8_t header[13] = {[8] = (uint8_t)png_sample_bits(job),
+                          [9] = channels == 1   ? GREY
+                                : channels == 3 ? RGB
+                                                : RGBA};
     bytes_put_big32(header, (uint32_t)job->frame->width);
     bytes_put_big32(header + 4, (uint32_t)job->frame->height);
     buffer_append(job->file, PNG_SIGNATURE, PNG_SIGNATURE_BYTES);
     png_chunk_write(job->file, "IHDR", header, sizeof header);
+}
+
+static void write_resolution(const encoding *job)
+{
+    const image_resolution whole = encoding_whole_resolution(job, RESOLUTION_METRE, INT32_MAX);
+    uint8_t data[9] = {[8] = whole.absolute};
+    bytes_put_big32(data, (uint32_t)whole.x);
+    bytes_put_big32(data + 4, (uint32_t)whole.y);
+    if (whole.x > 0) {
+        png_chunk_write(job->file, "pHYs", data, sizeof data);
+    }
 }
 
 /* tEXt, which more programs show, is Latin-1; so anything but ASCII goes in iTXt. */
@@ -31,6 +46,7 @@ static void write_chain(buffer *file, const char *json)
 fsc_status png_file_encode(encoding *job)
 {
     write_header(job);
+    write_resolution(job);
     if (job->options.chain_json) {
         write_chain(job->file, job->options.chain_json);
     }

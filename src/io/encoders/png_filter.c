@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 /* Rows are kept after a margin of zeros, which stands for the pixel left of the first. */
-enum { MARGIN = 4, PAETH = 4 };
+enum { MARGIN = 8, UNFILTERED = 0, PAETH = 4 };
 
 static int16_t magnitude(int16_t value)
 {
@@ -28,19 +28,35 @@ VECTORISED static void filter_row(const uint8_t *restrict row, const uint8_t *re
     }
 }
 
-static int count_channels(const encoding *job)
+int png_sample_bits(const encoding *job)
 {
-    return job->frame->opaque ? 3 : 4;
+    if (job->options.depth == SAVE_DEPTH_BILEVEL) {
+        return 1;
+    }
+    return fsc_format_sample(job->frame->format) == FSC_SAMPLE_U16 ? 16 : 8;
 }
 
 size_t png_filtered_row_bytes(const encoding *job)
 {
-    return 1 + (size_t)job->frame->width * (size_t)count_channels(job);
+    return 1 + (png_sample_bits(job) == 1 ? encoding_bit_row_bytes(job)
+                                          : encoding_row_bytes(job, encoding_channels(job)));
+}
+
+static void pack_bilevel_rows(const encoding *job, int top, int bottom, uint8_t *filtered)
+{
+    for (int y = top; y < bottom; y++, filtered += png_filtered_row_bytes(job)) {
+        filtered[0] = UNFILTERED;
+        encoding_pack_bits(job, y, true, filtered + 1);
+    }
 }
 
 bool png_filter_rows(const encoding *job, int top, int bottom, uint8_t *filtered)
 {
-    int channels = count_channels(job);
+    if (png_sample_bits(job) == 1) {
+        pack_bilevel_rows(job, top, bottom, filtered);
+        return true;
+    }
+    int channels = encoding_channels(job);
     size_t size = png_filtered_row_bytes(job) - 1;
     uint8_t *scratch = calloc(2, MARGIN + size);
     if (!scratch) {
@@ -48,12 +64,13 @@ bool png_filter_rows(const encoding *job, int top, int bottom, uint8_t *filtered
     }
     uint8_t *rows[] = {scratch + MARGIN, scratch + MARGIN + size + MARGIN}; /* even and odd */
     if (top > 0) {
-        encoding_pack_row(job, top - 1, channels, rows[1 - top % 2]);
+        encoding_pack_big_endian(job, top - 1, channels, rows[1 - top % 2]);
     }
     for (int y = top; y < bottom; y++, filtered += size) {
-        encoding_pack_row(job, y, channels, rows[y % 2]);
+        encoding_pack_big_endian(job, y, channels, rows[y % 2]);
         *filtered++ = PAETH;
-        filter_row(rows[y % 2], rows[1 - y % 2], (ptrdiff_t)size, channels, filtered);
+        filter_row(rows[y % 2], rows[1 - y % 2], (ptrdiff_t)size,
+                   channels * png_sample_bits(job) / 8, filtered);
     }
     free(scratch);
     return true;

@@ -13,9 +13,9 @@
 #include <stdlib.h>
 
 enum { BAND_BYTES = 1 << 18, STRIP_BANDS = 16, TRIAL_BYTES = 1 << 15, MOST_THREADS = 8 };
-enum { SHORT_START = 16 };
+enum { SHORT_START = 16, MOST_ROW_BYTES = FSC_MAX_SIDE * 8 + 1 };
 
-_Static_assert(BAND_BYTES >= FSC_MAX_SIDE * 4 + 1, "a band holds at least one row");
+_Static_assert((int)MOST_ROW_BYTES >= (int)BAND_BYTES, "the room for a row also holds a band");
 
 typedef struct setting {
     uint32_t level;
@@ -36,7 +36,7 @@ typedef struct strip {
     os_thread thread;
     bool on_thread;
     struct isal_zstream codec;
-    uint8_t filtered[BAND_BYTES];
+    uint8_t filtered[MOST_ROW_BYTES];
     uint8_t scratch[ISAL_DEF_LVL2_DEFAULT];
 } strip;
 
@@ -47,7 +47,8 @@ static int smaller(int first, int second)
 
 static int band_rows(const encoding *job)
 {
-    return (int)(BAND_BYTES / png_filtered_row_bytes(job));
+    size_t size = png_filtered_row_bytes(job);
+    return size < BAND_BYTES ? (int)(BAND_BYTES / size) : 1;
 }
 
 /* Compresses the next `size` bytes. False if they did not all fit in the output. */

@@ -23,10 +23,12 @@
 #endif
 
 #if IO_WITH_TIFF
-#define TIFF_ENCODER tiff_encode
+#define TIFF_ENCODER tiff_encode, tiff_encode_close
 #else
 #define TIFF_ENCODER NULL
 #endif
+
+enum { HOLDS_INTEGERS = HOLDS_BILEVEL | HOLDS_U8 | HOLDS_U16 };
 
 static const encoder encoders[] = {
     {"PNG",
@@ -34,7 +36,7 @@ static const encoder encoders[] = {
      png_file_encode,
      .library = PNG_LIBRARY,
      .missing = PNG_MISSING,
-     .holds = HOLDS_U8 | HOLDS_ALPHA},
+     .holds = HOLDS_INTEGERS | HOLDS_ALPHA},
     {"JPEG",
      {"jpg", "jpeg", "jpe", "jfif"},
      jpeg_file_encode,
@@ -49,8 +51,24 @@ static const encoder encoders[] = {
      .holds = HOLDS_U8 | HOLDS_ALPHA,
      .takes_quality = true,
      .most_side = 16383},
-    {"TIFF", {"tif", "tiff"}, TIFF_ENCODER, .library = "libtiff", .holds = HOLDS_U8 | HOLDS_ALPHA},
-    {"PNM", {"ppm", "pnm"}, ppm_encode, .library = "built in", .holds = HOLDS_U8},
+    {"TIFF",
+     {"tif", "tiff"},
+     TIFF_ENCODER,
+     .library = "libtiff",
+     .holds = HOLDS_INTEGERS | HOLDS_F32 | HOLDS_ALPHA | HOLDS_PAGES},
+    {"PNM", {"ppm", "pnm"}, pnm_encode, .library = "built in", .holds = HOLDS_INTEGERS},
+    {"PGM",
+     {"pgm"},
+     pgm_encode,
+     .library = "built in",
+     .holds = HOLDS_U8 | HOLDS_U16,
+     .grey_only = true},
+    {"PBM",
+     {"pbm"},
+     pbm_encode,
+     .library = "built in",
+     .holds = HOLDS_BILEVEL | HOLDS_U8,
+     .grey_only = true},
 };
 
 const encoder *encoder_at(int index)

@@ -23,6 +23,7 @@ typedef struct encoder {
     const char *library; /* what encodes it, or would */
     const char *missing; /* the faster library that this build lacks, or NULL */
     unsigned holds;
+    bool grey_only;
     bool takes_quality;
     bool keeps_depth; /* it is a format for data, so it gets the result's own depth by default */
     int most_side;    /* 0 is FSC_MAX_SIDE */

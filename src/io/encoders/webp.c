@@ -12,6 +12,26 @@ static int keep(const uint8_t *bytes, size_t count, const WebPPicture *picture)
     return !file->failed;
 }
 
+static bool import_pixels(const encoding *job, WebPPicture *picture)
+{
+    const fsc_frame *frame = job->frame;
+    if (frame->format == FSC_FORMAT_RGBA8) {
+        int stride = frame->origin == FSC_ORIGIN_TOP ? (int)frame->stride : -(int)frame->stride;
+        return WebPPictureImportRGBA(picture, encoding_row(job, 0), stride);
+    }
+    if (!WebPPictureAlloc(picture)) {
+        return false;
+    }
+    for (int y = 0; y < frame->height; y++) {
+        const uint8_t *greys = encoding_row(job, y);
+        uint32_t *row = picture->argb + (size_t)y * (size_t)picture->argb_stride;
+        for (int x = 0; x < frame->width; x++) {
+            row[x] = 0xFF000000U | greys[x] * 0x010101U;
+        }
+    }
+    return true;
+}
+
 fsc_status webp_encode(encoding *job)
 {
     const fsc_frame *frame = job->frame;
@@ -30,9 +50,7 @@ fsc_status webp_encode(encoding *job)
     picture.height = frame->height;
     picture.writer = keep;
     picture.custom_ptr = job->file;
-    int stride = frame->origin == FSC_ORIGIN_TOP ? (int)frame->stride : -(int)frame->stride;
-    bool encoded = WebPPictureImportRGBA(&picture, encoding_row(job, 0), stride) &&
-                   WebPEncode(&settings, &picture);
+    bool encoded = import_pixels(job, &picture) && WebPEncode(&settings, &picture);
     int code = (int)picture.error_code;
     WebPPictureFree(&picture);
     return encoded ? FSC_OK

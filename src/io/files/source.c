@@ -72,3 +72,31 @@ size_t file_source_read(const file_source *source, uint64_t offset, void *bytes,
     }
     return count;
 }
+
+void file_window_read(file_window *window, uint64_t offset, uint8_t *bytes, size_t count)
+{
+    while (count > 0) {
+        if (offset < window->start || offset - window->start >= window->size) {
+            window->start = offset;
+            window->size =
+                file_source_read(window->source, offset, window->bytes, sizeof window->bytes);
+        }
+        size_t skipped = (size_t)(offset - window->start);
+        size_t part = window->size - skipped < count ? window->size - skipped : count;
+        if (part == 0) {
+            memset(bytes, 0, count);
+            return;
+        }
+        memcpy(bytes, window->bytes + skipped, part);
+        offset += part;
+        bytes += part;
+        count -= part;
+    }
+}
+
+uint8_t file_window_byte(file_window *window, uint64_t offset)
+{
+    uint8_t byte = 0;
+    file_window_read(window, offset, &byte, 1);
+    return byte;
+}

@@ -29,4 +29,16 @@ fsc_status file_source_hold_all(file_source *source, size_t limit, fsc_error *er
 /* Returns how many bytes it read: fewer than `count` if the file ends, or cannot be read. */
 size_t file_source_read(const file_source *source, uint64_t offset, void *bytes, size_t count);
 
+/* For many small reads, mostly in order. Zero it, and set `source`. */
+typedef struct file_window {
+    const file_source *source;
+    uint64_t start;
+    size_t size;
+    uint8_t bytes[1 << 13];
+} file_window;
+
+/* Both read zeros past the file's end. */
+void file_window_read(file_window *window, uint64_t offset, uint8_t *bytes, size_t count);
+uint8_t file_window_byte(file_window *window, uint64_t offset);
+
 #endif

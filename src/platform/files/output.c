@@ -95,7 +95,7 @@ static void remove_if_abandoned(const char *path)
 
 static int create_named(os_output *file, const char *path)
 {
-    int descriptor = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    int descriptor = open(path, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
     if (descriptor < 0) {
         return errno;
     }
@@ -146,7 +146,7 @@ static int open_temporary(os_output *file)
 {
     char *folder = os_path_folder(file->target);
     if (folder && access("/proc/self/fd", X_OK) == 0) {
-        file->descriptor = open(folder, O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666);
+        file->descriptor = open(folder, O_TMPFILE | O_RDWR | O_CLOEXEC, 0666);
     }
     free(folder);
     if (file->descriptor < 0) {
@@ -224,6 +224,25 @@ fsc_status os_output_write(os_output *file, const void *bytes, size_t size, fsc_
         }
     }
     return FSC_OK;
+}
+
+bool os_output_can_seek(const os_output *file)
+{
+    return !file->direct;
+}
+
+fsc_status os_output_write_at(os_output *file, uint64_t offset, const void *bytes, size_t size,
+                              fsc_error *error)
+{
+    return lseek(file->descriptor, (off_t)offset, SEEK_SET) < 0
+               ? report(file->path, errno, error)
+               : os_output_write(file, bytes, size, error);
+}
+
+size_t os_output_read_at(os_output *file, uint64_t offset, void *bytes, size_t size)
+{
+    ssize_t count = pread(file->descriptor, bytes, size, (off_t)offset);
+    return count > 0 ? (size_t)count : 0;
 }
 
 /* An old file is given up only for data that is on the disk. For a new one it is enough to close

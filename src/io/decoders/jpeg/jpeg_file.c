@@ -10,6 +10,7 @@
 enum {
     BLOCK_COEFFICIENTS = 64,
     FRAME_HEADER_BYTES = 6,
+    JFIF_BYTES = 12,
     PROFILE_LABEL_BYTES = 14,
     MOST_SCANS = 1000 /* each is a pass over the whole picture; real files have about ten */
 };
@@ -56,7 +57,8 @@ static fsc_status read_frame(decoding *job, const jpeg_segment *header, jpeg_sum
     if (marker & 8 && !IO_WITH_JPEG) {
         return decoding_unsupported(job, "in a build without libjpeg-turbo, arithmetic");
     }
-    return decoding_start(job, bytes_big16(header->data + 3), bytes_big16(header->data + 1));
+    return decoding_start_as(job, bytes_big16(header->data + 3), bytes_big16(header->data + 1),
+                             found->components == 1 ? FSC_FORMAT_GREY8 : FSC_FORMAT_RGBA8);
 }
 
 static fsc_status count_scan(decoding *job, const jpeg_segment *header, jpeg_summary *found)
@@ -90,6 +92,14 @@ static fsc_status read_segment(decoding *job, const jpeg_segment *segment, jpeg_
     if (segment->marker == MARKER_APP1 && !job->orientation &&
         BYTES_MATCH(data, size, 0, "Exif\0")) {
         job->orientation = exif_orientation(data, size);
+        resolution_offer(&job->result->resolution, exif_resolution(data, size));
+    }
+    if (segment->marker == MARKER_APP0 && size >= JFIF_BYTES &&
+        BYTES_MATCH(data, size, 0, "JFIF\0")) {
+        /* Its units are EXIF's, counted from 0. */
+        resolution_offer(&job->result->resolution,
+                         resolution_from(bytes_big16(data + 8), bytes_big16(data + 10),
+                                         exif_unit_inches(data[7] + 1U)));
     }
     if (segment->marker == MARKER_APP2 && size > PROFILE_LABEL_BYTES &&
         BYTES_MATCH(data, size, 0, "ICC_PROFILE\0")) {

@@ -71,7 +71,8 @@ static fsc_status run(decoding *job, j_decompress_ptr codec, jpeg_errors *errors
     jpeg_read_header(codec, TRUE);
     job->cmyk = codec->out_color_space == JCS_CMYK;
     if (!job->cmyk) {
-        codec->out_color_space = JCS_EXT_RGBA;
+        codec->out_color_space =
+            job->result->frame.format == FSC_FORMAT_GREY8 ? JCS_GRAYSCALE : JCS_EXT_RGBA;
     }
     jpeg_start_decompress(codec);
     if ((int)codec->output_width != job->result->frame.width ||

@@ -1,6 +1,5 @@
-/* The first page of a TIFF file, read a strip or a tile at a time. */
-#include "io/decoders/colour.h"
-#include "io/decoders/decoding.h"
+/* A page of a TIFF file, read a strip or a tile at a time. */
+#include "io/decoders/tiff/tiff_metadata.h"
 #include "io/decoders/tiff/tiff_pages.h"
 #include "io/decoders/tiff/tiff_samples.h"
 #include "io/decoders/unsupported_formats.h"
@@ -23,8 +22,9 @@ typedef struct block {
     int plane;
 } block;
 
-static bool read_block(const decoding *job, TIFF *file, const tiff_layout *form, const block *part)
+static bool read_block(const tiff_unpacker *work, TIFF *file, const block *part)
 {
+    const decoding *job = work->job;
     uint32_t width = (uint32_t)job->result->frame.width - part->left;
     uint32_t height = (uint32_t)job->result->frame.height - part->top;
     width = width < part->width ? width : part->width;
@@ -38,8 +38,8 @@ static bool read_block(const decoding *job, TIFF *file, const tiff_layout *form,
         return false;
     }
     for (uint32_t y = 0; y < height; y++) {
-        size_t start = (size_t)(part->top + y) * (size_t)job->result->frame.width + part->left;
-        tiff_unpack_row(job, form, part->plane, part->bytes + part->stride * y, start, width);
+        const sample_run run = {(int)part->left, (int)(part->top + y), .count = (int)width};
+        tiff_unpack_row(work, part->plane, part->bytes + part->stride * y, run);
     }
     return true;
 }
@@ -60,9 +60,10 @@ static bool measure_blocks(const fsc_frame *frame, TIFF *file, block *part)
     return part->width > 0 && part->height > 0 && part->size > 0 && part->size <= most;
 }
 
-static bool read_samples(const decoding *job, TIFF *file, const tiff_layout *form)
+static bool read_samples(const tiff_unpacker *work, TIFF *file)
 {
-    const fsc_frame *frame = &job->result->frame;
+    const tiff_layout *form = work->form;
+    const fsc_frame *frame = &work->job->result->frame;
     block part;
     if (!measure_blocks(frame, file, &part)) {
         return false;
@@ -74,7 +75,7 @@ static bool read_samples(const decoding *job, TIFF *file, const tiff_layout *for
             for (int64_t left = 0; good && left < frame->width; left += part.width) {
                 part.left = (uint32_t)left;
                 part.top = (uint32_t)top;
-                good = read_block(job, file, form, &part);
+                good = read_block(work, file, &part);
             }
         }
     }
@@ -101,17 +102,6 @@ static bool read_through_libtiff(const decoding *job, TIFF *file)
     return true;
 }
 
-static void divide_by_alpha(const fsc_frame *frame)
-{
-    uint8_t *pixel = frame->pixels;
-    for (size_t left = (size_t)frame->width * (size_t)frame->height; left > 0; left--, pixel += 4) {
-        for (int channel = 0; channel < 3 && pixel[3] > 0 && pixel[3] < 255; channel++) {
-            pixel[channel] =
-                pixel[channel] < pixel[3] ? decoding_round(pixel[channel], pixel[3]) : 255;
-        }
-    }
-}
-
 static fsc_status report_failure(const decoding *job, const tiff_stream *stream)
 {
     if (stream->past_end) {
@@ -121,104 +111,105 @@ static fsc_status report_failure(const decoding *job, const tiff_stream *stream)
                             stream->first_error[0] ? stream->first_error : "its layout is wrong");
 }
 
-static fsc_status read_header(decoding *job, TIFF *file, tiff_layout *form)
+static fsc_status read_header(decoding *job, TIFF *file, tiff_layout *form, tiff_unpacker *work)
 {
     uint32_t width = 0;
     uint32_t height = 0;
     TIFFGetField(file, TIFFTAG_IMAGEWIDTH, &width);
     TIFFGetField(file, TIFFTAG_IMAGELENGTH, &height);
-    fsc_status status = decoding_start(job, width, height);
+    fsc_status status = decoding_check_size(job, width, height);
     if (status != FSC_OK) {
         return status;
     }
     if (!TIFFIsCODECConfigured(tiff_short_field(file, TIFFTAG_COMPRESSION))) {
         return decoding_unsupported(job, "with this compression,");
     }
-    uint32_t profile_size = 0;
-    void *profile = NULL;
-    if (TIFFGetField(file, TIFFTAG_ICCPROFILE, &profile_size, &profile)) {
-        buffer_append(&job->profile, profile, profile_size);
-    }
-    uint16_t orientation = 0;
-    if (TIFFGetField(file, TIFFTAG_ORIENTATION, &orientation)) {
-        job->orientation = orientation;
-    }
+    tiff_metadata_read(job, file);
     status = tiff_layout_read(job, file, form);
-    if (tiff_is_lab(form) || tiff_is_logarithmic(form)) {
-        job->profile.size = 0; /* these are converted to sRGB as they are read */
+    if (status != FSC_OK) {
+        return status;
     }
     char reason[1024];
-    if (status == FSC_OK && form->colours == 0 && !TIFFRGBAImageOK(file, reason)) {
-        return decoding_unsupported(job, "in this colour space,");
+    if (form->colours == 0) {
+        job->premultiplied = true;
+        return TIFFRGBAImageOK(file, reason) ? decoding_start(job, width, height)
+                                             : decoding_unsupported(job, "in this colour space,");
+    }
+    status = tiff_unpacker_start(work, width, height);
+    if (tiff_is_lab(form) || tiff_is_logarithmic(form)) {
+        job->profile.size = 0; /* these have a colour space of their own */
+    } else if (!form->palette[0] && !job->cmyk && form->bits >= 8) {
+        tiff_metadata_read_units(file, &job->result->units);
     }
     return status;
 }
 
-static fsc_status read_pixels(decoding *job, TIFF *file, tiff_stream *stream,
-                              const tiff_layout *form)
+static fsc_status read_pixels(const tiff_unpacker *work, TIFF *file, tiff_stream *stream)
 {
-    fsc_frame *frame = &job->result->frame;
     stream->first_error[0] = '\0'; /* any so far was about a tag, and cost no pixel */
-    bool good = form->colours ? read_samples(job, file, form) : read_through_libtiff(job, file);
+    bool good =
+        work->form->colours ? read_samples(work, file) : read_through_libtiff(work->job, file);
     if (!good || stream->past_end || stream->first_error[0]) {
-        return report_failure(job, stream);
+        return report_failure(work->job, stream);
     }
-    if (form->lab && !colour_convert_lab(form->lab, frame)) {
-        return decoding_out_of_memory(job);
-    }
-    if (form->premultiplied || form->colours == 0) {
-        divide_by_alpha(frame);
-    }
-    return FSC_OK;
+    return tiff_unpacker_finish(work);
 }
 
 static fsc_status read_page(decoding *job, TIFF *file, tiff_stream *stream)
 {
-    const fsc_frame *frame = &job->result->frame;
     tiff_layout form = {0};
-    fsc_status status = read_header(job, file, &form);
-    if (status != FSC_OK) {
-        return status != FSC_ERROR_LIMIT && stream->past_end ? report_failure(job, stream) : status;
+    tiff_unpacker work = {.job = job, .form = &form};
+    fsc_status status = read_header(job, file, &form, &work);
+    if (status == FSC_OK) {
+        status = read_pixels(&work, file, stream);
+    } else if (status != FSC_ERROR_LIMIT && stream->past_end) {
+        status = report_failure(job, stream);
     }
-    if (tiff_is_lab(&form)) {
-        form.lab = calloc((size_t)frame->width * (size_t)frame->height, 3 * sizeof *form.lab);
-    }
-    status = tiff_is_lab(&form) && !form.lab ? decoding_out_of_memory(job)
-                                             : read_pixels(job, file, stream, &form);
-    free(form.lab);
+    tiff_unpacker_end(&work);
     return status;
 }
 
-/* The search opens the file by itself, so that damage in a later page is not held against the
- * first. */
-static fsc_status find_pages(decoding *job, tiff_pages *pages)
+fsc_status tiff_open(decoding *job)
 {
-    tiff_stream stream = {.bytes = job->bytes, .size = job->size};
+    tiff_pages *pages = job->state = calloc(1, sizeof *pages);
+    if (!pages) {
+        return decoding_out_of_memory(job);
+    }
+    tiff_stream stream = {.source = job->source};
     TIFF *file = tiff_stream_open(&stream, "rm");
     bool found = file && tiff_pages_find(file, pages);
     tiff_stream_close(file);
-    job->end = (size_t)stream.furthest;
-    if (!found && unsupported_format_is_dicom(job->bytes, job->size)) {
+    if (found) {
+        job->page_count = pages->count;
+        return FSC_OK;
+    }
+    if (unsupported_format_is_dicom(job->bytes, job->size)) {
         return unsupported_format_refuse("DICOM", job->error);
     }
-    return found ? FSC_OK : report_failure(job, &stream);
+    return pages->offsets.failed ? decoding_out_of_memory(job) : report_failure(job, &stream);
 }
 
+void tiff_close(void *state)
+{
+    tiff_pages *pages = state;
+    buffer_destroy(&pages->offsets);
+    free(pages);
+}
+
+/* Each page opens the file anew, so that damage in one is not held against another. */
 fsc_status tiff_decode(decoding *job)
 {
-    tiff_pages pages = {0};
-    fsc_status status = find_pages(job, &pages);
-    if (status != FSC_OK) {
-        return status;
+    const tiff_pages *pages = job->state;
+    job->orientation = job->page == 1 ? pages->orientation : ORIENTATION_TOPLEFT;
+    if (pages->missing) {
+        notes_add(&job->result->notes,
+                  "ImageJ's description counts %ld images, but it holds only the first",
+                  pages->missing);
     }
-    job->more_frames = pages.several;
-    job->orientation = pages.orientation;
-    tiff_stream stream = {.bytes = job->bytes, .size = job->size};
-    TIFF *file = tiff_stream_open(&stream, "rm");
-    bool ready = file && (TIFFCurrentDirOffset(file) == pages.first ||
-                          TIFFSetSubDirectory(file, pages.first));
-    status = ready ? read_page(job, file, &stream) : report_failure(job, &stream);
+    tiff_stream stream = {.source = job->source};
+    TIFF *file = tiff_pages_open(pages, job->page, &stream);
+    fsc_status status = file ? read_page(job, file, &stream) : report_failure(job, &stream);
     tiff_stream_close(file);
-    job->end = stream.furthest > job->end ? (size_t)stream.furthest : job->end;
+    job->end = (size_t)(stream.furthest > pages->end ? stream.furthest : pages->end);
     return status;
 }

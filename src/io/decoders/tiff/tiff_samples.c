@@ -1,176 +1,119 @@
 #include "io/decoders/tiff/tiff_samples.h"
 
-#include "io/decoders/exif.h"
+#include "io/common/pixels.h"
+#include "io/decoders/colour/code_points.h"
+#include "io/decoders/colour/icc.h"
 
-#include <math.h>
-#include <string.h>
+#include <stdlib.h>
 
-static int count_colours(TIFF *file, uint16_t photometric)
+/* The type that a sample has once it fills whole bytes. Fewer than 8 bits are scaled to 255. */
+static number_type unpacked_type(const tiff_layout *form)
 {
-    switch (photometric) {
-    case PHOTOMETRIC_MINISWHITE:
-    case PHOTOMETRIC_MINISBLACK:
-    case PHOTOMETRIC_PALETTE:
-    case PHOTOMETRIC_LOGL:
-        return 1;
-    case PHOTOMETRIC_RGB:
-    case PHOTOMETRIC_LOGLUV:
-        return 3;
-    case PHOTOMETRIC_CIELAB:
-    case PHOTOMETRIC_ICCLAB:
-        return tiff_short_field(file, TIFFTAG_SAMPLESPERPIXEL) >= 3 ? 3 : 1;
-    case PHOTOMETRIC_SEPARATED:
-        return tiff_short_field(file, TIFFTAG_INKSET) == INKSET_CMYK ? 4 : 0;
-    default:
-        return 0;
-    }
+    bool has_sign =
+        form->number_format == SAMPLEFORMAT_INT && form->bits >= 8 && !tiff_is_lab(form);
+    bool partial = form->bits > 8 && form->bits < 16;
+    return (number_type){form->number_format == SAMPLEFORMAT_IEEEFP ? NUMBER_FLOAT
+                         : has_sign                                 ? NUMBER_SIGNED
+                                                                    : NUMBER_UNSIGNED,
+                         (form->bits + 7) / 8,
+                         .white = partial ? (1 << (form->bits - has_sign)) - 1 : 0};
 }
 
-static bool read_palette(TIFF *file, tiff_layout *form)
+/* How many a pixel has when it is stored in the frame. */
+static int count_channels(const tiff_layout *form)
 {
-    if (form->bits > 16 || form->number_format != SAMPLEFORMAT_UINT ||
-        !TIFFGetField(file, TIFFTAG_COLORMAP, &form->palette[0], &form->palette[1],
-                      &form->palette[2])) {
-        return false;
-    }
-    /* Programs put an 8-bit value v into the 16-bit table as v, as v * 256, or as v * 257. */
-    bool bytes = true;
-    bool high_bytes = true;
-    for (int index = 0; index < 3 << form->bits; index++) {
-        uint16_t value = form->palette[index % 3][index / 3];
-        bytes &= value <= UINT8_MAX;
-        high_bytes &= value % 256 == 0 || value == UINT16_MAX;
-    }
-    form->palette_maximum = bytes ? UINT8_MAX : high_bytes ? UINT8_MAX * 256 : UINT16_MAX;
-    return true;
+    bool coloured = form->palette[0] || tiff_is_lab(form);
+    return (coloured ? 3 : form->colours) + (form->alpha != TIFF_NO_ALPHA);
 }
 
-/* OpenCV writes RGBA with no tag to say so, which libtiff then reports as an unspecified sample. */
-static void find_alpha(const decoding *job, TIFF *file, tiff_layout *form)
+fsc_status tiff_unpacker_start(tiff_unpacker *work, uint32_t width, uint32_t height)
 {
-    uint16_t count = 0;
-    uint16_t *kinds = NULL;
-    TIFFGetFieldDefaulted(file, TIFFTAG_EXTRASAMPLES, &count, &kinds);
-    exif tags;
-    bool untagged = form->samples == form->colours + 1 && exif_open(job->bytes, job->size, &tags) &&
-                    !exif_has(&tags, (uint32_t)TIFFCurrentDirOffset(file), TIFFTAG_EXTRASAMPLES);
-    int kind = untagged ? EXTRASAMPLE_UNASSALPHA : count ? kinds[0] : EXTRASAMPLE_UNSPECIFIED;
-    if (form->samples > form->colours && !job->cmyk && kind != EXTRASAMPLE_UNSPECIFIED) {
-        form->alpha = form->colours;
-        form->premultiplied = kind == EXTRASAMPLE_ASSOCALPHA;
+    const tiff_layout *form = work->form;
+    decoding *job = work->job;
+    number_type type = unpacked_type(form);
+    type.white = form->palette[0] ? 0 : type.white;
+    fsc_status status = samples_start(job, width, height, count_channels(form), type);
+    if (status != FSC_OK) {
+        return status;
     }
-    if (form->colours > 0 && form->samples > tiff_used_samples(form)) {
-        notes_add(&job->result->notes, "only %d of its %d channels were read",
-                  tiff_used_samples(form), form->samples);
+    job->grey = form->colours == 1;
+    if (tiff_is_logarithmic(form)) {
+        code_points_declare_light(job);
     }
+    work->scratch = calloc(width, sizeof(float));
+    if (tiff_is_lab(form)) {
+        work->lab = calloc((size_t)width * height, 3 * sizeof *work->lab);
+    }
+    return work->scratch && (work->lab || !tiff_is_lab(form)) ? FSC_OK
+                                                              : decoding_out_of_memory(job);
 }
 
-fsc_status tiff_layout_read(decoding *job, TIFF *file, tiff_layout *form)
+void tiff_unpacker_end(tiff_unpacker *work)
 {
-    *form = (tiff_layout){.photometric = PHOTOMETRIC_MINISBLACK, .alpha = TIFF_NO_ALPHA};
-    TIFFGetField(file, TIFFTAG_PHOTOMETRIC, &form->photometric);
-    form->samples = tiff_short_field(file, TIFFTAG_SAMPLESPERPIXEL);
-    form->planar = tiff_short_field(file, TIFFTAG_PLANARCONFIG) == PLANARCONFIG_SEPARATE;
-    /* This makes libtiff decode to 32-bit floats, and report the samples as such. */
-    if (tiff_is_logarithmic(form) &&
-        ((form->planar && form->samples > 1) ||
-         !TIFFSetField(file, TIFFTAG_SGILOGDATAFMT, SGILOGDATAFMT_FLOAT))) {
-        return decoding_unsupported(job, "in this colour space,");
-    }
-    if (tiff_is_lab(form) && !IO_WITH_LCMS) {
-        return decoding_unsupported(job, "in a build without lcms2, Lab");
-    }
-    form->bits = tiff_short_field(file, TIFFTAG_BITSPERSAMPLE);
-    form->number_format = tiff_short_field(file, TIFFTAG_SAMPLEFORMAT);
-    form->colours = count_colours(file, form->photometric);
-    job->cmyk = form->colours == 4;
-    job->floating = form->number_format == SAMPLEFORMAT_IEEEFP;
-    job->deep_bits = form->bits;
-    bool known = job->floating ? form->bits == 16 || form->bits == 32 || form->bits == 64
-                               : (form->bits >= 1 && form->bits <= 16) || form->bits == 32;
-    known &= !tiff_is_lab(form) || (!job->floating && (form->bits == 8 || form->bits == 16));
-    if (!known || form->number_format > SAMPLEFORMAT_VOID) {
-        return decoding_unsupported(job, "with samples of this type,");
-    }
-    if (form->samples < form->colours ||
-        (form->photometric == PHOTOMETRIC_PALETTE && !read_palette(file, form))) {
-        return decoding_corrupt(job, "its samples do not suit its colour space");
-    }
-    form->maximum = form->bits < 32 ? (1U << form->bits) - 1 : UINT32_MAX;
-    find_alpha(job, file, form);
-    return FSC_OK;
+    free(work->scratch);
+    free(work->lab);
 }
 
-static double half_to_real(uint32_t half)
-{
-    int exponent = (int)(half >> 10 & 31);
-    double fraction = half & 1023;
-    double size = exponent ? ldexp(fraction + 1024, exponent - 25) : ldexp(fraction, -24);
-    return half & 0x8000 ? -size : size;
-}
+/* One sample of each pixel in a row: the one at `first`, and every `step`th after it. */
+typedef struct channel_row {
+    const uint8_t *bytes;
+    size_t first;
+    size_t step;
+    int bits;
+} channel_row;
 
-/* libtiff has put whole-byte samples in this machine's order; others are packed from the top. */
-static uint32_t whole_sample(const uint8_t *row, size_t index, int bits)
+/* For up to 16 bits. libtiff has put whole bytes in this machine's order; others are packed from
+ * the top. */
+static uint32_t whole_sample(const channel_row *row, size_t x)
 {
-    switch (bits) {
-    case 8:
-        return row[index];
-    case 16:
-        return ((const uint16_t *)row)[index];
-    case 32:
-        return ((const uint32_t *)row)[index];
-    default:
-        break;
+    size_t index = row->first + x * row->step;
+    if (row->bits == 8) {
+        return row->bytes[index];
+    }
+    if (row->bits == 16) {
+        return ((const uint16_t *)row->bytes)[index];
     }
     uint32_t value = 0;
-    for (size_t bit = index * (size_t)bits; bit < (index + 1) * (size_t)bits; bit++) {
-        value = value << 1 | (row[bit / 8] >> (7 - bit % 8) & 1);
+    for (size_t bit = index * (size_t)row->bits; bit < (index + 1) * (size_t)row->bits; bit++) {
+        value = value << 1 | (row->bytes[bit / 8] >> (7 - bit % 8) & 1);
     }
     return value;
 }
 
-static uint8_t rounded_sample(const tiff_layout *form, const uint8_t *row, size_t index)
+static void unpack_numbers(const tiff_unpacker *work, const channel_row *row, sample_run run)
 {
-    if (form->number_format == SAMPLEFORMAT_IEEEFP) {
-        return decoding_round_real(form->bits == 64   ? ((const double *)row)[index]
-                                   : form->bits == 32 ? ((const float *)row)[index]
-                                                      : half_to_real(whole_sample(row, index, 16)));
-    }
-    uint32_t sign = form->number_format == SAMPLEFORMAT_INT ? 1U << (form->bits - 1) : 0;
-    uint32_t value = whole_sample(row, index, form->bits) ^ sign;
-    if (form->bits == 8) {
-        return (uint8_t)value;
-    }
-    return form->bits == 16 ? decoding_round(value, UINT16_MAX)
-                            : decoding_round(value, form->maximum);
-}
-
-/* Takes one sample of each pixel in a row: the one at `first`, and every `step`th after it. */
-static void unpack_channel(const tiff_layout *form, int channel, const uint8_t *row, size_t first,
-                           size_t step, uint8_t *pixel, uint32_t width)
-{
-    if (form->bits == 8 && form->colours > 1 && form->number_format == SAMPLEFORMAT_UINT) {
-        for (size_t x = 0; x < width; x++) {
-            pixel[4 * x + (size_t)channel] = row[first + x * step];
-        }
+    const number_type type = unpacked_type(work->form);
+    size_t size = (size_t)type.bytes;
+    if (row->bits % 8 == 0) {
+        samples_store_channel(work->job, run, type, row->bytes + row->first * size,
+                              row->step * size);
         return;
     }
-    uint8_t inversion = form->photometric == PHOTOMETRIC_MINISWHITE ? 0xFF : 0;
-    for (size_t index = first; index < first + width * step; index += step, pixel += 4) {
-        if (channel == form->alpha) {
-            pixel[3] = rounded_sample(form, row, index);
-        } else if (form->colours > 1) {
-            pixel[channel] = rounded_sample(form, row, index);
-        } else if (!form->palette[0]) {
-            memset(pixel, rounded_sample(form, row, index) ^ inversion, 3);
+    uint32_t sign = work->form->number_format == SAMPLEFORMAT_INT ? 1U << (row->bits - 1) : 0;
+    for (size_t x = 0; x < (size_t)run.count; x++) {
+        uint32_t above_least = whole_sample(row, x) ^ sign;
+        if (size == 1) {
+            ((uint8_t *)work->scratch)[x] = decoding_round(above_least, (1U << row->bits) - 1);
         } else {
-            uint32_t entry = whole_sample(row, index, form->bits);
-            for (int part = 0; part < 3; part++) {
-                uint32_t value = form->palette[part][entry];
-                uint32_t white = form->palette_maximum;
-                pixel[part] = decoding_round(value < white ? value : white, white);
-            }
+            ((uint16_t *)work->scratch)[x] = (uint16_t)(above_least - sign);
         }
+    }
+    samples_store_channel(work->job, run, type, work->scratch, size);
+}
+
+static void unpack_palette(const tiff_unpacker *work, const channel_row *row, sample_run run)
+{
+    const tiff_layout *form = work->form;
+    const number_type type = {NUMBER_UNSIGNED, .bytes = unpacked_type(form).bytes};
+    fsc_sample sample = type.bytes == 1 ? FSC_SAMPLE_U8 : FSC_SAMPLE_U16;
+    double full = type.bytes == 1 ? UINT8_MAX : UINT16_MAX;
+    for (run.channel = 0; run.channel < 3; run.channel++) {
+        for (size_t x = 0; x < (size_t)run.count; x++) {
+            pixels_set(work->scratch, sample, x,
+                       form->palette[run.channel][whole_sample(row, x)] * full /
+                           form->palette_maximum);
+        }
+        samples_store_channel(work->job, run, type, work->scratch, (size_t)type.bytes);
     }
 }
 
@@ -187,53 +130,93 @@ static uint16_t lab_sample(const tiff_layout *form, int channel, uint32_t value)
     return (uint16_t)(value < UINT16_MAX ? value : UINT16_MAX);
 }
 
-/* As unpack_channel, into three samples a pixel. A file of L* alone gets a neutral a* and b*. */
-static void unpack_lab(const tiff_layout *form, int channel, const uint8_t *row, size_t first,
-                       size_t step, uint16_t *lab, uint32_t width)
+/* A file of L* alone gets a neutral a* and b*. */
+static void unpack_lab(const tiff_unpacker *work, const channel_row *row, sample_run run)
 {
-    for (size_t x = 0; x < width; x++, lab += 3) {
-        lab[channel] = lab_sample(form, channel, whole_sample(row, first + x * step, form->bits));
-        if (form->colours == 1) {
+    uint16_t *lab =
+        work->lab + 3 * ((size_t)run.y * (size_t)work->job->result->frame.width + (size_t)run.x);
+    for (size_t x = 0; x < (size_t)run.count; x++, lab += 3) {
+        lab[run.channel] = lab_sample(work->form, run.channel, whole_sample(row, x));
+        if (work->form->colours == 1) {
             lab[1] = lab[2] = 128 * 257;
         }
     }
+    unpack_numbers(work, row, run); /* which makes a picture with no alpha opaque */
 }
 
-/* LogLuv decodes to CIE XYZ, and LogL to Y alone. Both are linear light. */
-static void unpack_light(const tiff_layout *form, const float *light, uint8_t *pixel,
-                         uint32_t width)
+/* LogLuv decodes to CIE XYZ, in linear light. */
+static void unpack_xyz(const tiff_unpacker *work, const float *light, sample_run run)
 {
-    static const double srgb_from_xyz[3][3] = {
-        {3.2406, -1.5372, -0.4986}, {-0.9689, 1.8758, 0.0415}, {0.0557, -0.2040, 1.0570}};
-    for (size_t x = 0; x < width; x++, light += form->samples, pixel += 4) {
-        for (int channel = 0; channel < 3; channel++) {
-            const double *weights = srgb_from_xyz[channel];
-            pixel[channel] = decoding_encode_light(
-                form->colours == 1
-                    ? light[0]
-                    : weights[0] * light[0] + weights[1] * light[1] + weights[2] * light[2]);
-        }
+    static const float srgb_from_xyz[3][3] = {
+        {3.2406F, -1.5372F, -0.4986F}, {-0.9689F, 1.8758F, 0.0415F}, {0.0557F, -0.2040F, 1.0570F}};
+    const float *weights = srgb_from_xyz[run.channel];
+    for (size_t x = 0; x < (size_t)run.count; x++, light += work->form->samples) {
+        ((float *)work->scratch)[x] =
+            weights[0] * light[0] + weights[1] * light[1] + weights[2] * light[2];
     }
+    samples_store_channel(work->job, run, unpacked_type(work->form), work->scratch, sizeof(float));
 }
 
-void tiff_unpack_row(const decoding *job, const tiff_layout *form, int plane, const uint8_t *row,
-                     size_t start, uint32_t width)
+void tiff_unpack_row(const tiff_unpacker *work, int plane, const uint8_t *row, sample_run run)
 {
-    uint8_t *pixels = decoding_row(job, 0) + start * 4;
-    if (plane == 0) {
-        memset(pixels, 0xFF, (size_t)width * 4);
-    }
-    if (tiff_is_logarithmic(form)) {
-        unpack_light(form, (const float *)row, pixels, width);
-        return;
-    }
-    size_t step = form->planar ? 1 : form->samples;
+    const tiff_layout *form = work->form;
+    run.channels = count_channels(form);
     for (int index = 0; index < (form->planar ? 1 : tiff_used_samples(form)); index++) {
-        int channel = plane + index;
-        if (form->lab && channel != form->alpha) {
-            unpack_lab(form, channel, row, (size_t)index, step, form->lab + start * 3, width);
+        const channel_row samples = {row, (size_t)index, form->planar ? 1 : form->samples,
+                                     form->bits};
+        bool is_alpha = plane + index == form->alpha;
+        run.channel = is_alpha ? run.channels - 1 : plane + index;
+        if (!is_alpha && form->palette[0]) {
+            unpack_palette(work, &samples, run);
+        } else if (!is_alpha && work->lab) {
+            unpack_lab(work, &samples, run);
+        } else if (!is_alpha && form->photometric == PHOTOMETRIC_LOGLUV) {
+            unpack_xyz(work, (const float *)row, run);
         } else {
-            unpack_channel(form, channel, row, (size_t)index, step, pixels, width);
+            unpack_numbers(work, &samples, run);
         }
     }
+}
+
+static void invert(image *picture)
+{
+    const fsc_frame *frame = &picture->frame;
+    fsc_sample sample = fsc_format_sample(frame->format);
+    fsc_range range = fsc_format_range(frame->format, &picture->units);
+    double sum = (double)range.black + range.white;
+    size_t channels = pixels_are_grey(frame) ? 1 : 4;
+    size_t alpha = channels == 4 ? 3 : 4;
+    for (size_t index = 0, end = channels * pixels_count(frame); index < end; index++) {
+        if (index % 4 != alpha) {
+            pixels_set(frame->pixels, sample, index,
+                       sum - pixels_get(frame->pixels, sample, index));
+        }
+    }
+    picture->units.no_data = picture->units.has_no_data ? (float)(sum - picture->units.no_data) : 0;
+}
+
+/* Up to 8 bits, it is how scans and faxes are stored. Deeper samples may be measurements, and
+ * floats have no greatest value to be taken from. */
+static void apply_min_is_white(const decoding *job, const tiff_layout *form)
+{
+    if (form->bits <= 8) {
+        invert(job->result);
+    } else if (!job->options.as_stored && form->number_format == SAMPLEFORMAT_IEEEFP) {
+        notes_add(&job->result->notes, "it says that 0 is white, but floats are not inverted");
+    } else if (!job->options.as_stored) {
+        invert(job->result);
+        notes_add(&job->result->notes,
+                  "0 is white in it, so it was inverted; --as-stored keeps its values");
+    }
+}
+
+fsc_status tiff_unpacker_finish(const tiff_unpacker *work)
+{
+    if (work->form->photometric == PHOTOMETRIC_MINISWHITE) {
+        apply_min_is_white(work->job, work->form);
+    }
+    if (work->lab && !icc_convert_lab(work->lab, &work->job->result->frame)) {
+        return decoding_out_of_memory(work->job);
+    }
+    return FSC_OK;
 }
