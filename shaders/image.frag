@@ -1,120 +1,108 @@
 // Each window pixel is the mean of the texels under it, weighted by area and by alpha. That one rule
-// is exact at 100%, sharp above it and free of aliasing below it. The renderer defines, as 0 or 1:
+// is exact at 100%, sharp above it and free of aliasing below it. This follows display.glsl and
+// values.glsl. The renderer defines, as 0 or 1:
+//   MAPPED      the texels are not yet brightnesses: they have a range, a channel, or missing values
 //   DIFFERENCE  show |picture - original|, taken before averaging so that fine changes survive
 //   PAIRS       let the texture unit average two by two, which is right for an opaque picture
 //   DETAIL      draw the grid and the values
 
-uniform sampler2D picture;
-uniform sampler2D original;
-uniform sampler2D digits;
+uniform sampler2D colour_map;
+uniform bool false_colour;
 
 // Positions count from `base`, a texel near the window's corner, so that floats stay precise.
 uniform ivec2 base;
 uniform vec2 corner; // where the window's top left corner is
-uniform float texels_per_pixel;
+uniform vec2 texels_per_pixel;
 uniform float window_height;
 uniform vec2 checker_origin;
 uniform float checker_side;
 uniform float gain;
-uniform float grid_strength;
-uniform float line_height; // of the values, in window pixels; 0 leaves them out
+uniform float difference_reach; // how far outside their range values still differ
 
 out vec4 colour;
 
 const float MOST_TAPS = 24.0; // along each axis
+const vec3 LUMA = vec3(0.299, 0.587, 0.114);
+const vec3 MISSING_COLOUR = vec3(0.62, 0.1, 0.56);
+const float LEAST_MARK = 0.6; // so that one missing value still shows when zoomed out
 
-vec4 fetch(ivec2 texel)
+// Gives the texel premultiplied, or false if it is NaN or no-data.
+bool fetch(ivec2 texel, out vec4 shown)
 {
-    vec4 value = texelFetch(picture, texel, 0);
+#if MAPPED
+    vec4 value = own_values(picture, picture_mapping, texel);
+    bool missing = is_missing(value, picture_mapping);
+    shown = brightness(value, picture_mapping, DIFFERENCE == 1 ? difference_reach : 0.0);
 #if DIFFERENCE
-    value = abs(value - texelFetch(original, texel, 0));
+    value = own_values(original, original_mapping, texel);
+    missing = missing || is_missing(value, original_mapping);
+    shown -= brightness(value, original_mapping, difference_reach);
 #endif
-    return value;
-}
-
-vec4 premultiplied(vec4 value)
-{
-#if DIFFERENCE
-    return vec4(min(max(value.rgb, value.a) * gain, 1.0), 1.0);
 #else
-    return vec4(value.rgb * value.a, value.a);
+    const bool missing = false;
+    shown = texelFetch(picture, texel, 0);
+#if DIFFERENCE
+    shown -= texelFetch(original, texel, 0);
 #endif
+#endif
+
+#if DIFFERENCE
+    shown = vec4(min(max(abs(shown.rgb), abs(shown.a)) * gain, 1.0), 1.0);
+#else
+    shown.rgb *= shown.a;
+#endif
+    return !missing;
 }
 
-vec4 average(vec2 low, vec2 high, vec2 size)
+// The mean of the texels that have values, and the share of the area that has none.
+vec4 average(vec2 low, vec2 high, vec2 size, out float missing)
 {
     const float cell = PAIRS == 1 ? 2.0 : 1.0;
     // An odd stride does not fall into step with the commonest patterns.
-    float stride = texels_per_pixel > MOST_TAPS * cell
-                       ? floor(texels_per_pixel / MOST_TAPS * 0.5) * 2.0 + 3.0
-                       : cell;
+    vec2 stride = mix(vec2(cell), floor(texels_per_pixel / MOST_TAPS * 0.5) * 2.0 + 3.0,
+                      greaterThan(texels_per_pixel, vec2(MOST_TAPS * cell)));
     vec4 sum = vec4(0.0);
     float total = 0.0;
-    for (float y = floor(low.y); y < high.y; y += stride) {
-        for (float x = floor(low.x); x < high.x; x += stride) {
+    missing = 0.0;
+    for (float y = floor(low.y); y < high.y; y += stride.y) {
+        for (float x = floor(low.x); x < high.x; x += stride.x) {
             vec2 start = vec2(x, y);
             vec2 covered = min(start + cell, high) - max(start, low);
             float weight = covered.x * covered.y;
+            vec4 shown;
 #if PAIRS
             vec2 second_share = clamp(high - start - 1.0, 0.0, 1.0) / covered;
-            sum += weight * textureLod(picture, (vec2(base) + start + 0.5 + second_share) / size, 0.0);
+            shown = textureLod(picture, (vec2(base) + start + 0.5 + second_share) / size, 0.0);
 #else
-            sum += weight * premultiplied(fetch(base + ivec2(start)));
+            if (!fetch(base + ivec2(start), shown)) {
+                missing += weight;
+                continue;
+            }
 #endif
+            sum += weight * shown;
             total += weight;
         }
     }
-    return sum / total;
+    missing /= missing + total;
+    return total > 0.0 ? sum / total : vec4(0.0, 0.0, 0.0, 1.0);
 }
 
-#if DETAIL
-const vec2 DIGIT_CELL = vec2(14.0, 24.0); // as in digits.c
-const float DIGIT_RANGE = 8.0;
-const float STROKE_RADIUS = 1.05;
-
-// How much ink a number puts at `place`, in digit cells from the middle of its top edge.
-float ink(int number, vec2 place)
+vec4 in_false_colour(vec4 mean)
 {
-    int count = number >= 100 ? 3 : number >= 10 ? 2 : 1;
-    float across = place.x + 0.5 * float(count);
-    if (across < 0.0 || across >= float(count))
-        return 0.0;
-    int power = count - 1 - int(across);
-    int digit = number / (power == 2 ? 100 : power == 1 ? 10 : 1) % 10;
-    vec2 position = vec2((float(digit) + fract(across)) / 10.0, place.y);
-    float away = textureLod(digits, position, 0.0).r * DIGIT_RANGE - STROKE_RADIUS;
-    return clamp(0.5 - away * line_height / DIGIT_CELL.y, 0.0, 1.0);
+    float share = dot(mean.rgb, LUMA) / max(mean.a, 1e-6);
+    float entries = float(textureSize(colour_map, 0).x);
+    vec2 position = vec2((share * (entries - 1.0) + 0.5) / entries, 0.5);
+    return textureLod(colour_map, position, 0.0) * mean.a;
 }
 
-// `inside` is in window pixels from the texel's middle.
-vec3 add_values(vec3 under, vec4 texel, vec2 inside, bool light)
+// Stripes, which no value or colour map gives.
+vec4 with_mark(vec4 mean, float missing, vec2 pixel)
 {
-    ivec4 value = ivec4(round(texel * 255.0));
-    bool plain_alpha = value.a == (DIFFERENCE == 1 ? 0 : 255);
-    int lines = !plain_alpha ? 4 : value.r == value.g && value.g == value.b ? 1 : 3;
-    vec2 place = inside / (line_height * DIGIT_CELL / DIGIT_CELL.y) + vec2(0.0, 0.5 * float(lines));
-    if (place.y < 0.0 || place.y >= float(lines))
-        return under;
-    int line = int(place.y);
-    vec3 channel = lines == 1 || line == 3 ? vec3(1.0) : vec3(equal(ivec3(0, 1, 2), ivec3(line)));
-    vec3 tint = light ? (channel == vec3(1.0) ? vec3(0.0) : channel * vec3(0.4, 0.22, 0.5))
-                      : mix(vec3(0.72, 0.78, 0.72), vec3(1.0), channel);
-    return mix(under, tint, ink(value[line], vec2(place.x, fract(place.y))));
+    if (missing > 0.0 && max(texels_per_pixel.x, texels_per_pixel.y) > 1.0)
+        missing = max(missing, LEAST_MARK);
+    bool dark = mod(pixel.x + pixel.y, checker_side) < 0.5 * checker_side;
+    return mix(mean, vec4(MISSING_COLOUR * (dark ? 0.8 : 1.0), 1.0), missing);
 }
-
-vec3 add_detail(vec3 under, vec4 mean, vec2 position, vec2 size)
-{
-    // Judged over the checkerboard's mean, or the ink would change with each square.
-    bool light = dot(mean.rgb, vec3(0.299, 0.587, 0.114)) + 0.5 * (1.0 - mean.a) > 0.48;
-    vec2 inside = fract(position) / texels_per_pixel;
-    if (min(inside.x, inside.y) < 1.0)
-        return mix(under, vec3(light ? 0.0 : 1.0), grid_strength);
-    if (line_height == 0.0)
-        return under;
-    ivec2 texel = clamp(base + ivec2(floor(position)), ivec2(0), ivec2(size) - 1);
-    return add_values(under, fetch(texel), inside - 0.5 / texels_per_pixel, light);
-}
-#endif
 
 void main()
 {
@@ -124,13 +112,23 @@ void main()
     const float sliver = 1.0 / 1024.0;
     vec2 low = clamp(start, -vec2(base), size - vec2(base) - sliver);
     vec2 high = clamp(start + texels_per_pixel, low + sliver, size - vec2(base));
-    vec4 mean = average(low, high, size);
+    float missing;
+    vec4 mean = average(low, high, size, missing);
+    if (false_colour)
+        mean = in_false_colour(mean);
+#if MAPPED
+    mean = with_mark(mean, missing, pixel - checker_origin);
+#endif
 
     vec2 square = floor((pixel - checker_origin) / checker_side);
     float checker = mod(square.x + square.y, 2.0) < 1.0 ? 0.6 : 0.4;
     vec3 shown = mean.rgb + checker * (1.0 - mean.a);
 #if DETAIL
-    shown = add_detail(shown, mean, start + 0.5 * texels_per_pixel, size);
+    // Judged over the checkerboard's mean, or the ink would change with each square.
+    bool light = dot(mean.rgb, LUMA) + 0.5 * (1.0 - mean.a) > 0.48;
+    vec2 middle = start + 0.5 * texels_per_pixel;
+    ivec2 texel = clamp(base + ivec2(floor(middle)), ivec2(0), ivec2(size) - 1);
+    shown = add_detail(shown, light, texel, fract(middle) / texels_per_pixel, 1.0 / texels_per_pixel);
 #endif
     colour = vec4(shown, 1.0);
 }

@@ -8,6 +8,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* Figures that change with every frame are shown as means over this long. */
 static const double METER_SECONDS = 0.5;
@@ -52,8 +53,10 @@ static void lay_out(main_loop *loop)
         view_set_area(&bench->view, panel_image_area(bench, loop->surface));
     }
     if (shown) {
-        view_set_image(&bench->view, shown->frame.width, shown->frame.height);
+        view_set_image(&bench->view, shown->frame.width, shown->frame.height,
+                       picture_pixel_shape(shown));
     }
+    memcpy(bench->display.values, loop->status.output->values, sizeof bench->display.values);
 }
 
 static void measure_window(main_loop *loop)
@@ -103,6 +106,7 @@ static preview_request make_request(main_loop *loop)
         .continuous = bench->continuous && is_visible(loop),
         .needs_original = bench->original || bench->compare != COMPARE_NOTHING,
         .needs_findings = bench->view.area.width < loop->surface.width, /* the panel is there */
+        .needs_extremes = bench->display.mode == RANGE_EXTREMES,
     };
 }
 
@@ -283,7 +287,8 @@ fsc_status loop_run(workbench *bench, main_window *window, filter_device *device
     }
     if (status == FSC_OK) {
         if (bench->source) {
-            view_set_image(&bench->view, bench->source->frame.width, bench->source->frame.height);
+            view_set_image(&bench->view, bench->source->frame.width, bench->source->frame.height,
+                           picture_pixel_shape(bench->source));
         }
         window_show(window, true);
         status = run_until_quit(&loop, error);

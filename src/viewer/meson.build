@@ -1,12 +1,18 @@
-# Each folder includes only those before it: model, input, render, panel, and then the files here.
+# Each folder includes only those before it: display, model, input, render, panel, and then the
+# files here.
 viewer_sources = files(
+  'display/colour_map.c',
+  'display/display.c',
+  'display/values.c',
   'model/browser.c',
   'model/chain_list.c',
   'model/chains.c',
   'model/history.c',
   'model/key_chord.c',
   'model/keymap.c',
+  'model/loader.c',
   'model/messages.c',
+  'model/own_units.c',
   'model/picture.c',
   'model/saver.c',
   'model/text.c',
@@ -18,11 +24,15 @@ viewer_sources = files(
   'input/dispatch.c',
   'input/editing.c',
   'input/glfw_keys.c',
+  'input/viewing.c',
   'render/device.c',
   'render/digits.c',
+  'render/filter_job.c',
   'render/inspector.c',
   'render/preview.c',
   'render/renderer.c',
+  'render/scene.c',
+  'render/shader.c',
   'render/title.c',
   'loop.c',
   'viewer.c',
@@ -32,14 +42,17 @@ panel_sources = files(
   'panel/bars.c',
   'panel/dialogs.c',
   'panel/findings.c',
+  'panel/histogram.c',
   'panel/panel.c',
   'panel/parameters.c',
+  'panel/pixel.c',
+  'panel/scale.c',
   'panel/stages.c',
   'panel/ui.cpp',
   'panel/widgets.c',
 )
 
-foreach shader : ['quad.vert', 'image.frag']
+foreach shader : ['quad.vert', 'display.glsl', 'values.glsl', 'image.frag']
   viewer_sources += custom_target(
     shader,
     input: '../../shaders' / shader,

@@ -28,8 +28,9 @@ static fsc_status start_input(workbench *bench, const viewer_options *options, f
         }
         return fsc_frame_check_size(options->raw_width, options->raw_height, error);
     }
+    const load_options loading = {options->as_stored, options->white};
     fsc_status status =
-        browser_create(options->as_stored, window_wake, &bench->notices, &bench->browser, error);
+        browser_create(loading, window_wake, &bench->notices, &bench->browser, error);
     if (status == FSC_OK) {
         status = browser_open(bench->browser, options->paths, options->path_count, error);
     }

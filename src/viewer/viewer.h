@@ -22,6 +22,7 @@ typedef struct viewer_options {
     int window_height;
     bool continuous;
     bool as_stored; /* ignore EXIF orientations and ICC profiles */
+    float white;    /* above 0, it makes each image's nominal range 0 to this */
 } viewer_options;
 
 /* Shows the window until the user quits. FSC_ERROR_CONFIG means that an option or a key binding

@@ -16,7 +16,7 @@ if with_panel
              dependencies: [keys_only_dependency, font_dependency, cjson, stb])
 endif
 
-foreach name : ['basics', 'panel', 'compare', 'files', 'load', 'work', 'wayland']
+foreach name : ['basics', 'panel', 'compare', 'deep', 'files', 'load', 'work', 'wayland']
   test('window-' + name, python, args: [pytest, files('test_window_@0@.py'.format(name))],
        kwargs: pytest_options, suite: 'viewer')
 endforeach

@@ -1,6 +1,7 @@
 /* Commands, the keymap and the view, with no window. */
 #include "viewer/input/commands.h"
 #include "viewer/model/chains.h"
+#include "viewer/model/own_units.h"
 #include "viewer/model/text.h"
 #include "viewer/model/workbench.h"
 
@@ -27,7 +28,8 @@ static workbench *open_bench(const char *spec)
     assert_int_equal(fsc_config_put_chain(source.config, "test", "-f", chain, NULL), FSC_OK);
     workbench *bench = calloc(1, sizeof *bench);
     assert_int_equal(workbench_open(bench, &source, commands_all(), NULL), FSC_OK);
-    assert_int_equal(browser_create(false, NULL, &bench->notices, &bench->browser, NULL), FSC_OK);
+    assert_int_equal(
+        browser_create((load_options){0}, NULL, &bench->notices, &bench->browser, NULL), FSC_OK);
     fsc_chain_destroy(chain);
     chain_source_destroy(&source);
     return bench;
@@ -221,9 +223,10 @@ static void a_wrong_binding_is_named(void **state)
 static void zooming_keeps_the_pixel_under_the_pointer(void **state)
 {
     (void)state;
-    image_view view = {0};
+    const view_point square = {1, 1};
+    image_view view = {.shape = square};
     view_set_area(&view, (view_area){0, 44, 941, 650});
-    view_set_image(&view, 65535, 7000);
+    view_set_image(&view, 65535, 7000, square);
     view_point pointer = {900.5, 380.5};
     view_zoom_to(&view, 1, pointer);
     int first_x, first_y, x, y;
@@ -234,10 +237,95 @@ static void zooming_keeps_the_pixel_under_the_pointer(void **state)
         assert_true(abs(x - first_x) <= 1 && abs(y - first_y) <= 1);
     }
     assert_true(view.zoom == VIEW_LARGEST_ZOOM);
-    view_set_image(&view, 65535, 7000);
+    view_set_image(&view, 65535, 7000, square);
     assert_false(view.fitted);
-    view_set_image(&view, 100, 100);
+    view_set_image(&view, 100, 100, square);
     assert_true(view.zoom == 6.5);
+}
+
+static value_summary measured(fsc_format format, bool linear, float low, float median, float high)
+{
+    value_summary values = values_describe(format, &(fsc_units){.linear = linear});
+    values.measured = true;
+    values.extremes = values.bulk = (fsc_range){low, high};
+    values.median = median;
+    return values;
+}
+
+static void assert_range(const image_display *display, display_side side, float black, float white)
+{
+    assert_float_equal(display_range(display, side).black, black, 0);
+    assert_float_equal(display_range(display, side).white, white, 0);
+}
+
+static void only_what_the_nominal_range_would_hide_is_stretched(void **state)
+{
+    (void)state;
+    const struct {
+        value_summary values;
+        fsc_range expected;
+    } cases[] = {
+        {measured(FSC_FORMAT_GREY8, false, 0, 0, 1), {0, 255}},
+        {measured(FSC_FORMAT_GREY16, false, 900, 30000, 60000), {0, 65535}},
+        {measured(FSC_FORMAT_GREY16, false, 90, 300, 4000), {90, 4000}},
+        {measured(FSC_FORMAT_GREY16, false, 7, 7, 7), {0, 65535}},
+        {measured(FSC_FORMAT_RGBA16, false, 500, 4000, 20000), {0, 65535}},
+        {measured(FSC_FORMAT_RGBA16, false, 50, 900, 4095), {50, 4095}},
+        {measured(FSC_FORMAT_GREY32F, false, -0.5F, 0, 0.75F), {-0.5F, 0.75F}},
+        {measured(FSC_FORMAT_RGBA32F, false, 0, 120, 255), {0, 255}},
+        {measured(FSC_FORMAT_RGBA32F, true, 0, 0.125F, 40), {0, 1}},
+        {measured(FSC_FORMAT_GREY32F, true, 20, 500, 9000), {0, 9000}},
+    };
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        const image_display display = {.values = {cases[i].values, cases[i].values}};
+        assert_range(&display, SIDE_RESULT, cases[i].expected.black, cases[i].expected.white);
+    }
+}
+
+static void a_result_shares_the_originals_range_if_it_shows_there(void **state)
+{
+    (void)state;
+    image_display display = {.values = {measured(FSC_FORMAT_GREY16, false, 100, 300, 4000),
+                                        measured(FSC_FORMAT_GREY16, false, 200, 300, 2500)}};
+    assert_range(&display, SIDE_RESULT, 100, 4000);
+    display.values[SIDE_RESULT] = measured(FSC_FORMAT_GREY16, false, 0, 10, 400);
+    assert_range(&display, SIDE_RESULT, 0, 400);
+
+    assert_int_equal(display_hold(&display, SIDE_RESULT, 5, 5, NULL), FSC_ERROR_ARGUMENT);
+    assert_int_equal(display_hold(&display, SIDE_RESULT, 5, 50, NULL), FSC_OK);
+    assert_range(&display, SIDE_ORIGINAL, 100, 4000);
+    assert_range(&display, SIDE_RESULT, 5, 50);
+    display.values[SIDE_RESULT] = values_describe(FSC_FORMAT_GREY8, NULL);
+    assert_range(&display, SIDE_RESULT, 0, 255);
+}
+
+static void a_level_in_own_units_divides_exactly_those_values(void **state)
+{
+    (void)state;
+    workbench *bench = open_bench("threshold");
+    fsc_frame frame;
+    assert_int_equal(
+        fsc_frame_create_as(NULL, 2, 1, FSC_FORMAT_GREY16, FSC_MEMORY_HOST, &frame, NULL), FSC_OK);
+    assert_int_equal(picture_create(&frame, "deep", &bench->source, NULL), FSC_OK);
+    fsc_context *context = NULL;
+    const fsc_context_options options = {.size = sizeof options, .devices = "cpu", .threads = 1};
+    assert_int_equal(fsc_context_create(&options, &context, NULL), FSC_OK);
+    const shown_parameter level = own_units_describe(bench, 0, 0, (fsc_range){0});
+    uint16_t *samples = bench->source->frame.pixels;
+    uint8_t mask[2];
+    fsc_frame result = {
+        .pixels = mask, .stride = 2, .width = 2, .height = 1, .format = FSC_FORMAT_GREY8};
+    for (int value = 0; value < UINT16_MAX; value += 97) {
+        samples[0] = (uint16_t)value;
+        samples[1] = (uint16_t)(value + 1);
+        fsc_chain_set(workbench_chain(bench), 0, "level", own_units_stored(&level, value), NULL);
+        assert_int_equal(
+            fsc_run(context, workbench_chain(bench), &bench->source->frame, &result, NULL, NULL),
+            FSC_OK);
+        assert_memory_equal(mask, ((uint8_t[]){0, 255}), 2);
+    }
+    fsc_context_destroy(context);
+    close_bench(bench);
 }
 
 static void names_are_made_printable(void **state)
@@ -260,6 +348,9 @@ int main(void)
         cmocka_unit_test(keys_are_read_and_written),
         cmocka_unit_test(a_wrong_binding_is_named),
         cmocka_unit_test(zooming_keeps_the_pixel_under_the_pointer),
+        cmocka_unit_test(only_what_the_nominal_range_would_hide_is_stretched),
+        cmocka_unit_test(a_result_shares_the_originals_range_if_it_shows_there),
+        cmocka_unit_test(a_level_in_own_units_divides_exactly_those_values),
         cmocka_unit_test(names_are_made_printable),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -19,6 +19,9 @@ static fsc_status read_options(const arguments *given, viewer_options *view, fsc
     if (view->raw_width == 0 && view->raw_rate > 0) {
         return fsc_fail(error, FSC_ERROR_CONFIG, "--rate is for video, so it needs --raw WxH");
     }
+    if (view->raw_width > 0 && view->white > 0) {
+        return fsc_fail(error, FSC_ERROR_CONFIG, "--white is for images, not for --raw frames");
+    }
     if (view->raw_width > 0 && view->path_count > 1) {
         return fsc_fail(error, FSC_ERROR_CONFIG, "--raw shows one stream, not %d files",
                         view->path_count);
@@ -36,6 +39,7 @@ static fsc_status run(const invocation *call, fsc_error *error)
                            .path_count = given->operand_count,
                            .chains = &chains,
                            .as_stored = call->as_stored,
+                           .white = call->white,
                            .device = call->devices,
                            .route = call->route,
                            .screenshot_directory = arguments_text(given, "screenshot-dir"),
@@ -61,7 +65,7 @@ const command view_command = {
                 "filterscope scans/ --chain document-scan\n"
                 "filterscope photo.jpg -f gaussian=2,canny=low=30:high=90\n",
     .shared = COMMAND_TAKES_CHAIN | COMMAND_TAKES_DEVICE | COMMAND_TAKES_ROUTE |
-              COMMAND_TAKES_AS_STORED | COMMAND_LISTS_CHAINS,
+              COMMAND_TAKES_AS_STORED | COMMAND_TAKES_WHITE | COMMAND_LISTS_CHAINS,
     .options = options,
     .most_operands = -1,
     .run = run,

@@ -1,9 +1,11 @@
 #include "viewer/input/commands.h"
 
 #include "viewer/input/editing.h"
+#include "viewer/input/viewing.h"
 #include "viewer/model/chains.h"
 #include "viewer/model/text.h"
 
+#include <limits.h>
 #include <stdio.h>
 
 enum { LARGEST_GAIN = 64, KEY_STEPS_TO_DOUBLE = 2 };
@@ -255,8 +257,35 @@ static const key_command table[] = {
     {"grid", {"g"}, FLAG(grid), ONCE, "Grid and values at high zoom"},
     {"previous-image", {"left"}, change_image, -1, REPEATS, "Previous, next image"},
     {"next-image", {"right"}, change_image, 1, REPEATS},
+    {"previous-page", {"pageup", ","}, viewing_turn_pages, -1, REPEATS, "Previous, next page"},
+    {"next-page", {"pagedown", "."}, viewing_turn_pages, 1, REPEATS},
+    {"first-page", {"home"}, viewing_turn_pages, -INT_MAX, ONCE, "First, last page"},
+    {"last-page", {"end"}, viewing_turn_pages, INT_MAX, ONCE},
     {"pause", {"k"}, pause_video, false, ONCE, "Pause video"},
     {"continuous", {"c"}, FLAG(continuous), ONCE, "Run the chain on every frame"},
+
+    {"auto-range",
+     {"u"},
+     viewing_set_range_mode,
+     RANGE_AUTOMATIC,
+     ONCE,
+     "Automatic, nominal range",
+     "Display"},
+    {"reset-range", {"shift+u"}, viewing_set_range_mode, RANGE_NOMINAL, ONCE},
+    {"stretch-range",
+     {"n"},
+     viewing_set_range_mode,
+     RANGE_EXTREMES,
+     ONCE,
+     "From least to greatest value"},
+    {"hold-range", {"l"}, viewing_hold_range, 0, ONCE, "Hold the range as it is"},
+    {"brighter", {"b"}, viewing_brighten, 1, REPEATS, "Brighter, darker"},
+    {"darker", {"shift+b"}, viewing_brighten, -1, REPEATS},
+    {"adjust-original", {"o"}, FLAG(adjust_original), ONCE, "Adjust the original's range"},
+    {"next-colour-map", {"m"}, viewing_change_colour_map, 1, ONCE, "False colour"},
+    {"previous-colour-map", {"shift+m"}, viewing_change_colour_map, -1, ONCE},
+    {"next-channel", {"i"}, viewing_change_channel, 1, ONCE, "A single channel"},
+    {"previous-channel", {"shift+i"}, viewing_change_channel, -1, ONCE},
 
     {"panel", {"p"}, FLAG(panel), ONCE, "Panel", "Window"},
     {"fullscreen", {"f", "f11"}, FLAG(fullscreen), ONCE, "Fullscreen"},

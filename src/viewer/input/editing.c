@@ -1,7 +1,9 @@
 #include "viewer/input/editing.h"
 
 #include "viewer/model/chains.h"
+#include "viewer/model/own_units.h"
 
+#include <float.h>
 #include <math.h>
 
 static int wrap_index(int index, int count)
@@ -29,11 +31,16 @@ static fsc_status need_parameter(const workbench *bench, fsc_error *error)
     return need_stage(bench, error);
 }
 
+static bool panel_is_shown(const workbench *bench)
+{
+    return bench->panel && bench->has_panel;
+}
+
 /* Names the selected stage and parameter in a notice, if there is no panel to show them. */
 static void announce_selection(workbench *bench)
 {
     const fsc_filter *filter = selected_filter(bench);
-    if (!filter || (bench->panel && bench->has_panel)) {
+    if (!filter || panel_is_shown(bench)) {
         return;
     }
     const fsc_parameter *parameter = fsc_filter_parameter(filter, bench->parameter);
@@ -86,10 +93,32 @@ fsc_status editing_select_parameter(workbench *bench, int direction, fsc_error *
     return FSC_OK;
 }
 
-double editing_round_to_range(const fsc_parameter *parameter, double value)
+static fsc_status step_number(workbench *bench, int steps, fsc_error *error)
 {
-    double scale = parameter->type == FSC_PARAMETER_REAL ? 1e6 : 1;
-    return fmin(fmax(round(value * scale) / scale, parameter->minimum), parameter->maximum) + 0.0;
+    fsc_chain *chain = workbench_chain(bench);
+    const shown_parameter shown =
+        own_units_describe(bench, bench->stage, bench->parameter, (fsc_range){0});
+    const char *name = shown.parameter->name;
+    double value = own_units_shown(&shown, fsc_chain_get(chain, bench->stage, name));
+    if (shown.follows_image) {
+        /* A limit that is far outside the image's values would take too many steps to leave. */
+        if (shown.parameter->scale == FSC_SCALE_OWN_UNITS && fabs(value) >= FLT_MAX / 2) {
+            value = value < 0 ? shown.slider_start : shown.slider_end;
+        }
+        value = round(value / shown.grain) * shown.grain;
+    }
+    double change = steps * shown.step;
+    double next = own_units_stored(&shown, value + change);
+    /* Step over 0 where it is not allowed, as for a divisor. */
+    if (next == 0 && fsc_chain_set(chain, bench->stage, name, next, NULL) != FSC_OK) {
+        next = own_units_stored(&shown, change);
+    }
+    if (shown.follows_image && !panel_is_shown(bench)) {
+        char text[32] = "";
+        own_units_append(&shown, next, text, sizeof text);
+        messages_notice(&bench->notices, NOTICE_HINT, "%s is %s in the image's units", name, text);
+    }
+    return fsc_chain_set(chain, bench->stage, name, next, error);
 }
 
 fsc_status editing_step_parameter(workbench *bench, int steps, fsc_error *error)
@@ -110,13 +139,7 @@ fsc_status editing_step_parameter(workbench *bench, int steps, fsc_error *error)
         int choice = wrap_index((int)value + (steps > 0 ? 1 : -1), (int)parameter->maximum + 1);
         return fsc_chain_set(chain, bench->stage, parameter->name, choice, error);
     }
-    double change = steps * parameter->step;
-    double next = editing_round_to_range(parameter, value + change);
-    /* Step over 0 where it is not allowed, as for a divisor. */
-    if (next == 0 && fsc_chain_set(chain, bench->stage, parameter->name, next, NULL) != FSC_OK) {
-        next = editing_round_to_range(parameter, change);
-    }
-    return fsc_chain_set(chain, bench->stage, parameter->name, next, error);
+    return step_number(bench, steps, error);
 }
 
 fsc_status editing_add_stage(workbench *bench, int unused, fsc_error *error)

@@ -17,7 +17,4 @@ fsc_status editing_move_stage(workbench *bench, int direction, fsc_error *error)
 fsc_status editing_change_chain(workbench *bench, int direction, fsc_error *error);
 fsc_status editing_step_history(workbench *bench, int direction, fsc_error *error);
 
-/* The value nearest to `value` that is in range and has no more decimals than the step needs. */
-double editing_round_to_range(const fsc_parameter *parameter, double value);
-
 #endif

@@ -1,10 +1,7 @@
 #include "viewer/model/browser.h"
 
 #include "io/files/folder.h"
-#include "io/sample.h"
 #include "platform/files/path.h"
-#include "platform/files/watch.h"
-#include "viewer/model/messages.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -14,16 +11,15 @@ enum { NO_IMAGE = -1 };
 /* A decoded file, or why it could not be decoded. */
 typedef struct loaded_image {
     int index;
-    os_file_stamp stamp;
-    picture *decoded; /* NULL after a failure */
-    notes notes;
+    int page; /* the last that was asked for, even if it could not be read */
+    loaded_page content;
     fsc_error error;
 } loaded_image;
 
 typedef struct load_job {
     worker_job job;
-    const char *path;
-    image_options options;
+    page_loader reader;
+    page_request request;
     loaded_image result;
 } load_job;
 
@@ -36,6 +32,7 @@ struct image_browser {
     loaded_image previous; /* kept, so that stepping back is instant */
     loaded_image prefetched;
     int wanted;
+    int wanted_page; /* of the image on show */
     int direction;
     int failures; /* since the user last moved */
     fsc_error last_failure;
@@ -45,7 +42,7 @@ struct image_browser {
 
 static void forget(loaded_image *entry)
 {
-    picture_hold(&entry->decoded, NULL);
+    picture_hold(&entry->content.decoded, NULL);
     entry->index = NO_IMAGE;
 }
 
@@ -59,18 +56,7 @@ static void move_image(loaded_image *to, loaded_image *from)
 static fsc_status run_load(worker_job *job, fsc_error *error)
 {
     load_job *load = (load_job *)job;
-    image decoded;
-    os_wait_for_stable_stamp(load->path);
-    load->result.stamp = os_stamp_for_reading(load->path);
-    fsc_status status = load->path ? image_load(load->path, &load->options, &decoded, error)
-                                   : sample_load(&decoded, error);
-    messages_trace("decode %s", load->path ? os_path_name(load->path) : SAMPLE_NAME);
-    if (status != FSC_OK) {
-        return status;
-    }
-    load->result.notes = decoded.notes;
-    return picture_create(&decoded.frame, load->path ? os_path_name(load->path) : SAMPLE_NAME,
-                          &load->result.decoded, error);
+    return loader_read(&load->reader, &load->request, &load->result.content, error);
 }
 
 static const char *path_at(const image_browser *self, int index)
@@ -80,12 +66,13 @@ static const char *path_at(const image_browser *self, int index)
 
 static void start_load(image_browser *self, int index)
 {
-    self->load.path = path_at(self, index);
-    self->load.result = (loaded_image){.index = index};
+    const int page = index == self->shown.index ? self->wanted_page : 1;
+    self->load.request = (page_request){path_at(self, index), page, index != self->wanted};
+    self->load.result = (loaded_image){.index = index, .page = page};
     worker_submit(self->loader, &self->load.job);
 }
 
-fsc_status browser_create(bool as_stored, worker_wake wake, notice_set *notices,
+fsc_status browser_create(load_options options, worker_wake wake, notice_set *notices,
                           image_browser **result, fsc_error *error)
 {
     image_browser *self = calloc(1, sizeof *self);
@@ -93,9 +80,9 @@ fsc_status browser_create(bool as_stored, worker_wake wake, notice_set *notices,
         return fsc_fail(error, FSC_ERROR_MEMORY, "out of memory");
     }
     self->notices = notices;
-    self->load = (load_job){.job.run = run_load, .options.as_stored = as_stored};
+    self->load = (load_job){.job.run = run_load, .reader.options = options};
     self->wanted = self->shown.index = self->previous.index = self->prefetched.index = NO_IMAGE;
-    self->direction = 1;
+    self->wanted_page = self->shown.page = self->direction = 1;
     *result = self;
     return worker_create(wake, &self->loader, error);
 }
@@ -107,6 +94,7 @@ void browser_destroy(image_browser *self)
     }
     worker_wait(self->loader);
     worker_destroy(self->loader);
+    loader_close(&self->load.reader);
     forget(&self->load.result);
     forget(&self->shown);
     forget(&self->previous);
@@ -125,16 +113,23 @@ static void show(image_browser *self, loaded_image *entry)
 {
     loaded_image next = {.index = NO_IMAGE};
     move_image(&next, entry);
-    if (next.index != self->shown.index) {
+    const bool same_file = next.index == self->shown.index;
+    const bool noted = same_file && !self->stale &&
+                       strcmp(next.content.notes.text, self->shown.content.notes.text) == 0;
+    /* A file that has changed may have lost pages. */
+    if (!same_file || self->wanted_page > next.content.decoded->page_count) {
+        self->wanted_page = next.page = next.content.decoded->page;
+    }
+    if (!same_file) {
         move_image(&self->previous, &self->shown);
     }
     move_image(&self->shown, &next);
-    self->watch.loaded = self->shown.stamp;
+    self->watch.loaded = self->shown.content.stamp;
     self->stale = false;
     messages_problem(self->notices, PROBLEM_IMAGE, NULL);
-    if (self->shown.notes.text[0]) {
-        messages_notice(self->notices, NOTICE_WARNING, "%s: %s", self->shown.decoded->name,
-                        self->shown.notes.text);
+    if (self->shown.content.notes.text[0] && !noted) {
+        messages_notice(self->notices, NOTICE_WARNING, "%s: %s", self->shown.content.decoded->name,
+                        self->shown.content.notes.text);
     }
 }
 
@@ -144,14 +139,14 @@ static void skip(image_browser *self, const loaded_image *entry)
     bool none_left = ++self->failures >= browser_count(self);
     self->wanted = none_left ? self->shown.index : neighbour(self, self->wanted);
     /* With nothing to show at all, browser_wait's caller reports the last failure. */
-    if (!none_left || self->shown.decoded) {
+    if (!none_left || self->shown.content.decoded) {
         messages_notice(self->notices, NOTICE_WARNING, "skipped %s", entry->error.message);
     }
 }
 
 static void show_or_skip(image_browser *self, loaded_image *entry)
 {
-    if (entry->decoded) {
+    if (entry->content.decoded) {
         show(self, entry);
     } else {
         skip(self, entry);
@@ -168,11 +163,12 @@ static void finish_load(image_browser *self)
         } else {
             move_image(&self->prefetched, result);
         }
-    } else if (result->decoded) {
+    } else if (result->content.decoded) {
         show(self, result);
     } else {
         self->last_failure = result->error;
-        self->watch.loaded = result->stamp;
+        self->shown.page = result->page;
+        self->watch.loaded = result->content.stamp;
         self->stale = false;
         messages_problem(self->notices, PROBLEM_IMAGE, result->error.message);
     }
@@ -185,11 +181,16 @@ static loaded_image *find_cached(image_browser *self, int index)
     if (entry->index != index) {
         return NULL;
     }
-    if (os_same_stamp(entry->stamp, os_stamp_file(path_at(self, index)))) {
+    if (os_same_stamp(entry->content.stamp, os_stamp_file(path_at(self, index)))) {
         return entry;
     }
     forget(entry);
     return NULL;
+}
+
+static bool wants_other_file(const image_browser *self)
+{
+    return self->wanted != self->shown.index && self->wanted != NO_IMAGE;
 }
 
 void browser_update(image_browser *self)
@@ -197,7 +198,7 @@ void browser_update(image_browser *self)
     if (worker_collect(self->loader)) {
         finish_load(self);
     }
-    for (loaded_image *kept; browser_loading(self) && (kept = find_cached(self, self->wanted));) {
+    for (loaded_image *kept; wants_other_file(self) && (kept = find_cached(self, self->wanted));) {
         show_or_skip(self, kept);
     }
     if (worker_busy(self->loader) || self->wanted == NO_IMAGE) {
@@ -226,6 +227,17 @@ void browser_step(image_browser *self, int direction)
     }
     self->direction = direction;
     go_to(self, neighbour(self, self->wanted));
+}
+
+void browser_go_to_page(image_browser *self, int page)
+{
+    self->wanted_page = page;
+    browser_update(self);
+}
+
+int browser_wanted_page(const image_browser *self)
+{
+    return self->wanted_page;
 }
 
 static fsc_status add_path(path_list *files, const char *path, fsc_error *error)
@@ -265,11 +277,11 @@ fsc_status browser_open(image_browser *self, const char *const *paths, int count
 
 fsc_status browser_wait(image_browser *self, fsc_error *error)
 {
-    while (!self->shown.decoded && worker_wait(self->loader)) {
+    while (!self->shown.content.decoded && worker_wait(self->loader)) {
         finish_load(self);
         browser_update(self);
     }
-    if (self->shown.decoded) {
+    if (self->shown.content.decoded) {
         return FSC_OK;
     }
     return fsc_fail(error, self->last_failure.status, "%s", self->last_failure.message);
@@ -285,12 +297,12 @@ void browser_watch(image_browser *self)
 
 picture *browser_picture(const image_browser *self)
 {
-    return self->shown.decoded;
+    return self->shown.content.decoded;
 }
 
 bool browser_loading(const image_browser *self)
 {
-    return self->wanted != self->shown.index && self->wanted != NO_IMAGE;
+    return wants_other_file(self) || self->wanted_page != self->shown.page;
 }
 
 int browser_position(const image_browser *self)

@@ -1,14 +1,14 @@
-/* The list of images. A thread decodes the one that is wanted, and then the next. */
+/* The list of images. A thread decodes the page that is wanted, and then the next image. */
 #ifndef VIEWER_MODEL_BROWSER_H
 #define VIEWER_MODEL_BROWSER_H
 
+#include "viewer/model/loader.h"
 #include "viewer/model/messages.h"
-#include "viewer/model/picture.h"
 #include "viewer/model/worker.h"
 
 typedef struct image_browser image_browser;
 
-fsc_status browser_create(bool as_stored, worker_wake wake, notice_set *notices,
+fsc_status browser_create(load_options options, worker_wake wake, notice_set *notices,
                           image_browser **result, fsc_error *error);
 void browser_destroy(image_browser *self);
 
@@ -19,6 +19,9 @@ fsc_status browser_open(image_browser *self, const char *const *paths, int count
 fsc_status browser_wait(image_browser *self, fsc_error *error);
 /* Goes to the next (1) or previous (-1) image that can be read, round the ends. */
 void browser_step(image_browser *self, int direction);
+/* Goes to a page of the image on show, from 1. */
+void browser_go_to_page(image_browser *self, int page);
+int browser_wanted_page(const image_browser *self);
 
 /* Takes what the thread has finished, and gives it more to do. */
 void browser_update(image_browser *self);

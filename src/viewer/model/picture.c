@@ -1,7 +1,12 @@
 #include "viewer/model/picture.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
+
+/* A ratio of sides below the first is rounding, and one above the second is a mistake. */
+static const double LEAST_ASPECT = 1.005;
+static const double GREATEST_ASPECT = 64;
 
 fsc_status picture_create(fsc_frame *frame, const char *name, picture **result, fsc_error *error)
 {
@@ -17,6 +22,16 @@ fsc_status picture_create(fsc_frame *frame, const char *name, picture **result, 
     memcpy(self->name, name, name_size);
     *result = self;
     return FSC_OK;
+}
+
+view_point picture_pixel_shape(const picture *self)
+{
+    const double finer = fmax(self->resolution.x, self->resolution.y);
+    const double coarser = fmin(self->resolution.x, self->resolution.y);
+    if (coarser <= 0 || finer < LEAST_ASPECT * coarser || finer > GREATEST_ASPECT * coarser) {
+        return (view_point){1, 1};
+    }
+    return (view_point){finer / self->resolution.x, finer / self->resolution.y};
 }
 
 void picture_hold(picture **holder, picture *next)

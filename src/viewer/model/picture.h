@@ -3,12 +3,19 @@
 #ifndef VIEWER_MODEL_PICTURE_H
 #define VIEWER_MODEL_PICTURE_H
 
+#include "io/common/resolution.h"
+#include "viewer/model/view.h"
+
 #include <filterscope/context.h>
 
 #include <stdatomic.h>
 
 typedef struct picture {
-    fsc_frame frame; /* host or pinned memory, top row first */
+    fsc_frame frame; /* host or pinned memory, top row first; grey or RGBA */
+    fsc_units units;
+    image_resolution resolution;
+    int page; /* from 1 */
+    int page_count;
     bool is_video;
     atomic_int references;
     char name[];
@@ -16,6 +23,8 @@ typedef struct picture {
 
 /* Takes over `frame`, even on failure. */
 fsc_status picture_create(fsc_frame *frame, const char *name, picture **result, fsc_error *error);
+/* A pixel's width and height, by the resolution. The shorter is 1. */
+view_point picture_pixel_shape(const picture *self);
 /* Points `*holder` at `next`, adding a reference to that and dropping the old one. Either may be
  * NULL. */
 void picture_hold(picture **holder, picture *next);

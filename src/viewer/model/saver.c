@@ -4,6 +4,7 @@
 #include "platform/files/path.h"
 #include "platform/terminal.h"
 #include "platform/text.h"
+#include "viewer/display/values.h"
 #include "viewer/model/chains.h"
 
 #include <filterscope/config.h>
@@ -37,45 +38,89 @@ static void destroy_job(save_job *save)
     free(save);
 }
 
-static fsc_status filter_on(const char *devices, const save_job *save, fsc_frame *filtered,
-                            fsc_error *error)
+static fsc_status filter_on(const char *devices, const save_job *save, const fsc_run_options *run,
+                            fsc_frame *filtered, fsc_error *error)
 {
     fsc_context_options options = {.size = sizeof options, .devices = devices};
     fsc_context *context = NULL;
     fsc_status status = fsc_context_create(&options, &context, error);
     if (status == FSC_OK) {
-        status = fsc_run(context, save->chain, &save->source->frame, filtered, NULL, error);
+        status = fsc_run(context, save->chain, &save->source->frame, filtered, run, error);
     }
     fsc_context_destroy(context);
     return status;
 }
 
-static fsc_status filter(const save_job *save, fsc_frame *filtered, fsc_error *error)
+/* The first format of this build that holds the values. PNG comes first since it keeps the chain.
+ */
+static const char *choose_format(const value_summary *values)
 {
-    const fsc_frame *source = &save->source->frame;
+    static const char *const usual[] = {"png", "tif", "npy", NULL};
+    static const char *const for_linear_light[] = {"exr", "tif", "npy", NULL};
+    const char *const *format = values->units.linear ? for_linear_light : usual;
+    while (format[1] &&
+           !save_holds("", &(save_options){.format = *format}, values_sample(values))) {
+        format++;
+    }
+    return *format;
+}
+
+/* Gives the result at its own depth, and sets the options that save it so. */
+static fsc_status filter(const save_job *save, fsc_frame *filtered, save_options *options,
+                         fsc_error *error)
+{
+    const picture *source = save->source;
+    fsc_run_options run = {.size = sizeof run, .source_units = source->units};
+    value_summary values;
     fsc_status status =
-        fsc_frame_create(NULL, source->width, source->height, FSC_MEMORY_HOST, filtered, error);
+        values_after(save->chain, 0, 0, &source->frame, &source->units, &values, error);
+    if (status != FSC_OK) {
+        return status;
+    }
+    if (values_sample(&values) == FSC_SAMPLE_U8) {
+        values = values_describe(FSC_FORMAT_RGBA8, NULL);
+        run.destination_range = values.units.range;
+    } else {
+        options->format = choose_format(&values);
+        options->depth = SAVE_DEPTH_FRAME;
+        options->units = values.units;
+    }
+    status = fsc_frame_create_as(NULL, source->frame.width, source->frame.height, values.format,
+                                 FSC_MEMORY_HOST, filtered, error);
     /* The CPU gives the same bytes, so a GPU that is full or lost costs only time. */
-    if (status == FSC_OK && filter_on(save->devices, save, filtered, error) != FSC_OK) {
-        status = filter_on("cpu", save, filtered, error);
+    if (status == FSC_OK && filter_on(save->devices, save, &run, filtered, error) != FSC_OK) {
+        status = filter_on("cpu", save, &run, filtered, error);
     }
     return status;
+}
+
+/* The caller frees it. NULL if there is no memory. */
+static char *make_stem(const picture *source)
+{
+    char *stem = os_path_stem(source->name);
+    if (!stem) {
+        return NULL;
+    }
+    const char *name = os_path_is_standard(stem) ? "input" : stem;
+    char *whole = source->page_count > 1 ? os_path_format("%s-page%d", name, source->page)
+                                         : os_path_format("%s", name);
+    free(stem);
+    return whole;
 }
 
 static fsc_status run_save(worker_job *job, fsc_error *error)
 {
     save_job *save = (save_job *)job;
     fsc_frame filtered = {0};
-    char *stem = os_path_stem(save->source->name);
+    save_options options = {.chain_json = save->json.bytes, .resolution = save->source->resolution};
+    char *stem = make_stem(save->source);
     fsc_status status = stem ? FSC_OK : fsc_fail(error, FSC_ERROR_MEMORY, "out of memory");
     if (status == FSC_OK && save->chain) {
-        status = filter(save, &filtered, error);
+        status = filter(save, &filtered, &options, error);
     }
     if (status == FSC_OK) {
-        save_options options = {.chain_json = save->json.bytes};
-        status = save_numbered(save->folder, os_path_is_standard(stem) ? "input" : stem,
-                               save->chain ? &filtered : &save->source->frame, &options,
-                               &save->path, error);
+        status = save_numbered(save->folder, stem, save->chain ? &filtered : &save->source->frame,
+                               &options, &save->path, error);
     }
     fsc_frame_destroy(&filtered);
     free(stem);

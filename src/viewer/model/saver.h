@@ -14,8 +14,8 @@ fsc_status saver_create(const char *folder, worker_wake wake, notice_set *notice
 /* Finishes every save first. */
 void saver_destroy(image_saver *self);
 
-/* Saves `source` as `chain` filters it on `devices`, with the chain in the PNG as `chain_name`.
- * With a NULL chain it is saved as it is. */
+/* Saves `source` as `chain` filters it on `devices`, at the result's own depth. A PNG holds the
+ * chain as `chain_name`. With a NULL chain it is saved as it is. */
 fsc_status saver_save(image_saver *self, picture *source, const fsc_chain *chain,
                       const char *chain_name, const char *devices, fsc_error *error);
 /* Reports the saves that have finished. */

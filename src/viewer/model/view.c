@@ -4,8 +4,8 @@
 
 static double fitting_zoom(const image_view *view)
 {
-    double across = fmax(view->area.width, 1) / fmax(view->width, 1);
-    double down = fmax(view->area.height, 1) / fmax(view->height, 1);
+    double across = fmax(view->area.width, 1) / fmax(view->width * view->shape.x, 1);
+    double down = fmax(view->area.height, 1) / fmax(view->height * view->shape.y, 1);
     return fmin(fmin(across, down), VIEW_LARGEST_ZOOM);
 }
 
@@ -16,13 +16,15 @@ void view_fit(image_view *view)
     view->fitted = true;
 }
 
-void view_set_image(image_view *view, int width, int height)
+void view_set_image(image_view *view, int width, int height, view_point shape)
 {
-    if (width == view->width && height == view->height) {
+    if (width == view->width && height == view->height && shape.x == view->shape.x &&
+        shape.y == view->shape.y) {
         return;
     }
     view->width = width;
     view->height = height;
+    view->shape = shape;
     view_fit(view);
 }
 
@@ -32,6 +34,11 @@ void view_set_area(image_view *view, view_area area)
     if (view->fitted) {
         view_fit(view);
     }
+}
+
+view_point view_pixel_size(const image_view *view)
+{
+    return (view_point){view->zoom * view->shape.x, view->zoom * view->shape.y};
 }
 
 view_point view_middle(const image_view *view)
@@ -55,11 +62,11 @@ static double keep_in_sight(double centre, int image_size, int area_size, double
 
 void view_pan(image_view *view, double right, double down)
 {
-    double zoom = view->zoom;
+    view_point size = view_pixel_size(view);
     view->centre.x =
-        keep_in_sight(view->centre.x - right / zoom, view->width, view->area.width, zoom);
+        keep_in_sight(view->centre.x - right / size.x, view->width, view->area.width, size.x);
     view->centre.y =
-        keep_in_sight(view->centre.y - down / zoom, view->height, view->area.height, zoom);
+        keep_in_sight(view->centre.y - down / size.y, view->height, view->area.height, size.y);
     view->fitted = false;
 }
 
@@ -84,15 +91,17 @@ void view_zoom_by(image_view *view, double steps, int steps_to_double, view_poin
 view_point view_origin(const image_view *view)
 {
     view_point middle = view_middle(view);
-    return (view_point){floor(middle.x - view->centre.x * view->zoom + 0.5),
-                        floor(middle.y - view->centre.y * view->zoom + 0.5)};
+    view_point size = view_pixel_size(view);
+    return (view_point){floor(middle.x - view->centre.x * size.x + 0.5),
+                        floor(middle.y - view->centre.y * size.y + 0.5)};
 }
 
 bool view_pixel_at(const image_view *view, view_point position, int *x, int *y)
 {
     view_point origin = view_origin(view);
-    view_point pixel = {(floor(position.x) + 0.5 - origin.x) / view->zoom,
-                        (floor(position.y) + 0.5 - origin.y) / view->zoom};
+    view_point size = view_pixel_size(view);
+    view_point pixel = {(floor(position.x) + 0.5 - origin.x) / size.x,
+                        (floor(position.y) + 0.5 - origin.y) / size.y};
     if (!view_area_holds(view->area, position) ||
         !view_area_holds((view_area){0, 0, view->width, view->height}, pixel)) {
         return false;

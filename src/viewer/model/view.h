@@ -29,13 +29,14 @@ typedef struct image_view {
     view_area area; /* the part of the window that the panel leaves */
     int width;      /* the image's */
     int height;
+    view_point shape; /* of a pixel: its shorter side is 1 */
     double zoom;
     view_point centre; /* the image position in the middle of the area */
     bool fitted;       /* the zoom follows the area */
 } image_view;
 
-/* An image of a new size is fitted; one of the same size keeps the zoom and the pan. */
-void view_set_image(image_view *view, int width, int height);
+/* An image of a new size or shape is fitted; any other keeps the zoom and the pan. */
+void view_set_image(image_view *view, int width, int height, view_point shape);
 void view_set_area(image_view *view, view_area area);
 
 void view_fit(image_view *view);
@@ -45,6 +46,8 @@ void view_zoom_to(image_view *view, double zoom, view_point anchor);
 void view_zoom_by(image_view *view, double steps, int steps_to_double, view_point anchor);
 void view_pan(image_view *view, double right, double down);
 
+/* In window pixels. */
+view_point view_pixel_size(const image_view *view);
 view_point view_middle(const image_view *view);
 bool view_area_holds(view_area area, view_point position);
 /* The window position of the image's corner: whole numbers, so that 100% is exact. */

@@ -29,6 +29,16 @@ int workbench_wipe_x(const workbench *bench)
     return bench->view.area.x + (int)lround(bench->wipe * bench->view.area.width);
 }
 
+display_side workbench_adjusted_side(const workbench *bench)
+{
+    return bench->original || bench->adjust_original ? SIDE_ORIGINAL : SIDE_RESULT;
+}
+
+int workbench_page_count(const workbench *bench)
+{
+    return bench->source ? bench->source->page_count : 0;
+}
+
 void workbench_select(workbench *bench, int stage)
 {
     int length = fsc_chain_length(workbench_chain(bench));
@@ -140,6 +150,8 @@ fsc_status workbench_open(workbench *bench, const chain_source *source, const ke
     bench->panel = fsc_config_setting(source->config, "window.panel", 1) != 0;
     bench->fullscreen = fsc_config_setting(source->config, "window.fullscreen", 0) != 0;
     bench->continuous = fsc_config_setting(source->config, "continuous", 0) != 0;
+    bench->display = display_create();
+    bench->view.shape = (view_point){1, 1};
     view_fit(&bench->view);
 
     fsc_status status = take_config(bench, source, error);

@@ -4,6 +4,7 @@
 #define VIEWER_MODEL_WORKBENCH_H
 
 #include "platform/files/watch.h"
+#include "viewer/display/display.h"
 #include "viewer/model/browser.h"
 #include "viewer/model/chain_list.h"
 #include "viewer/model/keymap.h"
@@ -42,6 +43,7 @@ typedef struct workbench {
     uint64_t enabled_before; /* bit N: stage N was on before all were switched off */
 
     image_view view;
+    image_display display;
     view_point pointer; /* negative when it is outside the window */
     comparison compare;
     double wipe; /* the share of the area's width that shows the original */
@@ -51,6 +53,7 @@ typedef struct workbench {
     bool has_panel; /* this build can draw the panel, dialogs and messages */
     bool panel;
     bool original;
+    bool adjust_original; /* the histogram and the range's keys are the original's */
     bool grid;
     bool continuous;
     bool fullscreen;
@@ -78,6 +81,9 @@ void workbench_end_edit(workbench *bench);
 /* How many stages make what is on show. */
 int workbench_viewed_count(const workbench *bench);
 int workbench_wipe_x(const workbench *bench);
+/* The side whose histogram is on show, and whose display range is changed. */
+display_side workbench_adjusted_side(const workbench *bench);
+int workbench_page_count(const workbench *bench);
 
 void workbench_choose_chain(workbench *bench, int index);
 void workbench_select(workbench *bench, int stage);

@@ -1,6 +1,7 @@
 #include "viewer/panel/bars.h"
 
 #include "viewer/model/text.h"
+#include "viewer/panel/scale.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -9,16 +10,12 @@ enum {
     GAP = 4,
     GAIN_WIDTH = 40,
     PAUSE_WIDTH = 56,
+    PAGE_TEXT_WIDTH = 120,
     LABEL_HEIGHT = 24,
     HANDLE_SIDE = 28,
     WIDEST_MESSAGE = 720,
     ROOMY_BAR = 560
 };
-
-static widget_state on_if(bool on)
-{
-    return on ? WIDGET_ON : WIDGET_PLAIN;
-}
 
 static ui_box cut_button(ui_box *line, float width, float gap)
 {
@@ -31,8 +28,8 @@ static void build_tools(panel_frame *frame, ui_box *line)
 {
     const workbench *bench = frame->bench;
     bool roomy = line->width > ROOMY_BAR;
-    widget_button(frame, cut_button(line, 48, MARGIN), "Keys", on_if(bench->dialog == DIALOG_HELP),
-                  "help", "List the keys");
+    widget_button(frame, cut_button(line, 48, MARGIN), "Keys",
+                  widget_on_if(bench->dialog == DIALOG_HELP), "help", "List the keys");
     if (roomy) {
         widget_button(frame, cut_button(line, 48, GAP), "100%", WIDGET_PLAIN, "actual-size",
                       "One pixel for each of the image's");
@@ -40,10 +37,11 @@ static void build_tools(panel_frame *frame, ui_box *line)
                       "The whole image");
     }
     bool difference = bench->compare == COMPARE_DIFFERENCE;
-    widget_button(frame, cut_button(line, 82, GAP), "Difference", on_if(difference), "difference",
-                  "How far the result is from the original");
+    widget_button(frame, cut_button(line, 82, GAP), "Difference", widget_on_if(difference),
+                  "difference", "How far the result is from the original");
     widget_button(frame, cut_button(line, 50, MARGIN), "Wipe",
-                  on_if(bench->compare == COMPARE_WIPE), "wipe", "The original beside the result");
+                  widget_on_if(bench->compare == COMPARE_WIPE), "wipe",
+                  "The original beside the result");
     if (difference && line->width > GAIN_WIDTH) {
         char gain[16];
         snprintf(gain, sizeof gain, TIMES "%d", bench->gain);
@@ -61,8 +59,8 @@ static void build_name(panel_frame *frame, ui_box line)
     }
     if (bench->video) {
         widget_button(frame, box_cut_left(&line, PAUSE_WIDTH), bench->paused ? "Play" : "Pause",
-                      bench->progress.ended ? WIDGET_DISABLED : on_if(bench->paused), "pause",
-                      "Pause or play");
+                      bench->progress.ended ? WIDGET_DISABLED : widget_on_if(bench->paused),
+                      "pause", "Pause or play");
         box_cut_left(&line, MARGIN);
     } else if (browser_count(bench->browser) > 1) {
         widget_icon_button(frame, box_cut_left(&line, line.height), ICON_LEFT, WIDGET_PLAIN,
@@ -82,6 +80,11 @@ static void build_name(panel_frame *frame, ui_box line)
     box_cut_left(&line, ui_text(line, UI_STRONG, COLOUR_TEXT, 0, name) + MARGIN);
     text_append(details, sizeof details, "%d " TIMES " %d" DOT, bench->source->frame.width,
                 bench->source->frame.height);
+    const fsc_sample sample = fsc_format_sample(bench->source->frame.format);
+    if (sample != FSC_SAMPLE_U8) {
+        text_append(details, sizeof details, "%s" DOT,
+                    sample == FSC_SAMPLE_U16 ? "16-bit" : "float");
+    }
     text_append_zoom(details, sizeof details, bench->view.zoom);
     if (line.width > 2 * LABEL_HEIGHT) {
         ui_text(line, UI_SMALL, COLOUR_QUIET, 0, details);
@@ -94,6 +97,26 @@ void panel_bars_build_top(panel_frame *frame, ui_box box)
     ui_box line = box_centred(box, box.width - 2 * MARGIN, CONTROL_HEIGHT);
     build_tools(frame, &line);
     build_name(frame, line);
+    ui_end(0);
+}
+
+void panel_bars_build_pages(panel_frame *frame, ui_box box)
+{
+    image_browser *browser = frame->bench->browser;
+    const int count = workbench_page_count(frame->bench);
+    ui_begin("pages", box, UI_FIXED, COLOUR_PANEL);
+    ui_box line = box_centred(box, box.width - 2 * MARGIN, CONTROL_HEIGHT);
+    widget_icon_button(frame, box_cut_left(&line, line.height), ICON_LEFT, WIDGET_PLAIN,
+                       "previous-page", "Previous page");
+    widget_icon_button(frame, box_cut_left(&line, line.height), ICON_RIGHT, WIDGET_PLAIN,
+                       "next-page", "Next page");
+    char text[64] = "";
+    title_append_page(frame->bench, text, sizeof text);
+    ui_text(box_cut_right(&line, PAGE_TEXT_WIDTH), UI_SMALL, COLOUR_TEXT, 1, text);
+    double share = (browser_wanted_page(browser) - 1.0) / (count - 1);
+    if (widget_slider("page", box_inset(line, GAP, 0), &share, true)) {
+        browser_go_to_page(browser, 1 + (int)lround(share * (count - 1)));
+    }
     ui_end(0);
 }
 
@@ -185,6 +208,10 @@ static void build_view_labels(const panel_frame *frame)
     } else if (text[0]) {
         build_label(frame->image, 0, text);
     }
+    const display_channel channel = display_shown_channel(&bench->display);
+    if (channel != CHANNEL_ALL) {
+        build_label(frame->image, 1, display_channel_name(channel));
+    }
 }
 
 static void build_message(ui_box *room, const char *text, uint32_t fill, uint32_t colour)
@@ -206,6 +233,7 @@ void panel_bars_build_overlay(const panel_frame *frame)
     ui_begin("overlay", frame->image, UI_OVERLAY, 0);
     build_view_labels(frame);
     ui_box room = box_inset(frame->image, 0, MARGIN);
+    panel_scale_build(frame, &room);
     for (int topic = 0; topic < PROBLEM_COUNT; topic++) {
         build_message(&room, notices->problems[topic], COLOUR_PROBLEM, COLOUR_TEXT);
     }

@@ -71,8 +71,9 @@ view_area panel_image_area(const workbench *bench, window_surface surface)
 {
     double scale = is_shown(bench, surface) ? surface.scale : 0;
     int top = (int)lround(TOP_BAR_HEIGHT * scale);
+    int bars = STATUS_BAR_HEIGHT + (workbench_page_count(bench) > 1 ? PAGE_BAR_HEIGHT : 0);
     return (view_area){0, top, surface.width - (int)lround(SIDE_WIDTH * scale),
-                       surface.height - top - (int)lround(STATUS_BAR_HEIGHT * scale)};
+                       surface.height - top - (int)lround(bars * scale)};
 }
 
 static void build_bars_and_side(side_panel *self, panel_frame *frame)
@@ -89,6 +90,9 @@ static void build_bars_and_side(side_panel *self, panel_frame *frame)
     panel_stages_build(frame, side, reveal);
     panel_bars_build_top(frame, box_cut_top(&frame->image, TOP_BAR_HEIGHT));
     panel_bars_build_status(frame, box_cut_bottom(&frame->image, STATUS_BAR_HEIGHT));
+    if (workbench_page_count(self->bench) > 1) {
+        panel_bars_build_pages(frame, box_cut_bottom(&frame->image, PAGE_BAR_HEIGHT));
+    }
 }
 
 static void build(side_panel *self, window_surface surface)

@@ -1,6 +1,6 @@
 #include "viewer/panel/parameters.h"
 
-#include "viewer/input/editing.h"
+#include "viewer/model/own_units.h"
 #include "viewer/model/text.h"
 
 #include <math.h>
@@ -10,6 +10,7 @@ enum {
     ROW_HEIGHT = 26,
     LABEL_WIDTH = 84,
     NUMBER_WIDTH = 50,
+    OWN_UNITS_WIDTH = 78,
     GAP = 8,
     MOST_SIDE_BY_SIDE = 4,
     MOST_GRID_SIDE = 7, /* a larger matrix is only text */
@@ -23,6 +24,7 @@ typedef struct parameter_row {
     int stage;
     int index;
     const fsc_parameter *parameter;
+    shown_parameter shown;
     double value;
 } parameter_row;
 
@@ -55,29 +57,51 @@ static void set_text(const parameter_row *row, const char *text)
 static double slider_power(const fsc_parameter *parameter)
 {
     double range = parameter->maximum - parameter->minimum;
-    bool long_range = range / parameter->step > 30;
+    bool long_range = range / parameter->step > 30 && parameter->scale != FSC_SCALE_OWN_UNITS;
     return long_range && parameter->initial - parameter->minimum < range / 4 ? 2 : 1;
+}
+
+static void build_slider(const parameter_row *row, ui_box box)
+{
+    const shown_parameter *shown = &row->shown;
+    double range = shown->slider_end - shown->slider_start;
+    double power = slider_power(row->parameter);
+    double share = (own_units_shown(shown, row->value) - shown->slider_start) / range;
+    share = pow(fmin(fmax(share, 0), 1), 1 / power);
+    if (widget_slider("slider", box, &share, fsc_chain_enabled(row->chain, row->stage))) {
+        double value = shown->slider_start + pow(share, power) * range;
+        set_value(row, own_units_stored(shown, round(value / shown->grain) * shown->grain));
+    }
+}
+
+static void set_text_in_own_units(const parameter_row *row, const char *text)
+{
+    fsc_error error;
+    double value = 0;
+    fsc_status status = text_read_number(text, &value, &error);
+    if (status == FSC_OK) {
+        status = own_units_check(&row->shown, value, &error);
+    }
+    if (status == FSC_OK) {
+        set_value(row, own_units_stored(&row->shown, value));
+    } else {
+        note_edit(row, status, &error);
+    }
 }
 
 static void build_number(const parameter_row *row, ui_box box)
 {
-    const fsc_parameter *parameter = row->parameter;
-    double range = parameter->maximum - parameter->minimum;
-    char text[64];
-    snprintf(text, sizeof text, "%.10g", row->value);
-    ui_box field = range > MOST_SLIDER_RANGE ? box : box_cut_right(&box, NUMBER_WIDTH);
-    if (range <= MOST_SLIDER_RANGE) {
+    const shown_parameter *shown = &row->shown;
+    char text[64] = "";
+    own_units_append(shown, row->value, text, sizeof text);
+    ui_box field = box;
+    if (shown->follows_image || shown->maximum - shown->minimum <= MOST_SLIDER_RANGE) {
+        field = box_cut_right(&box, shown->follows_image ? OWN_UNITS_WIDTH : NUMBER_WIDTH);
         box_cut_right(&box, GAP);
-        double power = slider_power(parameter);
-        double share = pow((row->value - parameter->minimum) / range, 1 / power);
-        if (widget_slider("slider", box, &share, fsc_chain_enabled(row->chain, row->stage))) {
-            double value = parameter->minimum + pow(share, power) * range;
-            double grain = parameter->type == FSC_PARAMETER_REAL ? parameter->step / 5 : 1;
-            set_value(row, editing_round_to_range(parameter, round(value / grain) * grain));
-        }
+        build_slider(row, box);
     }
     if (ui_field("number", field, text, sizeof text)) {
-        set_text(row, text);
+        (shown->follows_image ? set_text_in_own_units : set_text)(row, text);
     }
 }
 
@@ -188,8 +212,12 @@ static void build_label(const parameter_row *row, ui_box box)
     char tip[512] = "";
     text_append(tip, sizeof tip, "%s", parameter->help);
     if (parameter->type == FSC_PARAMETER_INTEGER || parameter->type == FSC_PARAMETER_REAL) {
-        text_append(tip, sizeof tip, "\n%g to %g; %g at first", parameter->minimum,
-                    parameter->maximum, parameter->initial);
+        text_append(tip, sizeof tip, "\n%g to %g; %g at first", row->shown.minimum,
+                    row->shown.maximum, own_units_shown(&row->shown, parameter->initial));
+        if (row->shown.follows_image && parameter->scale != FSC_SCALE_OWN_UNITS) {
+            text_append(tip, sizeof tip, "\nIn the image's units. The chain has %.10g, of 255.",
+                        row->value);
+        }
     } else if (parameter->type == FSC_PARAMETER_MATRIX) {
         text_append(tip, sizeof tip, "\nType rows with / between them: 1 2 1 / 2 4 2 / 1 2 1");
     }
@@ -213,7 +241,9 @@ void panel_parameters_build(panel_frame *frame, int stage, ui_box box)
         .bench = frame->bench, .chain = workbench_chain(frame->bench), .stage = stage};
     const fsc_filter *filter = fsc_chain_filter(row.chain, stage);
     for (; row.index < filter->parameter_count; row.index++) {
-        row.parameter = fsc_filter_parameter(filter, row.index);
+        row.shown = own_units_describe(row.bench, stage, row.index,
+                                       frame->status->output->findings->frames[stage].extremes);
+        row.parameter = row.shown.parameter;
         row.value = fsc_chain_get(row.chain, stage, row.parameter->name);
         ui_box line = box_inset(box_cut_top(&box, ROW_HEIGHT), 0, 2);
         ui_push(row.index);

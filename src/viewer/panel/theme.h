@@ -18,6 +18,7 @@
 #define COLOUR_PROBLEM 0x7a2229f5U
 #define COLOUR_LABEL 0x25272cf0U
 #define COLOUR_SHADE 0x000000a0U
+#define COLOUR_OUTSIDE 0x00000070U /* over values beyond the display range */
 #define COLOUR_RED 0xff7b72ffU
 #define COLOUR_GREEN 0x6fd98cffU
 #define COLOUR_BLUE 0x79b0ffffU
@@ -26,6 +27,9 @@ enum {
     SIDE_WIDTH = 340,
     TOP_BAR_HEIGHT = 44,
     STATUS_BAR_HEIGHT = 26,
+    PAGE_BAR_HEIGHT = 34,
+    SECTION_TITLE_HEIGHT = 28,
+    LINE_HEIGHT = 18,
     MARGIN = 12,
     CONTROL_HEIGHT = 26,
     ROUNDING = 5

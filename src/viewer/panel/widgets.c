@@ -64,6 +64,26 @@ ui_box box_centred(ui_box box, float width, float height)
     return box_inset(box, (box.width - width) / 2, (box.height - height) / 2);
 }
 
+widget_state widget_on_if(bool on)
+{
+    return on ? WIDGET_ON : WIDGET_PLAIN;
+}
+
+uint32_t widget_colour(const uint8_t rgba[4])
+{
+    return (uint32_t)rgba[0] << 24 | rgba[1] << 16 | rgba[2] << 8 | rgba[3];
+}
+
+ui_box widget_begin_section(const char *title, ui_box *box)
+{
+    ui_begin(title, *box, UI_FIXED, COLOUR_PANEL);
+    ui_fill((ui_box){box->x, box->y, box->width, 1}, COLOUR_RULE, 0);
+    *box = box_inset(*box, MARGIN, 0);
+    ui_box line = box_cut_top(box, SECTION_TITLE_HEIGHT);
+    box_cut_left(&line, ui_text(line, UI_STRONG, COLOUR_TEXT, 0, title) + 10);
+    return line;
+}
+
 void widget_draw_icon(ui_box box, widget_icon icon, uint32_t colour)
 {
     ui_box middle = box_centred(box, 0, 0);

@@ -39,6 +39,12 @@ ui_box box_cut_bottom(ui_box *box, float height);
 ui_box box_inset(ui_box box, float across, float down);
 ui_box box_centred(ui_box box, float width, float height);
 
+widget_state widget_on_if(bool on);
+uint32_t widget_colour(const uint8_t rgba[4]);
+/* Begins a layer under a rule and a title. Returns the rest of the title's line, and leaves what is
+ * below it in `box`. */
+ui_box widget_begin_section(const char *title, ui_box *box);
+
 void widget_draw_icon(ui_box box, widget_icon icon, uint32_t colour);
 /* Buttons that run a command, and name it and its key in a tooltip. They say if they were clicked.
  */

@@ -158,15 +158,16 @@ fsc_status device_run(filter_device *device, const fsc_chain *chain, const fsc_f
     return status == FSC_OK ? fsc_timer_read(device->timer, 0, 1, milliseconds, error) : status;
 }
 
-fsc_status device_size_frame(filter_device *device, int width, int height, fsc_frame *frame,
-                             fsc_error *error)
+fsc_status device_size_frame(filter_device *device, int width, int height, fsc_format format,
+                             fsc_frame *frame, fsc_error *error)
 {
-    if (frame->width == width && frame->height == height) {
+    if (frame->width == width && frame->height == height && frame->format == format) {
         return FSC_OK;
     }
     fsc_frame_destroy(frame);
     fsc_memory memory = fsc_context_memory(device->context);
-    fsc_status status = fsc_frame_create(device->context, width, height, memory, frame, error);
+    fsc_status status =
+        fsc_frame_create_as(device->context, width, height, format, memory, frame, error);
     /* Touch every page now, or the first run's time would be mostly page faults. */
     if (status == FSC_OK && memory == FSC_MEMORY_HOST) {
         memset(frame->pixels, 0xff, frame->stride * (size_t)height);

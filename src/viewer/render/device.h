@@ -40,8 +40,8 @@ fsc_context *device_main_context(const filter_device *device);
 fsc_status device_run(filter_device *device, const fsc_chain *chain, const fsc_frame *source,
                       fsc_frame *destination, fsc_run_options options, bool warm,
                       double *milliseconds, fsc_error *error);
-/* Makes `frame` one of this size in the device's memory, unless it is already. */
-fsc_status device_size_frame(filter_device *device, int width, int height, fsc_frame *frame,
-                             fsc_error *error);
+/* Makes `frame` one of this size and format in the device's memory, unless it is already. */
+fsc_status device_size_frame(filter_device *device, int width, int height, fsc_format format,
+                             fsc_frame *frame, fsc_error *error);
 
 #endif

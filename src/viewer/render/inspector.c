@@ -3,26 +3,14 @@
 #include "platform/clock.h"
 #include "viewer/model/chains.h"
 #include "viewer/model/messages.h"
+#include "viewer/model/own_units.h"
 
 #include <math.h>
 #include <string.h>
 
-enum {
-    BUDGET_BYTES = 320 << 20,
-    PART_SIDE = 1024, /* the budget holds a part for each of FSC_MAX_STAGES */
-    PAUSE_FACTOR = 10
-};
+enum { BUDGET_BYTES = 320 << 20, LARGEST_PART_SIDE = 1024, PAUSE_FACTOR = 10 };
 
 static const double SHORTEST_PAUSE_SECONDS = 0.1;
-
-static int count_enabled(const fsc_chain *chain)
-{
-    int count = 0;
-    for (int stage = 0; stage < fsc_chain_length(chain); stage++) {
-        count += fsc_chain_enabled(chain, stage);
-    }
-    return count;
-}
 
 static bool is_cancelled(void *data)
 {
@@ -49,16 +37,18 @@ static fsc_status run_stage(stage_inspector *inspector, int stage, const fsc_fra
     view_area region = inspector->region;
     bool whole = region.width == input->width && region.height == input->height;
     fsc_frame *output = whole ? kept : spare;
+    const fsc_format format = inspector->working.frames[stage + 1].format;
     fsc_run_options options = {.size = sizeof options,
                                .asynchronous = true,
                                .first_stage = stage,
                                .stage_count = 1,
                                .cancelled = is_cancelled,
-                               .cancel_data = inspector};
+                               .cancel_data = inspector,
+                               .source_units = inspector->working.frames[stage].units};
 
-    fsc_status status = device_size_frame(device, region.width, region.height, kept, error);
+    fsc_status status = device_size_frame(device, region.width, region.height, format, kept, error);
     if (status == FSC_OK) {
-        status = device_size_frame(device, input->width, input->height, output, error);
+        status = device_size_frame(device, input->width, input->height, format, output, error);
     }
     /* An untimed run loads the kernel, and keeps the GPU busy while the timed one is planned. */
     if (status == FSC_OK && !device_on_cpu(device)) {
@@ -76,22 +66,44 @@ static fsc_status run_stage(stage_inspector *inspector, int stage, const fsc_fra
     return status;
 }
 
+static fsc_status count_histogram(stage_inspector *inspector, display_side side,
+                                  const fsc_frame *frame, fsc_units units, fsc_error *error)
+{
+    units.range = inspector->working.axes[side];
+    return fsc_frame_histogram_in(inspector->device->context, frame, &units,
+                                  &inspector->working.histograms[side], error);
+}
+
+/* Takes what the panel needs of the frame that `stage` reads. */
+static fsc_status measure_frame(stage_inspector *inspector, int stage, const fsc_frame *frame,
+                                fsc_error *error)
+{
+    value_summary *values = &inspector->working.frames[stage];
+    fsc_status status = FSC_OK;
+    if (stage == 0) {
+        status = count_histogram(inspector, SIDE_ORIGINAL, frame, values->units, error);
+    }
+    if (status == FSC_OK && stage == inspector->viewed_count) {
+        status = count_histogram(inspector, SIDE_RESULT, frame, values->units, error);
+    }
+    if (status == FSC_OK && own_units_follow_input(inspector->chain, stage, values)) {
+        status = fsc_frame_percentiles(inspector->device->context, frame, &values->units, 0, 100,
+                                       &values->extremes, error);
+    }
+    return status;
+}
+
 static fsc_status run_stages(worker_job *job, fsc_error *error)
 {
     stage_inspector *inspector = (stage_inspector *)job;
     inspection_findings *found = &inspector->working;
     const fsc_frame *frame = inspector->input;
-    *found = (inspection_findings){.stage_count = fsc_chain_length(inspector->chain),
-                                   .pixel_count = (double)frame->width * frame->height};
     messages_trace("inspect");
     fsc_frame spares[2] = {0};
     fsc_status status = FSC_OK;
     int slot = 0;
     for (int stage = 0; stage <= found->stage_count && status == FSC_OK; stage++) {
-        if (stage == inspector->viewed_count) {
-            status =
-                fsc_frame_histogram(inspector->device->context, frame, &found->histogram, error);
-        }
+        status = measure_frame(inspector, stage, frame, error);
         if (status == FSC_OK && fsc_chain_enabled(inspector->chain, stage)) {
             status = run_stage(inspector, stage, &frame, &inspector->outputs[slot],
                                &spares[slot % 2], error);
@@ -111,15 +123,39 @@ static int part_start(int middle, int side, int size)
     return (int)fmin(fmax(middle - side / 2.0, 0), size - side);
 }
 
-static view_area choose_region(const inspection_subject *subject)
+/* Sets the format and units of every frame, and gives the bytes that all stages write a pixel. */
+static fsc_status describe_frames(const inspection_subject *subject, inspection_findings *found,
+                                  double *pixel_bytes, fsc_error *error)
+{
+    fsc_frame frame = subject->source->frame;
+    found->frames[0] = values_describe(frame.format, &subject->source->units);
+    fsc_status status = FSC_OK;
+    for (int stage = 0; stage < found->stage_count && status == FSC_OK; stage++) {
+        value_summary *output = &found->frames[stage + 1];
+        *output = found->frames[stage];
+        if (fsc_chain_enabled(subject->chain, stage)) {
+            status = values_after(subject->chain, stage, 1, &frame, &found->frames[stage].units,
+                                  output, error);
+            frame.format = output->format;
+            *pixel_bytes += (double)fsc_format_pixel_bytes(frame.format);
+        }
+    }
+    return status;
+}
+
+static view_area choose_region(const inspection_subject *subject, double pixel_bytes)
 {
     int width = subject->source->frame.width;
     int height = subject->source->frame.height;
-    if (4.0 * width * height * count_enabled(subject->chain) <= BUDGET_BYTES) {
+    if (pixel_bytes * width * height <= BUDGET_BYTES) {
         return (view_area){0, 0, width, height};
     }
-    view_area part = {.width = width < PART_SIDE ? width : PART_SIDE,
-                      .height = height < PART_SIDE ? height : PART_SIDE};
+    int side = LARGEST_PART_SIDE;
+    while (pixel_bytes * side * side > BUDGET_BYTES) {
+        side /= 2;
+    }
+    view_area part = {.width = width < side ? width : side,
+                      .height = height < side ? height : side};
     part.x = part_start(subject->x, part.width, width);
     part.y = part_start(subject->y, part.height, height);
     return part;
@@ -148,16 +184,25 @@ bool inspector_wants_run(const stage_inspector *inspector, const inspection_subj
 }
 
 fsc_status inspector_prepare(stage_inspector *inspector, const inspection_subject *subject,
-                             const fsc_frame *input, fsc_error *error)
+                             const fsc_frame *input, const value_summary shown[SIDE_COUNT],
+                             fsc_error *error)
 {
+    inspector->working =
+        (inspection_findings){.stage_count = fsc_chain_length(subject->chain),
+                              .pixel_count = (double)input->width * input->height,
+                              .axes = {display_histogram_axis(shown, SIDE_ORIGINAL),
+                                       display_histogram_axis(shown, SIDE_RESULT)}};
+    double pixel_bytes = 0;
+    fsc_status described = describe_frames(subject, &inspector->working, &pixel_bytes, error);
     inspector->job.run = run_stages;
     inspector->input = input;
     inspector->viewed_count = subject->viewed_count;
-    inspector->region = choose_region(subject);
+    inspector->region = choose_region(subject, pixel_bytes);
     inspector->cancelled = inspector->readable = inspector->values_read = false;
     inspector->started = os_clock_seconds();
     picture_hold(&inspector->source, subject->source);
-    return chains_assign(&inspector->chain, subject->chain, error);
+    fsc_status status = chains_assign(&inspector->chain, subject->chain, error);
+    return status == FSC_OK ? described : status;
 }
 
 void inspector_finish(stage_inspector *inspector)
@@ -175,21 +220,34 @@ void inspector_finish(stage_inspector *inspector)
 }
 
 static fsc_status read_value(stage_inspector *inspector, const fsc_frame *frame, int x, int y,
-                             uint8_t value[4], fsc_error *error)
+                             float value[4], fsc_error *error)
 {
-    uint32_t pixel = 0;
-    fsc_frame copy = {.pixels = &pixel, .stride = sizeof pixel, .width = 1, .height = 1};
+    union {
+        uint8_t bytes[4];
+        uint16_t words[4];
+        float floats[4];
+    } pixel = {.floats = {0}};
+    const fsc_sample sample = fsc_format_sample(frame->format);
+    fsc_frame copy = {.pixels = &pixel,
+                      .stride = sizeof pixel,
+                      .width = 1,
+                      .height = 1,
+                      .format = fsc_format_of(FSC_LAYOUT_RGBA, sample)};
     fsc_status status = copy_part(device_main_context(inspector->device), frame,
                                   (view_area){x, y, 1, 1}, &copy, error);
-    memcpy(value, &pixel, sizeof pixel);
+    for (int channel = 0; channel < 4; channel++) {
+        value[channel] = sample == FSC_SAMPLE_U8    ? (float)pixel.bytes[channel]
+                         : sample == FSC_SAMPLE_U16 ? (float)pixel.words[channel]
+                                                    : pixel.floats[channel];
+    }
     return status;
 }
 
 static void trace_values(const inspection_findings *found)
 {
     for (int i = 0; i <= found->stage_count; i++) {
-        const uint8_t *value = found->values[i];
-        messages_trace("pixel %d %d after %d: %d %d %d %d", found->x, found->y, i, value[0],
+        const float *value = found->values[i];
+        messages_trace("pixel %d %d after %d: %.9g %.9g %.9g %.9g", found->x, found->y, i, value[0],
                        value[1], value[2], value[3]);
     }
 }

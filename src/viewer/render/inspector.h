@@ -4,6 +4,7 @@
 #ifndef VIEWER_RENDER_INSPECTOR_H
 #define VIEWER_RENDER_INSPECTOR_H
 
+#include "viewer/display/display.h"
 #include "viewer/model/picture.h"
 #include "viewer/model/view.h"
 #include "viewer/render/device.h"
@@ -11,7 +12,7 @@
 typedef struct inspection_subject {
     picture *source;
     const fsc_chain *chain;
-    int viewed_count; /* the histogram is of the frame after this many stages */
+    int viewed_count; /* the result's histogram is of the frame after this many stages */
     bool has_pixel;
     int x;
     int y;
@@ -24,11 +25,14 @@ typedef struct inspection_findings {
     const fsc_filter *filters[FSC_MAX_STAGES]; /* NULL for a stage that was off */
     double milliseconds[FSC_MAX_STAGES];
     double pixel_count; /* 0 until there is a histogram */
-    fsc_histogram histogram;
+    fsc_histogram histograms[SIDE_COUNT];
+    fsc_range axes[SIDE_COUNT];
+    /* The source, then each stage's output. They have extremes where a slider needs them. */
+    value_summary frames[FSC_MAX_STAGES + 1];
     bool has_values;
     int x;
     int y;
-    uint8_t values[FSC_MAX_STAGES + 1][4]; /* the source's, then each stage's */
+    float values[FSC_MAX_STAGES + 1][4]; /* in each of those, as RGBA in its own units */
 } inspection_findings;
 
 typedef struct stage_inspector {
@@ -55,7 +59,8 @@ bool inspector_wants_run(const stage_inspector *inspector, const inspection_subj
 
 /* Makes `job` ready to run, on any thread; call inspector_finish after it. */
 fsc_status inspector_prepare(stage_inspector *inspector, const inspection_subject *subject,
-                             const fsc_frame *input, fsc_error *error);
+                             const fsc_frame *input, const value_summary shown[SIDE_COUNT],
+                             fsc_error *error);
 void inspector_finish(stage_inspector *inspector);
 
 /* Brings the findings' values up to date if it can, and sets `*changed` if it did. */

@@ -1,26 +1,10 @@
 #include "viewer/render/preview.h"
 
-#include "platform/clock.h"
 #include "viewer/model/chains.h"
 #include "viewer/model/messages.h"
+#include "viewer/render/filter_job.h"
 
 #include <stdlib.h>
-
-/* A CPU run that is out of date is cancelled only once it has taken this long. Otherwise no run
- * would finish while a slider is dragged. After this long, too, a new picture is shown unfiltered.
- */
-static const double SLOW_RUN_SECONDS = 0.15;
-
-typedef struct filter_job {
-    worker_job job;
-    filter_device *device;
-    picture *source;
-    fsc_chain *chain;
-    fsc_frame result;
-    double started;
-    double milliseconds;
-    atomic_bool unwanted;
-} filter_job;
 
 struct filter_preview {
     filter_device *device;
@@ -36,15 +20,17 @@ struct filter_preview {
     fsc_chain *wanted;         /* the request's chain, cut after the viewed stage */
     fsc_chain *last_run_chain; /* on the shown picture, even if it failed */
     bool original_attempted;
+    bool original_measured; /* or that was tried */
     uint64_t registrations;
     preview_output output;
 };
 
 static fsc_status create_images(filter_preview *self, fsc_error *error)
 {
-    fsc_status status = fsc_gl_image_create(self->device->gl, NULL, &self->result, error);
+    const fsc_gl_image_options options = {.size = sizeof options, .follows_result = true};
+    fsc_status status = fsc_gl_image_create(self->device->gl, &options, &self->result, error);
     if (status == FSC_OK) {
-        status = fsc_gl_image_create(self->device->gl, NULL, &self->original, error);
+        status = fsc_gl_image_create(self->device->gl, &options, &self->original, error);
     }
     return status;
 }
@@ -58,6 +44,8 @@ fsc_status preview_create(filter_device *device, fsc_gl_loader loader, worker_wa
     }
     self->output.device = self->device = self->filtering.device = device;
     self->inspector.device = device;
+    self->output.values[SIDE_ORIGINAL] = self->output.values[SIDE_RESULT] =
+        values_describe(FSC_FORMAT_RGBA8, NULL);
     self->output.findings = &self->inspector.findings;
     self->loader = loader;
     self->notices = notices;
@@ -72,7 +60,11 @@ static void forget_textures(filter_preview *self, picture *source)
     picture_hold(&self->output.shown, source);
     fsc_chain_destroy(self->last_run_chain);
     self->last_run_chain = NULL;
-    self->original_attempted = false;
+    self->original_attempted = self->original_measured = false;
+    if (source) {
+        self->output.values[SIDE_ORIGINAL] = self->output.values[SIDE_RESULT] =
+            values_describe(source->frame.format, &source->units);
+    }
     self->output.result = self->output.original = NULL;
     self->output.texture_revision++;
     self->output.revision++;
@@ -98,9 +90,7 @@ void preview_destroy(filter_preview *self)
     worker_wait(self->thread);
     worker_destroy(self->thread);
     release_device(self);
-    picture_hold(&self->filtering.source, NULL);
-    fsc_chain_destroy(self->filtering.chain);
-    fsc_frame_destroy(&self->filtering.result);
+    filter_job_destroy(&self->filtering);
     fsc_chain_destroy(self->wanted);
     free(self);
 }
@@ -118,7 +108,7 @@ static void note_texture_written(filter_preview *self)
 
 /* Records a run of `chain` on `source` that ended with `status`, which it returns. */
 static fsc_status note_run(filter_preview *self, picture *source, const fsc_chain *chain,
-                           double milliseconds, fsc_status status)
+                           const value_summary *values, double milliseconds, fsc_status status)
 {
     if (source != self->output.shown) {
         forget_textures(self, source);
@@ -129,6 +119,7 @@ static fsc_status note_run(filter_preview *self, picture *source, const fsc_chai
     self->output.runs++;
     note_texture_written(self);
     if (status == FSC_OK) {
+        self->output.values[SIDE_RESULT] = *values;
         messages_problem(self->notices, PROBLEM_FILTER, NULL);
     }
     return status;
@@ -145,13 +136,40 @@ static fsc_status upload(filter_preview *self, picture *source, const fsc_frame 
     messages_trace("upload");
     picture_hold(&self->uploaded, NULL);
     fsc_status status = device_size_frame(self->device, source->frame.width, source->frame.height,
-                                          &self->upload, error);
+                                          source->frame.format, &self->upload, error);
     if (status == FSC_OK) {
         status = fsc_run(self->device->context, NULL, &source->frame, &self->upload, NULL, error);
     }
     if (status == FSC_OK) {
         picture_hold(&self->uploaded, source);
     }
+    return status;
+}
+
+static bool wants_measuring(const preview_request *request, const value_summary *values)
+{
+    return !values->measured && (values_sample(values) != FSC_SAMPLE_U8 || request->needs_extremes);
+}
+
+static bool result_is_current(const filter_preview *self, const preview_request *request)
+{
+    const preview_output *output = &self->output;
+    return output->shown == request->subject.source &&
+           chains_same(self->last_run_chain, self->wanted) &&
+           !(output->result && wants_measuring(request, &output->values[SIDE_RESULT]));
+}
+
+/* A run that only repeats the last, as in continuous mode, keeps what was measured of that. */
+static fsc_status describe_result(const filter_preview *self, const preview_request *request,
+                                  value_summary *values, bool *measures, fsc_error *error)
+{
+    const picture *source = request->subject.source;
+    *values = self->output.values[SIDE_RESULT];
+    fsc_status status =
+        result_is_current(self, request)
+            ? FSC_OK
+            : values_after(self->wanted, 0, 0, &source->frame, &source->units, values, error);
+    *measures = wants_measuring(request, values);
     return status;
 }
 
@@ -165,53 +183,43 @@ static fsc_status filter_on_gpu(filter_preview *self, const preview_request *req
     fsc_frame mapped = {0};
     double milliseconds = 0;
     messages_trace("run");
-    fsc_status status = upload(self, source, &input, error);
+    value_summary values;
+    bool measures = false;
+    fsc_status status = describe_result(self, request, &values, &measures, error);
     if (status == FSC_OK) {
-        status = fsc_gl_map(gl, self->result, input->width, input->height, &mapped, error);
+        status = upload(self, source, &input, error);
     }
     if (status == FSC_OK) {
-        status = device_run(self->device, self->wanted, input, &mapped, (fsc_run_options){0}, warm,
-                            &milliseconds, error);
+        status = fsc_gl_map_as(gl, self->result, input->width, input->height, values.format,
+                               &mapped, error);
+    }
+    if (status == FSC_OK) {
+        status = device_run(self->device, self->wanted, input, &mapped,
+                            (fsc_run_options){.source_units = source->units}, warm, &milliseconds,
+                            error);
+        if (status == FSC_OK && measures) {
+            status = values_measure(self->device->context, &mapped, &values, error);
+        }
         fsc_status unmapped = fsc_gl_unmap(gl, self->result, status == FSC_OK ? error : NULL);
         status = status == FSC_OK ? unmapped : status;
     }
-    return note_run(self, source, self->wanted, milliseconds, status);
+    return note_run(self, source, self->wanted, &values, milliseconds, status);
 }
 
-static bool is_cancelled(void *data)
-{
-    const filter_job *filtering = data;
-    return filtering->unwanted && os_clock_seconds() > filtering->started + SLOW_RUN_SECONDS;
-}
-
-static fsc_status run_filter_job(worker_job *job, fsc_error *error)
-{
-    filter_job *filtering = (filter_job *)job;
-    const fsc_frame *input = &filtering->source->frame;
-    fsc_run_options options = {.cancelled = is_cancelled, .cancel_data = filtering};
-    messages_trace("run");
-    fsc_status status = device_size_frame(filtering->device, input->width, input->height,
-                                          &filtering->result, error);
-    if (status == FSC_OK) {
-        status = device_run(filtering->device, filtering->chain, input, &filtering->result, options,
-                            false, &filtering->milliseconds, error);
-    }
-    return status;
-}
-
-static fsc_status start_filter_job(filter_preview *self, picture *source, fsc_error *error)
+static fsc_status start_filter_job(filter_preview *self, const preview_request *request,
+                                   fsc_error *error)
 {
     filter_job *filtering = &self->filtering;
-    fsc_status status = chains_assign(&filtering->chain, self->wanted, error);
-    if (status != FSC_OK) {
-        return status;
+    fsc_status status =
+        describe_result(self, request, &filtering->values, &filtering->measures, error);
+    if (status == FSC_OK) {
+        status = filter_job_prepare(filtering, request->subject.source, self->wanted, error);
     }
-    picture_hold(&filtering->source, source);
-    filtering->job.run = run_filter_job;
-    filtering->started = os_clock_seconds();
-    filtering->unwanted = false;
-    worker_submit(self->thread, &filtering->job);
-    return FSC_OK;
+    if (status == FSC_OK) {
+        worker_submit(self->thread, &filtering->job);
+        return FSC_OK;
+    }
+    return note_run(self, request->subject.source, self->wanted, &filtering->values, 0, status);
 }
 
 static fsc_status finish_filter_job(filter_preview *self, fsc_error *error)
@@ -224,7 +232,8 @@ static fsc_status finish_filter_job(filter_preview *self, fsc_error *error)
             fsc_gl_write(self->device->gl, NULL, &filtering->result, self->result, NULL, error);
     }
     if (status != FSC_ERROR_CANCELLED) {
-        note_run(self, filtering->source, filtering->chain, filtering->milliseconds, status);
+        note_run(self, filtering->source, filtering->chain, &filtering->values,
+                 filtering->milliseconds, status);
     }
     picture_hold(&filtering->source, NULL);
     return status;
@@ -238,12 +247,6 @@ static fsc_status finish_inspection(filter_preview *self, fsc_error *error)
     return self->inspector.job.status;
 }
 
-static bool result_is_current(const filter_preview *self, const preview_request *request)
-{
-    return self->output.shown == request->subject.source &&
-           chains_same(self->last_run_chain, self->wanted);
-}
-
 static fsc_status inspect(filter_preview *self, const preview_request *request, fsc_error *error)
 {
     const inspection_subject *subject = &request->subject;
@@ -255,7 +258,7 @@ static fsc_status inspect(filter_preview *self, const preview_request *request, 
     const fsc_frame *input = NULL;
     fsc_status status = upload(self, subject->source, &input, error);
     if (status == FSC_OK) {
-        status = inspector_prepare(inspector, subject, input, error);
+        status = inspector_prepare(inspector, subject, input, self->output.values, error);
     }
     if (status != FSC_OK) {
         return status;
@@ -293,8 +296,8 @@ static void supersede_jobs(filter_preview *self, const preview_request *request)
     if (filtering->source != source || !chains_same(filtering->chain, self->wanted)) {
         filtering->unwanted = true;
     }
-    bool slow = os_clock_seconds() > filtering->started + SLOW_RUN_SECONDS;
-    if (slow && source != self->output.shown && (!source->is_video || !self->output.shown)) {
+    if (filter_job_is_slow(filtering) && source != self->output.shown &&
+        (!source->is_video || !self->output.shown)) {
         forget_textures(self, source);
     }
 }
@@ -308,8 +311,24 @@ static fsc_status filter(filter_preview *self, const preview_request *request, f
     if (result_is_current(self, request) && !(request->continuous && self->output.result)) {
         return FSC_OK;
     }
-    return device_on_cpu(self->device) ? start_filter_job(self, request->subject.source, error)
+    return device_on_cpu(self->device) ? start_filter_job(self, request, error)
                                        : filter_on_gpu(self, request, error);
+}
+
+static fsc_status measure_original(filter_preview *self, const preview_request *request,
+                                   fsc_error *error)
+{
+    value_summary *values = &self->output.values[SIDE_ORIGINAL];
+    if (!self->output.shown || self->original_measured || !wants_measuring(request, values)) {
+        return FSC_OK;
+    }
+    self->original_measured = true;
+    self->output.revision++;
+    const fsc_frame *input = NULL;
+    fsc_status status = upload(self, self->output.shown, &input, error);
+    return status == FSC_OK
+               ? values_measure(device_main_context(self->device), input, values, error)
+               : status;
 }
 
 static fsc_status write_original(filter_preview *self, const preview_request *request,
@@ -389,13 +408,14 @@ static fsc_status collect(filter_preview *self, const preview_request *request, 
 
 fsc_status preview_collect(filter_preview *self, const preview_request *request, fsc_error *error)
 {
-    static const preview_step steps[] = {collect, read_pixel, inspect, NULL};
+    static const preview_step steps[] = {collect, measure_original, read_pixel, inspect, NULL};
     return take_steps(self, request, steps, error);
 }
 
 fsc_status preview_update(filter_preview *self, const preview_request *request, fsc_error *error)
 {
-    static const preview_step steps[] = {filter, write_original, inspect, read_pixel, NULL};
+    static const preview_step steps[] = {filter,  measure_original, write_original,
+                                         inspect, read_pixel,       NULL};
     return take_steps(self, request, steps, error);
 }
 

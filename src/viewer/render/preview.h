@@ -16,13 +16,15 @@ typedef struct preview_request {
     bool continuous;
     bool needs_original;
     bool needs_findings;
+    bool needs_extremes; /* of 8 bits too, which are otherwise never measured */
 } preview_request;
 
 typedef struct preview_output {
     const filter_device *device;
-    picture *shown;               /* what the textures were made from; NULL at first */
-    const fsc_gl_image *result;   /* NULL while a slow first run goes on, or after a failure */
-    const fsc_gl_image *original; /* NULL unless it is needed */
+    picture *shown;                   /* what the textures were made from; NULL at first */
+    const fsc_gl_image *result;       /* NULL while a slow first run goes on, or after a failure */
+    const fsc_gl_image *original;     /* NULL unless it is needed */
+    value_summary values[SIDE_COUNT]; /* in those two */
     const inspection_findings *findings;
     bool current; /* the result is the last request's */
     double milliseconds;

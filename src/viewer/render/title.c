@@ -8,12 +8,21 @@
 
 enum { STAGES_SIZE = 300 };
 
+void title_append_page(const workbench *bench, char *text, size_t size)
+{
+    text_append(text, size, "page %d of %d", bench->source->page, bench->source->page_count);
+}
+
 static void append_image(const workbench *bench, char *text, size_t size)
 {
     text_append(text, size, "%s", bench->source ? bench->source->name : "video");
     if (bench->browser && browser_count(bench->browser) > 1) {
         text_append(text, size, " [%d/%d]", browser_position(bench->browser) + 1,
                     browser_count(bench->browser));
+    }
+    if (workbench_page_count(bench) > 1) {
+        text_append(text, size, ", ");
+        title_append_page(bench, text, size);
     }
 }
 
@@ -59,6 +68,28 @@ void title_append_device(const viewer_status *status, char *text, size_t size)
     }
 }
 
+/* Says nothing of 8 bits that are shown as they are. */
+static void append_display(const workbench *bench, char *text, size_t size)
+{
+    const image_display *display = &bench->display;
+    const display_side side = workbench_adjusted_side(bench);
+    const fsc_range range = display_range(display, side);
+    if (!range_equal(range, fsc_format_range(FSC_FORMAT_RGBA8, NULL)) ||
+        display->mode == RANGE_HELD || bench->adjust_original) {
+        text_append(text, size, ", %srange ", side == SIDE_ORIGINAL ? "original's " : "");
+        text_append_value(text, size, range.black, 5);
+        text_append(text, size, " to ");
+        text_append_value(text, size, range.white, 5);
+        text_append(text, size, "%s", display->mode == RANGE_HELD ? " held" : "");
+    }
+    if (display_shown_channel(display) != CHANNEL_ALL) {
+        text_append(text, size, ", %s", display_channel_name(display->channel));
+    }
+    if (display->map != MAP_NONE) {
+        text_append(text, size, ", %s", colour_map_name(display->map));
+    }
+}
+
 static void append_view(const workbench *bench, char *text, size_t size)
 {
     text_append(text, size, DASH);
@@ -74,6 +105,7 @@ static void append_view(const workbench *bench, char *text, size_t size)
         text_append(text, size, ", ");
     }
     title_append_viewed_stage(bench, text, size);
+    append_display(bench, text, size);
 }
 
 static void append_messages(const workbench *bench, char *text, size_t size)

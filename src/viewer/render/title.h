@@ -21,6 +21,8 @@ void title_append(const workbench *bench, const viewer_status *status, char *tex
 void title_append_device(const viewer_status *status, char *text, size_t size);
 /* Such as "after 2 sobel". Nothing for the whole chain. */
 void title_append_viewed_stage(const workbench *bench, char *text, size_t size);
+/* Such as "page 2 of 30". */
+void title_append_page(const workbench *bench, char *text, size_t size);
 /* Such as "frame 12, 3 dropped, paused". */
 void title_append_video(const workbench *bench, char *text, size_t size);
 

@@ -1,0 +1,104 @@
+#include "viewer/display/values.h"
+
+/* Percentiles are taken from evenly spaced rows, with about this many pixels in all. */
+enum { SAMPLED_PIXELS = 1 << 20 };
+
+static const double TAIL_PERCENT = 0.1;
+
+value_summary values_describe(fsc_format format, const fsc_units *units)
+{
+    value_summary summary = {.format = format};
+    if (units) {
+        summary.units = *units;
+    }
+    summary.units.range = fsc_format_range(format, units);
+    return summary;
+}
+
+fsc_status values_after(const fsc_chain *chain, int first_stage, int stage_count,
+                        const fsc_frame *source, const fsc_units *units, value_summary *result,
+                        fsc_error *error)
+{
+    fsc_run_options options = {.size = sizeof options,
+                               .first_stage = first_stage,
+                               .stage_count = stage_count,
+                               .source_units = *units};
+    fsc_result described = {.size = sizeof described};
+    fsc_status status = fsc_describe_result(chain, source, &options, &described, error);
+    if (status != FSC_OK) {
+        return status;
+    }
+    /* Otherwise switching a stage of an ordinary picture would make new frames and textures. */
+    if (source->format == FSC_FORMAT_RGBA8 && described.format == FSC_FORMAT_GREY8) {
+        described.format = FSC_FORMAT_RGBA8;
+    }
+    *result = values_describe(described.format, &described.units);
+    return FSC_OK;
+}
+
+static fsc_frame sampled_rows(const fsc_frame *frame)
+{
+    /* An odd step does not keep to one phase of a Bayer mosaic or an interlaced frame. */
+    int step = (int)((int64_t)frame->width * frame->height / SAMPLED_PIXELS) | 1;
+    fsc_frame rows = *frame;
+    rows.stride *= (size_t)step;
+    rows.height = (frame->height + step - 1) / step;
+    return rows;
+}
+
+fsc_status values_measure(fsc_context *context, const fsc_frame *frame, value_summary *summary,
+                          fsc_error *error)
+{
+    const fsc_units *units = &summary->units;
+    const fsc_frame rows = sampled_rows(frame);
+    fsc_range middle = {0};
+    fsc_status status =
+        fsc_frame_percentiles(context, frame, units, 0, 100, &summary->extremes, error);
+    if (status == FSC_OK) {
+        status = fsc_frame_percentiles(context, &rows, units, TAIL_PERCENT, 100 - TAIL_PERCENT,
+                                       &summary->bulk, error);
+    }
+    if (status == FSC_OK) {
+        status = fsc_frame_percentiles(context, &rows, units, 50, 100, &middle, error);
+    }
+    summary->median = middle.black;
+    summary->measured = status == FSC_OK;
+    return status;
+}
+
+fsc_sample values_sample(const value_summary *summary)
+{
+    return fsc_format_sample(summary->format);
+}
+
+bool values_are_grey(const value_summary *summary)
+{
+    return fsc_format_layout(summary->format) == FSC_LAYOUT_GREY;
+}
+
+bool values_comparable(const value_summary *first, const value_summary *second)
+{
+    return values_sample(first) == values_sample(second) &&
+           range_equal(first->units.range, second->units.range) &&
+           first->units.linear == second->units.linear;
+}
+
+double range_span(fsc_range range)
+{
+    return (double)range.white - range.black;
+}
+
+bool range_equal(fsc_range first, fsc_range second)
+{
+    return first.black == second.black && first.white == second.white;
+}
+
+double range_share_of(fsc_range range, double value)
+{
+    return (value - range.black) / range_span(range);
+}
+
+double range_value_at(fsc_range range, double share)
+{
+    return range.black + share * range_span(range);
+}

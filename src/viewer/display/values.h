@@ -1,0 +1,37 @@
+/* What is known of a frame's values: their type, their units and where they lie. */
+#ifndef VIEWER_DISPLAY_VALUES_H
+#define VIEWER_DISPLAY_VALUES_H
+
+#include <filterscope/measure.h>
+
+typedef struct value_summary {
+    fsc_format format; /* grey or RGBA */
+    fsc_units units;   /* with its range stated */
+    bool measured;     /* the rest is known */
+    fsc_range extremes;
+    fsc_range bulk; /* all but a thousandth of the values at each end */
+    float median;
+} value_summary;
+
+/* A summary that is not yet measured. `units` may be NULL. */
+value_summary values_describe(fsc_format format, const fsc_units *units);
+/* Gives the format and units of what `chain` makes of `source`, whose own are `units`. Only the
+ * stages from `first_stage` count, and of those `stage_count`, or all if that is 0. */
+fsc_status values_after(const fsc_chain *chain, int first_stage, int stage_count,
+                        const fsc_frame *source, const fsc_units *units, value_summary *result,
+                        fsc_error *error);
+fsc_status values_measure(fsc_context *context, const fsc_frame *frame, value_summary *summary,
+                          fsc_error *error);
+
+fsc_sample values_sample(const value_summary *summary);
+bool values_are_grey(const value_summary *summary);
+/* Whether a number means the same in both. */
+bool values_comparable(const value_summary *first, const value_summary *second);
+
+double range_span(fsc_range range);
+bool range_equal(fsc_range first, fsc_range second);
+/* 0 at the range's black and 1 at its white, and the reverse. */
+double range_share_of(fsc_range range, double value);
+double range_value_at(fsc_range range, double share);
+
+#endif

@@ -1,0 +1,70 @@
+#include "viewer/model/loader.h"
+
+#include "io/sample.h"
+#include "platform/files/path.h"
+#include "viewer/model/messages.h"
+
+void loader_close(page_loader *self)
+{
+    image_file_close(self->stack);
+    self->stack = NULL;
+    self->stack_path = NULL;
+}
+
+static fsc_status read_page(image_file *file, int page, image *decoded, fsc_error *error)
+{
+    const int last = image_file_page_count(file);
+    return image_file_read(file, page < last ? page : last, decoded, error);
+}
+
+static fsc_status read_file(page_loader *self, const page_request *request, os_file_stamp stamp,
+                            image *decoded, fsc_error *error)
+{
+    if (request->path == self->stack_path &&
+        (os_path_is_standard(request->path) || os_same_stamp(stamp, self->stack_stamp))) {
+        return read_page(self->stack, request->page, decoded, error);
+    }
+    const image_options options = {.as_stored = self->options.as_stored};
+    image_file *file = NULL;
+    fsc_status status = image_file_open(request->path, &options, &file, error);
+    if (status == FSC_OK) {
+        status = read_page(file, request->page, decoded, error);
+    }
+    if (status != FSC_OK || decoded->page_count < 2 || (request->prefetch && self->stack)) {
+        image_file_close(file);
+        return status;
+    }
+    loader_close(self);
+    self->stack = file;
+    self->stack_path = request->path;
+    self->stack_stamp = stamp;
+    return FSC_OK;
+}
+
+fsc_status loader_read(page_loader *self, const page_request *request, loaded_page *result,
+                       fsc_error *error)
+{
+    const char *name = request->path ? os_path_name(request->path) : SAMPLE_NAME;
+    image decoded = {0};
+    os_wait_for_stable_stamp(request->path);
+    result->stamp = os_stamp_for_reading(request->path);
+    fsc_status status = request->path ? read_file(self, request, result->stamp, &decoded, error)
+                                      : sample_load(&decoded, error);
+    messages_trace("decode %s", name);
+    if (status == FSC_OK) {
+        status = image_set_white(name, &decoded, self->options.white, error);
+    }
+    if (status == FSC_OK) {
+        status = picture_create(&decoded.frame, name, &result->decoded, error);
+    }
+    if (status != FSC_OK) {
+        image_destroy(&decoded);
+        return status;
+    }
+    result->notes = decoded.notes;
+    result->decoded->units = decoded.units;
+    result->decoded->resolution = decoded.resolution;
+    result->decoded->page = decoded.page;
+    result->decoded->page_count = decoded.page_count;
+    return FSC_OK;
+}

@@ -1,0 +1,28 @@
+/* One run of the chain on the CPU, for a worker to do. */
+#ifndef VIEWER_RENDER_FILTER_JOB_H
+#define VIEWER_RENDER_FILTER_JOB_H
+
+#include "viewer/display/values.h"
+#include "viewer/model/picture.h"
+#include "viewer/render/device.h"
+
+typedef struct filter_job {
+    worker_job job;
+    filter_device *device;
+    picture *source; /* NULL between runs */
+    fsc_chain *chain;
+    value_summary values; /* of the result; the caller describes it first */
+    bool measures;        /* the job measures them */
+    fsc_frame result;
+    double started;
+    double milliseconds;
+    atomic_bool unwanted; /* cancels it, once it is slow */
+} filter_job;
+
+/* Makes `job` ready to submit. */
+fsc_status filter_job_prepare(filter_job *self, picture *source, const fsc_chain *chain,
+                              fsc_error *error);
+bool filter_job_is_slow(const filter_job *self);
+void filter_job_destroy(filter_job *self);
+
+#endif
