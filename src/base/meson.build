@@ -1,3 +1,3 @@
 library_sources += files(
-  'error.c', 'format.c', 'frame.c', 'options.c', 'plan.c', 'plane.c', 'scratch.c', 'version.c',
+  'error.c', 'frame.c', 'frame_format.c', 'options.c', 'plan.c', 'plane.c', 'scratch.c', 'version.c',
 )

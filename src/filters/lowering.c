@@ -1,8 +1,9 @@
 /* Besides its own pass, an operation may get one before it that puts its input in the form that
  * tuned code takes: grey or RGBA for 8 bits, and one channel at a time for deeper samples. */
-#include "filters/descriptor.h"
+#include "filters/lowering.h"
 
 extern const fsc_kernel fsc_copy_kernel;
+extern const fsc_descriptor fsc_convert_filter, fsc_grayscale_filter;
 
 const fsc_operation fsc_copy_operation = {.kernel = &fsc_copy_kernel, .in_place = true};
 
