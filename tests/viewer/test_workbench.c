@@ -273,6 +273,7 @@ static void only_what_the_nominal_range_would_hide_is_stretched(void **state)
         {measured(FSC_FORMAT_RGBA16, false, 50, 900, 4095), {50, 4095}},
         {measured(FSC_FORMAT_GREY32F, false, -0.5F, 0, 0.75F), {-0.5F, 0.75F}},
         {measured(FSC_FORMAT_RGBA32F, false, 0, 120, 255), {0, 255}},
+        {measured(FSC_FORMAT_RGBA32F, false, -0.9F, 0.4F, 1), {0, 1}},
         {measured(FSC_FORMAT_RGBA32F, true, 0, 0.125F, 40), {0, 1}},
         {measured(FSC_FORMAT_GREY32F, true, 20, 500, 9000), {0, 9000}},
     };
@@ -288,7 +289,9 @@ static void a_result_shares_the_originals_range_if_it_shows_there(void **state)
     image_display display = {.values = {measured(FSC_FORMAT_GREY16, false, 100, 300, 4000),
                                         measured(FSC_FORMAT_GREY16, false, 200, 300, 2500)}};
     assert_range(&display, SIDE_RESULT, 100, 4000);
-    display.values[SIDE_RESULT] = measured(FSC_FORMAT_GREY16, false, 0, 10, 400);
+    display.values[SIDE_RESULT] = measured(FSC_FORMAT_GREY16, false, 0, 60, 3000);
+    assert_range(&display, SIDE_RESULT, 0, 3000);
+    display.values[SIDE_RESULT] = measured(FSC_FORMAT_GREY16, false, 0, 150, 400);
     assert_range(&display, SIDE_RESULT, 0, 400);
 
     assert_int_equal(display_hold(&display, SIDE_RESULT, 5, 5, NULL), FSC_ERROR_ARGUMENT);

@@ -9,8 +9,8 @@ static const double LEAST_GREY_SPAN = 0.5;
 static const double DIMMEST_COLOUR_HIGHLIGHT = 0.25;
 static const double DIMMEST_LINEAR_HIGHLIGHT = 0.05;
 
-/* The result is shown in the original's range if it fills this much of it, and if this much of its
- * own lies there. */
+/* The result is shown in the original's range if its median lies there, it fills this much of that
+ * range, and this much of its own lies there. */
 static const double LEAST_SHARE_FILLED = 0.25;
 static const double LEAST_SHARE_INSIDE = 0.5;
 
@@ -21,7 +21,8 @@ image_display display_create(void)
 }
 
 /* Whether the nominal range shows the values well, as it does a photograph's. A photograph in
- * colour may be dark, and an HDR one has highlights past white. */
+ * colour may be dark, or negative where it is outside sRGB, and an HDR one has highlights past
+ * white. */
 static bool suits_nominal_range(const value_summary *values, fsc_range subject)
 {
     const fsc_range nominal = values->units.range;
@@ -32,7 +33,7 @@ static bool suits_nominal_range(const value_summary *values, fsc_range subject)
         return mostly_below_white && high >= DIMMEST_LINEAR_HIGHLIGHT;
     }
     if (!values_are_grey(values)) {
-        return mostly_below_white && low >= -OVERSHOOT && high >= DIMMEST_COLOUR_HIGHLIGHT;
+        return mostly_below_white && values->median >= nominal.black && high >= DIMMEST_COLOUR_HIGHLIGHT;
     }
     return low >= -OVERSHOOT && high <= 1 + OVERSHOOT && high - low >= LEAST_GREY_SPAN;
 }
@@ -65,7 +66,8 @@ static fsc_range automatic_range(const value_summary values[SIDE_COUNT], display
     const fsc_range original = own_range(&values[SIDE_ORIGINAL]);
     const double overlap =
         range_span((fsc_range){fmaxf(own.black, original.black), fminf(own.white, original.white)});
-    const bool shares = overlap >= LEAST_SHARE_FILLED * range_span(original) &&
+    const float median = values[side].median;
+    const bool shares = median >= original.black && median <= original.white && overlap >= LEAST_SHARE_FILLED * range_span(original) &&
                         overlap >= LEAST_SHARE_INSIDE * range_span(own);
     return shares ? original : own;
 }
