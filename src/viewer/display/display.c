@@ -33,7 +33,8 @@ static bool suits_nominal_range(const value_summary *values, fsc_range subject)
         return mostly_below_white && high >= DIMMEST_LINEAR_HIGHLIGHT;
     }
     if (!values_are_grey(values)) {
-        return mostly_below_white && values->median >= nominal.black && high >= DIMMEST_COLOUR_HIGHLIGHT;
+        return mostly_below_white && values->median >= nominal.black &&
+               high >= DIMMEST_COLOUR_HIGHLIGHT;
     }
     return low >= -OVERSHOOT && high <= 1 + OVERSHOOT && high - low >= LEAST_GREY_SPAN;
 }
@@ -67,7 +68,8 @@ static fsc_range automatic_range(const value_summary values[SIDE_COUNT], display
     const double overlap =
         range_span((fsc_range){fmaxf(own.black, original.black), fminf(own.white, original.white)});
     const float median = values[side].median;
-    const bool shares = median >= original.black && median <= original.white && overlap >= LEAST_SHARE_FILLED * range_span(original) &&
+    const bool shares = median >= original.black && median <= original.white &&
+                        overlap >= LEAST_SHARE_FILLED * range_span(original) &&
                         overlap >= LEAST_SHARE_INSIDE * range_span(own);
     return shares ? original : own;
 }

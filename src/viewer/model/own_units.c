@@ -33,10 +33,10 @@ static value_summary describe_input(const workbench *bench, int stage)
     if (!source) {
         return values_describe(FSC_FORMAT_RGBA8, NULL);
     }
-    value_summary input = values_describe(source->frame.format, &source->units);
+    value_summary input = source->values;
     if (stage > 0) {
-        values_after(workbench_chain(bench), 0, stage, &source->frame, &source->units, &input,
-                     NULL);
+        values_after(workbench_chain(bench), 0, stage, &source->frame, &source->values.units,
+                     &input, NULL);
     }
     return input;
 }

@@ -17,6 +17,7 @@ fsc_status picture_create(fsc_frame *frame, const char *name, picture **result, 
         return fsc_fail(error, FSC_ERROR_MEMORY, "out of memory");
     }
     self->frame = *frame;
+    self->values = values_describe(frame->format, NULL);
     *frame = (fsc_frame){0};
     atomic_init(&self->references, 1);
     memcpy(self->name, name, name_size);

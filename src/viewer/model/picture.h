@@ -4,6 +4,7 @@
 #define VIEWER_MODEL_PICTURE_H
 
 #include "io/common/resolution.h"
+#include "viewer/display/values.h"
 #include "viewer/model/view.h"
 
 #include <filterscope/context.h>
@@ -11,8 +12,8 @@
 #include <stdatomic.h>
 
 typedef struct picture {
-    fsc_frame frame; /* host or pinned memory, top row first; grey or RGBA */
-    fsc_units units;
+    fsc_frame frame;      /* host or pinned memory, top row first; grey or RGBA */
+    value_summary values; /* measured if they are deeper than 8 bits */
     image_resolution resolution;
     int page; /* from 1 */
     int page_count;

@@ -70,10 +70,10 @@ static fsc_status filter(const save_job *save, fsc_frame *filtered, save_options
                          fsc_error *error)
 {
     const picture *source = save->source;
-    fsc_run_options run = {.size = sizeof run, .source_units = source->units};
+    fsc_run_options run = {.size = sizeof run, .source_units = source->values.units};
     value_summary values;
     fsc_status status =
-        values_after(save->chain, 0, 0, &source->frame, &source->units, &values, error);
+        values_after(save->chain, 0, 0, &source->frame, &source->values.units, &values, error);
     if (status != FSC_OK) {
         return status;
     }

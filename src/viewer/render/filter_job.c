@@ -24,7 +24,7 @@ static fsc_status run(worker_job *job, fsc_error *error)
     filter_job *self = (filter_job *)job;
     const fsc_frame *input = &self->source->frame;
     fsc_run_options options = {
-        .cancelled = is_cancelled, .cancel_data = self, .source_units = self->source->units};
+        .cancelled = is_cancelled, .cancel_data = self, .source_units = self->source->values.units};
     messages_trace("run");
     fsc_status status = device_size_frame(self->device, input->width, input->height,
                                           self->values.format, &self->result, error);

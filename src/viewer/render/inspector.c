@@ -69,9 +69,13 @@ static fsc_status run_stage(stage_inspector *inspector, int stage, const fsc_fra
 static fsc_status count_histogram(stage_inspector *inspector, display_side side,
                                   const fsc_frame *frame, fsc_units units, fsc_error *error)
 {
-    units.range = inspector->working.axes[side];
-    return fsc_frame_histogram_in(inspector->device->context, frame, &units,
-                                  &inspector->working.histograms[side], error);
+    side_histogram *histogram = &inspector->working.histograms[side];
+    /* Only RGBA8 is counted quickly enough to count all of a large frame after each edit. */
+    const fsc_frame rows = frame->format == FSC_FORMAT_RGBA8 ? *frame : values_sampled_rows(frame);
+    units.range = histogram->axis;
+    histogram->pixel_count = (double)rows.width * rows.height;
+    return fsc_frame_histogram_in(inspector->device->context, &rows, &units, &histogram->counts,
+                                  error);
 }
 
 /* Takes what the panel needs of the frame that `stage` reads. */
@@ -80,13 +84,14 @@ static fsc_status measure_frame(stage_inspector *inspector, int stage, const fsc
 {
     value_summary *values = &inspector->working.frames[stage];
     fsc_status status = FSC_OK;
-    if (stage == 0) {
+    if (stage == 0 && inspector->working.histograms[SIDE_ORIGINAL].pixel_count == 0) {
         status = count_histogram(inspector, SIDE_ORIGINAL, frame, values->units, error);
     }
     if (status == FSC_OK && stage == inspector->viewed_count) {
         status = count_histogram(inspector, SIDE_RESULT, frame, values->units, error);
     }
-    if (status == FSC_OK && own_units_follow_input(inspector->chain, stage, values)) {
+    if (status == FSC_OK && !values->measured &&
+        own_units_follow_input(inspector->chain, stage, values)) {
         status = fsc_frame_percentiles(inspector->device->context, frame, &values->units, 0, 100,
                                        &values->extremes, error);
     }
@@ -128,7 +133,7 @@ static fsc_status describe_frames(const inspection_subject *subject, inspection_
                                   double *pixel_bytes, fsc_error *error)
 {
     fsc_frame frame = subject->source->frame;
-    found->frames[0] = values_describe(frame.format, &subject->source->units);
+    found->frames[0] = subject->source->values;
     fsc_status status = FSC_OK;
     for (int stage = 0; stage < found->stage_count && status == FSC_OK; stage++) {
         value_summary *output = &found->frames[stage + 1];

@@ -62,8 +62,7 @@ static void forget_textures(filter_preview *self, picture *source)
     self->last_run_chain = NULL;
     self->original_attempted = self->original_measured = false;
     if (source) {
-        self->output.values[SIDE_ORIGINAL] = self->output.values[SIDE_RESULT] =
-            values_describe(source->frame.format, &source->units);
+        self->output.values[SIDE_ORIGINAL] = self->output.values[SIDE_RESULT] = source->values;
     }
     self->output.result = self->output.original = NULL;
     self->output.texture_revision++;
@@ -165,10 +164,10 @@ static fsc_status describe_result(const filter_preview *self, const preview_requ
 {
     const picture *source = request->subject.source;
     *values = self->output.values[SIDE_RESULT];
-    fsc_status status =
-        result_is_current(self, request)
-            ? FSC_OK
-            : values_after(self->wanted, 0, 0, &source->frame, &source->units, values, error);
+    fsc_status status = result_is_current(self, request)
+                            ? FSC_OK
+                            : values_after(self->wanted, 0, 0, &source->frame,
+                                           &source->values.units, values, error);
     *measures = wants_measuring(request, values);
     return status;
 }
@@ -195,8 +194,8 @@ static fsc_status filter_on_gpu(filter_preview *self, const preview_request *req
     }
     if (status == FSC_OK) {
         status = device_run(self->device, self->wanted, input, &mapped,
-                            (fsc_run_options){.source_units = source->units}, warm, &milliseconds,
-                            error);
+                            (fsc_run_options){.source_units = source->values.units}, warm,
+                            &milliseconds, error);
         if (status == FSC_OK && measures) {
             status = values_measure(self->device->context, &mapped, &values, error);
         }
@@ -315,6 +314,7 @@ static fsc_status filter(filter_preview *self, const preview_request *request, f
                                        : filter_on_gpu(self, request, error);
 }
 
+/* Deeper pictures were measured as they were loaded. */
 static fsc_status measure_original(filter_preview *self, const preview_request *request,
                                    fsc_error *error)
 {
