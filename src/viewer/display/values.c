@@ -1,9 +1,8 @@
 #include "viewer/display/values.h"
 
-/* Percentiles are taken from evenly spaced rows, with about this many pixels in all. */
 enum { SAMPLED_PIXELS = 1 << 20 };
 
-static const double TAIL_PERCENT = 0.1;
+static const double TAIL_PERCENT = 0.25;
 
 value_summary values_describe(fsc_format format, const fsc_units *units)
 {
@@ -36,7 +35,7 @@ fsc_status values_after(const fsc_chain *chain, int first_stage, int stage_count
     return FSC_OK;
 }
 
-static fsc_frame sampled_rows(const fsc_frame *frame)
+fsc_frame values_sampled_rows(const fsc_frame *frame)
 {
     /* An odd step does not keep to one phase of a Bayer mosaic or an interlaced frame. */
     int step = (int)((int64_t)frame->width * frame->height / SAMPLED_PIXELS) | 1;
@@ -50,7 +49,7 @@ fsc_status values_measure(fsc_context *context, const fsc_frame *frame, value_su
                           fsc_error *error)
 {
     const fsc_units *units = &summary->units;
-    const fsc_frame rows = sampled_rows(frame);
+    const fsc_frame rows = values_sampled_rows(frame);
     fsc_range middle = {0};
     fsc_status status =
         fsc_frame_percentiles(context, frame, units, 0, 100, &summary->extremes, error);

@@ -9,7 +9,7 @@ typedef struct value_summary {
     fsc_units units;   /* with its range stated */
     bool measured;     /* the rest is known */
     fsc_range extremes;
-    fsc_range bulk; /* all but a thousandth of the values at each end */
+    fsc_range bulk; /* all but a quarter of a percent of the values at each end */
     float median;
 } value_summary;
 
@@ -20,6 +20,10 @@ value_summary values_describe(fsc_format format, const fsc_units *units);
 fsc_status values_after(const fsc_chain *chain, int first_stage, int stage_count,
                         const fsc_frame *source, const fsc_units *units, value_summary *result,
                         fsc_error *error);
+/* Evenly spaced rows of a large frame, with about a million pixels in all; or all of a small one.
+ */
+fsc_frame values_sampled_rows(const fsc_frame *frame);
+/* Takes the extremes from the whole frame, and the rest from those rows. */
 fsc_status values_measure(fsc_context *context, const fsc_frame *frame, value_summary *summary,
                           fsc_error *error);
 

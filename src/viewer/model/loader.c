@@ -4,11 +4,32 @@
 #include "platform/files/path.h"
 #include "viewer/model/messages.h"
 
-void loader_close(page_loader *self)
+static void close_stack(page_loader *self)
 {
     image_file_close(self->stack);
     self->stack = NULL;
     self->stack_path = NULL;
+}
+
+void loader_close(page_loader *self)
+{
+    close_stack(self);
+    fsc_context_destroy(self->context);
+    self->context = NULL;
+}
+
+static fsc_status measure(page_loader *self, const image *decoded, value_summary *values,
+                          fsc_error *error)
+{
+    *values = values_describe(decoded->frame.format, &decoded->units);
+    if (values_sample(values) == FSC_SAMPLE_U8) {
+        return FSC_OK;
+    }
+    const fsc_context_options options = {.size = sizeof options, .devices = "cpu"};
+    const fsc_status status =
+        self->context ? FSC_OK : fsc_context_create(&options, &self->context, error);
+    return status == FSC_OK ? values_measure(self->context, &decoded->frame, values, error)
+                            : status;
 }
 
 static fsc_status read_page(image_file *file, int page, image *decoded, fsc_error *error)
@@ -34,7 +55,7 @@ static fsc_status read_file(page_loader *self, const page_request *request, os_f
         image_file_close(file);
         return status;
     }
-    loader_close(self);
+    close_stack(self);
     self->stack = file;
     self->stack_path = request->path;
     self->stack_stamp = stamp;
@@ -54,6 +75,10 @@ fsc_status loader_read(page_loader *self, const page_request *request, loaded_pa
     if (status == FSC_OK) {
         status = image_set_white(name, &decoded, self->options.white, error);
     }
+    value_summary values;
+    if (status == FSC_OK) {
+        status = measure(self, &decoded, &values, error);
+    }
     if (status == FSC_OK) {
         status = picture_create(&decoded.frame, name, &result->decoded, error);
     }
@@ -62,7 +87,7 @@ fsc_status loader_read(page_loader *self, const page_request *request, loaded_pa
         return status;
     }
     result->notes = decoded.notes;
-    result->decoded->units = decoded.units;
+    result->decoded->values = values;
     result->decoded->resolution = decoded.resolution;
     result->decoded->page = decoded.page;
     result->decoded->page_count = decoded.page_count;

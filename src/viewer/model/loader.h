@@ -15,6 +15,7 @@ typedef struct load_options {
 /* Zeroed at first, but for its options. */
 typedef struct page_loader {
     load_options options;
+    fsc_context *context; /* measures deep pictures; made for the first */
     image_file *stack;
     const char *stack_path;
     os_file_stamp stack_stamp;

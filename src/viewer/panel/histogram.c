@@ -213,10 +213,9 @@ static void build_end_share(ui_box line, double share, const char *words, double
 }
 
 /* Only integers are clipped, and only at the ends of their own range. */
-static void build_ends(ui_box line, const inspection_findings *found, display_side side,
-                       const value_summary *values)
+static void build_ends(ui_box line, const side_histogram *histogram, const value_summary *values)
 {
-    const fsc_range axis = found->axes[side];
+    const fsc_range axis = histogram->axis;
     const fsc_range limits = fsc_format_range(values->format, NULL);
     const bool integers = values_sample(values) != FSC_SAMPLE_F32;
     const bool clips_low = integers && axis.black == limits.black;
@@ -224,9 +223,9 @@ static void build_ends(ui_box line, const inspection_findings *found, display_si
     if (clips_low && clips_high) {
         ui_text(line, UI_SMALL, COLOUR_FAINT, 0.5F, "clipped");
     }
-    build_end_share(line, found->histograms[side].clipped_low / found->pixel_count,
+    build_end_share(line, histogram->counts.clipped_low / histogram->pixel_count,
                     clips_low ? "at" : "up to", axis.black, clips_low, 0);
-    build_end_share(line, found->histograms[side].clipped_high / found->pixel_count,
+    build_end_share(line, histogram->counts.clipped_high / histogram->pixel_count,
                     clips_high ? "at" : "from", axis.white, clips_high, 1);
 }
 
@@ -234,17 +233,18 @@ void panel_histogram_build(panel_frame *frame, ui_box *side)
 {
     const inspection_findings *found = frame->status->output->findings;
     const display_side subject = workbench_adjusted_side(frame->bench);
+    const side_histogram *histogram = &found->histograms[subject];
     ui_box box = box_cut_bottom(side, HISTOGRAM_HEIGHT);
     build_title_row(frame, widget_begin_section("Histogram", &box));
     build_range_row(frame, box_cut_top(&box, ROW_HEIGHT));
     box_cut_top(&box, GAP);
     const ui_box well = box_cut_top(&box, PLOT_HEIGHT);
     ui_fill(well, COLOUR_WELL, ROUNDING);
-    if (found->pixel_count > 0) {
+    if (histogram->pixel_count > 0) {
         const ui_box plot = box_inset(well, 5, 4);
-        plot_histogram(&found->histograms[subject], plot, found->current);
-        build_handles(frame->bench, well, plot, found->axes[subject]);
-        build_ends(box, found, subject, &frame->bench->display.values[subject]);
+        plot_histogram(&histogram->counts, plot, found->current);
+        build_handles(frame->bench, well, plot, histogram->axis);
+        build_ends(box, histogram, &frame->bench->display.values[subject]);
     }
     ui_end(0);
 }

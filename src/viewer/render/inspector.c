@@ -192,13 +192,16 @@ fsc_status inspector_prepare(stage_inspector *inspector, const inspection_subjec
                              const fsc_frame *input, const value_summary shown[SIDE_COUNT],
                              fsc_error *error)
 {
-    inspector->working =
-        (inspection_findings){.stage_count = fsc_chain_length(subject->chain),
-                              .pixel_count = (double)input->width * input->height,
-                              .axes = {display_histogram_axis(shown, SIDE_ORIGINAL),
-                                       display_histogram_axis(shown, SIDE_RESULT)}};
+    inspection_findings *found = &inspector->working;
+    *found = (inspection_findings){.stage_count = fsc_chain_length(subject->chain)};
+    for (display_side side = 0; side < SIDE_COUNT; side++) {
+        found->histograms[side].axis = display_histogram_axis(shown, side);
+    }
+    if (inspector->readable && inspector->source == subject->source) {
+        found->histograms[SIDE_ORIGINAL] = inspector->findings.histograms[SIDE_ORIGINAL];
+    }
     double pixel_bytes = 0;
-    fsc_status described = describe_frames(subject, &inspector->working, &pixel_bytes, error);
+    fsc_status described = describe_frames(subject, found, &pixel_bytes, error);
     inspector->job.run = run_stages;
     inspector->input = input;
     inspector->viewed_count = subject->viewed_count;

@@ -18,15 +18,19 @@ typedef struct inspection_subject {
     int y;
 } inspection_subject;
 
+typedef struct side_histogram {
+    fsc_histogram counts;
+    fsc_range axis;     /* the values of the first bin and the last */
+    double pixel_count; /* 0 until it is counted */
+} side_histogram;
+
 /* The results of the last inspection. Unless `current`, they are of an earlier chain or frame. */
 typedef struct inspection_findings {
     bool current;
     int stage_count;
     const fsc_filter *filters[FSC_MAX_STAGES]; /* NULL for a stage that was off */
     double milliseconds[FSC_MAX_STAGES];
-    double pixel_count; /* 0 until there is a histogram */
-    fsc_histogram histograms[SIDE_COUNT];
-    fsc_range axes[SIDE_COUNT];
+    side_histogram histograms[SIDE_COUNT];
     /* The source, then each stage's output. They have extremes where a slider needs them. */
     value_summary frames[FSC_MAX_STAGES + 1];
     bool has_values;
