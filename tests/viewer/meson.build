@@ -31,5 +31,6 @@ if cuda_emulated
   }
   test('window-emulated', python, kwargs: emulated_window_options, suite: ['viewer', 'gpu'],
        args: [pytest, meson.current_source_dir(), '-k',
-              'emulated or toggle_resize or every_stage or histogram or wipe or live_video'])
+              'emulated or toggle_resize or every_stage or histogram or wipe or live_video'
+              + ' or each_side or images_units'])
 endif

@@ -1,6 +1,7 @@
 #include "viewer/render/device.h"
 
 #include "platform/clock.h"
+#include "viewer/model/messages.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -116,6 +117,8 @@ fsc_status device_connect(filter_device *device, fsc_gl_loader loader, fsc_error
 void device_destroy(filter_device *device)
 {
     device_wait(device, NULL);
+    picture_hold(&device->uploaded, NULL);
+    fsc_frame_destroy(&device->upload);
     fsc_gl_destroy(device->gl);
     fsc_timer_destroy(device->timer);
     fsc_context_destroy(device->main_context);
@@ -171,6 +174,26 @@ fsc_status device_size_frame(filter_device *device, int width, int height, fsc_f
     /* Touch every page now, or the first run's time would be mostly page faults. */
     if (status == FSC_OK && memory == FSC_MEMORY_HOST) {
         memset(frame->pixels, 0xff, frame->stride * (size_t)height);
+    }
+    return status;
+}
+
+fsc_status device_upload(filter_device *device, picture *source, const fsc_frame **frame,
+                         fsc_error *error)
+{
+    *frame = device_on_cpu(device) ? &source->frame : &device->upload;
+    if (*frame == &source->frame || device->uploaded == source) {
+        return FSC_OK;
+    }
+    messages_trace("upload");
+    picture_hold(&device->uploaded, NULL);
+    fsc_status status = device_size_frame(device, source->frame.width, source->frame.height,
+                                          source->frame.format, &device->upload, error);
+    if (status == FSC_OK) {
+        status = fsc_run(device->context, NULL, &source->frame, &device->upload, NULL, error);
+    }
+    if (status == FSC_OK) {
+        picture_hold(&device->uploaded, source);
     }
     return status;
 }

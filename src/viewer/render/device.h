@@ -2,6 +2,7 @@
 #ifndef VIEWER_RENDER_DEVICE_H
 #define VIEWER_RENDER_DEVICE_H
 
+#include "viewer/model/picture.h"
 #include "viewer/model/worker.h"
 
 #include <filterscope/gl.h>
@@ -17,6 +18,8 @@ typedef struct filter_device {
     fsc_timer *timer;
     fsc_context *main_context; /* the main thread's own, on the CPU route */
     fsc_gl *gl;
+    picture *uploaded;
+    fsc_frame upload;              /* of that, on a GPU */
     char reason[FSC_MESSAGE_SIZE]; /* why the route is not interop; empty if it is */
 } filter_device;
 
@@ -43,5 +46,8 @@ fsc_status device_run(filter_device *device, const fsc_chain *chain, const fsc_f
 /* Makes `frame` one of this size and format in the device's memory, unless it is already. */
 fsc_status device_size_frame(filter_device *device, int width, int height, fsc_format format,
                              fsc_frame *frame, fsc_error *error);
+/* Gives `source` in the device's memory, where it stays until another is asked for. */
+fsc_status device_upload(filter_device *device, picture *source, const fsc_frame **frame,
+                         fsc_error *error);
 
 #endif

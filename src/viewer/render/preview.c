@@ -15,8 +15,6 @@ struct filter_preview {
     stage_inspector inspector;
     fsc_gl_image *result;
     fsc_gl_image *original;
-    picture *uploaded;
-    fsc_frame upload;          /* on a GPU */
     fsc_chain *wanted;         /* the request's chain, cut after the viewed stage */
     fsc_chain *last_run_chain; /* on the shown picture, even if it failed */
     bool original_attempted;
@@ -72,8 +70,6 @@ static void forget_textures(filter_preview *self, picture *source)
 static void release_device(filter_preview *self)
 {
     inspector_clear(&self->inspector);
-    picture_hold(&self->uploaded, NULL);
-    fsc_frame_destroy(&self->upload);
     fsc_gl_image_destroy(self->result);
     fsc_gl_image_destroy(self->original);
     self->result = self->original = NULL;
@@ -124,27 +120,6 @@ static fsc_status note_run(filter_preview *self, picture *source, const fsc_chai
     return status;
 }
 
-/* Gives `source` in the device's memory. */
-static fsc_status upload(filter_preview *self, picture *source, const fsc_frame **frame,
-                         fsc_error *error)
-{
-    *frame = device_on_cpu(self->device) ? &source->frame : &self->upload;
-    if (*frame == &source->frame || self->uploaded == source) {
-        return FSC_OK;
-    }
-    messages_trace("upload");
-    picture_hold(&self->uploaded, NULL);
-    fsc_status status = device_size_frame(self->device, source->frame.width, source->frame.height,
-                                          source->frame.format, &self->upload, error);
-    if (status == FSC_OK) {
-        status = fsc_run(self->device->context, NULL, &source->frame, &self->upload, NULL, error);
-    }
-    if (status == FSC_OK) {
-        picture_hold(&self->uploaded, source);
-    }
-    return status;
-}
-
 static bool wants_measuring(const preview_request *request, const value_summary *values)
 {
     return !values->measured && (values_sample(values) != FSC_SAMPLE_U8 || request->needs_extremes);
@@ -186,7 +161,7 @@ static fsc_status filter_on_gpu(filter_preview *self, const preview_request *req
     bool measures = false;
     fsc_status status = describe_result(self, request, &values, &measures, error);
     if (status == FSC_OK) {
-        status = upload(self, source, &input, error);
+        status = device_upload(self->device, source, &input, error);
     }
     if (status == FSC_OK) {
         status = fsc_gl_map_as(gl, self->result, input->width, input->height, values.format,
@@ -255,7 +230,7 @@ static fsc_status inspect(filter_preview *self, const preview_request *request, 
         return FSC_OK;
     }
     const fsc_frame *input = NULL;
-    fsc_status status = upload(self, subject->source, &input, error);
+    fsc_status status = device_upload(self->device, subject->source, &input, error);
     if (status == FSC_OK) {
         status = inspector_prepare(inspector, subject, input, self->output.values, error);
     }
@@ -325,7 +300,7 @@ static fsc_status measure_original(filter_preview *self, const preview_request *
     self->original_measured = true;
     self->output.revision++;
     const fsc_frame *input = NULL;
-    fsc_status status = upload(self, self->output.shown, &input, error);
+    fsc_status status = device_upload(self->device, self->output.shown, &input, error);
     return status == FSC_OK
                ? values_measure(device_main_context(self->device), input, values, error)
                : status;
@@ -341,7 +316,7 @@ static fsc_status write_original(filter_preview *self, const preview_request *re
     }
     self->original_attempted = true;
     const fsc_frame *input = NULL;
-    fsc_status status = upload(self, output->shown, &input, error);
+    fsc_status status = device_upload(self->device, output->shown, &input, error);
     if (status == FSC_OK) {
         status = fsc_gl_write(self->device->gl, NULL, input, self->original, NULL, error);
     }
