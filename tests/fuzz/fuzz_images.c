@@ -8,7 +8,7 @@
 
 #include <stdlib.h>
 
-enum { MOST_PIXELS = 1 << 16 };
+enum { MOST_PIXELS = 1 << 16, MOST_PAGES = 4 };
 
 typedef struct canvas {
     void *pixels;
@@ -43,15 +43,14 @@ static uint32_t hash(const uint8_t *bytes, size_t count)
     return sum;
 }
 
-/* Returns a hash of the picture, or 0 if it is refused. */
-static uint32_t decode(const uint8_t *bytes, size_t size, int filling)
+/* Returns a hash of the page, or 0 if it is refused. */
+static uint32_t read_page(image_file *file, int page, canvas *target, int filling)
 {
-    canvas target = {.filling = filling};
+    *target = (canvas){.filling = filling};
     image picture;
     fsc_error error = {0};
     uint32_t sum = 0;
-    const image_options options = {.provide_frame = provide_frame, .provider = &target};
-    if (image_decode("input", bytes, size, &options, &picture, &error) == FSC_OK) {
+    if (image_file_read(file, page, &picture, &error) == FSC_OK) {
         if (picture.frame.opaque != fsc_frame_scan_opaque(&picture.frame)) {
             abort();
         }
@@ -60,17 +59,35 @@ static uint32_t decode(const uint8_t *bytes, size_t size, int filling)
         abort();
     }
     image_destroy(&picture);
-    free(target.pixels);
+    free(target->pixels);
     return sum;
 }
 
-/* A picture that depends on what the memory held before has pixels that were never decoded. */
+/* A page that depends on what the memory held before has pixels that were never decoded. Nor may it
+ * depend on the order in which pages are read. */
 static void check(const uint8_t *bytes, size_t size)
 {
-    uint32_t sum = decode(bytes, size, 0x11);
-    if (sum != 0 && sum != decode(bytes, size, 0xEE)) {
-        abort();
+    canvas target;
+    const image_options options = {.provide_frame = provide_frame, .provider = &target};
+    image_file *file = NULL;
+    fsc_error error = {0};
+    if (image_file_open_bytes("input", bytes, size, &options, &file, &error) != FSC_OK) {
+        if (strlen(error.message) <= strlen("input: ")) {
+            abort();
+        }
+        return;
     }
+    uint32_t sums[MOST_PAGES + 1];
+    int count = image_file_page_count(file) < MOST_PAGES ? image_file_page_count(file) : MOST_PAGES;
+    for (int page = 1; page <= count; page++) {
+        sums[page] = read_page(file, page, &target, 0x11);
+    }
+    for (int page = count; page >= 1; page--) {
+        if (sums[page] != 0 && sums[page] != read_page(file, page, &target, 0xEE)) {
+            abort();
+        }
+    }
+    image_file_close(file);
 }
 
 /* Without right checksums, no mutation would get past them. */

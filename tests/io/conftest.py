@@ -17,6 +17,27 @@ def convert(filterscope):
 
 
 @pytest.fixture
+def tifffile(missing):
+    """That package, for a test that reads what the program writes as TIFF."""
+    if "libtiff" in missing:
+        pytest.skip("built without libtiff")
+    return pytest.importorskip("tifffile")
+
+
+@pytest.fixture
+def pages_of(convert, tifffile, tmp_path):
+    """Gives every page that the program reads from a path or some bytes, at its own depth."""
+    def run(source, *arguments):
+        if isinstance(source, bytes):
+            (tmp_path / "input").write_bytes(source)
+            source = "input"
+        convert(source, "-o", "pages.tif", "--depth", "same", "--pages", "all", *arguments)
+        with tifffile.TiffFile(tmp_path / "pages.tif") as file:
+            return [page.asarray() for page in file.pages]
+    return run
+
+
+@pytest.fixture
 def decode(convert, tmp_path):
     """Gives the RGBA picture that the program reads from some bytes."""
     def run(data, *arguments):

@@ -18,7 +18,9 @@ from PIL import Image, ImageCms
 import image_writers as write
 
 # `needs` lists libraries as `doctor` names them, and `note` is a part of the note expected.
-Fixture = namedtuple("Fixture", "name data picture needs note tolerance", defaults=("", "", 0))
+# `samples` are the values that a file of more than 8 bits, or of grey, holds.
+Fixture = namedtuple("Fixture", "name data picture needs note tolerance samples",
+                     defaults=("", "", 0, None))
 
 HEIGHT, WIDTH = 19, 21
 RANDOM = np.random.default_rng(6)
@@ -48,6 +50,17 @@ def rgba(samples):
 
 def rounded(samples, maximum):
     return np.floor(np.clip(samples.astype(float) * 255 / maximum, 0, 255) + 0.5).astype(np.uint8)
+
+
+def holds(found, samples):
+    """Whether a page has the type, channels and values that these samples load as."""
+    samples = np.atleast_3d(samples)
+    if samples.dtype.kind != "u" or samples.itemsize > 2:
+        samples = samples.astype(np.float32)
+    if samples.shape[2] == 2:
+        samples = samples[..., [0, 0, 0, 1]]
+    return (found.dtype == samples.dtype
+            and np.array_equal(np.atleast_3d(found), samples, equal_nan=True))
 
 
 def encode_light(light):
@@ -94,9 +107,9 @@ def frames(kind, **options):
 def png_fixtures():
     for kind, channels in {0: [0], 2: [0, 1, 2], 4: [0, 3], 6: [0, 1, 2, 3]}.items():
         yield Fixture(f"type{kind}.png", write.png(RGBA[..., channels], 8, kind),
-                      RGBA[..., channels])
+                      RGBA[..., channels], samples=RGBA[..., channels])
         yield Fixture(f"type{kind}-16.png", write.png(DEEP[..., channels], 16, kind),
-                      rounded(DEEP[..., channels], 65535), note="16-bit")
+                      rounded(DEEP[..., channels], 65535), samples=DEEP[..., channels])
     yield Fixture("two-bits.png", write.png(GREY % 4, 2, 0), GREY % 4 * 85)
     yield Fixture("palette.png", saved(paletted(), "PNG", transparency=3, bits=4),
                   np.dstack([PALETTE[INDICES], (INDICES != 3) * 255]))
@@ -165,8 +178,8 @@ def webp_fixtures():
 
 
 def tiff_fixtures():
-    def case(name, data, picture, note="", tolerance=0):
-        return Fixture(name + ".tif", data, picture, "libtiff", note, tolerance)
+    def case(name, data, picture, note="", tolerance=0, samples=None):
+        return Fixture(name + ".tif", data, picture, "libtiff", note, tolerance, samples)
 
     for tile in (0, 16):
         for planar in (False, True):
@@ -174,16 +187,39 @@ def tiff_fixtures():
                        write.tiff(RGBA, 2, tile=tile, planar=planar, tags={338: 2}), RGBA)
     for order, name in ("<", "little"), (">", "big"):
         yield case(f"16-{name}", write.tiff(DEEP[..., :3], 2, order=order),
-                   rounded(DEEP[..., :3], 65535), "16-bit")
+                   rounded(DEEP[..., :3], 65535), samples=DEEP[..., :3])
     for kind in ("float16", "float32", "float64"):
-        yield case(kind, write.tiff(REAL.astype(kind), 2), rounded(REAL.astype(kind), 1), "float")
+        real = REAL.astype(kind)
+        yield case(kind, write.tiff(real, 2, order=">"), rounded(real, 1), samples=real)
     for bits in (1, 4, 12):
         samples = DEEP[..., 0] >> (16 - bits)
         yield case(f"white-is-zero{bits}", write.tiff(samples, 0, bits),
-                   255 - rounded(samples, 2 ** bits - 1), "12-bit" * (bits > 8))
-    yield case("signed", write.tiff((DEEP[..., 0] ^ 0x8000).view(np.int16), 1),
-               rounded(DEEP[..., 0], 65535), "16-bit")
-    yield case("32-bits", write.tiff(GREY * np.uint32(0x01010101), 1), GREY, "32-bit")
+                   255 - rounded(samples, 2 ** bits - 1), "inverted" * (bits > 8),
+                   samples=samples if bits > 8 else None)
+    real = REAL[..., 0].astype(np.float32)
+    yield case("white-is-zero-float", write.tiff(real, 0), rounded(real, 1), "not inverted",
+               samples=real)
+    for size in (1, 2, 4, 8):
+        whole = GREY.repeat(size, axis=1).view(f"u{size}")  # each byte of a sample is the level
+        signed = (whole ^ whole.dtype.type(1 << 8 * size - 1)).view(f"i{size}")
+        for samples in (whole, signed):
+            yield case(samples.dtype.name, write.tiff(samples, 1, tile=16), GREY, samples=samples)
+    twelve = DEEP >> 4
+    yield case("12-bits", write.tiff(twelve[..., :3], 2, 12), rounded(twelve[..., :3], 4095),
+               samples=twelve[..., :3])
+    yield case("12-bits-alpha", write.tiff(twelve, 2, 12, planar=True, tags={338: 2}),
+               rounded(twelve, 4095))
+    signed = twelve[..., 0].astype(np.int16) - 2048
+    yield case("12-bits-signed", write.tiff(signed, 1, 12), rounded(twelve[..., 0], 4095),
+               samples=signed)
+    yield case("statistics", write.tiff(DEEP[..., 0], 1, tags={281: 4095, 340: 9, 341: 4095}),
+               rounded(DEEP[..., 0], 65535), samples=DEEP[..., 0])
+    yield case("grey-alpha-16", write.tiff(DEEP[..., :2], 1, tags={338: 2}),
+               rounded(DEEP[..., :2], 65535), samples=DEEP[..., :2])
+    yield case("cmyk-16", write.tiff(RGBA * np.uint16(257), 5), mix_inks(RGBA), tolerance=1)
+    yield case("no-data", write.tiff(real, 1, tags={42113: "-9999"}), rounded(real, 1))
+    yield case("imagej", write.imagej_stack(DEEP.transpose(2, 0, 1)), rounded(DEEP[..., 0], 65535),
+               "first frame")
     yield case("grey-alpha", write.tiff(RGBA[..., :2], 1, tags={338: 2}), RGBA[..., :2])
     yield case("infrared", write.tiff(RGBA, 2, tags={338: 0}), RGB, "3 of its 4")
     yield case("untagged-alpha", write.tiff(RGBA, 2), RGBA)
@@ -226,8 +262,8 @@ def from_lab(lab):
 
 
 def tiff_colour_fixtures():
-    def case(name, data, picture, note=""):
-        return Fixture(name + ".tif", data, picture, "libtiff lcms2", note, 2)
+    def case(name, data, picture):
+        return Fixture(name + ".tif", data, picture, "libtiff lcms2", tolerance=2)
 
     # Well inside sRGB, where lcms's table is close to the formula.
     level, chroma = 110 + GREY // 3, RGB[..., 1:].astype(int) // 8 - 16
@@ -235,10 +271,9 @@ def tiff_colour_fixtures():
     cie = np.dstack([level, chroma]).astype(np.uint8)
     icc = np.dstack([level, chroma + 128]).astype(np.uint8)
     yield case("cielab", write.tiff(cie, 8), picture)
-    yield case("cielab-16", write.tiff(cie * np.uint16([257, 256, 256]), 8, planar=True), picture,
-               "16-bit")
+    yield case("cielab-16", write.tiff(cie * np.uint16([257, 256, 256]), 8, planar=True), picture)
     yield case("icclab", write.tiff(icc, 9, tile=16), picture)
-    yield case("icclab-16", write.tiff(icc * np.uint16(256), 9, order=">"), picture, "16-bit")
+    yield case("icclab-16", write.tiff(icc * np.uint16(256), 9, order=">"), picture)
     yield case("cielab-alpha", write.tiff(np.dstack([cie, GREY]), 8, tags={338: 2}),
                np.dstack([picture, GREY]))
     yield case("lightness", write.tiff(level, 8), from_lab(np.dstack([level / 2.55, 0 * chroma])))
@@ -246,9 +281,9 @@ def tiff_colour_fixtures():
     light = 0.3 + RGB / 400
     to_xyz = np.array([[.4124, .3576, .1805], [.2126, .7152, .0722], [.0193, .1192, .9505]])
     yield Fixture("logluv.tif", write.tiff_log(light @ to_xyz.T), encode_light(light), "libtiff",
-                  "float", 4)  # it stores colour in coarse steps
+                  tolerance=4)  # it stores colour in coarse steps
     light = (GREY + 1.0) / 256
-    yield Fixture("logl.tif", write.tiff_log(light), encode_light(light), "libtiff", "float", 1)
+    yield Fixture("logl.tif", write.tiff_log(light), encode_light(light), "libtiff", tolerance=1)
     for scale in (1, 256):
         yield Fixture(f"palette-times{scale}.tif", write.tiff(
             GREY, 3, tags={320: np.tile(np.arange(256), 3) * scale}), GREY, "libtiff")
@@ -270,7 +305,8 @@ def pnm_fixtures():
             for number, data in (kind, text(samples)), (kind + 3, raw):
                 header = b"P%d# one\n#two\r%s #three\n\t%d\n" % (number, size, maximum)
                 yield Fixture(f"p{number}-{maximum}.{extension}", header + data,
-                              rounded(samples, maximum), note="-bit" * (maximum > 255))
+                              rounded(samples, maximum), samples=samples.astype("u2")
+                              if maximum > 255 else None)
     yield Fixture("crlf.ppm", b"P6\r\n" + size + b"\r\n255\r\n" + RGB.tobytes(), RGB)
     yield Fixture("blank-sample.pgm", b"P5 2 1 255\n\n#", np.array([[10, 35]]))
     yield Fixture("two.pgm", b"P5 1 1 255\n\7" * 2, np.array([[7]]), note="first frame")
@@ -281,7 +317,7 @@ def pnm_fixtures():
     for scale, kind in ("-1.0", "<f4"), ("1.0", ">f4"):
         yield Fixture(f"scale{scale}.pfm", b"PF\n%s\n%s\n" % (size, scale.encode())
                       + REAL[::-1].astype(kind).tobytes(), rounded(REAL.astype(kind), 1),
-                      note="float")
+                      samples=REAL.astype(kind))
 
 
 def bmp_fixtures():
@@ -297,6 +333,8 @@ def bmp_fixtures():
     for bits, compression in (8, 1), (4, 2):
         yield case(f"runs{bits}", PALETTE[INDICES], bits, write.bmp_runs(INDICES, bits),
                    compression, table)
+    ramp = np.arange(256, dtype=np.uint8).repeat(4).tobytes()
+    yield case("grey", GREY, 8, write.bmp_rows(GREY[::-1]), 0, ramp)._replace(samples=GREY)
     jumped = np.zeros((HEIGHT, WIDTH, 4))
     jumped[-3, 4:7] = rgba(PALETTE[None, [1, 2, 1]])
     yield case("jump", jumped, 4, b"\0\2\4\2\3\x12\0\1", 2, table)
@@ -321,7 +359,7 @@ def tga_fixtures():
             yield Fixture(f"origin{flags}-runs{runs}.tga",
                           write.tga(stored, 2, flags | 8, runs=runs), RGBA)
     yield Fixture("rgb.tga", write.tga(RGB[..., ::-1], 2, 0x20), RGB)
-    yield Fixture("grey.tga", write.tga(GREY[..., None], 3, 0x20), GREY)
+    yield Fixture("grey.tga", write.tga(GREY[..., None], 3, 0x20), GREY, samples=GREY)
     yield Fixture("palette.tga", write.tga(INDICES[..., None], 1, 0x20, PALETTE), PALETTE[INDICES])
     packed = DEEP[..., :1]
     yield Fixture("555.tga", write.tga(packed.astype("<u2").view(np.uint8), 2, 0x20),
@@ -348,6 +386,9 @@ def other_fixtures():
     yield Fixture("small-screen.gif", part[:6] + b"\1\0\1\0" + part[10:], covered[:1], "giflib")
     yield Fixture("animated.gif", frames("GIF"), PALETTE[INDICES], note="first frame")
     yield Fixture("plain.psd", write.psd(RGB), RGB)
+    yield Fixture("grey.psd", write.psd(RGBA[..., :1]), GREY, samples=GREY)
+    for name, samples in ("grey", DEEP[..., :1]), ("rgb", DEEP[..., :3]):
+        yield Fixture(f"{name}-16.psd", write.psd(samples), rounded(samples, 65535), samples=samples)
 
     rgbe = np.dstack([RGB | 8, 124 + GREY % 6])
     light = encode_light(rgbe[..., :3] * 2.0 ** (rgbe[..., 3:] - 136.0))
@@ -358,13 +399,18 @@ def other_fixtures():
             ("flat", size, rgbe.tobytes(), light), ("runs", size, runs, light),
             ("old-runs", b"-Y 1 +X 4", rgbe[0, 0].tobytes() + b"\1\1\1\3", light[:1, [0] * 4]),
             ("upwards", b"+" + size[1:], rgbe[::-1].tobytes(), light)]:
-        yield Fixture(name + ".hdr", write.radiance(line, data), picture, note="float")
+        yield Fixture(name + ".hdr", write.radiance(line, data), picture)
 
 
 def orientation_fixtures():
     for number, turn in STORED.items():
         stored, tag = turn(RGB), exif(number, "<>"[number % 2])
         yield Fixture(f"turn{number}.png", saved(stored, "PNG", exif=tag), RGB)
+        yield Fixture(f"turn{number}-16.png", write.png(
+            turn(DEEP[..., 0]), 16, 0, write.png_chunk(b"eXIf", tag[6:])),
+            rounded(DEEP[..., 0], 65535))
+        yield Fixture(f"turn{number}-float.tif", write.tiff(
+            stored / np.float32(255), 2, tags={274: number}), RGB, "libtiff")
         yield Fixture(f"turn{number}.webp", saved(stored, "WEBP", exif=tag, lossless=True), RGB,
                       "libwebp")
         yield Fixture(f"turn{number}.tif", write.tiff(stored, 2, tags={274: number}), RGB,
@@ -391,8 +437,23 @@ def profile_fixtures():
                   encode_light(GREY / 255), "lcms2", tolerance=1)
     yield Fixture("bad-profile.png", saved(RGB, "PNG", icc_profile=b"not a profile" * 20), RGB,
                   note="ICC profile")
+    yield Fixture("grey-with-colour-profile.png", saved(GREY, "PNG", icc_profile=WIDE_PROFILE),
+                  from_wide_gamut(rgba(GREY)[..., :3]), "lcms2", tolerance=2)
+    deep = RGB * np.uint16(257)
+    yield Fixture("wide-16.tif", write.tiff(deep, 2, tags={34675: WIDE_PROFILE}), wide[..., :3],
+                  "lcms2 libtiff", tolerance=1, samples=deep)
+    for name, codes, note in ("srgb", b"\1\15\0\1", ""), ("p3", b"\14\15\0\1", "cICP"):
+        yield Fixture(f"cicp-{name}.png", write.png(RGB, 8, 2, write.png_chunk(b"cICP", codes)),
+                      RGB, note=note)
+    for name, codes, picture, note in [("linear", b"\1\10\0\1", encode_light(RGB / 255), ""),
+                                       ("unknown", b"\12\21\0\1", RGB, "primaries 10")]:
+        yield Fixture(f"cicp-{name}.png", write.png(deep, 16, 2, write.png_chunk(b"cICP", codes)),
+                      picture, note=note, tolerance=1, samples=deep)
     lightness = 100 - RGBA[..., 3] / 2.55
     light = np.where(lightness > 8, ((lightness + 16) / 116) ** 3, lightness / 903.3)
+    yield Fixture("printer-16.tif", write.tiff(
+        RGBA * np.uint16(257), 5, tags={34675: write.icc_black_ink()}), encode_light(light),
+        "lcms2 libtiff", tolerance=2)
     yield Fixture("printer.tif", write.tiff(RGBA, 5, tags={34675: write.icc_black_ink()}),
                   encode_light(light), "lcms2 libtiff", tolerance=2)
 

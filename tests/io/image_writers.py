@@ -90,6 +90,15 @@ def tiff_directories(*pages, under_first=False):
     return b"II*\0" + struct.pack("<I", following) + data
 
 
+def imagej_stack(pages, declared=None):
+    """As ImageJ writes one past 4 GiB: a single directory, and then the pixels of every page."""
+    _, height, width = pages.shape
+    tags = {256: width, 257: height, 258: 8 * pages.itemsize, 262: 1, 273: 512, 277: 1, 278: height,
+            279: pages[0].nbytes, 270: f"ImageJ=1.53c\nimages={declared or len(pages)}\n"}
+    return (tiff_file(tags, order=">").ljust(512, b"\0")
+            + pages.astype(pages.dtype.newbyteorder(">")).tobytes())
+
+
 def tiff_log(light):
     """Luminance as LogL, or CIE XYZ as LogLuv. Each row is one run of plain bytes a plane."""
     colour = light.ndim == 3
@@ -147,10 +156,43 @@ def radiance(size_line, data):
     return b"#?RADIANCE\n# a comment\nFORMAT=32-bit_rle_rgbe\n\n" + size_line + b"\n" + data
 
 
-def psd(rgb):
-    height, width, _ = rgb.shape
-    return (b"8BPS" + struct.pack(">H6xHIIHH14x", 1, 3, height, width, 8, 3)
-            + rgb.transpose(2, 0, 1).tobytes())
+def psd(samples):
+    height, width, channels = samples.shape
+    return (b"8BPS" + struct.pack(">H6xHIIHH14x", 1, channels, height, width, 8 * samples.itemsize,
+                                  1 if channels == 1 else 3)
+            + samples.transpose(2, 0, 1).astype(samples.dtype.newbyteorder(">")).tobytes())
+
+
+def gif(size, palette, frames):
+    """A frame is its indices, left, top, disposal and transparent index or None. The palette has 128
+    colours, so a code is a byte, and the table is cleared before codes would grow."""
+    data = b"GIF89a" + struct.pack("<HHB2x", *size, 0x86) + palette.tobytes()
+    for indices, left, top, disposal, clear in frames:
+        flags = disposal << 2 | (clear is not None)
+        data += b"!\xf9\4" + struct.pack("<B2xBx", flags, clear or 0)
+        data += b"," + struct.pack("<4HBB", left, top, *indices.shape[::-1], 0, 7)
+        codes = indices.astype(np.uint8).tobytes()
+        for start in range(0, len(codes), 100):
+            data += bytes([len(codes[start:start + 100]) + 1, 128]) + codes[start:start + 100]
+        data += b"\1\x81\0"
+    return data + b";"
+
+
+def riff_chunk(kind, data):
+    return kind + struct.pack("<I", len(data)) + data + bytes(len(data) % 2)
+
+
+def webp_animation(size, frames):
+    """A frame is a still file of one chunk, its width and height, left, top and flags."""
+    def numbers(*values):
+        return b"".join(value.to_bytes(3, "little") for value in values)
+
+    chunks = riff_chunk(b"VP8X", b"\x12\0\0\0" + numbers(size[0] - 1, size[1] - 1))
+    chunks += riff_chunk(b"ANIM", bytes(6))
+    for still, (width, height), left, top, flags in frames:
+        place = numbers(left // 2, top // 2, width - 1, height - 1, 100)
+        chunks += riff_chunk(b"ANMF", place + bytes([flags]) + still[12:])
+    return riff_chunk(b"RIFF", b"WEBP" + chunks)
 
 
 WHITE = (0.9642, 1, 0.8249)

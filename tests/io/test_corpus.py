@@ -11,7 +11,7 @@ from collections import Counter
 import cv2
 import numpy as np
 import pytest
-from PIL import Image, ImageCms, ImageOps
+from PIL import Image, ImageCms, ImageOps, ImageSequence
 
 import image_fixtures as made
 
@@ -30,12 +30,14 @@ def with_opencv(path):
     return stored[..., [2, 1, 0, 3][:stored.shape[2]]]
 
 
-def in_srgb(picture, profile):
-    """Applies an ICC profile, if there is one. Like the program, it takes rounded samples."""
+def in_srgb(picture, profile, deep=False):
+    """Applies an ICC profile, if there is one, to rounded samples."""
     picture = made.rgba(picture)
     source = profile and ImageCms.ImageCmsProfile(io.BytesIO(profile))
     if not source or "sRGB" in ImageCms.getProfileDescription(source):
         return picture
+    if deep:
+        raise NoOracle("an ICC profile at more than 8 bits")
     grey = source.profile.xcolor_space == "GRAY"
     stored = Image.fromarray(picture[..., 0] if grey else picture[..., :3])
     # For grey, lcms2's usual short cut is a table that can be a level out.
@@ -62,7 +64,7 @@ def png_picture(path, data):
         picture = made.rounded(with_opencv(path), 65535)
     else:
         return with_pillow(path)
-    return in_srgb(picture, Image.open(path).info.get("icc_profile"))
+    return in_srgb(picture, Image.open(path).info.get("icc_profile"), data[24] == 16)
 
 
 def pnm_picture(path, data):
@@ -105,16 +107,16 @@ def tiff_picture(path, _):
         if page.bitspersample > 8 or page.dtype.kind == "i":
             picture = whole_range_rounded(tiff_samples(path, page), page.bitspersample)
             # tifffile also reports white as zero when the file does not say.
-            inverted = page.tags.valueof("PhotometricInterpretation") == 0
+            inverted = page.tags.valueof("PhotometricInterpretation") == 0 and page.dtype.kind != "f"
             return in_srgb(255 - picture if inverted else picture,
-                           page.tags.valueof("InterColorProfile"))
+                           page.tags.valueof("InterColorProfile"), deep=True)
     if page.extrasamples == (1,):  # colour multiplied by alpha
         stored = with_opencv(path)
         return np.dstack([made.rounded(stored[..., :3], stored[..., 3:].clip(1)), stored[..., 3]])
     return with_opencv(path) if page.photometric == 6 else with_pillow(path)
 
 
-def radiance_picture(path, data):
+def radiance_light(data):
     """OpenCV lacks the old form of runs, so those are first written out."""
     header, body = re.fullmatch(rb"(.*?\n\n.*?\n)(.*)", data, re.DOTALL).groups()
     if not body.startswith(b"\2\2"):
@@ -124,7 +126,11 @@ def radiance_picture(path, data):
             pixels += pixels[-1:] * pixel[3] * scale if run else [pixel]
             scale = scale * 256 if run else 1
         body = b"".join(pixels)
-    return made.encode_light(cv2.imdecode(np.frombuffer(header + body, np.uint8), -1)[..., ::-1])
+    return cv2.imdecode(np.frombuffer(header + body, np.uint8), -1)[..., ::-1]
+
+
+def radiance_picture(_, data):
+    return made.encode_light(radiance_light(data))
 
 
 def expected_picture(path):
@@ -134,11 +140,15 @@ def expected_picture(path):
     return made.rgba(reader(path, path.read_bytes()) if reader else with_pillow(path))
 
 
+def valid_files(corpus, suffixes):
+    return [path for path in sorted(corpus.rglob("*"))
+            if path.suffix in suffixes and not path.parent.name.endswith("corrupt")]
+
+
 def test_every_valid_file_matches_another_decoder(convert, corpus, missing, tmp_path):
     if missing:
         pytest.skip(f"built without {', '.join(sorted(missing))}")
-    paths = [path for path in sorted(corpus.rglob("*"))
-             if path.suffix in SUFFIXES and not path.parent.name.endswith("corrupt")]
+    paths = valid_files(corpus, SUFFIXES)
     matched, unjudged, different = 0, Counter(), []
     for path in paths:
         result = convert(path, "-o", "out.png", status=None)
@@ -160,6 +170,57 @@ def test_every_valid_file_matches_another_decoder(convert, corpus, missing, tmp_
     assert different == []
     assert matched > 0
     print(f"{matched} files match exactly, and {unjudged.total()} were not compared")
+
+
+def stored_pages(path):
+    """Each page's values by another decoder, or None for a file of 8 bits and one page."""
+    if path.suffix in (".gif", ".webp"):
+        pages = [np.asarray(page.convert("RGBA")) for page in ImageSequence.Iterator(Image.open(path))]
+    elif path.suffix in (".tif", ".tiff"):
+        with pytest.importorskip("tifffile").TiffFile(path) as file:
+            if file.pages[0].bitspersample < 8 or file.pages[0].photometric > 2:
+                return None
+            pages = [tiff_samples(path, page) for page in file.pages if not page.is_reduced]
+    elif path.suffix == ".hdr":
+        pages = [radiance_light(path.read_bytes())]
+    else:
+        pages = [with_opencv(path)]
+    return pages if len(pages) > 1 or pages[0].dtype != np.uint8 else None
+
+
+def same_values(found, expected, path):
+    if path.suffix not in (".gif", ".webp"):
+        if path.suffix == ".png" and expected.ndim == 2 and found.ndim == 3:
+            found = found[..., 0]  # OpenCV leaves out a transparent level of grey
+        return made.holds(found, expected)
+    # Decoders differ in the colour of what is transparent, and in how they round a blend.
+    found, shown = made.rgba(found).astype(int), expected[..., 3] > 0
+    return (np.array_equal(found[..., 3] > 0, shown)
+            and np.abs(found - expected)[shown].max(initial=0) <= (path.suffix == ".webp"))
+
+
+def test_every_deep_file_and_stack_gives_its_values(corpus, missing, pages_of):
+    if missing:
+        pytest.skip(f"built without {', '.join(sorted(missing))}")
+    matched, different = 0, []
+    for path in valid_files(corpus, ".png .tif .tiff .gif .webp .hdr .pgm .ppm".split()):
+        try:
+            expected = stored_pages(path)
+        except NoOracle as kind:
+            warnings.warn(f"{path} not compared: no other decoder reads {kind}", stacklevel=1)
+            continue
+        if expected is None:
+            continue
+        found = pages_of(path, "--as-stored")
+        if len(found) == len(expected) and all(
+                same_values(*pair, path) for pair in zip(found, expected)):
+            matched += 1
+        else:
+            different.append(str(path))
+    assert different == []
+    if not matched:
+        pytest.skip("the corpus has no deep files or stacks")
+    print(f"{matched} deep files and stacks match")
 
 
 def test_every_corrupt_file_is_refused(convert, corpus, tmp_path):
