@@ -272,6 +272,7 @@ static void only_what_the_nominal_range_would_hide_is_stretched(void **state)
         {measured(FSC_FORMAT_RGBA16, false, 500, 4000, 20000), {0, 65535}},
         {measured(FSC_FORMAT_RGBA16, false, 50, 900, 4095), {50, 4095}},
         {measured(FSC_FORMAT_GREY32F, false, -0.5F, 0, 0.75F), {-0.5F, 0.75F}},
+        {measured(FSC_FORMAT_GREY32F, false, -3e38F, 0, 3e38F), {-3e38F, 3e38F}},
         {measured(FSC_FORMAT_RGBA32F, false, 0, 120, 255), {0, 255}},
         {measured(FSC_FORMAT_RGBA32F, false, -0.9F, 0.4F, 1), {0, 1}},
         {measured(FSC_FORMAT_RGBA32F, true, 0, 0.125F, 40), {0, 1}},
@@ -280,6 +281,8 @@ static void only_what_the_nominal_range_would_hide_is_stretched(void **state)
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
         const image_display display = {.values = {cases[i].values, cases[i].values}};
         assert_range(&display, SIDE_RESULT, cases[i].expected.black, cases[i].expected.white);
+        const fsc_range axis = display_histogram_axis(display.values, SIDE_RESULT);
+        assert_true(axis.black < axis.white && isfinite(axis.white - axis.black));
     }
 }
 

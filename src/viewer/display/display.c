@@ -138,8 +138,12 @@ fsc_range display_histogram_axis(const value_summary values[SIDE_COUNT], display
     }
     const fsc_range extremes = values[side].extremes;
     const double span = range_span(range);
-    return (fsc_range){(float)fmax(fminf(extremes.black, range.black), range.black - span),
-                       (float)fmin(fmaxf(extremes.white, range.white), range.white + span)};
+    const fsc_range axis = {(float)fmax(fminf(extremes.black, range.black), range.black - span),
+                            (float)fmin(fmaxf(extremes.white, range.white), range.white + span)};
+    /* The library counts only over a span that a float holds. */
+    return range_span(axis) <= FLT_MAX
+               ? axis
+               : (fsc_range){fmaxf(axis.black, -FLT_MAX / 2), fminf(axis.white, FLT_MAX / 2)};
 }
 
 double display_brightness(fsc_range range, bool encoded, double value)
