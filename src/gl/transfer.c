@@ -242,8 +242,8 @@ fsc_status fsc_gl_run(fsc_gl *gl, const fsc_chain *chain, fsc_gl_image *source,
 fsc_status fsc_gl_map(fsc_gl *gl, fsc_gl_image *image, int width, int height, fsc_frame *frame,
                       fsc_error *error)
 {
-    const fsc_format format = image ? usual_format(image) : FSC_FORMAT_RGBA8;
-    return fsc_gl_map_as(gl, image, width, height, format, frame, error);
+    return image ? fsc_gl_map_as(gl, image, width, height, usual_format(image), frame, error)
+                 : check_destination(gl, image, error);
 }
 
 fsc_status fsc_gl_map_as(fsc_gl *gl, fsc_gl_image *image, int width, int height, fsc_format format,

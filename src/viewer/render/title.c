@@ -20,7 +20,7 @@ static void append_image(const workbench *bench, char *text, size_t size)
         text_append(text, size, " [%d/%d]", browser_position(bench->browser) + 1,
                     browser_count(bench->browser));
     }
-    if (workbench_page_count(bench) > 1) {
+    if (bench->source && bench->source->page_count > 1) {
         text_append(text, size, ", ");
         title_append_page(bench, text, size);
     }
