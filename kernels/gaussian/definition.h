@@ -2,7 +2,8 @@
  *
  * On 8 bits, `rint(6·sigma + 1) | 1` taps in each direction. They are scaled to sum to 256 and
  * rounded from the outside in, with the error carried along. The result is rounded once:
- * `(sum + 32768) >> 16`. Deeper samples have `rint(8·sigma + 1) | 1` taps of float32.
+ * `(sum + 32768) >> 16`. Deeper samples have `rint(8·sigma + 1) | 1` taps, which are summed in
+ * float32. On 16 bits they are first rounded in the same way, to 65,536ths.
  *
  * OpenCV: `GaussianBlur(src, (0, 0), sigma)`
  *

@@ -8,7 +8,7 @@
 #define FSC_MAX_DEEP_GAUSSIAN_RADIUS 160
 
 typedef struct fsc_gaussian_settings {
-    int radius; /* 1 or more; on 8 bits, zero taps are cut from the ends */
+    int radius; /* 1 or more; for whole samples, zero taps are cut from the ends */
     fsc_border border;
     float source_weight; /* unsharp's 1 + amount */
     float blur_weight;   /* unsharp's -amount */

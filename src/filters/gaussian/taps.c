@@ -22,16 +22,15 @@ static int reach_of(double sigmas)
     return ((int)rint(sigmas + 1) | 1) / 2;
 }
 
-/* Rounded from the outside in with the error carried along. The centre takes what is left of 256.
- */
-static void make_byte_taps(double sigma, fsc_gaussian_settings *settings)
+/* Whole numbers of 1/`unit`, rounded from the outside in with the error carried along. The centre
+ * takes what is left, and zeros are cut from the ends. */
+static void make_whole_taps(double sigma, int reach, int unit, fsc_gaussian_settings *settings)
 {
-    const int reach = reach_of(6 * sigma);
     const double scale = scale_for(reach, sigma);
     double carried = 0;
-    int centre = 256;
+    int centre = unit;
     for (int distance = reach; distance > 0; distance--) {
-        const double exact = bell(distance, sigma) * scale * 256 + carried;
+        const double exact = bell(distance, sigma) * scale * unit + carried;
         const int tap = (int)rint(exact);
         carried = exact - tap;
         centre -= 2 * tap;
@@ -39,14 +38,11 @@ static void make_byte_taps(double sigma, fsc_gaussian_settings *settings)
             settings->radius = distance;
         }
         if (settings->radius > 0) {
-            settings->taps[settings->radius - distance] = (uint8_t)tap;
-            settings->taps[settings->radius + distance] = (uint8_t)tap;
+            settings->weights[settings->radius - distance] = (float)tap / (float)unit;
+            settings->weights[settings->radius + distance] = (float)tap / (float)unit;
         }
     }
-    settings->taps[settings->radius] = (uint8_t)centre;
-    for (int index = 0; index <= 2 * settings->radius; index++) {
-        settings->weights[index] = (float)settings->taps[index] / 256;
-    }
+    settings->weights[settings->radius] = (float)centre / (float)unit;
 }
 
 static void make_float_taps(double sigma, fsc_gaussian_settings *settings)
@@ -70,7 +66,12 @@ void fsc_gaussian_taps(double sigma, fsc_sample sample, fsc_border border,
     memset(settings, 0, sizeof *settings);
     settings->border = border;
     if (sample == FSC_SAMPLE_U8) {
-        make_byte_taps(sigma, settings);
+        make_whole_taps(sigma, reach_of(6 * sigma), 256, settings);
+        for (int index = 0; index <= 2 * settings->radius; index++) {
+            settings->taps[index] = (uint8_t)(int)(settings->weights[index] * 256);
+        }
+    } else if (sample == FSC_SAMPLE_U16) {
+        make_whole_taps(sigma, reach_of(8 * sigma), 65536, settings);
     } else {
         make_float_taps(sigma, settings);
     }
