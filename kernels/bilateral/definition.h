@@ -2,7 +2,7 @@
  *
  * A mean over a disc, in which each pixel's weight is a Gaussian of its distance from the centre
  * times a Gaussian of its colour's distance, `|ΔR| + |ΔG| + |ΔB|`. Its cost grows with the disc's
- * area. A neighbour that is NaN or infinite has no weight.
+ * area. A pixel that is NaN or infinite stays as it is, and has no weight for its neighbours.
  *
  * OpenCV: `bilateralFilter(rgb, 2 * radius + 1, sigma_color, sigma_space)`, within 1
  *
@@ -55,5 +55,5 @@ FUNCTION pixel filter(const operands *in, GLOBAL const settings *given, int x, i
         }
     }
     const float scale = 1 / total;
-    return rgba(sum.r * scale, sum.g * scale, sum.b * scale, here.a);
+    return total > 0 ? rgba(sum.r * scale, sum.g * scale, sum.b * scale, here.a) : here;
 }

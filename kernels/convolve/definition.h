@@ -2,7 +2,7 @@
  *
  * `bias + Σ kernel · src / divisor` in float32. The kernel is centred on the pixel and is not
  * flipped. With `-f`, numbers are separated by spaces and rows by `/`; in JSON it is an array of
- * rows.
+ * rows. A weight of 0 leaves its pixel out, even if that is NaN.
  *
  * OpenCV: `filter2D(src, -1, kernel / divisor, delta=bias)`, within 1. Where divided weights run
  * to thousands and cancel, float32's rounding can part the two further.
@@ -22,7 +22,8 @@ FUNCTION pixel filter(const operands *in, GLOBAL const settings *given, int x, i
     for (int row = 0; row < given->rows; row++) {
         for (int column = 0; column < given->columns; column++) {
             const pixel there = at(&in->source, left + column, top + row, given->border);
-            sum = add_scaled(sum, there, given->taps[row * given->columns + column]);
+            const float tap = given->taps[row * given->columns + column];
+            sum = tap != 0 ? add_scaled(sum, there, tap) : sum;
         }
     }
     return sum;

@@ -15,6 +15,16 @@ static fsc_status check(const fsc_stage *stage, fsc_error *error)
     return FSC_OK;
 }
 
+/* A parameter's own ends stand for no limit, so they take in infinity. */
+static void lower(const fsc_stage *stage, fsc_lowering *lowering)
+{
+    const double low = stage->values[LOW];
+    const double high = stage->values[HIGH];
+    const float limits[] = {low > -FSC_LARGEST_VALUE ? (float)low : -INFINITY,
+                            high < FSC_LARGEST_VALUE ? (float)high : INFINITY};
+    fsc_lower_pass(lowering, stage->descriptor->operation, limits, sizeof limits);
+}
+
 const fsc_descriptor fsc_range_filter = {
     .filter = {"range", "White where the luma is between two values", FSC_FILTER_PER_PIXEL,
                FSC_COUNT(parameters), 0},
@@ -25,4 +35,5 @@ const fsc_descriptor fsc_range_filter = {
                   .in_place = true,
                   .maps_levels = true},
     .check = check,
+    .lower = lower,
 };
