@@ -4,8 +4,8 @@
  * Above radius 7, a larger square costs little more. Floats are not rounded, and devices agree on
  * them to one part in a million of the square's mean magnitude.
  *
- * OpenCV: `blur(src, (side, side))`. Above radius 81 that is rarely 1 off, so the export divides
- * the sums of `boxFilter` itself.
+ * OpenCV: `blur(src, (side, side))`. Above radius 81 that is rarely 1 off, so the export blurs in
+ * float64 there, and on deeper samples.
  *
  * Example: `box=4` */
 #include "kernels/box/settings.h"

@@ -2,39 +2,122 @@
 `export` prints from the whole, and the tests compare with it.
 
 Blocks are two blank lines apart. The first is not printed; a function is printed if the chain or
-a printed block calls it; `apply_chain` is written anew; every other block is printed as it is.
-A filter's function has its name, with `_` after a name of Python's own, and its parameters.
+a printed block calls it; every other block is printed as it is. A filter's function has its name,
+with `_` after a name of Python's own, then its parameters, and last `units` if it needs them.
 """
 
 
+import argparse
 import os
 import sys
+from typing import Any, NamedTuple
 
 import cv2
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import DTypeLike, NDArray
 
-Image = NDArray[np.uint8]
+Image = NDArray[Any]
+SAMPLES = (np.uint8, np.uint16, np.float32)
 
 
-def apply_chain(rgba: Image) -> Image:
-    return rgba
+class Units(NamedTuple):
+    """What an image's values mean."""
+    black: float = 0
+    white: float = 0  # 0 for the type's own: 255, 65535, or 1 for floats
+    no_data: float = np.nan  # a value that statistics leave out
+    linear: bool = False  # floats of linear light, which become integers as sRGB
+
+
+@np.errstate(all="ignore")  # NaN and infinity are ordinary values
+def apply_chain(rgba: Image, units: Units = Units(), depth: str = "same") -> Image:
+    """Takes and returns height x width x 4 in RGBA order, or height x width of grey."""
+    if rgba.dtype not in SAMPLES:
+        raise TypeError(f"apply_chain takes uint8, uint16 or float32, not {rgba.dtype}")
+    if rgba.ndim != 2 and rgba.shape[2:] != (4,):
+        raise ValueError(f"apply_chain takes height x width x 4, or grey, not {rgba.shape}")
+    # The stages go here.
+    return rgba if depth == "same" else convert(rgba, depth, units)
+
+
+def full_scale(dtype: DTypeLike) -> int:
+    return 1 if dtype == np.float32 else (1 << 8 * np.dtype(dtype).itemsize) - 1
+
+
+def nominal_range(image: Image, units: Units) -> "tuple[float, float]":
+    return (units.black, units.white) if units.black < units.white else (0, full_scale(image.dtype))
+
+
+def has_usual_range(image: Image, units: Units) -> bool:
+    return nominal_range(image, units) == (0, full_scale(image.dtype))
+
+
+def own_difference(levels: float, image: Image, units: Units) -> float:
+    """From the scale of 0 to 255, on which parameters are given, to the image's own."""
+    black, white = nominal_range(image, units)
+    return levels * (white - black) / 255
+
+
+def own_level(level: float, image: Image, units: Units) -> float:
+    return nominal_range(image, units)[0] + own_difference(level, image, units)
+
+
+def rounded(values: Image, dtype: DTypeLike) -> Image:
+    if values.dtype.kind == "f" and dtype != np.float32:
+        values = np.clip(np.rint(np.nan_to_num(values)), 0, full_scale(dtype))
+    return values.astype(dtype, copy=False)
+
+
+def from_shares(shares: Image, image: Image, units: Units) -> Image:
+    """Makes 0 black and 1 white, in the image's type."""
+    black, white = nominal_range(image, units)
+    return rounded(black + shares * (white - black), image.dtype)
+
+
+def is_counted(image: Image, units: Units) -> Image:
+    """Which samples belong in statistics."""
+    return np.asarray(np.isfinite(image) & (image != np.float32(units.no_data)))
+
+
+def binned(grey: Image, counted: Image) -> Image:
+    """Whole numbers as they are, and floats in 65,536 bins from the least to the greatest."""
+    if grey.dtype != np.float32:
+        return grey
+    data = grey[counted].astype(float)
+    least, greatest = (data.min(), data.max()) if data.size else (np.nan, np.nan)
+    return rounded(np.floor((grey.astype(float) - least) / (greatest - least) * 65536), np.uint16)
+
+
+def is_opaque(rgba: Image) -> bool:
+    return rgba.ndim == 2 or bool((rgba[..., 3] == full_scale(rgba.dtype)).all())
 
 
 def colours(rgba: Image) -> Image:
-    return np.asarray(cv2.cvtColor(rgba, cv2.COLOR_RGBA2RGB))
+    return rgba if rgba.ndim == 2 else np.asarray(cv2.cvtColor(rgba, cv2.COLOR_RGBA2RGB))
 
 
 def luma(rgba: Image) -> Image:
-    return np.asarray(cv2.cvtColor(rgba, cv2.COLOR_RGBA2GRAY))
+    if rgba.ndim == 2 or rgba.dtype != np.float32:
+        return rgba if rgba.ndim == 2 else np.asarray(cv2.cvtColor(rgba, cv2.COLOR_RGBA2GRAY))
+    red, green, blue, _ = np.moveaxis(rgba, 2, 0)  # OpenCV has slightly other weights for floats
+    weighted = 9798 / 32768 * red + 19235 / 32768 * green + 3735 / 32768 * blue
+    return np.where((red == green) & (green == blue), red, weighted)
 
 
 def with_alpha(result: Image, rgba: Image) -> Image:
-    """A grey or RGB result, with the source's alpha."""
+    """A grey or RGB result, with the source's alpha if it has any."""
+    if rgba.ndim == 2:
+        return result
     code = cv2.COLOR_GRAY2RGBA if result.ndim == 2 else cv2.COLOR_RGB2RGBA
     merged: Image = cv2.cvtColor(result, code)
-    merged[..., 3] = rgba[..., 3]
+    alpha = rgba[..., 3]
+    if result.dtype != rgba.dtype:
+        alpha = alpha.astype(np.float32) * full_scale(result.dtype) / full_scale(rgba.dtype)
+    merged[..., 3] = rounded(alpha, result.dtype)
     return merged
+
+
+def as_mask(chosen: Image, rgba: Image) -> Image:
+    return with_alpha((chosen != 0) * np.uint8(255), rgba)
 
 
 def border_type(border: str) -> int:
@@ -43,59 +126,100 @@ def border_type(border: str) -> int:
 
 def premultiplied(rgba: Image) -> Image:
     """Weights colour by alpha, so that invisible pixels do not tint a blur."""
-    if rgba[..., 3].min() == 255:
+    if is_opaque(rgba):
         return rgba
-    weighted = (rgba[..., :3].astype(np.uint16) * rgba[..., 3:] + 127) // 255
-    return with_alpha(weighted.astype(np.uint8), rgba)
+    weighted = rgba[..., :3].astype(float) * rgba[..., 3:] / full_scale(rgba.dtype)
+    return with_alpha(rounded(weighted, rgba.dtype), rgba)
 
 
 def unpremultiplied(rgba: Image) -> Image:
-    if rgba[..., 3].min() == 255:
+    if is_opaque(rgba):
         return rgba
-    alpha = rgba[..., 3:].astype(np.uint16)
-    colour = (rgba[..., :3].astype(np.uint16) * 255 + alpha // 2) // np.maximum(alpha, 1)
-    return with_alpha(np.minimum(colour, 255).astype(np.uint8), rgba)
+    alpha = rgba[..., 3:]
+    colour = np.divide(rgba[..., :3].astype(float) * full_scale(rgba.dtype), alpha,
+                       np.zeros((*alpha.shape[:2], 3)), where=alpha != 0)
+    halves_up = colour if rgba.dtype == np.float32 else np.floor(colour + 0.5)
+    return with_alpha(rounded(halves_up, rgba.dtype), rgba)
 
 
-# The filters' functions go here.
+# The filters' functions go here, in place of this block. It declares the one that is called above.
+def convert(rgba: Image, to: str, units: Units) -> Image:
+    raise NotImplementedError
+
+
+def read_stored(path: str) -> Image:
+    """Grey, BGR or BGRA, in the file's own type."""
+    if path.lower().endswith(".npy") and os.path.isfile(path):
+        stored = np.load(path)
+        if stored.shape[2:] in ((3,), (4,)):
+            stored = stored[..., [2, 1, 0, 3][:stored.shape[2]]]
+    else:
+        stored = cv2.imread(path, cv2.IMREAD_UNCHANGED)
+    if stored is None or stored.ndim < 2 or stored.shape[2:] not in ((), (3,), (4,)):
+        sys.exit(f"cannot read {path} as one grey or colour image")
+    return np.asarray(stored, stored.dtype.newbyteorder("="))
 
 
 def read_image(path: str) -> Image:
-    stored = cv2.imread(path, cv2.IMREAD_UNCHANGED)
-    if stored is None or stored.dtype not in (np.uint8, np.uint16):
-        sys.exit(f"cannot read {path} as an 8-bit or 16-bit image")
+    """RGBA at the file's depth. Types other than uint8 and uint16 become float32, unscaled."""
+    stored = read_stored(path)
+    whole, transparent = stored.dtype in (np.uint8, np.uint16), stored.shape[2:] == (4,)
     with open(path, "rb") as file:
         data = file.read()
     chunks, start = {}, 8  # of a PNG, each with its length, type and checksum
     while data.startswith(b"\x89PNG") and start < len(data):
         end = start + 12 + int.from_bytes(data[start:start + 4], "big")
         chunks[data[start + 4:start + 8]], start = data[start:end], end
-    white = np.iinfo(stored.dtype).max
     turn = cv2.IMREAD_ANYDEPTH  # unlike IMREAD_UNCHANGED, this applies the EXIF orientation
-    if stored.ndim == 2 or stored.shape[2] != 4:
+    if whole and not transparent and cv2.haveImageReader(path):
         image = cv2.cvtColor(cv2.imread(path, turn | cv2.IMREAD_COLOR), cv2.COLOR_BGR2RGBA)
     else:
-        image = cv2.cvtColor(stored, cv2.COLOR_BGRA2RGBA)
-        if b"eXIf" in chunks:  # OpenCV turns no image with alpha, so it gets each channel alone
-            planes = [cv2.imencode(".png", plane)[1].tobytes() for plane in cv2.split(image)]
-            tagged = [png[:33] + chunks[b"eXIf"] + png[33:] for png in planes]  # after IHDR
-            image = cv2.merge([cv2.imdecode(np.frombuffer(png, np.uint8), turn) for png in tagged])
+        code = (cv2.COLOR_BGRA2RGBA if transparent else
+                cv2.COLOR_GRAY2RGBA if stored.ndim == 2 else cv2.COLOR_BGR2RGBA)
+        image = cv2.cvtColor(stored if whole else stored.astype(np.float32), code)
+    if transparent and b"eXIf" in chunks:  # OpenCV turns no image with alpha, so each channel alone
+        planes = [cv2.imencode(".png", plane)[1].tobytes() for plane in cv2.split(image)]
+        tagged = [png[:33] + chunks[b"eXIf"] + png[33:] for png in planes]  # after IHDR
+        image = cv2.merge([cv2.imdecode(np.frombuffer(png, np.uint8), turn) for png in tagged])
     if stored.ndim == 2 and b"tRNS" in chunks:  # one grey is transparent, which OpenCV ignores
-        step = white // (2 ** chunks[b"IHDR"][16] - 1)
+        step = full_scale(stored.dtype) // (2 ** chunks[b"IHDR"][16] - 1)
         image[image[..., 0] == step * int.from_bytes(chunks[b"tRNS"][8:10], "big"), 3] = 0
-    return np.asarray(image if white == 255 else np.rint(image / 257), np.uint8)
+    return np.asarray(image)
+
+
+def read_units(path: str, image: Image, white: float) -> Units:
+    stored = read_stored(path).dtype if image.dtype == np.float32 else image.dtype
+    ends = (np.iinfo(stored).min, np.iinfo(stored).max) if stored.kind in "iu" else (0, 1)
+    return Units(ends[0], white or ends[1], linear=path.lower().endswith((".exr", ".hdr")))
 
 
 def write_image(path: str, rgba: Image) -> None:
-    code = cv2.COLOR_RGBA2BGR if rgba[..., 3].min() == 255 else cv2.COLOR_RGBA2BGRA
-    if not cv2.haveImageWriter(path) or not cv2.imwrite(path, cv2.cvtColor(rgba, code)):
+    """Refuses a depth that the format does not hold, which OpenCV would clip to 8 bits."""
+    holds = {"uint16": (".png", ".tif", ".tiff", ".pgm", ".ppm", ".pnm", ".npy"),
+             "float32": (".tif", ".tiff", ".exr", ".npy")}.get(rgba.dtype.name, "")
+    if not path.lower().endswith(holds):
+        sys.exit(f"cannot write {rgba.dtype} to {path}: use one of {', '.join(holds)}")
+    order = [2, 1, 0] if is_opaque(rgba) else [2, 1, 0, 3]
+    exact = [cv2.IMWRITE_TIFF_COMPRESSION, 1] if rgba.dtype == np.float32 else []
+    if path.endswith(".npy"):
+        np.save(path, rgba if rgba.ndim == 2 else rgba[..., :len(order)])
+    elif not (cv2.haveImageWriter(path) and
+              cv2.imwrite(path, rgba if rgba.ndim == 2 else rgba[..., order], exact)):
         sys.exit(f"cannot write {path}")
 
 
 if __name__ == "__main__":
-    if len(sys.argv) != 3:
-        sys.exit(f"usage: python {sys.argv[0]} IN OUT")
-    picture = read_image(sys.argv[1])
-    if os.path.exists(sys.argv[2]) and os.path.samefile(sys.argv[1], sys.argv[2]):
-        sys.exit(f"{sys.argv[2]} is the input, which is never replaced")
-    write_image(sys.argv[2], apply_chain(picture))
+    parser = argparse.ArgumentParser(description="The options are those of filterscope apply.")
+    parser.add_argument("source", metavar="IN")
+    parser.add_argument("result", metavar="OUT")
+    parser.add_argument("--depth", choices=["same", "8", "16", "float"])
+    parser.add_argument("--white", type=float, default=0)
+    given = parser.parse_args() if len(sys.argv) > 1 else sys.exit(parser.format_usage().strip())
+    picture = read_image(given.source)
+    if os.path.exists(given.result) and os.path.samefile(given.source, given.result):
+        sys.exit(f"{given.result} is the input, which is never replaced")
+    depth = given.depth or ("same" if given.result.lower().endswith((".npy", ".exr")) else "")
+    picture = apply_chain(picture, read_units(given.source, picture, given.white), depth or "8")
+    is_grey = is_opaque(picture) and all(
+        np.array_equal(picture[..., 0], picture[..., other], equal_nan=True) for other in (1, 2))
+    write_image(given.result, picture[..., 0] if depth and is_grey else picture)

@@ -4,7 +4,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include <filterscope/context.h>
+
 extern const unsigned char export_opencv_source[];
+
+static const char stages_marker[] = "    # The stages go here.\n";
 
 enum { MOST_BLOCKS = 256, LONGEST_NAME = 64 };
 
@@ -36,12 +40,19 @@ static void split_source(script *python)
     }
 }
 
+static const char *find_in(const block *part, const char *words)
+{
+    const char *place = strstr(part->text, words);
+    return place && place < part->text + part->length ? place : NULL;
+}
+
 static bool calls(const block *caller, const char *function)
 {
     const size_t length = strlen(function);
     for (const char *place = caller->text;
          (place = strstr(place + 1, function)) && place < caller->text + caller->length;) {
-        if (place[length] == '(' && !isalnum((unsigned char)place[-1]) && place[-1] != '_') {
+        if (place[length] == '(' && !isalnum((unsigned char)place[-1]) &&
+            !strchr("_.", place[-1])) {
             return true;
         }
     }
@@ -134,18 +145,29 @@ static void print_argument(FILE *file, const fsc_chain *chain, int stage,
     }
 }
 
-static void print_chain(FILE *file, script *python, const char *name, const fsc_chain *chain)
+/* A stage may give its result other units, as a mask has. The library says which parts it keeps. */
+static void print_new_units(FILE *file, const fsc_chain *chain, int stage)
 {
-    (void)fputs("CHAIN_NAME = ", file);
-    print_string(file, name);
-    (void)fputs("\n\n\ndef apply_chain(rgba: Image) -> Image:\n"
-                "    \"\"\"Takes and returns height x width x 4 bytes, in RGBA order.\"\"\"\n"
-                "    if rgba.dtype != np.uint8:\n"
-                "        raise TypeError(f\"apply_chain takes uint8, not {rgba.dtype}\")\n"
-                "    if rgba.ndim != 3 or rgba.shape[2] != 4:\n"
-                "        raise ValueError(f\"apply_chain takes height x width x 4, "
-                "not {rgba.shape}\")\n",
-                file);
+    const fsc_frame source = {.width = 1, .height = 1, .format = FSC_FORMAT_RGBA32F};
+    const fsc_run_options options = {
+        .size = sizeof options,
+        .first_stage = stage,
+        .stage_count = 1,
+        .source_units = {.range = {-1, 1}, .has_no_data = true, .linear = true}};
+    fsc_result result = {.size = sizeof result};
+    if (fsc_describe_result(chain, &source, &options, &result, NULL) != FSC_OK) {
+        return;
+    }
+    if (result.units.range.black != options.source_units.range.black) {
+        (void)fprintf(file, "    units = Units(%s)\n",
+                      result.units.linear ? "linear=units.linear" : "");
+    } else if (!result.units.has_no_data) {
+        (void)fputs("    units = units._replace(no_data=np.nan)\n", file);
+    }
+}
+
+static void print_stages(FILE *file, script *python, const fsc_chain *chain)
+{
     for (int stage = 0; stage < fsc_chain_length(chain); stage++) {
         const fsc_filter *filter = fsc_chain_filter(chain, stage);
         if (!fsc_chain_enabled(chain, stage)) {
@@ -158,13 +180,14 @@ static void print_chain(FILE *file, script *python, const char *name, const fsc_
                           "magnify.\n",
                           filter->name, filter->opencv_tolerance);
         }
-        (void)fprintf(file, "    rgba = %s(rgba", block_of(python, filter)->function);
+        const block *function = block_of(python, filter);
+        (void)fprintf(file, "    rgba = %s(rgba", function->function);
         for (int index = 0; index < filter->parameter_count; index++) {
             print_argument(file, chain, stage, fsc_filter_parameter(filter, index));
         }
-        (void)fputs(")\n", file);
+        (void)fputs(find_in(function, "units: Units") ? ", units=units)\n" : ")\n", file);
+        print_new_units(file, chain, stage);
     }
-    (void)fputs("    return rgba\n", file);
 }
 
 static fsc_status choose_blocks(script *python, const fsc_chain *chain, fsc_error *error)
@@ -198,11 +221,18 @@ fsc_status export_opencv(FILE *file, const char *name, const fsc_chain *chain, f
     }
     (void)fprintf(file,
                   "\"\"\"A chain of image filters, exported from filterscope %s.\n\n"
-                  "Import apply_chain, or run this file with the paths IN and OUT.\n\"\"\"\n",
+                  "Import apply_chain, or run this file with the paths IN and OUT.\n"
+                  "Past 8 bits, a stage's rounding may differ from filterscope's.\n\"\"\"\n",
                   fsc_version());
     for (const block *part = python.blocks; part < python.blocks + python.count; part++) {
-        if (strcmp(part->function, "apply_chain") == 0) {
-            print_chain(file, &python, name, chain);
+        const char *stages = find_in(part, stages_marker);
+        if (stages) {
+            const char *rest = stages + strlen(stages_marker);
+            (void)fputs("\n\nCHAIN_NAME = ", file);
+            print_string(file, name);
+            (void)fprintf(file, "\n\n\n%.*s", (int)(stages - part->text), part->text);
+            print_stages(file, &python, chain);
+            (void)fprintf(file, "%.*s", (int)(part->text + part->length - rest), rest);
         } else if (part->wanted) {
             const char *gap = part == python.blocks ? "\n" : "\n\n";
             (void)fprintf(file, "%s%.*s", gap, part->length, part->text);

@@ -1,9 +1,17 @@
 import numpy as np
 
-from opencv_script import Image
+from opencv_script import Image, Units, colours, full_scale, has_usual_range, nominal_range
+from opencv_script import rounded, with_alpha
 
 
-def convert(rgba: Image, to: str) -> Image:
-    kind, white = {"8": (np.uint8, 255), "16": (np.uint16, 65535), "float": (np.float32, 1)}[to]
-    scaled = rgba.astype(np.float64) * white / 255
-    return np.asarray(scaled if to == "float" else np.rint(scaled), kind)
+def convert(rgba: Image, to: str, units: Units = Units()) -> Image:
+    dtype = np.dtype({"8": "uint8", "16": "uint16", "float": "float32"}[to])
+    if rgba.dtype == dtype and has_usual_range(rgba, units):
+        return rgba
+    black, white = nominal_range(rgba, units)
+    values: Image = (colours(rgba).astype(float) - black) * full_scale(dtype) / (white - black)
+    if units.linear and rgba.dtype == np.float32 and to != "float":
+        light = np.clip(values / full_scale(dtype), 0, 1)
+        encoded = np.where(light <= 0.0031308, 12.92 * light, 1.055 * light ** (1 / 2.4) - 0.055)
+        values = encoded * full_scale(dtype)
+    return with_alpha(rounded(values, dtype), rgba)

@@ -1,7 +1,11 @@
 import cv2
+import numpy as np
 
-from opencv_script import Image, colours, with_alpha
+from opencv_script import Image, Units, colours, has_usual_range, nominal_range, rounded, with_alpha
 
 
-def invert(rgba: Image) -> Image:
-    return with_alpha(cv2.bitwise_not(colours(rgba)), rgba)
+def invert(rgba: Image, units: Units = Units()) -> Image:
+    if rgba.dtype != np.float32 and has_usual_range(rgba, units):
+        return with_alpha(cv2.bitwise_not(colours(rgba)), rgba)
+    ends = sum(nominal_range(rgba, units))
+    return with_alpha(rounded(ends - colours(rgba).astype(float), rgba.dtype), rgba)

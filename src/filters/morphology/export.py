@@ -1,4 +1,5 @@
 import cv2
+import numpy as np
 
 from opencv_script import Image, colours, with_alpha
 
@@ -6,7 +7,17 @@ from opencv_script import Image, colours, with_alpha
 def morphology(rgba: Image, operation: int, radius: int, shape: str) -> Image:
     shapes = {"rect": cv2.MORPH_RECT, "ellipse": cv2.MORPH_ELLIPSE, "cross": cv2.MORPH_CROSS}
     element = cv2.getStructuringElement(shapes[shape], (2 * radius + 1, 2 * radius + 1))
-    return with_alpha(cv2.morphologyEx(colours(rgba), operation, element), rgba)
+    source = colours(rgba)
+    if np.isfinite(source).all():
+        return with_alpha(cv2.morphologyEx(source, operation, element), rgba)
+    for erodes in {cv2.MORPH_ERODE: [True], cv2.MORPH_DILATE: [False],
+                   cv2.MORPH_OPEN: [True, False], cv2.MORPH_CLOSE: [False, True]}[operation]:
+        known = ~np.isnan(source)  # NaN is ignored, unless the shape holds nothing else
+        filled = np.where(known, source, np.float32(np.inf if erodes else -np.inf))
+        source = (cv2.erode if erodes else cv2.dilate)(filled, element,
+                                                       borderType=cv2.BORDER_REPLICATE)
+        source[cv2.dilate(known.astype(np.uint8), element) == 0] = np.nan
+    return with_alpha(source, rgba)
 
 
 def erode(rgba: Image, radius: int, shape: str) -> Image:

@@ -65,7 +65,7 @@ static void lower(const fsc_stage *stage, fsc_lowering *lowering)
 
 const fsc_descriptor fsc_normalize_filter = {
     .filter = {"normalize", "Stretch the contrast, between two percentiles or values",
-               FSC_FILTER_WHOLE_FRAME, FSC_COUNT(parameters), 1},
+               FSC_FILTER_WHOLE_FRAME, FSC_COUNT(parameters), 0},
     .parameters = parameters,
     .operation = {.kernel = &fsc_normalize_kernel, .in_place = true, .counts = true},
     .check = check,

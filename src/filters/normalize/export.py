@@ -1,11 +1,12 @@
 import numpy as np
 
-from opencv_script import Image, colours, with_alpha
+from opencv_script import Image, Units, colours, from_shares, is_counted, with_alpha
 
 
-def normalize(rgba: Image, low: float, high: float, by: str) -> Image:
-    rgb = colours(rgba).astype(np.float64)
+def normalize(rgba: Image, low: float, high: float, by: str, units: Units = Units()) -> Image:
+    values = colours(rgba).astype(float)
     if by == "percentile":
-        low, high = np.percentile(rgb, [low, high], method="lower")
-    share = np.clip((rgb - low) / (high - low), 0, 1) if high > low else rgb > low
-    return with_alpha(np.rint(255.0 * share).astype(np.uint8), rgba)
+        samples = values[is_counted(values, units)]
+        low, high = np.percentile(samples, (low, high), method="lower") if samples.size else (0, 0)
+    shares = np.where(values == low, 0, np.clip((values - low) / (high - low), 0, 1))
+    return with_alpha(from_shares(shares, rgba, units), rgba)

@@ -1,8 +1,9 @@
+import cv2
 import numpy as np
 
-from opencv_script import Image, luma, with_alpha
+from opencv_script import Image, as_mask, luma
 
 
 def range_(rgba: Image, low: float, high: float) -> Image:
-    level = luma(rgba).astype(np.float32)
-    return with_alpha(255 * ((level >= low) & (level <= high)).astype(np.uint8), rgba)
+    low, high = -np.inf if low <= -3.4e38 else low, np.inf if high >= 3.4e38 else high  # no limit
+    return as_mask(cv2.inRange(luma(rgba).astype(np.float32), low, high), rgba)

@@ -1,8 +1,13 @@
 import cv2
 
-from opencv_script import Image, luma, with_alpha
+from opencv_script import Image, Units, as_mask, binned, is_counted, luma, own_level
 
 
-def threshold(rgba: Image, level: int, otsu: bool) -> Image:
-    kind = cv2.THRESH_BINARY | (cv2.THRESH_OTSU if otsu else 0)
-    return with_alpha(cv2.threshold(luma(rgba), level, 255, kind)[1], rgba)
+def threshold(rgba: Image, level: float, otsu: bool, units: Units = Units()) -> Image:
+    grey, level = luma(rgba), own_level(level, rgba, units)
+    if not otsu:
+        return as_mask(cv2.threshold(grey, level, 255, cv2.THRESH_BINARY)[1], rgba)
+    counted = is_counted(grey, units)
+    bins = binned(grey, counted)
+    level = cv2.threshold(bins[counted], 0, 255, cv2.THRESH_OTSU)[0] if counted.any() else 0
+    return as_mask(bins > level, rgba)
