@@ -5,6 +5,7 @@ Everything follows from FILTERSCOPE_SEED (default 1), which a failure prints.
 
 import functools
 import importlib.util
+import inspect
 import os
 import zlib
 from dataclasses import dataclass
@@ -13,7 +14,7 @@ import cv2
 import numpy as np
 
 from library_binding import BUILD, CHOICE, ERROR_CONFIG, FILTERS, INTEGER, MATRIX, REAL
-from library_binding import Chain, Failure
+from library_binding import SCALE_OWN_UNITS, Chain, Failure, Units, frame_of
 
 SEED = int(os.environ.get("FILTERSCOPE_SEED", "1"))
 
@@ -25,6 +26,10 @@ LARGE_SIZE = (2309, 1823)
 _spec = importlib.util.spec_from_file_location("opencv", BUILD / "src/filters/opencv_script.py")
 opencv = importlib.util.module_from_spec(_spec)
 _spec.loader.exec_module(opencv)
+
+
+def script_units(units):
+    return opencv.Units(*units._replace(no_data=np.nan if units.no_data is None else units.no_data))
 
 
 def generator(*names):
@@ -59,9 +64,12 @@ class Stage:
             return False
         return True
 
-    def in_opencv(self, image):
+    def in_opencv(self, image, units=Units()):
         function = getattr(opencv, self.name, None) or getattr(opencv, self.name + "_")
-        return function(image, **self.values)
+        needed = "units" in inspect.signature(function).parameters
+        more = {"units": script_units(units)} if needed else {}
+        with np.errstate(all="ignore"):
+            return function(image, **self.values, **more)
 
 
 def stage_with(name, **values):
@@ -81,6 +89,8 @@ def random_value(parameter, random):
         return random_matrix(random)
     if parameter.type not in (INTEGER, REAL):
         return parameter.value(random.integers(0, parameter.maximum + 1))
+    if parameter.scale == SCALE_OWN_UNITS:
+        return round(random.uniform(0, random.choice([100, 255])), random.choice([0, 3]))
     limit = random.choice([parameter.minimum, parameter.maximum])
     room = limit - parameter.initial
     number = parameter.initial + np.sign(room) * ((abs(room) + 1) ** random.random() - 1)
@@ -169,14 +179,18 @@ class Case:
     stages: list
     image: np.ndarray
     content: str
+    units: Units = Units()
 
     @property
     def spec(self):
         return ",".join(stage.spec for stage in self.stages)
 
     def __str__(self):
-        height, width, _ = self.image.shape
-        return f"-f '{self.spec}' on {self.content}, {width}x{height}, FILTERSCOPE_SEED={SEED}"
+        height, width = self.image.shape[:2]
+        kind = f"{'grey' if self.image.ndim == 2 else 'RGBA'} {self.image.dtype}"
+        units = "" if self.units == Units() else f" in {self.units}"
+        return (f"-f '{self.spec}' on {self.content}, {width}x{height} {kind}{units}, "
+                f"FILTERSCOPE_SEED={SEED}")
 
 
 @functools.lru_cache(maxsize=None)
@@ -228,13 +242,36 @@ def photograph_cases(name, corpus):
         yield Case([stage], opencv.read_image(str(path))[:700, :900].copy(), path.name)
 
 
-def chain_cases(count):
+def is_exact(stage, sample):
+    """Whether every device must give the same bytes."""
+    return (stage.name, sample) != ("box", np.float32)
+
+
+def affordable(stage, sample):
+    """Past 8 bits, each of clahe's tiles has 65,536 bins."""
+    if "tiles" in stage.values and sample != np.uint8:
+        stage.values["tiles"] = stage.values["tiles"] % 3 + 1
+    return stage
+
+
+def random_chain(length, image, random, names=tuple(FILTERS)):
     """Half of the stages keep their defaults, since random ones soon leave a flat frame."""
+    stages, sample = [], image.dtype
+    while len(stages) < length:
+        name = pick(names, random)
+        stage = random_stage(name, random) if random.random() < 0.5 else stage_with(name)
+        if is_exact(stage, sample):
+            stages.append(affordable(stage, sample))
+            sample = Chain(stage.spec).describe(frame_of(np.empty((1, 1), sample), True)).sample
+    return stages
+
+
+def chain_cases(count):
     random = generator("chains")
     for _ in range(count):
-        names = [pick(list(FILTERS), random) for _ in range(random.integers(2, 9))]
-        yield random_case([random_stage(name, random) if random.random() < 0.5 else stage_with(name)
-                           for name in names], random)
+        case = random_case([], random)
+        case.stages = random_chain(random.integers(2, 9), case.image, random)
+        yield case
 
 
 def folded_cases(name):

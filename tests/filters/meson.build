@@ -16,7 +16,10 @@ if get_option('b_sanitize').contains('address')
   }
 endif
 
-foreach name : ['filter_table', 'filter_properties', 'filter_manual']
+foreach name : [
+  'filter_table', 'filter_depths', 'filter_properties', 'sample_values', 'frame_formats',
+  'filter_manual',
+]
   test(
     name, python,
     args: [pytest, files('test_@0@.py'.format(name))],

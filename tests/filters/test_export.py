@@ -6,11 +6,15 @@ import runpy
 import struct
 import subprocess
 import sys
+import warnings
 import zlib
 from pathlib import Path
+from unittest import mock
 
+import cv2
 import numpy as np
 import pytest
+import tifffile
 from PIL import Image
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -41,13 +45,19 @@ def run_script(script, *arguments):
                           timeout=120)
 
 
+def run_here(script, *arguments):
+    """As run_script, without the time to start Python. A warning is a failure."""
+    with mock.patch("sys.argv", [str(script), *map(str, arguments)]), warnings.catch_warnings():
+        warnings.simplefilter("error")
+        runpy.run_path(str(script), run_name="__main__")
+
+
 def compare(filterscope, chain, source, tolerance):
     """Returns the path of apply's result."""
     applied, scripted = (source.with_stem(source.stem + suffix) for suffix in ("a", "s"))
     filterscope("apply", "--device", "cpu", source, "-o", applied, *chain)
     script = export(filterscope, *chain)
-    finished = run_script(script, source, scripted)
-    assert (finished.returncode, finished.stderr) == (0, "")
+    run_here(script, source, scripted)
     assert np.abs(pixels(applied) - pixels(scripted)).max() <= tolerance, chain
     assert (NOTE in script.read_text()) == bool(tolerance)
     return applied
@@ -66,7 +76,8 @@ def test_each_built_in_chain_equals_apply(filterscope, picture, name):
         return
     script = export(filterscope, "--chain", name)
     assert NOTE in script.read_text()
-    assert run_script(script, picture, picture.with_stem("whole")).returncode == 0
+    finished = run_script(script, picture, picture.with_stem("whole"))
+    assert (finished.returncode, finished.stderr) == (0, "")
     for stage in CHAINS[name]:
         picture = compare(filterscope, config_of(filterscope, name, [stage]), picture,
                           int(stage["filter"] in INEXACT))
@@ -126,26 +137,92 @@ def test_the_script_reads_transparency_as_apply_does(filterscope, colour_type, b
     read = script["read_image"](str(source))
     assert (np.rot90(read, int(turned))[:5, :7, 3] == 0).all() and read[..., 3].max() > 0
     filterscope("apply", "--device", "cpu", source, "-o", "out.png", "-f", "box=1")
-    assert np.array_equal(script["apply_chain"](read), pixels(filterscope.folder / "out.png"))
+    assert np.array_equal(script["apply_chain"](read, depth="8"),
+                          pixels(filterscope.folder / "out.png"))
 
 
 @pytest.mark.parametrize("spec", ["threshold=128", "none"])
-def test_the_script_refuses_an_array_that_is_not_rgba_bytes(filterscope, spec):
+def test_the_script_refuses_an_array_that_is_not_grey_or_rgba(filterscope, spec):
     apply_chain = runpy.run_path(str(export(filterscope, "-f", spec)))["apply_chain"]
-    for kind in ("float32", "float64", "uint16", "int8", "int64", "bool"):
-        with pytest.raises(TypeError, match=f"takes uint8, not {kind}"):
+    for kind in ("float64", "int16", "int8", "int64", "bool"):
+        with pytest.raises(TypeError, match=f"uint16 or float32, not {kind}"):
             apply_chain(np.ones((5, 6, 4), kind))
-    for shape in ((5, 4), (5, 6, 3), (2, 5, 6, 4)):
+    for shape in ((5,), (5, 6, 3), (2, 5, 6, 4)):
         with pytest.raises(ValueError, match="height x width x 4"):
             apply_chain(np.ones(shape, np.uint8))
 
 
+def deep_picture(sample, channels):
+    """With NaN among floats, and 12 bits in 16."""
+    values = np.random.default_rng(1).random((37, 53, channels)).cumsum(0) / 20
+    if sample == "float32":
+        values[5, 7, 0] = np.nan
+    scale = {"uint8": 200, "uint16": 3500, "int16": -30000}.get(sample, 1)
+    return (values * scale).astype(sample).squeeze()
+
+
+@pytest.mark.parametrize("sample, channels, names, spec, options", [
+    ("uint16", 1, "in.png out.tif", "median=3,invert,levels=2:10.5", "--white 4095 --depth same"),
+    ("uint16", 3, "in.tif out.png", "box=2,invert", "--white 4095"),
+    ("uint16", 1, "in.tif out.tif", "threshold=99,invert,convert=16,invert",
+     "--white 4095 --depth float"),
+    ("int16", 1, "in.tif out.png", "erode=2,invert", "--depth 16"),
+    ("float32", 3, "in.tif out.tif", "dilate,normalize=1:99", "--depth same"),
+    ("float32", 1, "in.tif out.png", "equalize,range=0.25:0.5", ""),
+    ("uint8", 3, "in.png out.tif", "sobel,invert", "--white 200 --depth same"),
+])
+def test_the_script_filters_at_the_files_depth(filterscope, sample, channels, names, spec, options):
+    source, result = (filterscope.folder / name for name in names.split())
+    values = deep_picture(sample, channels)
+    if source.suffix == ".tif":
+        tifffile.imwrite(source, values, photometric="rgb" if channels == 3 else None)
+    else:
+        assert cv2.imwrite(str(source), values)
+    run_here(export(filterscope, "-f", spec), source, result, *options.split())
+    applied = result.with_stem("applied")
+    filterscope("apply", "--device", "cpu", source, "-o", applied, "-f", spec, *options.split())
+    actual, expected = (cv2.imread(str(path), cv2.IMREAD_UNCHANGED) for path in (result, applied))
+    assert (actual.dtype, actual.shape) == (expected.dtype, expected.shape)
+    assert np.array_equal(actual, expected, equal_nan=True) and len(np.unique(actual)) > 1
+
+
+def test_the_script_keeps_the_values_of_numpys_files(filterscope):
+    script = runpy.run_path(str(export(filterscope, "-f", "none")))
+    source, result = (str(filterscope.folder / name) for name in ("in.npy", "out.npy"))
+    for sample, channels in [(">f8", 1), ("float32", 4), (">u2", 3)]:
+        values = deep_picture(np.dtype(sample).name, channels).astype(sample)
+        np.save(source, values)
+        script["write_image"](result, script["read_image"](source))
+        assert np.array_equal(np.load(result)[..., :channels].squeeze(), values.astype(np.float32),
+                              equal_nan=True)
+
+
+def test_units_follow_the_chain(filterscope):
+    def run(spec, values, **units):
+        script = runpy.run_path(str(export(filterscope, "-f", spec)))
+        image = np.array([values], np.float32)
+        return script["apply_chain"](image, script["Units"](**units), "8")[0].tolist()
+
+    assert run("convert=float", [1], white=2, linear=True) == [188]
+    assert run("convert=16,convert=float", [1], white=2, linear=True) == [188]
+    assert run("normalize=50:100,normalize", [0, 1, 2, 3, 4], no_data=0) == [0, 0, 0, 128, 255]
+
+
 def test_only_what_the_chain_needs_is_printed(filterscope):
     text = export(filterscope, "-f", "adaptive_threshold,median=enabled=false").read_text()
-    tree = ast.parse(text)
-    assert [node.name for node in tree.body if isinstance(node, ast.FunctionDef)] == [
-        "apply_chain", "luma", "with_alpha", "adaptive_threshold", "read_image", "write_image"]
-    assert "# median is switched off." in text
+    nodes = list(ast.walk(ast.parse(text)))
+    defined = {node.name for node in nodes if isinstance(node, ast.FunctionDef)}
+    assert defined <= {node.id for node in nodes if isinstance(node, ast.Name)}
+    assert "adaptive_threshold" in defined and not {"median", "box", "premultiplied"} & defined
+    assert "# median is switched off." in text and "scipy" not in text
+
+
+def test_8_bits_need_no_scipy(filterscope, monkeypatch):
+    monkeypatch.setitem(sys.modules, "scipy.ndimage", None)
+    apply_chain = runpy.run_path(str(export(filterscope, "-f", "median=5")))["apply_chain"]
+    assert apply_chain(np.ones((9, 9, 4), np.uint8)).all()
+    with pytest.raises(ImportError):
+        apply_chain(np.ones((9, 9, 4), np.uint16))
 
 
 def test_the_empty_chain_copies(filterscope, picture):
@@ -185,6 +262,7 @@ def test_the_script_names_a_bad_path_and_keeps_its_input(filterscope, picture):
     for arguments, message in [((), "usage"), ((folder / "no.png", "x.png"), "cannot read"),
                                ((picture, folder / "no" / "x.png"), "cannot write"),
                                ((picture, folder / "x.what"), "cannot write"),
+                               ((picture, folder / "x.jpg", "--depth", "16"), "write uint16"),
                                ((picture, picture), "is the input")]:
         finished = run_script(script, *arguments)
         assert finished.returncode == 1 and message in finished.stderr

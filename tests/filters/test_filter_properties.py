@@ -11,7 +11,7 @@ import filter_cases
 from filter_cases import flat, generator, opaque, opencv
 from filter_checks import DEVICES, assert_close, device_named, open_device
 from library_binding import CANCELLED, ERROR_CANCELLED, ERROR_CONFIG, FILTERS
-from library_binding import Chain, Context, Failure
+from library_binding import Chain, Context, Failure, frame_of
 
 
 @pytest.fixture(params=[*DEVICES, "cpu-portable", "cuda-portable"])
@@ -123,7 +123,7 @@ def test_two_contexts_at_once_each_equal_their_solo_result(name):
 
 def test_the_histogram_counts_every_pixel(device):
     image = filter_cases.transparent_noise(613, 411, generator("histogram"))
-    counts, clipped = device.histogram(image)
+    counts, clipped = device.histogram(frame_of(image, False))
     planes = [image[..., 0], image[..., 1], image[..., 2], opencv.luma(image)]
     assert counts.tolist() == [np.bincount(each.ravel(), minlength=256).tolist() for each in planes]
     assert clipped.tolist() == [(image[..., :3] == level).any(2).sum() for level in (0, 255)]

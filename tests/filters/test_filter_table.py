@@ -1,4 +1,4 @@
-"""Every filter in the registry: its definition against OpenCV, and all other code against that.
+"""Every filter on 8-bit RGBA: its definition against OpenCV, and all other code against that.
 
 The definition runs on the CPU, a stage at a time. The other code is the tuned CPU code at each
 level of vectors and on one thread, the tuned CUDA code, and the definition on CUDA. `-k cuda` runs
@@ -9,7 +9,8 @@ import numpy as np
 import pytest
 
 import filter_cases
-from filter_checks import DEVICES, assert_close, device_named
+from filter_checks import DEVICES, assert_close, assert_same_bytes, check_against_opencv
+from filter_checks import device_named, with_results
 from library_binding import FILTERS, Chain, Context
 
 GROUPS = {
@@ -18,24 +19,6 @@ GROUPS = {
     "large": filter_cases.large_cases,
 }
 CPU = Context("cpu", threads=1)
-DEFINITION = Context("cpu", portable=True)
-
-
-def with_results(cases):
-    return [(case, DEFINITION.run(case.spec, case.image, unfused=True)) for case in cases]
-
-
-def check_against_opencv(case, result):
-    """A stage that may differ by 1 hands the library's own result to the next."""
-    image = case.image
-    for stage in case.stages:
-        expected = stage.in_opencv(image)
-        if stage.tolerance:
-            image = result if len(case.stages) == 1 else DEFINITION.run(stage.spec, image)
-            assert_close(image, expected, stage.tolerance, f"{stage.name} against OpenCV in {case}")
-        else:
-            image = expected
-    assert_close(result, image, 0, f"the definition against OpenCV: {case}")
 
 
 def check(peer, results):
@@ -45,7 +28,7 @@ def check(peer, results):
             check_against_opencv(case, result)
         else:
             device = CPU if peer == "one-thread" else device_named(peer)
-            assert_close(device.run(case.spec, case.image), result, 0, f"{device.name}: {case}")
+            assert_same_bytes(device.run(case.spec, case.image), result, f"{device.name}: {case}")
 
 
 @pytest.fixture(params=["opencv", "one-thread", *DEVICES, "cuda-portable"])
@@ -90,7 +73,7 @@ def test_definitions_between_grey_planes(chain_results):
 def test_unfused_chains(chain_results, device):
     for case, result in chain_results:
         unfused = device_named(device).run(case.spec, case.image, unfused=True)
-        assert_close(unfused, result, 0, f"unfused: {case}")
+        assert_same_bytes(unfused, result, f"unfused: {case}")
 
 
 @pytest.mark.parametrize("device", [*DEVICES, "cpu-portable", "cuda-portable"])
