@@ -166,6 +166,15 @@ def test_newly_readable_kinds_yield_their_names(filterscope, tmp_path):
     assert after.pop("c.png") and after == contents(tmp_path / "before")
 
 
+def test_openexr_takes_a_mask_as_floats(filterscope, tmp_path, apply):
+    mask, _ = apply(FULL, "threshold", output="out.npy")
+    written = filterscope(*APPLY, "in.png", "-f", "threshold", "-o", "out.exr", status=None)
+    if "made without" in written.stderr:
+        pytest.skip("this build has no OpenEXR")
+    filterscope(*APPLY, "out.exr", "-f", "none", "-o", "back.npy")
+    assert same(np.load(tmp_path / "back.npy"), (mask > 0).astype(np.float32))
+
+
 def test_the_resolution_is_carried(filterscope, tmp_path):
     Image.new("RGB", (8, 8)).save(tmp_path / "in.jpg", dpi=(300, 150))
     filterscope(*APPLY, "in.jpg", "-f", "invert", "-o", "out.png")

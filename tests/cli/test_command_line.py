@@ -158,3 +158,13 @@ def test_an_absent_gpu_is_a_failure(filterscope):
 def test_auto_says_why_it_took_the_cpu(filterscope):
     result = filterscope("bench", "--size", "8x8", "--runs", 1, env={"CUDA_VISIBLE_DEVICES": ""})
     assert ("using the CPU: " in result.stderr) == ("Device  CPU" in result.stdout)
+
+
+def test_filters_gives_each_parameter_s_scale(filterscope):
+    scales = {(entry["name"], parameter["name"]): parameter["scale"]
+              for entry in filterscope.json("filters", "--json")["filters"]
+              for parameter in entry["parameters"]}
+    assert [scales[key] for key in [("box", "radius"), ("threshold", "level"), ("canny", "low"),
+                                    ("range", "low")]] == ["none", "level", "difference", "own-units"]
+    assert "own units" in filterscope("filters", "range").stdout
+    assert "(0 to 100)" in filterscope("filters", "normalize").stdout

@@ -81,9 +81,8 @@ static fsc_status choose_pages(const batch_request *request, int count, conversi
     }
     if (work->last > work->first && !save_holds_pages(job->output, &request->save)) {
         return fsc_fail(error, FSC_ERROR_CONFIG,
-                        "%s cannot hold %d pages: write a TIFF or NPY file, or give -o FOLDER/",
-                        os_path_is_standard(job->output) ? "this --format" : job->output,
-                        work->last - work->first + 1);
+                        "%s: the output's format cannot hold %d pages; write TIFF or NPY, or give -o FOLDER/",
+                        file_input_name(job->input), work->last - work->first + 1);
     }
     return FSC_OK;
 }

@@ -16,7 +16,7 @@
 
 enum { MOST_JOBS = 1024 };
 
-#define FORMATS "png, jpg, webp, tiff, ppm, npy, exr or fits"
+#define FORMATS "png, jpg, webp, tiff, ppm, pgm, pbm, npy, exr or fits"
 
 static const option options[] = {
     {"output", 'o', "OUT", "a file, a folder, or - for standard output", false},

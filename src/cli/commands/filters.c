@@ -38,15 +38,22 @@ static void print_values(const fsc_parameter *parameter)
     }
 }
 
-static void print_filter(const fsc_filter *filter)
+/* With the limits and scale that each parameter has while the others have their defaults. */
+static fsc_status print_filter(const fsc_filter *filter, fsc_error *error)
 {
+    fsc_chain *stage = NULL;
+    if (fsc_chain_parse(filter->name, &stage, error) != FSC_OK) {
+        return error->status;
+    }
     terminal_wrap(filter->help, printf("%s: ", filter->name), 2);
     for (int index = 0; index < filter->parameter_count; index++) {
-        const fsc_parameter *parameter = fsc_filter_parameter(filter, index);
+        const fsc_parameter *parameter = fsc_chain_parameter(stage, 0, index);
         printf("  %-*s ", HELP_COLUMN - 3, parameter->name);
         print_values(parameter);
         terminal_wrap(parameter->help, printf("%*s", HELP_COLUMN, ""), HELP_COLUMN);
     }
+    fsc_chain_destroy(stage);
+    return FSC_OK;
 }
 
 static void write_initial(cJSON *json, const fsc_parameter *parameter)
@@ -140,16 +147,16 @@ static fsc_status run(const invocation *call, fsc_error *error)
     if (arguments_has(given, "schema")) {
         return print_schema(given, error);
     }
-    const fsc_status status = check_names(given, error);
+    fsc_status status = check_names(given, error);
     if (status != FSC_OK) {
         return status;
     }
     if (!arguments_has(given, "json")) {
-        for (int index = 0; requested_filter(given, index); index++) {
+        for (int index = 0; requested_filter(given, index) && status == FSC_OK; index++) {
             fputs(index > 0 ? "\n" : "", stdout);
-            print_filter(requested_filter(given, index));
+            status = print_filter(requested_filter(given, index), error);
         }
-        return FSC_OK;
+        return status;
     }
     cJSON *json = json_start();
     cJSON *filters = cJSON_AddArrayToObject(json, "filters");

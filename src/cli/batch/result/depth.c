@@ -96,7 +96,9 @@ fsc_status batch_depth_choose(const batch_request *request, const char *output,
     }
     batch_depth depth = request->depth;
     if (depth == BATCH_DEPTH_DEFAULT && save_keeps_depth_by_default(output, &request->save)) {
-        depth = BATCH_DEPTH_SAME;
+        /* OpenEXR has only floats, and must still take a mask. */
+        const bool held = save_holds(output, &request->save, fsc_format_sample(result.format));
+        depth = held ? BATCH_DEPTH_SAME : BATCH_DEPTH_FLOAT;
     }
     *target = (batch_target){.save = request->save};
     target->save.resolution = picture->resolution;
