@@ -80,9 +80,10 @@ static fsc_status choose_pages(const batch_request *request, int count, conversi
         return error->status;
     }
     if (work->last > work->first && !save_holds_pages(job->output, &request->save)) {
-        return fsc_fail(error, FSC_ERROR_CONFIG,
-                        "%s: the output's format cannot hold %d pages; write TIFF or NPY, or give -o FOLDER/",
-                        file_input_name(job->input), work->last - work->first + 1);
+        return fsc_fail(
+            error, FSC_ERROR_CONFIG,
+            "%s: the output's format cannot hold %d pages; write TIFF or NPY, or give -o FOLDER/",
+            file_input_name(job->input), work->last - work->first + 1);
     }
     return FSC_OK;
 }

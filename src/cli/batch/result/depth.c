@@ -50,16 +50,14 @@ static fsc_units units_in(fsc_format format, const fsc_result *result)
                        .linear = result->units.linear && sample == FSC_SAMPLE_F32};
 }
 
-static void choose_saved(batch_depth depth, fsc_format source, const fsc_result *result,
-                         batch_target *target)
+static void choose_saved(batch_depth depth, const fsc_result *result, batch_target *target)
 {
     const fsc_layout layout = fsc_format_layout(result->format);
     if (depth == BATCH_DEPTH_1) {
         target->saved = FSC_FORMAT_GREY8;
         target->save.depth = SAVE_DEPTH_BILEVEL;
     } else if (depth == BATCH_DEPTH_DEFAULT) {
-        /* The file has colour either way, and the source's own format can be filtered in place. */
-        target->saved = source == FSC_FORMAT_RGBA8 ? source : fsc_format_of(layout, FSC_SAMPLE_U8);
+        target->saved = FSC_FORMAT_RGBA8;
         target->save.depth = SAVE_DEPTH_RELEASED;
     } else {
         target->saved =
@@ -102,7 +100,7 @@ fsc_status batch_depth_choose(const batch_request *request, const char *output,
     }
     *target = (batch_target){.save = request->save};
     target->save.resolution = picture->resolution;
-    choose_saved(depth, picture->frame.format, &result, target);
+    choose_saved(depth, &result, target);
     choose_filtered(depth, &result, target);
     const fsc_status status =
         save_check_sample(output, &target->save, fsc_format_sample(target->saved), error);
@@ -121,7 +119,7 @@ size_t batch_depth_pixel_bytes(const batch_request *request, fsc_format source)
                                  ? (fsc_sample)request->depth
                                  : working;
     const size_t result_bytes = samples_pixel_bytes(fsc_format_of(layout, saved));
-    const size_t colour_bytes = samples_pixel_bytes(FSC_FORMAT_RGB8);
+    const size_t colour_bytes = samples_pixel_bytes(FSC_FORMAT_RGBA8);
     return 2 * (samples_pixel_bytes(source) + samples_pixel_bytes(fsc_format_of(layout, working)) +
                 (result_bytes > colour_bytes ? result_bytes : colour_bytes));
 }
