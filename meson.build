@@ -94,11 +94,26 @@ subdir('src/io')
 subdir('src/viewer')
 subdir('src/cli')
 
+# Made here so that they lie beside libfilterscope, in the build folder as they do when installed.
+modules = []
+foreach name, parts : format_modules
+  modules += shared_library(
+    'filterscope-' + name,
+    parts[0],
+    name_prefix: '',
+    dependencies: [io_dependency, parts[1]],
+    gnu_symbol_visibility: 'hidden',
+    link_args: '-Wl,--exclude-libs,ALL',
+    install: true,
+  )
+endforeach
+
 program = executable(
   'filterscope',
   program_sources,
   include_directories: private_includes,
   dependencies: program_dependencies,
+  link_depends: modules,
   # So that any prefix works without ldconfig.
   install_rpath: get_option('prefix') == '/usr' ? '' : '$ORIGIN' / '..' / get_option('libdir'),
   install: true,

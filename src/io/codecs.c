@@ -9,20 +9,38 @@ static const encoder *writer_of(const char *format)
 {
     for (int index = 0; encoder_at(index); index++) {
         const encoder *writer = encoder_at(index);
-        if (writer->encode && strcmp(writer->format, format) == 0) {
+        if ((writer->module || writer->encode) && strcmp(writer->format, format) == 0) {
             return writer;
         }
     }
     return NULL;
 }
 
+static void describe_module(int index, codec_summary *summary)
+{
+    const decoder *reader = decoder_at(index);
+    const char *library = reader->module->library;
+    *summary = (codec_summary){.format = reader->format};
+    if (decoder_load(index, &summary->fault) == FSC_OK) {
+        summary->reader = library;
+        summary->writer = writer_of(reader->format) ? library : NULL;
+    } else {
+        summary->missing = library;
+    }
+}
+
 bool codecs_describe(int index, codec_summary *summary)
 {
     const decoder *reader = decoder_at(index);
+    if (reader && reader->module) {
+        describe_module(index, summary);
+        return true;
+    }
     if (reader) {
         const encoder *writer = writer_of(reader->format);
         *summary = (codec_summary){reader->format, reader->library, writer ? writer->library : NULL,
-                                   writer && !reader->missing ? writer->missing : reader->missing};
+                                   .missing = writer && !reader->missing ? writer->missing
+                                                                         : reader->missing};
         return true;
     }
     *summary = (codec_summary){.format = "ICC profiles",

@@ -2,7 +2,7 @@
 #ifndef IO_CODECS_H
 #define IO_CODECS_H
 
-#include <filterscope/api.h>
+#include <filterscope/error.h>
 
 FSC_BEGIN_DECLARATIONS
 
@@ -11,9 +11,11 @@ typedef struct codec_summary {
     const char *reader;  /* such as "libjpeg-turbo" or "built in"; NULL if it is not read */
     const char *writer;  /* NULL if it is not written */
     const char *missing; /* the first library that this build lacks for it, or NULL */
+    /* Why a library that is loaded on demand cannot be used, and what to install; or empty. */
+    fsc_error fault;
 } codec_summary;
 
-/* False once `index`, which counts from 0, is past the last. */
+/* False once `index`, which counts from 0, is past the last. It loads every such library. */
 bool codecs_describe(int index, codec_summary *summary);
 
 FSC_END_DECLARATIONS

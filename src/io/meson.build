@@ -19,9 +19,12 @@ with_jpeg = jpeg.found() and cc.has_header_symbol(
   'jpeglib.h', 'JCS_ALPHA_EXTENSIONS', prefix: '#include <stdio.h>', dependencies: jpeg,
   required: get_option('jpeg'))
 
+subdir('modules')
+
 # The fuzz targets compile these again, with coverage.
 decoder_sources = files(
   'common/buffer.c',
+  'common/module.c',
   'common/notes.c',
   'common/png_chain.c',
   'common/png_chunk.c',
@@ -37,6 +40,8 @@ decoder_sources = files(
   'decoders/jpeg/jpeg_file.c',
   'decoders/jpeg/jpeg_repair.c',
   'decoders/jpeg/jpeg_segment.c',
+  'decoders/npy/npy.c',
+  'decoders/npy/npy_header.c',
   'decoders/orientation.c',
   'decoders/png/png_file.c',
   'decoders/pnm.c',
@@ -52,6 +57,7 @@ decoder_sources = files(
 io_sources = files(
   'codecs.c',
   'encoders/encoding.c',
+  'encoders/npy.c',
   'encoders/png_file.c',
   'encoders/png_filter.c',
   'encoders/pnm.c',
@@ -110,7 +116,7 @@ stb_library = static_library(
 io_library = static_library(
   'filterscope-io',
   decoder_sources + io_sources + sample_source,
-  c_args: io_arguments,
+  c_args: io_arguments + ['-DIO_MODULES="@0@"'.format(' '.join(format_modules.keys()))],
   include_directories: private_includes,
   implicit_include_directories: false,
   dependencies: io_needs,

@@ -64,6 +64,10 @@ static fsc_status choose_encoder(const char *path, const save_options *options,
         return fsc_fail(error, FSC_ERROR_CONFIG, "cannot write %s: '%s' is not one of %s", path,
                         extension, known);
     }
+    fsc_error cause = {0};
+    if (encoder_load(*chosen, &cause) != FSC_OK) {
+        return fsc_fail(error, cause.status, "cannot write %s: %s", path, cause.message);
+    }
     if (!(*chosen)->encode) {
         return fsc_fail(error, FSC_ERROR_UNSUPPORTED,
                         "cannot write %s: this build was made without %s, which %s needs", path,

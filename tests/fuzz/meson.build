@@ -9,6 +9,7 @@ fuzz_images = executable(
   'fuzz_images',
   'fuzz_images.c',
   decoder_sources,
-  c_args: io_arguments + fuzz_arguments,
+  # With no modules: their parsers are other projects' code.
+  c_args: io_arguments + fuzz_arguments + ['-DIO_MODULES=""'],
   dependencies: [fuzz_driver, io_dependency, io_needs],
 )

@@ -124,6 +124,10 @@ static void print_report(const diagnosis *found)
     puts("\nFormats");
     codec_summary codec;
     for (int index = 0; codecs_describe(index, &codec); index++) {
+        if (codec.fault.status != FSC_OK) {
+            print_line(codec.format, "no: %s", codec.fault.message);
+            continue;
+        }
         print_line(codec.format, "read: %s%s%s%s%s", codec.reader ? codec.reader : "no",
                    codec.writer ? "; write: " : "", codec.writer ? codec.writer : "",
                    codec.missing ? "; built without " : "", codec.missing ? codec.missing : "");
@@ -183,6 +187,7 @@ static void write_formats(cJSON *json)
         json_add_text(item, "reader", codec.reader);
         json_add_text(item, "writer", codec.writer);
         json_add_text(item, "missing", codec.missing);
+        json_add_text(item, "error", codec.fault.status ? codec.fault.message : NULL);
     }
 }
 

@@ -21,7 +21,7 @@ static inline image_resolution resolution_from(double x, double y, double inches
 {
     const double most = 1e12;
     if (!(x > 0 && y > 0 && x < most && y < most) || (inches == 0 && x == 1 && y == 1)) {
-        return (image_resolution){0};
+        return (image_resolution){0, 0, false};
     }
     return inches > 0 ? (image_resolution){x / inches, y / inches, true}
                       : (image_resolution){x, y, false};

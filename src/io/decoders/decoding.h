@@ -71,6 +71,7 @@ static inline uint8_t decoding_round(uint32_t sample, uint32_t maximum)
 /* The decoders. Each `recognises` looks only at the start of the file. */
 bool bmp_recognises(const uint8_t *bytes, size_t size);
 bool jpeg_file_recognises(const uint8_t *bytes, size_t size);
+bool npy_recognises(const uint8_t *bytes, size_t size);
 bool pnm_recognises(const uint8_t *bytes, size_t size);
 bool psd_recognises(const uint8_t *bytes, size_t size);
 bool radiance_recognises(const uint8_t *bytes, size_t size);
@@ -79,6 +80,7 @@ bool tga_recognises(const uint8_t *bytes, size_t size);
 fsc_status bmp_decode(decoding *job);
 fsc_status gif_decode(decoding *job);
 fsc_status jpeg_file_decode(decoding *job);
+fsc_status npy_decode(decoding *job);
 fsc_status png_file_decode(decoding *job);
 fsc_status pnm_decode(decoding *job);
 fsc_status psd_decode(decoding *job);
@@ -88,6 +90,7 @@ fsc_status tiff_decode(decoding *job);
 fsc_status webp_decode(decoding *job);
 
 fsc_status gif_open(decoding *job);
+fsc_status npy_open(decoding *job);
 fsc_status tiff_open(decoding *job);
 fsc_status webp_open(decoding *job);
 void tiff_close(void *state);

@@ -1,9 +1,13 @@
 #include "io/decoders/table.h"
 
+#include "io/common/brands.h"
 #include "io/common/bytes.h"
 #include "io/common/png_chain.h"
 #include "io/decoders/animation.h"
 #include "io/decoders/unsupported_formats.h"
+#include "platform/thread.h"
+
+#include <stdlib.h>
 
 static bool tiff_recognises(const uint8_t *bytes, size_t size)
 {
@@ -19,6 +23,37 @@ static bool gif_recognises(const uint8_t *bytes, size_t size)
 static bool webp_recognises(const uint8_t *bytes, size_t size)
 {
     return BYTES_MATCH(bytes, size, 0, "RIFF") && BYTES_MATCH(bytes, size, 8, "WEBP");
+}
+
+static bool avif_recognises(const uint8_t *bytes, size_t size)
+{
+    return brands_include(bytes, size, "avif") || brands_include(bytes, size, "avis");
+}
+
+/* An AVIF file lists some of these too. */
+static bool heic_recognises(const uint8_t *bytes, size_t size)
+{
+    static const char *const brands[] = {"heic", "heix", "hevc", "heim", "heis", "mif1", "msf1"};
+    bool found = false;
+    for (size_t index = 0; index < sizeof brands / sizeof *brands; index++) {
+        found |= brands_include(bytes, size, brands[index]);
+    }
+    return found;
+}
+
+static bool jxl_recognises(const uint8_t *bytes, size_t size)
+{
+    return BYTES_MATCH(bytes, size, 0, "\xff\x0a") || BYTES_MATCH(bytes, size, 4, "JXL \r\n");
+}
+
+static bool openexr_recognises(const uint8_t *bytes, size_t size)
+{
+    return BYTES_MATCH(bytes, size, 0, "v/1\x01");
+}
+
+static bool fits_recognises(const uint8_t *bytes, size_t size)
+{
+    return BYTES_MATCH(bytes, size, 0, "SIMPLE  =");
 }
 
 #define BUILT_IN .library = "built in"
@@ -55,7 +90,8 @@ static bool webp_recognises(const uint8_t *bytes, size_t size)
 #define TIFF_DECODER .missing = "libtiff"
 #endif
 
-static const decoder decoders[] = {
+/* Only decoder_load changes it. */
+static decoder decoders[] = {
     {"PNG", " png apng ", png_has_signature, .decode = png_file_decode, PNG_LIBRARY},
     {"JPEG", " jpg jpeg jpe jfif ", jpeg_file_recognises, .decode = jpeg_file_decode, JPEG_LIBRARY},
     {"WebP", " webp ", webp_recognises, WEBP_DECODER},
@@ -65,6 +101,12 @@ static const decoder decoders[] = {
     {"GIF", " gif ", gif_recognises, gif_open, animation_close, gif_decode, GIF_LIBRARY},
     {"Radiance HDR", " hdr ", radiance_recognises, .decode = radiance_decode, BUILT_IN},
     {"PSD", " psd ", psd_recognises, .decode = psd_decode, .library = "stb_image"},
+    {"AVIF", " avif ", avif_recognises, .module = &module_heif},
+    {"HEIC", " heic heif hif ", heic_recognises, .module = &module_heif},
+    {"JPEG XL", " jxl ", jxl_recognises, .module = &module_jxl},
+    {"OpenEXR", " exr ", openexr_recognises, .reads_in_parts = true, .module = &module_openexr},
+    {"FITS", " fits fit fts fz ", fits_recognises, .reads_in_parts = true, .module = &module_fits},
+    {"NPY", " npy ", npy_recognises, npy_open, free, npy_decode, .reads_in_parts = true, BUILT_IN},
     /* Last, as it has no signature. */
     {"TGA", " tga ", tga_recognises, .decode = tga_decode, BUILT_IN},
 };
@@ -73,6 +115,26 @@ const decoder *decoder_at(int index)
 {
     return index >= 0 && index < (int)(sizeof decoders / sizeof *decoders) ? &decoders[index]
                                                                            : NULL;
+}
+
+fsc_status decoder_load(int index, fsc_error *error)
+{
+    static os_mutex lock;
+    decoder *reader = &decoders[index];
+    const module_functions *functions = NULL;
+    if (!reader->module) {
+        return FSC_OK;
+    }
+    fsc_status status = FSC_OK;
+    os_mutex_lock(&lock);
+    if (!reader->decode &&
+        (status = module_load(reader->module, reader->format, &functions, error)) == FSC_OK) {
+        reader->open = functions->open;
+        reader->close = functions->close;
+        reader->decode = functions->decode;
+    }
+    os_mutex_unlock(&lock);
+    return status;
 }
 
 fsc_status decoder_choose(const char *name, const file_source *source, const decoder **chosen,
@@ -91,6 +153,11 @@ fsc_status decoder_choose(const char *name, const file_source *source, const dec
     for (int index = 0; (*chosen = decoder_at(index)); index++) {
         if (!(*chosen)->recognises(bytes, size)) {
             continue;
+        }
+        fsc_error cause = {0};
+        if (decoder_load(index, &cause) != FSC_OK) {
+            return fsc_fail(error, cause.status, "cannot read %s: %s", (*chosen)->format,
+                            cause.message);
         }
         if (!(*chosen)->decode) {
             return fsc_fail(error, FSC_ERROR_UNSUPPORTED,

@@ -2,6 +2,7 @@
 #ifndef IO_DECODERS_TABLE_H
 #define IO_DECODERS_TABLE_H
 
+#include "io/common/module.h"
 #include "io/decoders/decoding.h"
 
 typedef struct decoder {
@@ -16,10 +17,14 @@ typedef struct decoder {
     bool reads_in_parts;                 /* through the job's `source`, so the file is not held */
     const char *library;                 /* what decodes it */
     const char *missing;                 /* the better library that this build lacks, or NULL */
+    const format_module *module; /* if set, it has the three functions and names the library */
 } decoder;
 
 /* NULL after the last. */
 const decoder *decoder_at(int index);
+
+/* Gives a decoder that has a module its functions. Fails as module_load does. */
+fsc_status decoder_load(int index, fsc_error *error);
 
 /* Fails with the name of a format that is known but not read. `name` helps only with that. */
 fsc_status decoder_choose(const char *name, const file_source *source, const decoder **chosen,

@@ -1,5 +1,6 @@
 #include "io/decoders/unsupported_formats.h"
 
+#include "io/common/brands.h"
 #include "io/common/bytes.h"
 #include "io/decoders/exif.h"
 #include "platform/files/path.h"
@@ -24,13 +25,9 @@ static const struct {
     SIGNATURE(0, "FOVb", "Sigma X3F camera raw"),
     SIGNATURE(0, "\0MRM", "Minolta MRW camera raw"),
     SIGNATURE(6, "HEAPCCDR", "Canon CRW camera raw"),
-    SIGNATURE(0, "\xff\x0a", "JPEG XL"),
-    SIGNATURE(4, "JXL \r\n", "JPEG XL"),
     SIGNATURE(4, "jP  \r\n", "JPEG 2000"),
     SIGNATURE(0, "\xff\x4f\xff\x51", "JPEG 2000"),
-    SIGNATURE(0, "v/1\x01", "OpenEXR"),
-    SIGNATURE(0, "SIMPLE  =", "FITS"),
-    SIGNATURE(0, "\x93NUMPY", "NumPy"),
+    SIGNATURE(0, "\x1f\x8b\x08", "gzip"),
     SIGNATURE(0, "qoif", "QOI"),
     SIGNATURE(0, "DDS ", "DDS"),
     SIGNATURE(0, "gimp xcf", "GIMP XCF"),
@@ -38,12 +35,12 @@ static const struct {
     SIGNATURE(0, "<svg", "SVG"),
 };
 
-/* The most telling come first: an AVIF file also lists HEIF's brand. */
-static const char *const brands[][2] = {
-    {"avif", "AVIF"},        {"avis", "AVIF"}, {"crx ", "Canon CR3 camera raw"},
-    {"heic", "HEIC"},        {"heix", "HEIC"}, {"hevc", "HEIC"},
-    {"heim", "HEIC"},        {"heis", "HEIC"}, {"mif1", "HEIF (HEIC)"},
-    {"msf1", "HEIF (HEIC)"},
+/* Commands that keep a picture's depth, and the Debian packages that have them. */
+static const char *const conversions[][2] = {
+    {"DICOM", "dcmj2pnm +on2 +Fa IN.dcm OUT (package dcmtk), which writes a 16-bit PNG a frame"},
+    {"JPEG 2000", "opj_decompress -i IN.jp2 -o OUT.tif (package libopenjp2-tools)"},
+    {"gzip", "gunzip -k IN.gz"},
+    {"NumPy NPZ", "unzip IN.npz"},
 };
 
 static const struct {
@@ -64,19 +61,6 @@ static const struct {
 };
 
 enum { CAMERA_COUNT = sizeof cameras / sizeof *cameras };
-
-static const char *media_format(const uint8_t *bytes, size_t size)
-{
-    size_t end = bytes_big32(bytes) < size ? bytes_big32(bytes) : size;
-    for (size_t index = 0; index < sizeof brands / sizeof *brands; index++) {
-        for (size_t offset = 8; offset + 4 <= end && offset < 256; offset += 4) {
-            if (memcmp(bytes + offset, brands[index][0], 4) == 0) {
-                return brands[index][1];
-            }
-        }
-    }
-    return NULL;
-}
 
 static bool holds_sensor_data(const exif *tags, uint32_t directory)
 {
@@ -119,7 +103,11 @@ const char *unsupported_format_name(const char *name, const file_source *source)
         }
     }
     if (BYTES_MATCH(bytes, size, 4, "ftyp")) {
-        return media_format(bytes, size);
+        return brands_include(bytes, size, "crx ") ? "Canon CR3 camera raw" : NULL;
+    }
+    if (BYTES_MATCH(bytes, size, 0, "PK\3\4") &&
+        os_compare_ignoring_case(os_path_extension(name), "npz") == 0) {
+        return "NumPy NPZ";
     }
     if (BYTES_MATCH(bytes, size, 0, "<?xml") && BYTES_FIND(bytes, size, "<svg")) {
         return "SVG";
@@ -135,6 +123,13 @@ const char *unsupported_format_name(const char *name, const file_source *source)
 
 fsc_status unsupported_format_refuse(const char *format, fsc_error *error)
 {
+    for (size_t index = 0; index < sizeof conversions / sizeof *conversions; index++) {
+        if (strcmp(format, conversions[index][0]) == 0) {
+            return fsc_fail(error, FSC_ERROR_UNSUPPORTED,
+                            "%s files are not supported; convert it with %s", format,
+                            conversions[index][1]);
+        }
+    }
     return fsc_fail(error, FSC_ERROR_UNSUPPORTED,
                     "%s files are not supported; convert it to PNG, TIFF or JPEG first", format);
 }
@@ -154,7 +149,7 @@ bool unsupported_format_is_video(const uint8_t *bytes, size_t size)
 
 bool unsupported_format_has_extension(const char *spaced_extension)
 {
-    return strstr(" heic heif avif jxl jp2 exr dng cr2 cr3 crw nef nrw arw sr2 pef srw 3fr iiq raf "
+    return strstr(" jp2 dng cr2 cr3 crw nef nrw arw sr2 pef srw 3fr iiq raf "
                   "orf rw2 x3f mrw ",
                   spaced_extension) != NULL;
 }

@@ -49,6 +49,7 @@ fsc_status encoding_write(encoding *job, const buffer *part);
 fsc_status encoding_out_of_memory(const encoding *job);
 
 fsc_status jpeg_file_encode(encoding *job);
+fsc_status npy_encode(encoding *job);
 fsc_status png_file_encode(encoding *job);
 fsc_status pbm_encode(encoding *job);
 fsc_status pgm_encode(encoding *job);

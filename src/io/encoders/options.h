@@ -22,6 +22,9 @@ typedef struct save_options {
     const char *chain_json; /* a whole config, which a PNG keeps in a text chunk; may be NULL */
     bool one_thread;        /* for a caller whose own threads already fill the cores */
     save_depth depth;
+    /* The samples were read `as_stored`: FITS keeps their rows' order, and OpenEXR does not
+     * multiply them by alpha. */
+    bool as_stored;
     /* The file keeps as much of these as its format can. They change no sample. */
     image_resolution resolution;
     fsc_units units;

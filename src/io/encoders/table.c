@@ -1,6 +1,9 @@
 #include "io/encoders/table.h"
 
 #include "platform/text.h"
+#include "platform/thread.h"
+
+#include <stdlib.h>
 
 #if IO_WITH_ISAL
 #define PNG_LIBRARY "ISA-L"
@@ -30,7 +33,10 @@
 
 enum { HOLDS_INTEGERS = HOLDS_BILEVEL | HOLDS_U8 | HOLDS_U16 };
 
-static const encoder encoders[] = {
+enum { HOLDS_ANY_SAMPLE = HOLDS_U8 | HOLDS_U16 | HOLDS_F32 };
+
+/* Only encoder_load changes it. */
+static encoder encoders[] = {
     {"PNG",
      {"png"},
      png_file_encode,
@@ -69,6 +75,23 @@ static const encoder encoders[] = {
      .library = "built in",
      .holds = HOLDS_BILEVEL | HOLDS_U8,
      .grey_only = true},
+    {"NPY",
+     {"npy"},
+     npy_encode,
+     free,
+     .library = "built in",
+     .holds = HOLDS_ANY_SAMPLE | HOLDS_ALPHA | HOLDS_PAGES,
+     .keeps_depth = true},
+    {"OpenEXR",
+     {"exr"},
+     .holds = HOLDS_F32 | HOLDS_ALPHA,
+     .keeps_depth = true,
+     .module = &module_openexr},
+    {"FITS",
+     {"fits", "fit", "fts"},
+     .holds = HOLDS_ANY_SAMPLE | HOLDS_ALPHA | HOLDS_PAGES,
+     .keeps_depth = true,
+     .module = &module_fits},
 };
 
 const encoder *encoder_at(int index)
@@ -87,4 +110,21 @@ const encoder *encoder_find(const char *extension)
         }
     }
     return NULL;
+}
+
+fsc_status encoder_load(const encoder *writer, fsc_error *error)
+{
+    static os_mutex lock;
+    const module_functions *functions = NULL;
+    if (!writer->module) {
+        return FSC_OK;
+    }
+    fsc_status status = FSC_OK;
+    os_mutex_lock(&lock);
+    if (!writer->encode &&
+        (status = module_load(writer->module, writer->format, &functions, error)) == FSC_OK) {
+        encoders[writer - encoders].encode = functions->encode;
+    }
+    os_mutex_unlock(&lock);
+    return status;
 }

@@ -99,6 +99,7 @@ fsc_status batch_depth_choose(const batch_request *request, const char *output,
         depth = held ? BATCH_DEPTH_SAME : BATCH_DEPTH_FLOAT;
     }
     *target = (batch_target){.save = request->save};
+    target->save.as_stored = request->call->as_stored;
     target->save.resolution = picture->resolution;
     choose_saved(depth, &result, target);
     choose_filtered(depth, &result, target);
