@@ -19,7 +19,8 @@ from PIL import Image
 SIDE = 1024
 COUNTS = (30, 300)
 # Each output is one file or, with a slash, a folder of PNGs.
-ROUTES = [("in.tif", "out.tif"), ("in.tif", "out.npy"), ("in.tif", "out/"), ("in.npy", "out.tif")]
+ROUTES = [("in.tif", "out.tif"), ("in.tif", "out.npy"), ("in.tif", "out/"), ("in.npy", "out.tif"),
+          ("in.gif", "out.tif"), ("in.webp", "out.tif")]
 
 
 def write_stacks(folder: Path, count: int) -> None:
@@ -27,6 +28,11 @@ def write_stacks(folder: Path, count: int) -> None:
     np.save(folder / "in.npy", np.broadcast_to(page, (count, SIDE, SIDE)))
     first = Image.fromarray(page)
     first.save(folder / "in.tif", save_all=True, append_images=[first] * (count - 1))
+    # Two frames in turn, since Pillow would merge equal ones.
+    quarters = [Image.fromarray(part[:, :SIDE // 2].astype(np.uint8)) for part in np.split(page, 2)]
+    for name in ("in.gif", "in.webp"):
+        quarters[1].save(folder / name, save_all=True, lossless=True, quality=0, method=0,
+                         append_images=[quarters[index % 2] for index in range(count - 1)])
 
 
 def peak_megabytes(folder: Path, source: str, output: str) -> float:

@@ -22,6 +22,23 @@ VECTORISED static void drop_alpha(const uint8_t *restrict row, size_t width,
     }
 }
 
+VECTORISED static void repeat_grey(const uint8_t *restrict row, size_t width,
+                                   uint8_t *restrict packed)
+{
+    for (size_t x = 0; x < width; x++) {
+        packed[3 * x] = packed[3 * x + 1] = packed[3 * x + 2] = row[x];
+    }
+}
+
+static void put_bytes_on_white(const uint8_t *row, size_t width, uint8_t *packed)
+{
+    for (size_t x = 0; x < width; x++, row += 4) {
+        for (int channel = 0; channel < 3; channel++) {
+            *packed++ = (uint8_t)((row[channel] * row[3] + 255 * (255 - row[3]) + 127) / 255);
+        }
+    }
+}
+
 static void put_on_white(const encoding *job, const uint8_t *row, size_t channels, uint8_t *packed)
 {
     fsc_format format = job->frame->format;
@@ -72,10 +89,12 @@ void encoding_pack_row(const encoding *job, int y, int channels, uint8_t *packed
     const uint8_t *row = encoding_row(job, y);
     if (channels == (pixels_are_grey(frame) ? 1 : 4)) {
         memcpy(packed, row, encoding_row_bytes(job, channels));
+    } else if (frame->format == FSC_FORMAT_RGBA8 && channels == 3) {
+        (frame->opaque ? drop_alpha : put_bytes_on_white)(row, (size_t)frame->width, packed);
     } else if (!frame->opaque) {
         put_on_white(job, row, (size_t)channels, packed);
-    } else if (frame->format == FSC_FORMAT_RGBA8 && channels == 3) {
-        drop_alpha(row, (size_t)frame->width, packed);
+    } else if (frame->format == FSC_FORMAT_GREY8 && channels == 3) {
+        repeat_grey(row, (size_t)frame->width, packed);
     } else {
         copy_channels(job, row, (size_t)channels, packed);
     }

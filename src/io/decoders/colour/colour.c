@@ -20,6 +20,18 @@ static void mix_inks(const image *picture)
     }
 }
 
+/* The same in integers, for the CMYK JPEGs that printers use. It also makes them opaque. */
+static void mix_ink_bytes(const fsc_frame *frame)
+{
+    uint8_t *pixel = frame->pixels;
+    for (size_t left = pixels_count(frame); left > 0; left--, pixel += 4) {
+        for (int channel = 0; channel < 3; channel++) {
+            pixel[channel] = (uint8_t)(((255 - pixel[channel]) * (255 - pixel[3]) + 127) / 255);
+        }
+        pixel[3] = 255;
+    }
+}
+
 static void make_opaque(const fsc_frame *frame)
 {
     fsc_sample sample = fsc_format_sample(frame->format);
@@ -41,11 +53,16 @@ fsc_status colour_convert(decoding *job)
     } else if (wanted && !job->cmyk) {
         status = code_points_convert(job);
     }
-    if (status == FSC_OK && job->cmyk) {
-        if (!converted) {
-            mix_inks(job->result);
-        }
-        make_opaque(&job->result->frame);
+    if (status != FSC_OK || !job->cmyk) {
+        return status;
     }
-    return status;
+    if (!converted && job->result->frame.format == FSC_FORMAT_RGBA8) {
+        mix_ink_bytes(&job->result->frame);
+        return FSC_OK;
+    }
+    if (!converted) {
+        mix_inks(job->result);
+    }
+    make_opaque(&job->result->frame);
+    return FSC_OK;
 }
