@@ -10,7 +10,9 @@
 #include "platform/thread.h"
 
 #include <isa-l/igzip_lib.h>
+#include <stddef.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { BAND_BYTES = 1 << 18, STRIP_BANDS = 16, TRIAL_BYTES = 1 << 15, MOST_THREADS = 8 };
 enum { SHORT_START = 16, MOST_ROW_BYTES = FSC_MAX_SIDE * 8 + 1 };
@@ -151,9 +153,13 @@ fsc_status png_file_encode_pixels(encoding *job)
     int rows = band_rows(job) * STRIP_BANDS;
     int threads = job->options.one_thread ? 1 : smaller((height + rows - 1) / rows, MOST_THREADS);
     threads = threads > 1 ? smaller(threads, os_usable_cores()) : 1;
-    strip *parts = calloc((size_t)threads, sizeof *parts);
+    strip *parts = malloc((size_t)threads * sizeof *parts);
     if (!parts) {
         return encoding_out_of_memory(job);
+    }
+    /* Clearing the buffers too would take a fifth of a small picture's time. */
+    for (int index = 0; index < threads; index++) {
+        memset(&parts[index], 0, offsetof(strip, filtered));
     }
     fsc_status status = FSC_OK;
     uint32_t adler = 1;
