@@ -63,7 +63,7 @@ def own_level(level: float, image: Image, units: Units) -> float:
 
 def rounded(values: Image, dtype: DTypeLike) -> Image:
     if values.dtype.kind == "f" and dtype != np.float32:
-        values = np.clip(np.rint(np.nan_to_num(values)), 0, full_scale(dtype))
+        values = np.fmin(np.fmax(np.rint(values), 0), full_scale(dtype))  # NaN becomes 0
     return values.astype(dtype, copy=False)
 
 
@@ -220,6 +220,6 @@ if __name__ == "__main__":
         sys.exit(f"{given.result} is the input, which is never replaced")
     depth = given.depth or ("same" if given.result.lower().endswith((".npy", ".exr")) else "")
     picture = apply_chain(picture, read_units(given.source, picture, given.white), depth or "8")
-    is_grey = is_opaque(picture) and all(
+    is_grey = depth and is_opaque(picture) and all(
         np.array_equal(picture[..., 0], picture[..., other], equal_nan=True) for other in (1, 2))
-    write_image(given.result, picture[..., 0] if depth and is_grey else picture)
+    write_image(given.result, picture[..., 0] if is_grey else picture)

@@ -46,8 +46,8 @@ def test_a_wild_value_spoils_nothing_beyond_the_filters_reach(device, spec, form
 @pytest.mark.parametrize("spec", MASKS)
 def test_nan_is_0_in_a_mask(device, spec):
     image = picture("grey32f", noise)
-    holes = generator("holes").random(image.shape) < 0.03
-    assert device.run(spec, image)[holes].any()
+    white = np.argwhere(device.run(spec, image))
+    holes = tuple(generator("holes").choice(white, 5).T)
     image[holes] = NAN
     mask = device.run(spec, image)
     assert mask.dtype == np.uint8 and np.unique(mask).tolist() == [0, 255]

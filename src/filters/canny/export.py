@@ -2,15 +2,12 @@ import cv2
 import numpy as np
 
 from opencv_script import Image, Units, as_mask, luma, own_difference
+from sobel.export import derivatives
 
 
 def deep_canny(grey: Image, low: float, high: float, norm: str) -> Image:
     """The steps of cv2.Canny, which takes only 8 bits."""
-    padded = np.pad(grey.astype(np.float32), 1, "edge")
-    left, middle, right = padded[:, :-2], padded[:, 1:-1], padded[:, 2:]
-    change, total = right - left, left + right + 2 * middle
-    x = (change[:-2] + change[2:] + 2 * change[1:-1]).astype(float)
-    y = (total[2:] - total[:-2]).astype(float)
+    x, y = (each.astype(float) for each in derivatives(grey, "replicate"))
     size = np.sqrt(x * x + y * y) if norm == "l2" else np.abs(x) + np.abs(y)
     near = np.lib.stride_tricks.sliding_window_view(np.pad(size, 1), size.shape)
     run, rise, tan_22 = np.abs(x), np.abs(y), 13573 / 32768
