@@ -1,3 +1,6 @@
+import shutil
+import subprocess
+
 import numpy as np
 import pytest
 from PIL import Image
@@ -44,4 +47,41 @@ def decode(convert, tmp_path):
         (tmp_path / "input").write_bytes(data)
         convert("input", "-o", "decoded.png", *arguments)
         return np.asarray(Image.open(tmp_path / "decoded.png").convert("RGBA"))
+    return run
+
+
+@pytest.fixture
+def array_of(convert, tmp_path):
+    """Gives all that the program reads from a file in the test's folder, by way of NPY."""
+    def run(name, *arguments):
+        run.notes = convert(name, "-o", "read.npy", "--pages", "all", *arguments).stderr
+        return np.load(tmp_path / "read.npy")
+    return run
+
+
+@pytest.fixture
+def tool(tmp_path):
+    """Runs another program in the test's folder, or skips the test if that is not installed."""
+    def run(name, *arguments):
+        if not shutil.which(name):
+            pytest.skip(f"{name} is not installed")
+        return subprocess.run([name, *map(str, arguments)], cwd=tmp_path, check=True,
+                              capture_output=True).stdout
+    return run
+
+
+@pytest.fixture(scope="session")
+def formats_seen():
+    return {}
+
+
+@pytest.fixture
+def require(filterscope, formats_seen):
+    """Skips the test unless the program reads a format."""
+    def run(name):
+        if not formats_seen:
+            rows = filterscope.json("doctor", "--json", "--device", "cpu")["formats"]
+            formats_seen.update({row["format"]: row["error"] for row in rows})
+        if formats_seen[name]:
+            pytest.skip(formats_seen[name])
     return run

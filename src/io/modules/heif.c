@@ -11,6 +11,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { SHORTEST_FILE_BYTES = 100 };
+
 typedef struct reader {
     struct heif_context *context;
     heif_item_id *pages;
@@ -32,6 +34,28 @@ static fsc_status prepare(const char *format, fsc_error *error)
     return fsc_fail(error, FSC_ERROR_UNSUPPORTED,
                     "libheif has no %s decoder; install one, as with apt install libheif-plugin-%s",
                     avif ? "AV1" : "HEVC", avif ? "dav1d" : "libde265");
+}
+
+/* Whether the file ends within its description or its pixels. libheif has no one error for that,
+ * and may decode what there is. A file is a run of boxes, each with its length and name first. */
+static bool is_cut_short(const decoding *job)
+{
+    enum { HEADER_BYTES = 8, LONG_HEADER_BYTES = 16 };
+    for (size_t offset = 0; job->size - offset >= LONG_HEADER_BYTES;) {
+        const uint8_t *box = job->bytes + offset;
+        uint64_t length = bytes_big32(box);
+        if (length == 1) {
+            length = (uint64_t)bytes_big32(box + 8) << 32 | bytes_big32(box + 12);
+        }
+        if (length < HEADER_BYTES) {
+            return false;
+        }
+        if (length > job->size - offset) {
+            return memcmp(box + 4, "meta", 4) == 0 || memcmp(box + 4, "mdat", 4) == 0;
+        }
+        offset += (size_t)length;
+    }
+    return false;
 }
 
 typedef struct extent {
@@ -102,6 +126,9 @@ static fsc_status open_file(decoding *job)
     heif_context_set_maximum_image_size_limit(file->context, FSC_MAX_SIDE);
     fsc_status status = libheif_report(job, heif_context_read_from_memory_without_copy(
                                                 file->context, job->bytes, job->size, NULL));
+    if (status == FSC_ERROR_IO && (job->size < SHORTEST_FILE_BYTES || is_cut_short(job))) {
+        return decoding_truncated(job);
+    }
     return status == FSC_OK ? list_pages(job, file) : status;
 }
 
@@ -135,6 +162,9 @@ static fsc_status decode(decoding *job)
     struct heif_image_handle *handle = NULL;
     extent size = stored_size(file, job->page - 1);
     fsc_status status = decoding_check_size(job, size.width, size.height);
+    if (status == FSC_OK && is_cut_short(job)) {
+        return decoding_truncated(job);
+    }
     if (status == FSC_OK) {
         status = libheif_report(
             job, heif_context_get_image_handle(file->context, file->pages[job->page - 1], &handle));

@@ -18,6 +18,7 @@ extern "C" {
 #include <ImfRgbaFile.h>
 #include <ImfStandardAttributes.h>
 #include <ImfThreading.h>
+#include <ImfTiledInputPart.h>
 #include <ImfVersion.h>
 #include <ImfXdr.h>
 
@@ -146,6 +147,21 @@ static void read_channels(const decoding *job, reader &file, const openexr_page 
     }
 }
 
+/* The one pixel of the smallest level is stored last, so this fails if the file was cut short. */
+static void read_last_level(reader &file, const openexr_page &page)
+{
+    file.stream.position = 0;
+    Imf::MultiPartInputFile parts(file.stream);
+    Imf::TiledInputPart part(parts, page.part);
+    float unused = 0;
+    Imf::FrameBuffer slices;
+    Imf::Slice slice(Imf::FLOAT, reinterpret_cast<char *>(&unused), sizeof unused, sizeof unused);
+    slice.xTileCoords = slice.yTileCoords = true;
+    slices.insert(page.channels[0], slice);
+    part.setFrameBuffer(slices);
+    part.readTile(0, 0, part.numXLevels() - 1, part.numYLevels() - 1);
+}
+
 /* Only the library's interface for half-float RGBA turns luminance and chroma into colours. */
 static void read_chroma(const decoding *job, reader &file, const openexr_page &page)
 {
@@ -226,6 +242,9 @@ static fsc_status read_page(decoding *job, reader &file)
                       static_cast<int>(page.channels.size()), {NUMBER_FLOAT, 4, false, 0});
     if (status == FSC_OK) {
         (page.chroma ? read_chroma : read_channels)(job, file, page);
+        if (header.hasTileDescription() && header.tileDescription().mode != Imf::ONE_LEVEL) {
+            read_last_level(file, page);
+        }
         describe(job, header, page);
     }
     return status;
