@@ -249,6 +249,7 @@ static value_summary measured(fsc_format format, bool linear, float low, float m
     values.measured = true;
     values.extremes = values.bulk = (fsc_range){low, high};
     values.median = median;
+    values.highlight = high;
     return values;
 }
 
@@ -275,7 +276,8 @@ static void only_what_the_nominal_range_would_hide_is_stretched(void **state)
         {measured(FSC_FORMAT_GREY32F, false, -3e38F, 0, 3e38F), {-3e38F, 3e38F}},
         {measured(FSC_FORMAT_RGBA32F, false, 0, 120, 255), {0, 255}},
         {measured(FSC_FORMAT_RGBA32F, false, -0.9F, 0.4F, 1), {0, 1}},
-        {measured(FSC_FORMAT_RGBA32F, true, 0, 0.125F, 40), {0, 1}},
+        {measured(FSC_FORMAT_RGBA32F, true, 0, 0.125F, 0.75F), {0, 1}},
+        {measured(FSC_FORMAT_RGBA32F, true, 0, 0.125F, 40), {0, 4}},
         {measured(FSC_FORMAT_GREY32F, true, 20, 500, 9000), {0, 9000}},
     };
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {

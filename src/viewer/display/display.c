@@ -8,6 +8,7 @@ static const double OVERSHOOT = 0.05;
 static const double LEAST_GREY_SPAN = 0.5;
 static const double DIMMEST_COLOUR_HIGHLIGHT = 0.25;
 static const double DIMMEST_LINEAR_HIGHLIGHT = 0.05;
+static const double BRIGHTEST_LINEAR_WHITE = 4;
 
 /* The result is shown in the original's range if its median lies there, it fills this much of that
  * range, and this much of its own lies there. */
@@ -21,22 +22,35 @@ image_display display_create(void)
 }
 
 /* Whether the nominal range shows the values well, as it does a photograph's. A photograph in
- * colour may be dark, or negative where it is outside sRGB, and an HDR one has highlights past
- * white. */
+ * colour may be dark, or outside that range where it is outside sRGB. */
 static bool suits_nominal_range(const value_summary *values, fsc_range subject)
 {
     const fsc_range nominal = values->units.range;
     const double low = range_share_of(nominal, subject.black);
     const double high = range_share_of(nominal, subject.white);
     const bool mostly_below_white = values->median <= nominal.white;
-    if (values->units.linear) {
-        return mostly_below_white && high >= DIMMEST_LINEAR_HIGHLIGHT;
-    }
     if (!values_are_grey(values)) {
         return mostly_below_white && values->median >= nominal.black &&
                high >= DIMMEST_COLOUR_HIGHLIGHT;
     }
     return low >= -OVERSHOOT && high <= 1 + OVERSHOOT && high - low >= LEAST_GREY_SPAN;
+}
+
+/* Linear light keeps its black, so that only its exposure changes and not its colours. A scene that
+ * is near the nominal range is darkened by at most two stops, to keep its highlights. */
+static fsc_range expose(const value_summary *values, fsc_range subject)
+{
+    const fsc_range nominal = values->units.range;
+    if (subject.white <= nominal.black) {
+        return subject;
+    }
+    if (values->median > nominal.white ||
+        range_share_of(nominal, subject.white) < DIMMEST_LINEAR_HIGHLIGHT) {
+        return (fsc_range){nominal.black, subject.white};
+    }
+    const double brightest = range_value_at(nominal, BRIGHTEST_LINEAR_WHITE);
+    return (fsc_range){nominal.black,
+                       (float)fmin(fmaxf(values->highlight, nominal.white), brightest)};
 }
 
 static fsc_range own_range(const value_summary *values)
@@ -47,13 +61,13 @@ static fsc_range own_range(const value_summary *values)
     }
     /* Where nearly all pixels are alike, the subject is the few others. */
     fsc_range subject = range_span(values->bulk) > 0 ? values->bulk : values->extremes;
-    if (range_span(subject) <= 0 || suits_nominal_range(values, subject)) {
+    if (range_span(subject) <= 0) {
         return nominal;
     }
-    if (values->units.linear && subject.white > nominal.black) {
-        subject.black = nominal.black; /* a change of exposure keeps the colours */
+    if (values->units.linear) {
+        return expose(values, subject);
     }
-    return subject;
+    return suits_nominal_range(values, subject) ? nominal : subject;
 }
 
 /* A blur is shown as its original is, so that the two can be compared. Edges need their own range.

@@ -3,6 +3,7 @@
 enum { SAMPLED_PIXELS = 1 << 20 };
 
 static const double TAIL_PERCENT = 0.25;
+static const double HIGHLIGHT_PERCENT = 98;
 
 value_summary values_describe(fsc_format format, const fsc_units *units)
 {
@@ -58,9 +59,11 @@ fsc_status values_measure(fsc_context *context, const fsc_frame *frame, value_su
                                        &summary->bulk, error);
     }
     if (status == FSC_OK) {
-        status = fsc_frame_percentiles(context, &rows, units, 50, 100, &middle, error);
+        status =
+            fsc_frame_percentiles(context, &rows, units, 50, HIGHLIGHT_PERCENT, &middle, error);
     }
     summary->median = middle.black;
+    summary->highlight = middle.white;
     summary->measured = status == FSC_OK;
     return status;
 }

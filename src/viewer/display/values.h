@@ -11,6 +11,7 @@ typedef struct value_summary {
     fsc_range extremes;
     fsc_range bulk; /* all but a quarter of a percent of the values at each end */
     float median;
+    float highlight; /* all but the brightest fiftieth of the values are at most this */
 } value_summary;
 
 /* A summary that is not yet measured. `units` may be NULL. */

@@ -63,7 +63,7 @@ static void build_value(ui_box box, const value_summary *values, float value, ui
     for (int figures = FLOAT_FIGURES; figures > 0; figures--) {
         text[0] = '\0';
         text_append_value(text, sizeof text, value, figures);
-        if (ui_measure(UI_SMALL, text, 0).width <= box.width - 4) {
+        if (ui_measure(UI_SMALL, text, 0).width <= box.width - 10) {
             break;
         }
     }
