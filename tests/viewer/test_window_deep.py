@@ -64,6 +64,10 @@ def test_ranges_and_levels_are_set_in_the_images_units(start, tmp_path, with_pan
     window.wait_shown(shown(pixels, 0, 2048), tolerance=1, panel=True)
     assert work == [window.count(kind) for kind in ("run", "inspect")]
 
+    window.keys("1", "d", *["shift+d"] * 5)  # a gain of 1
+    mask = (pixels[..., None] > 1244) * 255
+    window.wait_shown(np.abs(mask - shown(pixels, 0, 2048)), tolerance=1, panel=True)
+
 
 def test_floats_are_marked_printed_and_saved(start, tmp_path):
     values = np.array([[0, 1, 2, 3, 4], [5, 6, 7, 8, 9],
@@ -115,3 +119,13 @@ def test_one_channel_of_pixels_that_are_not_square(start, tmp_path):
     window.keys("i", "i")
     window.wait_shown(pixels.repeat(2, axis=0)[..., 1:2])
     assert np.array_equal(read(window.save()), pixels)
+
+
+def test_linear_light_is_shown_in_srgb(start, tmp_path):
+    mantissas = pattern(160, 100) | 128
+    exponents = np.broadcast_to(np.arange(160)[:, None] // 16 + 119, (100, 160, 1)).astype(np.uint8)
+    (tmp_path / "in.hdr").write_bytes(b"#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 100 +X 160\n"
+                                      + np.dstack([mantissas, exponents]).tobytes())
+    light = mantissas * 2.0 ** (exponents - 136.0)
+    encoded = np.where(light <= 0.0031308, 12.92 * light, 1.055 * light ** (1 / 2.4) - 0.055)
+    start("in.hdr", "-f", "none", "--as-stored").wait_shown(shown(encoded, 0, 1), tolerance=1)
