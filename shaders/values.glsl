@@ -19,14 +19,14 @@ const int POWERS[9] = int[](1, 10, 100, 1000, 10000, 100000, 1000000, 10000000, 
 // Text is written into two numbers, six glyphs of five bits to each.
 struct text {
     ivec2 glyphs;
-    int length;
+    int count;
 };
 
 void put(inout text line, int glyph)
 {
-    int bits = glyph << (line.length % 6 * 5);
-    line.glyphs |= line.length < 6 ? ivec2(bits, 0) : ivec2(0, bits);
-    line.length++;
+    int bits = glyph << (line.count % 6 * 5);
+    line.glyphs |= line.count < 6 ? ivec2(bits, 0) : ivec2(0, bits);
+    line.count++;
 }
 
 // Writes `number` with its last `decimals` digits after a point, less any zeros at their end.
@@ -90,8 +90,8 @@ text format(float value)
 float ink(float number, vec2 place)
 {
     text line = format(number);
-    float across = place.x + 0.5 * float(line.length);
-    if (across < 0.0 || across >= float(line.length))
+    float across = place.x + 0.5 * float(line.count);
+    if (across < 0.0 || across >= float(line.count))
         return 0.0;
     int index = int(across);
     int glyph = (index < 6 ? line.glyphs.x : line.glyphs.y) >> (index % 6 * 5) & 31;
