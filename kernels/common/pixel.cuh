@@ -65,6 +65,11 @@ FSC_DEVICE uint32_t odd_bytes(uint32_t first, uint32_t second)
     return __byte_perm(first, second, 0x7531);
 }
 
+FSC_DEVICE uint32_t low_halves(uint32_t first, uint32_t second)
+{
+    return __byte_perm(first, second, 0x5410);
+}
+
 // The low bytes of three words as R, G and B. The alpha is arbitrary.
 FSC_DEVICE uint32_t join_colour(uint32_t red, uint32_t green, uint32_t blue)
 {

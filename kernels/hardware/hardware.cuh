@@ -12,6 +12,17 @@
 constexpr int MOST_SHARED_BYTES = 64 << 10;
 constexpr int DEFAULT_SHARED_BYTES = 48 << 10;
 
+// For __launch_bounds__: blocks of `threads` that a multiprocessor should run at once, which sets
+// how many registers a thread may have. That is 48, or 64 on sm_75, which runs fewer threads.
+constexpr int blocks_at_once(int threads)
+{
+#if __CUDA_ARCH__ >= 800
+    return 1280 / threads;
+#else
+    return 1024 / threads;
+#endif
+}
+
 // Up to CUDA 12.4, cudaLaunchKernel takes a kernel only as a plain pointer.
 template <typename Work>
 const void *address_of(void (*kernel)(Work))
@@ -77,6 +88,16 @@ FSC_DEVICE float approximate_root(float value)
     float root;
     asm("sqrt.approx.ftz.f32 %0, %1;" : "=f"(root) : "f"(value));
     return root;
+}
+
+// sqrtf of a whole number, correctly rounded by one step of Newton's method. It leaves out sqrtf's
+// branch for zero, denormals and infinity.
+FSC_DEVICE float root_of_whole(float value)
+{
+    float inverse;
+    asm("rsqrt.approx.ftz.f32 %0, %1;" : "=f"(inverse) : "f"(fmaxf(value, 1)));
+    const float rough = value * inverse;
+    return fmaf(fmaf(-rough, rough, value), inverse * 0.5F, rough);
 }
 
 // On each 16-bit half. One instruction on sm_90.

@@ -1,19 +1,52 @@
-// Sorting networks on two 16-bit values to a register. The compiler unrolls them and drops every
-// comparison whose result is not used, which turns a merge into a selection.
+// Sorting networks in registers. The compiler unrolls them and drops every comparison whose result
+// is not used, which turns a merge into a selection.
 #ifndef FSC_KERNELS_MEDIAN_SORTING_CUH
 #define FSC_KERNELS_MEDIAN_SORTING_CUH
 
 #include "kernels/common/pixel.cuh"
 
-template <int Size>
+// What a register holds: two 16-bit values that are sorted apart, or one of 32 bits.
+struct Halves {
+    FSC_DEVICE static uint32_t low(uint32_t first, uint32_t second)
+    {
+        return __vminu2(first, second);
+    }
+    FSC_DEVICE static uint32_t high(uint32_t first, uint32_t second)
+    {
+        return __vmaxu2(first, second);
+    }
+    FSC_DEVICE static uint32_t low(uint32_t first, uint32_t second, uint32_t third)
+    {
+        return smallest_of_three(first, second, third);
+    }
+    FSC_DEVICE static uint32_t high(uint32_t first, uint32_t second, uint32_t third)
+    {
+        return largest_of_three(first, second, third);
+    }
+};
+
+struct Whole {
+    template <typename... Rest>
+    FSC_DEVICE static uint32_t low(uint32_t first, Rest... rest)
+    {
+        return ((first = min(first, rest)), ...);
+    }
+    template <typename... Rest>
+    FSC_DEVICE static uint32_t high(uint32_t first, Rest... rest)
+    {
+        return ((first = max(first, rest)), ...);
+    }
+};
+
+template <int Size, typename Kind = Halves>
 struct Run {
     uint32_t at[Size > 0 ? Size : 1];
 };
 
-template <int Count, int First, int Step, int Size>
-FSC_DEVICE Run<Count> slice(const Run<Size> &run)
+template <int Count, int First, int Step, int Size, typename Kind>
+FSC_DEVICE Run<Count, Kind> slice(const Run<Size, Kind> &run)
 {
-    Run<Count> part = {};
+    Run<Count, Kind> part = {};
 #pragma unroll
     for (int index = 0; index < Count; index++) {
         part.at[index] = run.at[First + index * Step];
@@ -22,48 +55,49 @@ FSC_DEVICE Run<Count> slice(const Run<Size> &run)
 }
 
 // Batcher's odd-even merge, for any two sizes.
-template <int Left, int Right>
-FSC_DEVICE Run<Left + Right> merge(const Run<Left> &left, const Run<Right> &right)
+template <int Left, int Right, typename Kind>
+FSC_DEVICE Run<Left + Right, Kind> merge(const Run<Left, Kind> &left, const Run<Right, Kind> &right)
 {
     if constexpr (Left == 0) {
         return right;
     } else if constexpr (Right == 0) {
         return left;
     } else if constexpr (Left == 1 && Right == 1) {
-        return {{__vminu2(left.at[0], right.at[0]), __vmaxu2(left.at[0], right.at[0])}};
+        return {{Kind::low(left.at[0], right.at[0]), Kind::high(left.at[0], right.at[0])}};
     } else {
         constexpr int odd_count = Left / 2 + Right / 2;
         constexpr int even_count = Left + Right - odd_count;
         const auto evens =
             merge(slice<(Left + 1) / 2, 0, 2>(left), slice<(Right + 1) / 2, 0, 2>(right));
         const auto odds = merge(slice<Left / 2, 1, 2>(left), slice<Right / 2, 1, 2>(right));
-        Run<Left + Right> merged;
+        Run<Left + Right, Kind> merged;
         merged.at[0] = evens.at[0];
         merged.at[Left + Right - 1] =
             even_count == odd_count ? odds.at[odd_count - 1] : evens.at[even_count - 1];
 #pragma unroll
         for (int index = 0; index < (Left + Right - 1) / 2; index++) {
-            merged.at[2 * index + 1] = __vminu2(odds.at[index], evens.at[index + 1]);
-            merged.at[2 * index + 2] = __vmaxu2(odds.at[index], evens.at[index + 1]);
+            merged.at[2 * index + 1] = Kind::low(odds.at[index], evens.at[index + 1]);
+            merged.at[2 * index + 2] = Kind::high(odds.at[index], evens.at[index + 1]);
         }
         return merged;
     }
 }
 
-FSC_DEVICE Run<3> sort_three(uint32_t first, uint32_t second, uint32_t third)
+template <typename Kind = Halves>
+FSC_DEVICE Run<3, Kind> sort_three(uint32_t first, uint32_t second, uint32_t third)
 {
-    const uint32_t low = smallest_of_three(first, second, third);
-    const uint32_t high = largest_of_three(first, second, third);
+    const uint32_t low = Kind::low(first, second, third);
+    const uint32_t high = Kind::high(first, second, third);
     return {{low, first ^ second ^ third ^ low ^ high, high}};
 }
 
-template <int Size>
-FSC_DEVICE Run<Size> sort(const Run<Size> &run)
+template <int Size, typename Kind>
+FSC_DEVICE Run<Size, Kind> sort(const Run<Size, Kind> &run)
 {
     if constexpr (Size == 1) {
         return run;
     } else if constexpr (Size == 3) {
-        return sort_three(run.at[0], run.at[1], run.at[2]);
+        return sort_three<Kind>(run.at[0], run.at[1], run.at[2]);
     } else {
         constexpr int half = Size / 2;
         return merge(sort(slice<half, 0, 1>(run)), sort(slice<Size - half, half, 1>(run)));
@@ -71,17 +105,68 @@ FSC_DEVICE Run<Size> sort(const Run<Size> &run)
 }
 
 // The median of two sorted runs, the second short and their total odd.
-template <int Long, int Short>
-FSC_DEVICE uint32_t median_of(const Run<Long> &many, const Run<Short> &few)
+template <int Long, int Short, typename Kind>
+FSC_DEVICE uint32_t median_of(const Run<Long, Kind> &many, const Run<Short, Kind> &few)
 {
     constexpr int rank = (Long + Short) / 2;
     static_assert(rank >= Short && rank < Long, "the median has a place in every split");
     uint32_t median = many.at[rank];
 #pragma unroll
     for (int index = 0; index < Short; index++) {
-        median = __vminu2(median, __vmaxu2(many.at[rank - 1 - index], few.at[index]));
+        median = Kind::low(median, Kind::high(many.at[rank - 1 - index], few.at[index]));
     }
     return median;
+}
+
+// Of three sorted rows.
+template <typename Kind>
+FSC_DEVICE uint32_t median_of_nine(const Run<3, Kind> &first, const Run<3, Kind> &second,
+                                   const Run<3, Kind> &third)
+{
+    return sort_three<Kind>(Kind::high(first.at[0], second.at[0], third.at[0]),
+                            sort_three<Kind>(first.at[1], second.at[1], third.at[1]).at[1],
+                            Kind::low(first.at[2], second.at[2], third.at[2]))
+        .at[1];
+}
+
+// The medians of radius 2 or 3 down a column of a tile, `Pitch` words to a row. Each row is sorted
+// once, and two outputs in turn share all their rows but one.
+template <int Radius, int Pitch, typename Kind, int Rows>
+FSC_DEVICE void medians_of_column(const uint32_t *corner, uint32_t (&medians)[Rows])
+{
+    constexpr int side = 2 * Radius + 1;
+    const auto sorted_row = [&](int row) {
+        Run<side, Kind> samples;
+#pragma unroll
+        for (int index = 0; index < side; index++) {
+            samples.at[index] = corner[row * Pitch + index];
+        }
+        return sort(samples);
+    };
+    Run<side, Kind> rows[Rows + 2 * Radius];
+    Run<2 * side, Kind> pairs[Rows / 2 + Radius - 1]; // of rows 2i + 1 and 2i + 2
+    rows[0] = sorted_row(0);
+    rows[1] = sorted_row(1);
+#pragma unroll
+    for (int pair = 0; pair < Rows / 2 + Radius - 1; pair++) {
+        rows[2 * pair + 2] = sorted_row(2 * pair + 2);
+        rows[2 * pair + 3] = sorted_row(2 * pair + 3);
+        pairs[pair] = merge(rows[2 * pair + 1], rows[2 * pair + 2]);
+        const int first = pair - (Radius - 1);
+        if (first < 0) {
+            continue;
+        }
+        Run<2 * Radius * side, Kind> common;
+        if constexpr (Radius == 2) {
+            common = merge(pairs[first], pairs[pair]);
+        } else {
+            // Two steps in turn then merge the same two pairs, which is done once.
+            common = first % 2 ? merge(merge(pairs[first], pairs[first + 1]), pairs[pair])
+                               : merge(merge(pairs[first + 1], pairs[pair]), pairs[first]);
+        }
+        medians[2 * first] = median_of(common, rows[2 * first]);
+        medians[2 * first + 1] = median_of(common, rows[2 * pair + 3]);
+    }
 }
 
 #endif

@@ -30,14 +30,6 @@ FSC_DEVICE void sort_row(const Quad &quad, Run<3> (&sorted)[STREAMS])
     sorted[5] = sort_three(greens[1], greens[2], greens[3]);
 }
 
-FSC_DEVICE uint32_t median_of_nine(const Run<3> &first, const Run<3> &second, const Run<3> &third)
-{
-    return sort_three(largest_of_three(first.at[0], second.at[0], third.at[0]),
-                      sort_three(first.at[1], second.at[1], third.at[1]).at[1],
-                      smallest_of_three(first.at[2], second.at[2], third.at[2]))
-        .at[1];
-}
-
 __global__ __launch_bounds__(STRIP_THREADS) void median_of_strip(const Frames frames)
 {
     const Strip strip(ROWS, 1);
@@ -66,7 +58,7 @@ __global__ __launch_bounds__(STRIP_THREADS) void median_of_strip(const Frames fr
 }
 
 // Radii 2 and 3. Shared memory holds the tile one channel at a time, each word pairing two pixels a
-// warp apart. A thread walks down a column, and two outputs in turn share all their rows but one.
+// warp apart. A thread walks down a column.
 constexpr int COLUMN_ROWS = 8;
 constexpr int TILE_WARPS = 4;
 constexpr int TILE_HEIGHT = COLUMN_ROWS * TILE_WARPS;
@@ -77,44 +69,6 @@ struct MedianWork {
     Frames frames;
     int channels; // 1 if the frame is grey
 };
-
-template <int Radius>
-FSC_DEVICE void medians_of_column(const uint32_t *corner, uint32_t (&medians)[COLUMN_ROWS])
-{
-    constexpr int side = 2 * Radius + 1;
-    const auto sorted_row = [&](int row) {
-        Run<side> samples;
-#pragma unroll
-        for (int index = 0; index < side; index++) {
-            samples.at[index] = corner[row * TILE_WORDS + index];
-        }
-        return sort(samples);
-    };
-    Run<side> rows[COLUMN_ROWS + 2 * Radius];
-    Run<2 * side> pairs[COLUMN_ROWS / 2 + Radius - 1]; // of rows 2i + 1 and 2i + 2
-    rows[0] = sorted_row(0);
-    rows[1] = sorted_row(1);
-#pragma unroll
-    for (int pair = 0; pair < COLUMN_ROWS / 2 + Radius - 1; pair++) {
-        rows[2 * pair + 2] = sorted_row(2 * pair + 2);
-        rows[2 * pair + 3] = sorted_row(2 * pair + 3);
-        pairs[pair] = merge(rows[2 * pair + 1], rows[2 * pair + 2]);
-        const int first = pair - (Radius - 1);
-        if (first < 0) {
-            continue;
-        }
-        Run<2 * Radius * side> common;
-        if constexpr (Radius == 2) {
-            common = merge(pairs[first], pairs[pair]);
-        } else {
-            // Two steps in turn then merge the same two pairs, which is done once.
-            common = first % 2 ? merge(merge(pairs[first], pairs[first + 1]), pairs[pair])
-                               : merge(merge(pairs[first + 1], pairs[pair]), pairs[first]);
-        }
-        medians[2 * first] = median_of(common, rows[2 * first]);
-        medians[2 * first + 1] = median_of(common, rows[2 * pair + 3]);
-    }
-}
 
 template <int Radius>
 __global__ __launch_bounds__(TILE_WARPS *LANES) void median_of_tile(const MedianWork work)
@@ -147,7 +101,8 @@ __global__ __launch_bounds__(TILE_WARPS *LANES) void median_of_tile(const Median
 #pragma unroll 1
     for (int channel = work.channels - 1; channel >= 0; channel--) {
         uint32_t medians[COLUMN_ROWS];
-        medians_of_column<Radius>(reinterpret_cast<uint32_t *>(planes[channel]) + corner, medians);
+        medians_of_column<Radius, TILE_WORDS, Halves>(
+            reinterpret_cast<uint32_t *>(planes[channel]) + corner, medians);
 #pragma unroll
         for (int row = 0; row < COLUMN_ROWS; row++) {
             // Each channel pushes the earlier ones up; a lone one fills all three.

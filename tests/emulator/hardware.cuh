@@ -10,6 +10,8 @@
 
 #include "threads.h"
 
+#undef __grid_constant__
+#define __grid_constant__
 #undef __shared__
 #define __shared__ static
 #define __launch_bounds__(...)
@@ -67,6 +69,11 @@ inline int recomputed(int value)
 }
 
 inline float approximate_root(float value)
+{
+    return std::sqrt(value);
+}
+
+inline float root_of_whole(float value)
 {
     return std::sqrt(value);
 }
@@ -185,6 +192,11 @@ template <typename Value>
 Value __shfl_up_sync(unsigned mask, Value value, int lanes)
 {
     return __shfl_down_sync(mask, value, -lanes);
+}
+
+inline uint32_t __shfl_xor_sync(unsigned, uint32_t value, int lanes)
+{
+    return emulator::exchange({{value}})[emulator::lane() ^ lanes].words[0];
 }
 
 inline uint32_t warp_total(uint32_t value)

@@ -1,0 +1,177 @@
+// Erosion and dilation on one deep channel. Both take the minimum of keys, in which NaN comes last
+// and so is ignored; a dilation first reverses the samples' order. A rectangle is a 3x3 strip, or
+// the minima of windows along each axis in turn.
+#include "kernels/common/deep_separable.cuh"
+#include "kernels/common/deep_strip.cuh"
+#include "kernels/common/windows.cuh"
+#include "kernels/morphology/settings.h"
+
+namespace
+{
+
+template <typename SampleType>
+struct Minimum {
+    using Sample = SampleType;
+    using Word = uint32_t;
+    using Row = Word;
+    static constexpr bool TAKES_PAIRS = false;
+    static constexpr Word NOTHING = UINT32_MAX;
+    int radius;
+    uint32_t reversal; // the bits to flip
+    fsc_morphology_settings shape;
+
+    explicit Minimum(const fsc_morphology_settings &settings)
+        : radius(settings.radius), reversal(IS_FLOAT<Sample> ? SIGN : UINT16_MAX), shape(settings)
+    {
+        reversal = settings.erode ? 0 : reversal;
+    }
+
+    FSC_DEVICE static Word join(Word first, Word second)
+    {
+        return min(first, second);
+    }
+
+    FSC_DEVICE Word open(uint32_t sample) const
+    {
+        return key_of<Sample>(sample ^ reversal);
+    }
+
+    FSC_DEVICE uint32_t close(Word key) const
+    {
+        return sample_of_key<Sample>(key, reversal);
+    }
+
+    FSC_DEVICE void slide(const Word *line, Word (&minima)[RUN]) const
+    {
+        join_windows<Minimum, RUN>(line, 2 * radius + 1, minima);
+    }
+
+    FSC_DEVICE static Word across(Word left, Word middle, Word right)
+    {
+        return min(min(left, middle), right);
+    }
+
+    FSC_DEVICE uint32_t down(Word above, Word here, Word below) const
+    {
+        return close(across(above, here, below));
+    }
+};
+
+// An ellipse or a cross, by Horner's rule: from its widest row inwards, widen what there is by one
+// and add the rows that reach this far. A warp spans a tile of keys in shared memory, four to a
+// lane, and widens by shuffle. It makes two rows at once, which need nearly the same rows of keys.
+constexpr int SHAPE_WIDTH = 4 * LANES;
+constexpr int SHAPE_ROWS = 64;
+constexpr int SHAPE_WARPS = 8;
+
+FSC_DEVICE uint32_t least(uint32_t first, uint32_t second, uint32_t third)
+{
+    return min(min(first, second), third);
+}
+
+FSC_DEVICE uint4 least(uint4 first, uint4 second, uint4 third)
+{
+    return make_uint4(least(first.x, second.x, third.x), least(first.y, second.y, third.y),
+                      least(first.z, second.z, third.z), least(first.w, second.w, third.w));
+}
+
+// Widens a line by one and adds a column. The line's own place can be left out: columns only grow,
+// so whatever that would reach is reached from the next column.
+FSC_DEVICE uint4 widened(uint4 line, uint4 column)
+{
+    const uint4 lefts = make_uint4(from_left(line.w), line.x, line.y, line.z);
+    const uint4 rights = make_uint4(line.y, line.z, line.w, from_right(line.x));
+    return least(lefts, rights, column);
+}
+
+// `middle` is this lane's keys in the upper of the two rows.
+FSC_DEVICE void erode_two_rows(const fsc_morphology_settings &shape, const uint4 *middle,
+                               uint4 (&lines)[2])
+{
+    uint4 above = middle[0];
+    uint4 below = middle[LANES];
+    uint4 columns[2] = {above, below};
+    lines[0] = lines[1] = make_uint4(UINT32_MAX, UINT32_MAX, UINT32_MAX, UINT32_MAX);
+    int distance = 1;
+#pragma unroll 1
+    for (int half_width = shape.radius; half_width >= 0; half_width--) {
+#pragma unroll 1
+        for (; distance <= shape.radius && shape.half_widths[distance] >= half_width; distance++) {
+            const uint4 higher = middle[-distance * LANES];
+            const uint4 lower = middle[(distance + 1) * LANES];
+            columns[0] = least(columns[0], higher, below);
+            columns[1] = least(columns[1], above, lower);
+            above = higher;
+            below = lower;
+        }
+        lines[0] = widened(lines[0], columns[0]);
+        lines[1] = widened(lines[1], columns[1]);
+    }
+}
+
+template <typename Sample>
+__global__ __launch_bounds__(SHAPE_WARPS *LANES) void erode_shape(
+    const __grid_constant__ DeepWork<Minimum<Sample>> work)
+{
+    __shared__ uint4 keys[SHAPE_ROWS * LANES];
+    __shared__ uint4 finished[SHAPE_WARPS][2][LANES];
+    const Minimum<Sample> &filter = work.filter;
+    const int radius = filter.radius;
+    const int x = blockIdx.x * (SHAPE_WIDTH - 2 * radius);
+    const int y = blockIdx.y * (SHAPE_ROWS - 2 * radius);
+    const int width = min(SHAPE_WIDTH - 2 * radius, work.frames.width - x);
+    const int height = min(SHAPE_ROWS - 2 * radius, work.frames.height - y);
+    load_deep_tile<Sample, SHAPE_ROWS / SHAPE_WARPS, SHAPE_WIDTH / LANES>(
+        work.frames, x - radius, y - radius, SHAPE_WIDTH, [&](int row, int column, uint32_t bits) {
+            reinterpret_cast<uint32_t *>(keys)[row * SHAPE_WIDTH + column] = filter.open(bits);
+        });
+    __syncthreads();
+
+    for (int row = 2 * threadIdx.y; row < height; row += 2 * SHAPE_WARPS) {
+        uint4 lines[2];
+        erode_two_rows(filter.shape, keys + (row + radius) * LANES + threadIdx.x, lines);
+        // Through shared memory, so that the lanes' stores are side by side.
+        finished[threadIdx.y][0][threadIdx.x] = lines[0];
+        finished[threadIdx.y][1][threadIdx.x] = lines[1];
+        __syncwarp();
+        const uint32_t *minima = reinterpret_cast<uint32_t *>(finished[threadIdx.y]) + radius;
+        for (int column = threadIdx.x; column < width; column += LANES) {
+            const uint32_t samples[2] = {filter.close(minima[column]),
+                                         filter.close(minima[SHAPE_WIDTH + column])};
+            store_column<Sample>(work.frames, x + column, y + row, height - row, samples);
+        }
+        __syncwarp();
+    }
+}
+
+template <typename Sample>
+int launch_morphology_on(const fsc_cuda_job *job)
+{
+    const auto &settings = settings_of<fsc_morphology_settings>(job);
+    const Minimum<Sample> filter(settings);
+    if (settings.rect) {
+        return settings.radius == 1 ? launch_three_by_three(job, FSC_BORDER_REPLICATE, filter)
+                                    : launch_separable(job, FSC_BORDER_REPLICATE, filter);
+    }
+    const DeepFrames frames(job);
+    const dim3 grid(divide_up(frames.width, SHAPE_WIDTH - 2 * settings.radius),
+                    divide_up(frames.height, SHAPE_ROWS - 2 * settings.radius));
+    return launch(erode_shape<Sample>, grid, dim3(LANES, SHAPE_WARPS), 0, job->stream,
+                  DeepWork<Minimum<Sample>>{frames, filter});
+}
+
+int launch_morphology(const fsc_cuda_job *job)
+{
+    return has_floats(job) ? launch_morphology_on<float>(job) : launch_morphology_on<uint16_t>(job);
+}
+
+size_t morphology_workspace(const fsc_job *job)
+{
+    const auto *settings = static_cast<const fsc_morphology_settings *>(job->settings);
+    return settings->rect ? separable_workspace(job, settings->radius) : 0;
+}
+
+} // namespace
+
+extern "C" const fsc_cuda_tuned fsc_morphology_deep_cuda = {launch_morphology, morphology_workspace,
+                                                            takes_deep_grey};
