@@ -7,7 +7,7 @@ foreach name : ['nppc', 'nppial', 'nppicc', 'nppidei', 'nppif', 'nppim', 'nppitc
   npp += cc.find_library(name, dirs: cuda_library_folders, required: false, disabler: true)
 endforeach
 executable(
-  'npp_peer', 'npp_peer.c', 'pictures.c', 'rivals.c',
+  'npp_peer', 'grey_ways.c', 'npp_peer.c', 'pictures.c', 'rgba_ways.c', 'rivals.c', 'rows.c',
   include_directories: private_includes,
   dependencies: [filterscope_dependency, io_dependency, cuda_dependency, maths, npp],
 )

@@ -1,9 +1,11 @@
 /* filterscope (through its public API), NPP and a device copy, side by side in one run.
  *
- *     npp_peer [--image FILE] [--size WxH]... [--data photo|noise|flat|spiral] [--no-npp] [SPEC]...
+ *     npp_peer [--image FILE] [--size WxH]... [--format rgba8|grey16|grey32f]...
+ *              [--data photo|noise|flat|spiral] [--no-npp] [SPEC]...
  *
- * It prints a line of tab-separated values for each row and size. Given chains, it times those in
- * place of its own rows. Every result that filterscope was timed on is checked against the CPU. */
+ * It prints a line of tab-separated values for each row, size and format. Given chains, it times
+ * those in place of its own rows. Every result that filterscope was timed on is checked against the
+ * CPU, and on one channel so is NPP's. */
 #include <filterscope/filterscope.h>
 
 #include <cuda_runtime_api.h>
@@ -14,49 +16,33 @@
 
 #include "io/sample.h"
 #include "pictures.h"
-#include "rivals.h"
+#include "rows.h"
 
-enum { MOST_RUNS = 96, FEWEST_PAIRS = 2, MOST_PAIRS = 64, MOST_SIZES = 8, MOST_ROWS = 256 };
+enum {
+    FORMATS = 3,
+    MOST_RUNS = 96,
+    FEWEST_PAIRS = 2,
+    MOST_PAIRS = 64,
+    MOST_SIZES = 8,
+    MOST_ROWS = 256
+};
 /* Far more than any cache, so that every run reads and writes device memory. */
 static const double rotated_bytes = 512e6;
 static const double milliseconds_a_row = 60;
-
-typedef struct row {
-    const char *spec;
-    double target; /* times the copy, at 3840x2160 on an H100 */
-    job kind;
-    int size;
-} row;
-
-static const row own_rows[] = {
-    {"sobel", 1.1, JOB_SOBEL, 0},
-    {"box=1", 1.2, JOB_BOX, 1},
-    {"box=2", 1.3, JOB_BOX, 2},
-    {"box=8", 1.7, JOB_BOX, 8},
-    {"box=32", 2.4, JOB_BOX, 32},
-    {"box=100", 3.3, JOB_BOX, 100},
-    {"gaussian=1", 1.4, JOB_GAUSSIAN, 1},
-    {"gaussian=2", 1.9, JOB_GAUSSIAN, 2},
-    {"gaussian=8", 4.5, JOB_GAUSSIAN, 8},
-    {"median=1", 1.4, JOB_MEDIAN, 1},
-    {"median=2", 6, JOB_MEDIAN, 2},
-    {"median=3", 14, JOB_MEDIAN, 3},
-    {"median=7", 80, JOB_MEDIAN, 7},
-    {"dilate=1", 1.1, JOB_DILATE, 1},
-    {"dilate=7", 2, JOB_DILATE, 7},
-    {"bilateral=2", 5, JOB_BILATERAL, 2},
-    {"bilateral=4", 15, JOB_BILATERAL, 4},
-    {"canny", 3.5, JOB_CANNY, 0},
-    {"levels=2.2,invert", 1.05, JOB_TABLE, 0},
-    {"grayscale,levels=2.2,threshold", 1.05, JOB_THRESHOLD, 0},
-    {"gaussian=1,sobel,threshold", 1.8, JOB_EDGE_CHAIN, 1},
-};
+static const fsc_format formats[FORMATS] = {FSC_FORMAT_RGBA8, FSC_FORMAT_GREY16,
+                                            FSC_FORMAT_GREY32F};
+/* As parts of the nominal range. Devices may add up a box of floats in different orders; NPP also
+ * rounds between its passes, and some of its functions round down. */
+static const double float_box_tolerance = 1e-6;
+static const double npp_tolerance = 1e-4;
 
 typedef struct stand {
     fsc_context *gpu;
     fsc_context *cpu;
     rivals *npp;
     fsc_frame picture;
+    fsc_frame expected; /* what the CPU makes of it */
+    fsc_frame found;
     int pairs;
     fsc_frame sources[MOST_PAIRS];
     fsc_frame destinations[MOST_PAIRS];
@@ -143,43 +129,64 @@ static double measure(stand *bench, entrant who)
     return runs < 2 ? second : time_runs(bench, who, runs);
 }
 
-static void check_result(const stand *bench, const fsc_chain *chain, const char *spec)
+/* Puts the picture back in the destination that is checked, so that no earlier result can pass. */
+static double measure_afresh(stand *bench, entrant who)
 {
-    const fsc_frame *picture = &bench->picture;
-    fsc_frame frames[2];
-    for (int index = 0; index < 2; index++) {
-        require(fsc_frame_create(NULL, picture->width, picture->height, FSC_MEMORY_HOST,
-                                 &frames[index], &error) == FSC_OK);
+    require(fsc_run(bench->gpu, NULL, bench->sources, bench->destinations, NULL, &error) == FSC_OK);
+    return measure(bench, who);
+}
+
+static double difference_from_cpu(stand *bench, int margin)
+{
+    require(cudaDeviceSynchronize() == cudaSuccess);
+    require(fsc_run(bench->gpu, NULL, bench->destinations, &bench->found, NULL, &error) == FSC_OK);
+    return picture_difference(&bench->expected, &bench->found, margin);
+}
+
+/* Infinity if NPP refuses, or on one channel if its result is not the job's. */
+static double measure_npp(stand *bench, job kind, int way)
+{
+    const char *name = rivals_name(bench->npp, kind, way);
+    (void)fsc_fail(&error, FSC_ERROR_DEVICE, "CUDA failed in NPP's %s", name);
+    double time = measure_afresh(bench, (entrant){.kind = kind, .way = way});
+    if (isinf(time) || bench->picture.format == FSC_FORMAT_RGBA8) {
+        return time;
     }
-    require(fsc_run(bench->cpu, chain, picture, &frames[0], NULL, &error) == FSC_OK);
-    require(fsc_run(bench->gpu, NULL, &bench->destinations[0], &frames[1], NULL, &error) == FSC_OK);
-    if (memcmp(frames[0].pixels, frames[1].pixels, picture->stride * (size_t)picture->height) !=
-        0) {
-        require(fsc_fail(&error, FSC_ERROR_DEVICE, "%s differs from the CPU", spec) == FSC_OK);
+    require(rivals_deliver(bench->npp, kind, way, bench->destinations[0].pixels));
+    double difference = difference_from_cpu(bench, RIVALS_MARGIN);
+    if (difference > npp_tolerance) {
+        (void)fprintf(
+            stderr,
+            "npp_peer: NPP's %s (%.1f us) is left out: on %s it is off by %g of the range\n", name,
+            1e3 * time, fsc_format_name(bench->picture.format), difference);
+        return INFINITY;
     }
-    fsc_frame_destroy(&frames[0]);
-    fsc_frame_destroy(&frames[1]);
+    return time;
 }
 
 static void report_row(stand *bench, const row *line, bool with_npp)
 {
+    const fsc_frame *picture = &bench->picture;
+    const fsc_sample sample = fsc_format_sample(picture->format);
     fsc_chain *chain = NULL;
     require(fsc_chain_parse(line->spec, &chain, &error) == FSC_OK);
+    require(fsc_run(bench->cpu, chain, picture, &bench->expected, NULL, &error) == FSC_OK);
     double copy = measure(bench, (entrant){0});
-    double ours = measure(bench, (entrant){.chain = chain});
-    check_result(bench, chain, line->spec);
+    double ours = measure_afresh(bench, (entrant){.chain = chain});
     fsc_chain_destroy(chain);
-    printf("%dx%d\t%s\t%.1f\t%.1f\t%.2f\t%g", bench->picture.width, bench->picture.height,
-           line->spec, 1e3 * copy, 1e3 * ours, ours / copy, line->target);
+    bool exact = sample != FSC_SAMPLE_F32 || !strstr(line->spec, "box");
+    require(difference_from_cpu(bench, 0) <= (exact ? 0 : float_box_tolerance) ||
+            fsc_fail(&error, FSC_ERROR_DEVICE, "%s differs from the CPU", line->spec) == FSC_OK);
+    printf("%dx%d\t%s\t%s\t%.1f\t%.1f\t%.2f\t%g", picture->width, picture->height,
+           fsc_format_name(picture->format), line->spec, 1e3 * copy, 1e3 * ours, ours / copy,
+           line->targets[sample]);
 
     double best = INFINITY;
     const char *name = NULL;
     require(!with_npp || rivals_prepare(bench->npp, line->kind, line->size));
-    for (int way = 0; with_npp && rivals_name(line->kind, way); way++) {
-        (void)fsc_fail(&error, FSC_ERROR_DEVICE, "CUDA failed in NPP's %s",
-                       rivals_name(line->kind, way));
-        double time = measure(bench, (entrant){.kind = line->kind, .way = way});
-        name = time < best ? rivals_name(line->kind, way) : name;
+    for (int way = 0; with_npp && rivals_name(bench->npp, line->kind, way); way++) {
+        double time = measure_npp(bench, line->kind, way);
+        name = time < best ? rivals_name(bench->npp, line->kind, way) : name;
         best = fmin(best, time);
     }
     if (name) {
@@ -189,25 +196,29 @@ static void report_row(stand *bench, const row *line, bool with_npp)
     (void)fflush(stdout);
 }
 
-static void set_up(stand *bench, const char *size, const char *data, const fsc_frame *photo)
+static void set_up(stand *bench, const char *size, fsc_format format, const char *data,
+                   const fsc_frame *photo)
 {
     char *rest = NULL;
     int width = (int)strtol(size, &rest, 10);
     int height = *rest == 'x' ? (int)strtol(rest + 1, NULL, 10) : 0;
-    require(fsc_frame_create(NULL, width, height, FSC_MEMORY_HOST, &bench->picture, &error) ==
-            FSC_OK);
+    fsc_frame *on_host[] = {&bench->picture, &bench->expected, &bench->found};
+    for (size_t index = 0; index < sizeof on_host / sizeof(fsc_frame *); index++) {
+        require(fsc_frame_create_as(NULL, width, height, format, FSC_MEMORY_HOST, on_host[index],
+                                    &error) == FSC_OK);
+    }
     require(picture_paint(data, photo, &bench->picture) ||
             fsc_fail(&error, FSC_ERROR_ARGUMENT, "there is no data named %s", data) == FSC_OK);
-    double pairs = ceil(rotated_bytes / (8.0 * width * height));
+    double pairs = ceil(rotated_bytes / (2.0 * (double)bench->picture.stride * height));
     bench->pairs = (int)fmax(FEWEST_PAIRS, fmin(MOST_PAIRS, pairs));
     for (int index = 0; index < 2 * bench->pairs; index++) {
         fsc_frame *frame = &(index % 2 ? bench->destinations : bench->sources)[index / 2];
-        require(fsc_frame_create(bench->gpu, width, height, FSC_MEMORY_CUDA, frame, &error) ==
-                FSC_OK);
+        require(fsc_frame_create_as(bench->gpu, width, height, format, FSC_MEMORY_CUDA, frame,
+                                    &error) == FSC_OK);
         require(fsc_run(bench->gpu, NULL, index ? bench->sources : &bench->picture, frame, NULL,
                         &error) == FSC_OK);
     }
-    bench->npp = rivals_create(width, height);
+    bench->npp = rivals_create(width, height, format);
     require(bench->npp != NULL);
 }
 
@@ -219,22 +230,35 @@ static void take_down(stand *bench)
         fsc_frame_destroy(&bench->destinations[index]);
     }
     fsc_frame_destroy(&bench->picture);
+    fsc_frame_destroy(&bench->expected);
+    fsc_frame_destroy(&bench->found);
 }
 
 typedef struct request {
     const char *image;
     const char *data;
     const char *sizes[MOST_SIZES + 1];
-    row rows[MOST_ROWS + 1];
+    unsigned formats;        /* a bit for each of those above; none is all */
+    row rows[MOST_ROWS + 1]; /* none is the benchmark's own */
     bool with_npp;
 } request;
+
+static unsigned format_bit(const char *name)
+{
+    int index = 0;
+    while (index < FORMATS && strcmp(name, fsc_format_name(formats[index])) != 0) {
+        index++;
+    }
+    require(index < FORMATS ||
+            fsc_fail(&error, FSC_ERROR_ARGUMENT, "there are no rows for %s", name) == FSC_OK);
+    return 1U << index;
+}
 
 static void read_request(char **arguments, request *asked)
 {
     *asked = (request){.data = "photo",
                        .sizes = {"1920x1080", "3840x2160", "7680x4320", "4001x2999"},
                        .with_npp = true};
-    memcpy(asked->rows, own_rows, sizeof own_rows);
     int sizes = 0;
     int rows = 0;
     for (char **word = arguments + 1; *word; word++) {
@@ -245,13 +269,14 @@ static void read_request(char **arguments, request *asked)
         } else if (strcmp(*word, "--size") == 0 && word[1] && sizes < MOST_SIZES) {
             asked->sizes[sizes++] = *++word;
             asked->sizes[sizes] = NULL;
+        } else if (strcmp(*word, "--format") == 0 && word[1]) {
+            asked->formats |= format_bit(*++word);
         } else if (strcmp(*word, "--no-npp") == 0) {
             asked->with_npp = false;
         } else {
             require((**word != '-' && rows < MOST_ROWS) ||
                     fsc_fail(&error, FSC_ERROR_ARGUMENT, "cannot take %s", *word) == FSC_OK);
             asked->rows[rows++] = (row){.spec = *word};
-            asked->rows[rows].spec = NULL;
         }
     }
 }
@@ -269,22 +294,35 @@ int main(int count, char **arguments)
     require(fsc_context_create(&options, &bench.gpu, &error) == FSC_OK);
     options.devices = "cpu";
     require(fsc_context_create(&options, &bench.cpu, &error) == FSC_OK);
+    fsc_frame colours;
+    require(fsc_frame_create(NULL, photo.frame.width, photo.frame.height, FSC_MEMORY_HOST, &colours,
+                             &error) == FSC_OK);
+    require(fsc_run(bench.cpu, NULL, &photo.frame, &colours, NULL, &error) == FSC_OK);
     require(fsc_timer_create(bench.gpu, MOST_RUNS + 1, &bench.timer, &error) == FSC_OK);
     for (int index = 0; index <= MOST_RUNS; index++) {
         require(cudaEventCreate(&bench.events[index]) == cudaSuccess);
     }
-    printf("# %s, %s\nsize\tchain\tcopy_us\tus\ttimes_copy\ttarget\tnpp_us\tnpp_times_copy\tnpp\n",
-           fsc_context_name(bench.gpu), asked.data);
+    printf(
+        "# %s, "
+        "%s\nsize\tformat\tchain\tcopy_us\tus\ttimes_copy\ttarget\tnpp_us\tnpp_times_copy\tnpp\n",
+        fsc_context_name(bench.gpu), asked.data);
     for (const char **size = asked.sizes; *size; size++) {
-        set_up(&bench, *size, asked.data, &photo.frame);
-        for (const row *line = asked.rows; line->spec; line++) {
-            report_row(&bench, line, asked.with_npp);
+        for (int index = 0; index < FORMATS; index++) {
+            if (asked.formats && !(asked.formats >> index & 1)) {
+                continue;
+            }
+            set_up(&bench, *size, formats[index], asked.data, &colours);
+            const row *line = asked.rows[0].spec ? asked.rows : rows_for(formats[index]);
+            for (; line->spec; line++) {
+                report_row(&bench, line, asked.with_npp);
+            }
+            take_down(&bench);
         }
-        take_down(&bench);
     }
     fsc_timer_destroy(bench.timer);
     fsc_context_destroy(bench.cpu);
     fsc_context_destroy(bench.gpu);
+    fsc_frame_destroy(&colours);
     image_destroy(&photo);
     return 0;
 }

@@ -19,6 +19,46 @@ static uint32_t spiral(double x, double y)
     return 0x010101U * (distance < pitch && arm ? 255 : arm ? 120 : 100);
 }
 
+/* One channel takes the unrounded luma, so that its low bits vary as a deep picture's do. */
+static void put(fsc_frame *frame, size_t index, uint32_t colour)
+{
+    double luma =
+        (0.299 * (colour & 255) + 0.587 * (colour >> 8 & 255) + 0.114 * (colour >> 16 & 255)) / 255;
+    if (frame->format == FSC_FORMAT_GREY16) {
+        ((uint16_t *)frame->pixels)[index] = (uint16_t)lrint(luma * UINT16_MAX);
+    } else if (frame->format == FSC_FORMAT_GREY32F) {
+        ((float *)frame->pixels)[index] = (float)luma;
+    } else {
+        ((uint32_t *)frame->pixels)[index] = colour | 0xFF000000U;
+    }
+}
+
+static double level(const fsc_frame *frame, size_t index)
+{
+    return frame->format == FSC_FORMAT_GREY16
+               ? ((const uint16_t *)frame->pixels)[index] / (double)UINT16_MAX
+               : ((const float *)frame->pixels)[index];
+}
+
+double picture_difference(const fsc_frame *first, const fsc_frame *second, int margin)
+{
+    if (first->format == FSC_FORMAT_RGBA8) {
+        return memcmp(first->pixels, second->pixels, first->stride * (size_t)first->height) != 0;
+    }
+    double largest = 0;
+    for (int y = margin; y < first->height - margin; y++) {
+        for (int x = margin; x < first->width - margin; x++) {
+            size_t index = (size_t)y * (size_t)first->width + (size_t)x;
+            double difference = fabs(level(first, index) - level(second, index));
+            if (isnan(difference)) {
+                return INFINITY;
+            }
+            largest = difference > largest ? difference : largest;
+        }
+    }
+    return largest;
+}
+
 bool picture_paint(const char *kind, const fsc_frame *photo, fsc_frame *frame)
 {
     enum { PHOTO, NOISE, FLAT, SPIRAL, UNKNOWN };
@@ -27,7 +67,7 @@ bool picture_paint(const char *kind, const fsc_frame *photo, fsc_frame *frame)
     while (chosen < UNKNOWN && strcmp(kind, names[chosen]) != 0) {
         chosen++;
     }
-    uint32_t *pixel = frame->pixels;
+    size_t index = 0;
     uint64_t random = 1;
     for (int y = 0; y < frame->height; y++) {
         const uint32_t *row =
@@ -42,7 +82,7 @@ bool picture_paint(const char *kind, const fsc_frame *photo, fsc_frame *frame)
             } else if (chosen == SPIRAL) {
                 colour = spiral(x - frame->width / 2.0, y - frame->height / 2.0);
             }
-            *pixel++ = colour | 0xFF000000U;
+            put(frame, index++, colour);
         }
     }
     frame->opaque = true;

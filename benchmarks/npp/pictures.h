@@ -1,4 +1,4 @@
-/* What the benchmark filters. */
+/* What the benchmark filters: RGBA8, GREY16 or GREY32F. */
 #ifndef BENCHMARKS_PICTURES_H
 #define BENCHMARKS_PICTURES_H
 
@@ -7,5 +7,9 @@
 /* Fills a packed host frame with `kind`: "photo" (mirrored as often as it takes, so its detail per
  * pixel is the same at every size), "noise", "flat" or "spiral". False for any other kind. */
 bool picture_paint(const char *kind, const fsc_frame *photo, fsc_frame *frame);
+
+/* The largest difference between two such frames, `margin` pixels or more from their edges, as a
+ * part of the nominal range. For RGBA it is 1 if any byte differs. */
+double picture_difference(const fsc_frame *first, const fsc_frame *second, int margin);
 
 #endif

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Turns npp_peer's output into a Markdown table and a chart, and names every row that falls short.
+"""Turns npp_peer's output into Markdown tables and a chart of RGBA, and names every row that falls short.
 
 usage: report.py RESULTS.tsv [CHART.svg]
 """
@@ -11,8 +11,10 @@ from pathlib import Path
 from xml.sax.saxutils import escape
 
 Row = dict[str, str]
+Chains = dict[str, dict[str, Row]]  # by chain, then by size
 
 SMALL, MAIN, LARGE, UNALIGNED = "1920x1080", "3840x2160", "7680x4320", "4001x2999"
+RGBA = "rgba8"
 MOST_FOR_UNALIGNED = 1.3
 OURS, THEIRS, INK = "#2f6fd0", "#c2712b", "#333"
 
@@ -30,27 +32,45 @@ def figure(value: float) -> str:
     return f"{value:,.0f}" if value >= 100 else f"{value:.1f}" if value >= 10 else f"{value:.2f}"
 
 
+def target_us(row: Row) -> float:
+    """RGBA's targets are multiples of the copy, and those for one channel are times."""
+    return float(row["target"]) * (float(row["copy_us"]) if row["format"] == RGBA else 1)
+
+
 def shortfalls(sizes: dict[str, Row]) -> list[str]:
     main = sizes[MAIN]
     found = [f"is no faster than NPP at {size}" for size, row in sizes.items() if lead(row) <= 1]
-    if float(main["us"]) > float(main["target"]) * float(main["copy_us"]):
+    if float(main["us"]) > target_us(main):
         found.append("misses its target")
-    if per_pixel(sizes[UNALIGNED]) > MOST_FOR_UNALIGNED * per_pixel(main):
+    if UNALIGNED in sizes and per_pixel(sizes[UNALIGNED]) > MOST_FOR_UNALIGNED * per_pixel(main):
         found.append(f"costs too much at {UNALIGNED}")
-    if per_pixel(sizes[LARGE]) > per_pixel(main):
+    if LARGE in sizes and per_pixel(sizes[LARGE]) > per_pixel(main):
         found.append("costs more a pixel at 8K than at 4K")
     return found
 
 
-def print_tables(chains: dict[str, dict[str, Row]]) -> None:
+def print_rgba(rows: list[Row]) -> None:
     print("| Chain | µs | × copy | Target | NPP, × copy | Times as fast | NPP's fastest way |")
     print("|---|---:|---:|---:|---:|---:|---|")
-    for chain, sizes in chains.items():
-        row = sizes[MAIN]
-        print(f"| `{chain}` | {row['us']} | **{row['times_copy']}** | {row['target']} "
+    for row in rows:
+        print(f"| `{row['chain']}` | {row['us']} | **{row['times_copy']}** | {row['target']} "
               f"| {figure(float(row['npp_times_copy']))} | {figure(lead(row))} | {row['npp']} |")
-    others = (SMALL, LARGE, UNALIGNED)
-    print("\n| Chain | " + " | ".join(others) + " |\n|---|---:|---:|---:|")
+
+
+def print_one_channel(rows: list[Row]) -> None:
+    print("| Chain | µs | Target, µs | × copy | NPP, µs | Times as fast | NPP's fastest way |")
+    print("|---|---:|---:|---:|---:|---:|---|")
+    for row in rows:
+        print(f"| `{row['chain']}` | **{row['us']}** | {row['target']} | {row['times_copy']} "
+              f"| {figure(float(row['npp_us']))} | {figure(lead(row))} | {row['npp']} |")
+
+
+def print_other_sizes(chains: Chains) -> None:
+    others = [size for size in (SMALL, LARGE, UNALIGNED)
+              if all(size in sizes for sizes in chains.values())]
+    if not others:
+        return
+    print("\n| Chain | " + " | ".join(others) + " |\n|---|" + "---:|" * len(others))
     for chain, sizes in chains.items():
         cells = [f"{per_pixel(sizes[size]) / per_pixel(sizes[MAIN]):.2f} "
                  f"({figure(lead(sizes[size]))}×)" for size in others]
@@ -93,15 +113,19 @@ def main(arguments: list[str]) -> int:
     if len(arguments) not in (1, 2):
         sys.exit(__doc__)
     heading, *lines = Path(arguments[0]).read_text().splitlines()
-    chains: dict[str, dict[str, Row]] = {}
+    formats: dict[str, Chains] = {}
     for row in csv.DictReader(lines, delimiter="\t"):
-        chains.setdefault(row["chain"], {})[row["size"]] = row
-    print_tables(chains)
-    if len(arguments) == 2:
-        title = f"{heading.lstrip('# ')}, {MAIN} RGBA"
+        formats.setdefault(row["format"], {}).setdefault(row["chain"], {})[row["size"]] = row
+    for name, chains in formats.items():
         rows = [sizes[MAIN] for sizes in chains.values()]
-        Path(arguments[1]).write_text(chart(rows, title), encoding="utf-8")
-    problems = [f"{chain} {what}" for chain, sizes in chains.items() for what in shortfalls(sizes)]
+        print(f"\n### {name}\n")
+        (print_rgba if name == RGBA else print_one_channel)(rows)
+        print_other_sizes(chains)
+        if name == RGBA and len(arguments) == 2:
+            title = f"{heading.lstrip('# ')}, {MAIN} RGBA"
+            Path(arguments[1]).write_text(chart(rows, title), encoding="utf-8")
+    problems = [f"{chain} on {name} {what}" for name, chains in formats.items()
+                for chain, sizes in chains.items() for what in shortfalls(sizes)]
     for problem in problems:
         print(problem, file=sys.stderr)
     return 1 if problems else 0

@@ -2,227 +2,31 @@
 
 #include <cuda_runtime_api.h>
 #include <math.h>
-#include <nppi.h>
 #include <stdlib.h>
 
-enum { MOST_TAPS = 255, MOST_WAYS = 3 };
-#define BORDER NPP_BORDER_REPLICATE
+#include "ways.h"
 
-struct rivals {
-    NppStreamContext context;
-    NppiSize size;
-    int step;        /* of RGBA frames, which are packed as filterscope's are */
-    int middle_step; /* of NPP's own intermediate frames, which are aligned as it likes */
-    uint8_t *middle;
-    uint8_t *grey[2];
-    int16_t *magnitude;
-    uint8_t *scratch;
-    float *taps;
-    uint8_t *ones;
-    uint8_t *table;
-    int radius;
-    NppiSize mask;
-    NppiPoint anchor;
-};
+enum { MOST_TAPS = 255 };
 
-static const NppiPoint origin = {0, 0};
-
-typedef bool (*way_function)(const rivals *npp, const uint8_t *in, uint8_t *out);
-
-/* The arguments with which nearly every bordered function starts. */
-#define FROM_TO(in, in_step, out, out_step) in, in_step, npp->size, origin, out, out_step, npp->size
-#define FRAMES FROM_TO(in, npp->step, out, npp->step)
-#define TO_MIDDLE FROM_TO(in, npp->step, npp->middle, npp->middle_step)
-#define FROM_MIDDLE FROM_TO(npp->middle, npp->middle_step, out, npp->step)
-
-static bool to_grey(const rivals *npp, const uint8_t *in, int step)
+static const way *ways_of(const rivals *npp, job kind)
 {
-    return !nppiRGBToGray_8u_AC4C1R_Ctx(in, step, npp->grey[0], npp->middle_step, npp->size,
-                                        npp->context);
+    return npp->format == FSC_FORMAT_RGBA8 ? rgba_ways[kind] : grey_ways[kind];
 }
 
-static bool from_grey(const rivals *npp, int which, uint8_t *out)
+const char *rivals_name(const rivals *npp, job kind, int number)
 {
-    return !nppiDup_8u_C1C4R_Ctx(npp->grey[which], npp->middle_step, out, npp->step, npp->size,
-                                 npp->context);
+    return ways_of(npp, kind)[number].name;
 }
 
-static bool grey_sobel(const rivals *npp)
+bool rivals_run(const rivals *npp, job kind, int number, const void *source, void *destination)
 {
-    int step = npp->middle_step;
-    return !nppiGradientVectorSobelBorder_8u16s_C1R_Ctx(
-               npp->grey[0], step, npp->size, origin, NULL, 0, NULL, 0, npp->magnitude, step, NULL,
-               0, npp->size, NPP_MASK_SIZE_3_X_3, nppiNormL2, BORDER, npp->context) &&
-           !nppiConvert_16s8u_C1R_Ctx(npp->magnitude, step, npp->grey[0], step, npp->size,
-                                      npp->context);
+    return ways_of(npp, kind)[number].run(npp, source, destination);
 }
 
-static bool grey_threshold(const rivals *npp)
+bool rivals_deliver(const rivals *npp, job kind, int number, void *destination)
 {
-    return !nppiCompareC_8u_C1R_Ctx(npp->grey[0], npp->middle_step, 127, npp->grey[1],
-                                    npp->middle_step, npp->size, NPP_CMP_GREATER, npp->context);
-}
-
-static bool sobel(const rivals *npp, const uint8_t *in, uint8_t *out)
-{
-    return to_grey(npp, in, npp->step) && grey_sobel(npp) && from_grey(npp, 0, out);
-}
-
-static bool box(const rivals *npp, const uint8_t *in, uint8_t *out)
-{
-    return !nppiFilterBoxBorder_8u_C4R_Ctx(FRAMES, npp->mask, npp->anchor, BORDER, npp->context);
-}
-
-static bool box_advanced(const rivals *npp, const uint8_t *in, uint8_t *out)
-{
-    return !nppiFilterBoxBorderAdvanced_8u_C4R_Ctx(FRAMES, npp->mask, npp->anchor, BORDER,
-                                                   npp->scratch, npp->context);
-}
-
-/* A row and then a column. For a box this rounds twice, so it does a little less than we do. */
-#define IN_TWO_PASSES(function)                                                                    \
-    (!function(TO_MIDDLE, (NppiSize){npp->mask.width, 1}, (NppiPoint){npp->radius, 0}, BORDER,     \
-               npp->context) &&                                                                    \
-     !function(FROM_MIDDLE, (NppiSize){1, npp->mask.height}, (NppiPoint){0, npp->radius}, BORDER,  \
-               npp->context))
-
-static bool box_twice(const rivals *npp, const uint8_t *in, uint8_t *out)
-{
-    return IN_TWO_PASSES(nppiFilterBoxBorder_8u_C4R_Ctx);
-}
-
-static bool gauss_advanced(const rivals *npp, const uint8_t *in, uint8_t *out)
-{
-    return !nppiFilterGaussAdvancedBorder_8u_C4R_Ctx(FRAMES, npp->mask.width, npp->taps, BORDER,
-                                                     npp->context);
-}
-
-static bool gauss_fixed(const rivals *npp, const uint8_t *in, uint8_t *out)
-{
-    NppiMaskSize mask = npp->radius == 3 ? NPP_MASK_SIZE_7_X_7 : NPP_MASK_SIZE_13_X_13;
-    return (npp->radius == 3 || npp->radius == 6) &&
-           !nppiFilterGaussBorder_8u_C4R_Ctx(FRAMES, mask, BORDER, npp->context);
-}
-
-static bool gauss_twice(const rivals *npp, const uint8_t *in, uint8_t *out)
-{
-    return !nppiFilterRowBorder32f_8u_C4R_Ctx(TO_MIDDLE, npp->taps, npp->mask.width, npp->radius,
-                                              BORDER, npp->context) &&
-           !nppiFilterColumnBorder32f_8u_C4R_Ctx(FROM_MIDDLE, npp->taps, npp->mask.width,
-                                                 npp->radius, BORDER, npp->context);
-}
-
-/* At radius 7 this one faults here in NPP 13.0. Run alone, it takes 40 times as long as the next.
- */
-static bool median(const rivals *npp, const uint8_t *in, uint8_t *out)
-{
-    return npp->radius < 7 &&
-           !nppiFilterMedianBorder_8u_C4R_Ctx(FRAMES, npp->mask, npp->anchor, npp->scratch, BORDER,
-                                              npp->context);
-}
-
-/* Leaves out the border, so it does a little less than we do. */
-static bool median_inside(const rivals *npp, const uint8_t *in, uint8_t *out)
-{
-    size_t inset = (size_t)npp->radius * (size_t)(npp->step + 4);
-    NppiSize inside = {npp->size.width - 2 * npp->radius, npp->size.height - 2 * npp->radius};
-    return !nppiFilterMedian_8u_C4R_Ctx(in + inset, npp->step, out, npp->step, inside, npp->mask,
-                                        npp->anchor, npp->scratch, npp->context);
-}
-
-static bool dilate(const rivals *npp, const uint8_t *in, uint8_t *out)
-{
-    return npp->radius == 1 ? !nppiDilate3x3Border_8u_C4R_Ctx(FRAMES, BORDER, npp->context)
-                            : !nppiDilateBorder_8u_C4R_Ctx(FRAMES, npp->ones, npp->mask,
-                                                           npp->anchor, BORDER, npp->context);
-}
-
-static bool maximum(const rivals *npp, const uint8_t *in, uint8_t *out)
-{
-    return !nppiFilterMaxBorder_8u_C4R_Ctx(FRAMES, npp->mask, npp->anchor, BORDER, npp->context);
-}
-
-static bool maximum_twice(const rivals *npp, const uint8_t *in, uint8_t *out)
-{
-    return IN_TWO_PASSES(nppiFilterMaxBorder_8u_C4R_Ctx);
-}
-
-/* NPP has no RGBA bilateral, so it reads the same bytes as a narrower RGB frame. */
-static bool bilateral(const rivals *npp, const uint8_t *in, uint8_t *out)
-{
-    return !nppiFilterBilateralGaussBorder_8u_C3R_Ctx(FRAMES, npp->radius, 1, 30 * 30, 3 * 3,
-                                                      BORDER, npp->context);
-}
-
-static bool canny(const rivals *npp, const uint8_t *in, uint8_t *out)
-{
-    return to_grey(npp, in, npp->step) &&
-           !nppiFilterCannyBorder_8u_C1R_Ctx(
-               FROM_TO(npp->grey[0], npp->middle_step, npp->grey[1], npp->middle_step),
-               NPP_FILTER_SOBEL, NPP_MASK_SIZE_3_X_3, 50, 150, nppiNormL1, BORDER, npp->scratch,
-               npp->context) &&
-           from_grey(npp, 1, out);
-}
-
-static bool palette(const rivals *npp, const uint8_t *in, uint8_t *out)
-{
-    const Npp8u *tables[4] = {npp->table, npp->table, npp->table, npp->table};
-    return !nppiLUTPalette_8u_C4R_Ctx(in, npp->step, out, npp->step, npp->size, tables, 8,
-                                      npp->context);
-}
-
-static bool threshold(const rivals *npp, const uint8_t *in, uint8_t *out)
-{
-    return to_grey(npp, in, npp->step) && grey_threshold(npp) && from_grey(npp, 1, out);
-}
-
-static bool edge_chain(const rivals *npp, const uint8_t *in, uint8_t *out, way_function blur)
-{
-    return blur(npp, in, out) && to_grey(npp, out, npp->step) && grey_sobel(npp) &&
-           grey_threshold(npp) && from_grey(npp, 1, out);
-}
-
-static bool edges_advanced(const rivals *npp, const uint8_t *in, uint8_t *out)
-{
-    return edge_chain(npp, in, out, gauss_advanced);
-}
-
-static bool edges_twice(const rivals *npp, const uint8_t *in, uint8_t *out)
-{
-    return edge_chain(npp, in, out, gauss_twice);
-}
-
-static const struct {
-    const char *name;
-    way_function run;
-} ways[][MOST_WAYS + 1] = {
-    [JOB_SOBEL] = {{"GradientVectorSobel, 4 calls", sobel}},
-    [JOB_BOX] = {{"FilterBox", box},
-                 {"FilterBoxAdvanced", box_advanced},
-                 {"FilterBox, 2 calls", box_twice}},
-    [JOB_GAUSSIAN] = {{"FilterGaussAdvanced", gauss_advanced},
-                      {"FilterGauss", gauss_fixed},
-                      {"FilterRow32f and FilterColumn32f", gauss_twice}},
-    [JOB_MEDIAN] = {{"FilterMedianBorder", median}, {"FilterMedian", median_inside}},
-    [JOB_DILATE] = {{"Dilate", dilate},
-                    {"FilterMax", maximum},
-                    {"FilterMax, 2 calls", maximum_twice}},
-    [JOB_BILATERAL] = {{"FilterBilateralGauss on RGB", bilateral}},
-    [JOB_CANNY] = {{"FilterCanny, 3 calls", canny}},
-    [JOB_TABLE] = {{"LUTPalette", palette}},
-    [JOB_THRESHOLD] = {{"CompareC, 3 calls", threshold}},
-    [JOB_EDGE_CHAIN] = {{"FilterGaussAdvanced and 5 calls", edges_advanced},
-                        {"FilterRow32f and 6 calls", edges_twice}},
-};
-
-const char *rivals_name(job kind, int way)
-{
-    return ways[kind][way].name;
-}
-
-bool rivals_run(const rivals *npp, job kind, int way, const uint8_t *source, uint8_t *destination)
-{
-    return ways[kind][way].run(npp, source, destination);
+    const way_function deliver = ways_of(npp, kind)[number].deliver;
+    return !deliver || deliver(npp, npp->middle, destination);
 }
 
 static size_t middle_bytes(const rivals *npp)
@@ -246,21 +50,22 @@ static bool describe_device(NppStreamContext *context)
     return true;
 }
 
-rivals *rivals_create(int width, int height)
+rivals *rivals_create(int width, int height, fsc_format format)
 {
     rivals *npp = calloc(1, sizeof *npp);
     if (!npp) {
         return NULL;
     }
     npp->size = (NppiSize){width, height};
-    npp->step = 4 * width;
-    npp->middle_step = (npp->step + 511) / 512 * 512;
+    npp->format = format;
+    npp->step = (int)fsc_format_pixel_bytes(format) * width;
+    npp->middle_step = (4 * width + 511) / 512 * 512;
     size_t frame = middle_bytes(npp);
     uint8_t table[256];
     for (int level = 0; level < 256; level++) {
         table[level] = (uint8_t)(255 - lrint(255 * pow(level / 255.0, 1 / 2.2)));
     }
-    if (!describe_device(&npp->context) || cudaMalloc((void **)&npp->middle, frame) ||
+    if (!describe_device(&npp->context) || cudaMalloc(&npp->middle, frame) ||
         cudaMalloc((void **)&npp->grey[0], frame) || cudaMalloc((void **)&npp->grey[1], frame) ||
         cudaMalloc((void **)&npp->magnitude, frame) ||
         cudaMalloc((void **)&npp->taps, MOST_TAPS * sizeof(float)) ||
@@ -293,6 +98,9 @@ static size_t scratch_bytes(const rivals *npp, job kind)
         (void)nppiFilterBoxBorderAdvancedGetDeviceBufferSize(npp->size, 4, &asked);
     } else if (kind == JOB_CANNY) {
         (void)nppiFilterCannyBorderGetBufferSize(npp->size, &asked);
+    } else if (kind == JOB_MEDIAN && npp->format != FSC_FORMAT_RGBA8) {
+        (void)ON_GREY(FilterMedianGetBufferSize, npp->size, npp->mask, &medians[0]);
+        (void)ON_GREY(FilterMedianBorderGetBufferSize, npp->size, npp->mask, &medians[1], BORDER);
     } else if (kind == JOB_MEDIAN) {
         (void)nppiFilterMedianGetBufferSize_8u_C4R_Ctx(npp->size, npp->mask, &medians[0],
                                                        npp->context);
@@ -304,13 +112,19 @@ static size_t scratch_bytes(const rivals *npp, job kind)
 
 bool rivals_prepare(rivals *npp, job kind, int size)
 {
-    npp->radius = kind == JOB_GAUSSIAN || kind == JOB_EDGE_CHAIN ? 3 * size : size;
+    const int sigmas = npp->format == FSC_FORMAT_RGBA8 ? 3 : 4;
+    npp->radius = kind == JOB_GAUSSIAN || kind == JOB_EDGE_CHAIN ? sigmas * size : size;
     npp->mask = (NppiSize){2 * npp->radius + 1, 2 * npp->radius + 1};
     npp->anchor = (NppiPoint){npp->radius, npp->radius};
     float taps[MOST_TAPS] = {0};
+    float total = 0;
     for (int index = 0; size > 0 && index < npp->mask.width; index++) {
-        double distance = (double)(index - npp->radius) / size;
-        taps[index] = (float)(exp(-distance * distance / 2) / (size * sqrt(2 * M_PI)));
+        double distance = kind == JOB_BOX ? 0 : (double)(index - npp->radius) / size;
+        taps[index] = (float)exp(-distance * distance / 2);
+        total += taps[index];
+    }
+    for (int index = 0; size > 0 && index < npp->mask.width; index++) {
+        taps[index] /= total;
     }
     (void)cudaFree(npp->scratch);
     npp->scratch = NULL;

@@ -2,8 +2,10 @@
 #ifndef BENCHMARKS_RIVALS_H
 #define BENCHMARKS_RIVALS_H
 
-#include <stdbool.h>
-#include <stdint.h>
+#include <filterscope/frame.h>
+
+/* Some ways for one channel leave out this many pixels at each edge, and so do a little less. */
+enum { RIVALS_MARGIN = 32 };
 
 typedef enum job {
     JOB_NONE,
@@ -16,20 +18,24 @@ typedef enum job {
     JOB_CANNY,
     JOB_TABLE,
     JOB_THRESHOLD,
-    JOB_EDGE_CHAIN
+    JOB_EDGE_CHAIN,
+    JOBS
 } job;
 
-/* Device memory and settings for one size of frame. All work goes to the default stream. */
+/* Device memory and settings for one size and format of frame. All work goes to the default stream.
+ */
 typedef struct rivals rivals;
 
-rivals *rivals_create(int width, int height);
+rivals *rivals_create(int width, int height, fsc_format format);
 void rivals_destroy(rivals *npp);
 /* The radius, or for a Gaussian the sigma. */
 bool rivals_prepare(rivals *npp, job kind, int size);
 
-/* The name of a job's `way`th way, or NULL past the last. */
-const char *rivals_name(job kind, int way);
+/* The name of one of a job's ways, numbered from 0, or NULL past the last. */
+const char *rivals_name(const rivals *npp, job kind, int number);
 /* False if NPP refuses, as some functions do for some sizes of window. */
-bool rivals_run(const rivals *npp, job kind, int way, const uint8_t *source, uint8_t *destination);
+bool rivals_run(const rivals *npp, job kind, int number, const void *source, void *destination);
+/* After a run, makes sure that its result is in the destination, to be checked. */
+bool rivals_deliver(const rivals *npp, job kind, int number, void *destination);
 
 #endif

@@ -1,0 +1,45 @@
+#include "rows.h"
+
+static const row rgba_rows[] = {
+    {"sobel", JOB_SOBEL, 0, {1.1}},
+    {"box=1", JOB_BOX, 1, {1.2}},
+    {"box=2", JOB_BOX, 2, {1.3}},
+    {"box=8", JOB_BOX, 8, {1.7}},
+    {"box=32", JOB_BOX, 32, {2.4}},
+    {"box=100", JOB_BOX, 100, {3.3}},
+    {"gaussian=1", JOB_GAUSSIAN, 1, {1.4}},
+    {"gaussian=2", JOB_GAUSSIAN, 2, {1.9}},
+    {"gaussian=8", JOB_GAUSSIAN, 8, {4.5}},
+    {"median=1", JOB_MEDIAN, 1, {1.4}},
+    {"median=2", JOB_MEDIAN, 2, {6}},
+    {"median=3", JOB_MEDIAN, 3, {14}},
+    {"median=7", JOB_MEDIAN, 7, {80}},
+    {"dilate=1", JOB_DILATE, 1, {1.1}},
+    {"dilate=7", JOB_DILATE, 7, {2}},
+    {"bilateral=2", JOB_BILATERAL, 2, {5}},
+    {"bilateral=4", JOB_BILATERAL, 4, {15}},
+    {"canny", JOB_CANNY, 0, {3.5}},
+    {"levels=2.2,invert", JOB_TABLE, 0, {1.05}},
+    {"grayscale,levels=2.2,threshold", JOB_THRESHOLD, 0, {1.05}},
+    {"gaussian=1,sobel,threshold", JOB_EDGE_CHAIN, 1, {1.8}},
+    {0},
+};
+
+static const row grey_rows[] = {
+    {"sobel", JOB_SOBEL, 0, {0, 19, 29}},
+    {"box=1", JOB_BOX, 1, {0, 19, 29}},
+    {"box=8", JOB_BOX, 8, {0, 35, 50}},
+    {"box=32", JOB_BOX, 32, {0, 55, 80}},
+    {"gaussian=2", JOB_GAUSSIAN, 2, {0, 35, 40}},
+    {"gaussian=8", JOB_GAUSSIAN, 8, {0, 80, 85}},
+    {"median=1", JOB_MEDIAN, 1, {0, 22, 35}},
+    {"median=2", JOB_MEDIAN, 2, {0, 50, 90}},
+    {"median=3", JOB_MEDIAN, 3, {0, 120, 220}},
+    {"dilate=7", JOB_DILATE, 7, {0, 28, 45}},
+    {0},
+};
+
+const row *rows_for(fsc_format format)
+{
+    return format == FSC_FORMAT_RGBA8 ? rgba_rows : grey_rows;
+}
