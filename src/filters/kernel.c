@@ -23,17 +23,67 @@ static void run_row(const fsc_job *job, void *workspace, int step, int y, int wi
     }
 }
 
+#ifdef __x86_64__
+/* Restates a grey image's format as constants, for the compiler. */
+static inline image as_grey(image known, fsc_sample sample)
+{
+    known.sample = sample;
+    known.full = fsc_sample_full(sample);
+    known.pixel_bytes = fsc_sample_bytes(sample);
+    known.channels = 1;
+    known.offsets[0] = 0;
+    known.point = NULL;
+    return known;
+}
+
+static inline void run_items(operands in, const settings *given, int step, int y, int width)
+{
+    for (int x = 0; x < width; x++) {
+        run_item(&in, given, step, x, y);
+    }
+}
+
+static inline void run_grey_items(operands in, const settings *given, int step, int y, int width,
+                                  fsc_sample sample)
+{
+    in.source = as_grey(in.source, sample);
+    in.result = as_grey(in.result, in.result.sample);
+    run_items(in, given, step, y, width);
+}
+
+/* The same text with fmaf and rint as instructions, and compiled apart for one deep channel, where
+ * three quarters of each pixel's work then drops out. */
+__attribute__((target("avx2,fma"), flatten)) static void
+run_row_with_avx2(const fsc_job *job, void *workspace, int step, int y, int width)
+{
+    const operands in = operands_of(job, job->before, job->after, workspace);
+    const bool one_channel =
+        in.source.channels == 1 && in.result.channels == 1 && !in.source.point && !in.result.point;
+    if (one_channel && in.source.sample == FSC_SAMPLE_U16) {
+        run_grey_items(in, job->settings, step, y, width, FSC_SAMPLE_U16);
+    } else if (one_channel && in.source.sample == FSC_SAMPLE_F32) {
+        run_grey_items(in, job->settings, step, y, width, FSC_SAMPLE_F32);
+    } else {
+        run_items(in, job->settings, step, y, width);
+    }
+}
+#define RUN_ROWS run_row, run_row_with_avx2, run_row_with_avx2
+#else
+#define RUN_ROWS run_row
+#endif
+
 #define LEVELS_OF(name) FSC_ALL_LEVELS(name)
 fsc_cpu_function LEVELS_OF(FSC_SYMBOL(cpu)), LEVELS_OF(FSC_SYMBOL(deep_cpu));
-static const fsc_cpu_code cpu = {{
-    [FSC_UNTUNED] = {NULL},
+static const fsc_cpu_code cpu = {{RUN_ROWS},
+                                 {
+                                     [FSC_UNTUNED] = {NULL},
 #ifdef FSC_HAS_CPU
-    [FSC_TUNED_BYTES] = {LEVELS_OF(FSC_SYMBOL(cpu))},
+                                     [FSC_TUNED_BYTES] = {LEVELS_OF(FSC_SYMBOL(cpu))},
 #endif
 #ifdef FSC_HAS_DEEP_CPU
-    [FSC_TUNED_DEEP] = {LEVELS_OF(FSC_SYMBOL(deep_cpu))},
+                                     [FSC_TUNED_DEEP] = {LEVELS_OF(FSC_SYMBOL(deep_cpu))},
 #endif
-}};
+                                 }};
 
 fsc_cuda_step FSC_SYMBOL(cuda_step);
 extern const fsc_cuda_tuned FSC_SYMBOL(cuda), FSC_SYMBOL(deep_cuda);

@@ -1,9 +1,9 @@
 #include "backends/cpu/backend.h"
 
 #include <stdio.h>
-#include <string.h>
 
 #include "backends/cpu/code.h"
+#include "backends/cpu/definition.h"
 #include "backends/cpu/histogram.h"
 #include "platform/memory.h"
 
@@ -97,48 +97,6 @@ static fsc_status transfer(fsc_device *device, const fsc_plane *from, const fsc_
     return fsc_cpu_copy(cpu_of(device), from, to, error);
 }
 
-/* One step of a definition, shared among the threads in bands of rows. */
-typedef struct step_work {
-    const fsc_job *job;
-    void *workspace;
-    int step;
-    fsc_extent extent;
-} step_work;
-
-static void run_band(const fsc_task *task)
-{
-    const step_work *work = task->data;
-    const int bottom = fsc_part_start(work->extent.height, task->index + 1, task->count);
-    for (int y = fsc_part_start(work->extent.height, task->index, task->count);
-         y < bottom && !fsc_cpu_cancelled(task->cpu); y++) {
-        work->job->kernel->run_row(work->job, work->workspace, work->step, y, work->extent.width);
-    }
-}
-
-static fsc_status run_step(fsc_cpu *cpu, const step_work *work, fsc_error *error)
-{
-    const int bands = fsc_cpu_band_count(cpu, work->extent.width, work->extent.height);
-    return work->extent.height > 0 ? fsc_cpu_run(cpu, bands, 0, run_band, work, error) : FSC_OK;
-}
-
-static fsc_status run_definition(fsc_cpu *cpu, const fsc_job *job, fsc_error *error)
-{
-    const fsc_schedule schedule = job->kernel->schedule(job);
-    void *workspace = fsc_cpu_workspace(cpu, schedule.workspace_bytes, error);
-    if (!workspace) {
-        return FSC_ERROR_MEMORY;
-    }
-    memset(workspace, 0, schedule.workspace_bytes);
-    fsc_status status = FSC_OK;
-    for (int step = 0; status == FSC_OK && step < FSC_MAX_STEPS; step++) {
-        status = run_step(cpu, &(step_work){job, workspace, step, schedule.steps[step]}, error);
-    }
-    const fsc_extent pixels = {job->destination.width, job->destination.height};
-    return status == FSC_OK
-               ? run_step(cpu, &(step_work){job, workspace, FSC_PIXEL_STEP, pixels}, error)
-               : status;
-}
-
 static fsc_status run(fsc_device *device, const fsc_job *job, fsc_error *error)
 {
     fsc_cpu *cpu = cpu_of(device);
@@ -148,7 +106,7 @@ static fsc_status run(fsc_device *device, const fsc_job *job, fsc_error *error)
         const fsc_job part = fsc_job_frame(job, frame);
         status = tuned ? tuned(&part, cpu, error) : FSC_ERROR_UNSUPPORTED;
         if (status == FSC_ERROR_UNSUPPORTED) {
-            status = run_definition(cpu, &part, error);
+            status = fsc_run_definition(&part, cpu, error);
         }
     }
     return status;

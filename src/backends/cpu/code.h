@@ -10,6 +10,9 @@
 typedef fsc_status fsc_cpu_function(const fsc_job *job, fsc_cpu *cpu, fsc_error *error);
 
 typedef struct fsc_cpu_code {
+    /* The kernel's run_row, as it is compiled for each level. */
+    void (*run_row[FSC_LEVEL_COUNT])(const fsc_job *job, void *workspace, int step, int y,
+                                     int width);
     fsc_cpu_function *tuned[FSC_TUNINGS][FSC_LEVEL_COUNT]; /* NULL where there is none */
 } fsc_cpu_code;
 

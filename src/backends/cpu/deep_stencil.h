@@ -48,11 +48,11 @@ typedef struct fsc_deep_stencil {
     const void *data;
     int radius;
     fsc_border border;
-    int rows_at_once;   /* 0 is 1 */
-    int granule;        /* rows have room for the width rounded up to this; 0 is a cache line */
-    bool widens;        /* rows have room for floats, whatever the sample */
-    bool fills_rows;    /* the filter fills each output's `row`, and does not use fsc_output_put */
-    int state_rows;     /* the state, zeroed at first, is this many times `pitch` bytes... */
+    int rows_at_once; /* 0 is 1 */
+    int granule;      /* rows have room for the width rounded up to this; 0 is a cache line */
+    bool widens;      /* rows have room for floats, whatever the sample */
+    bool fills_rows;  /* results go to each output's `row` alone, where the filter may read them */
+    int state_rows;   /* the state, zeroed at first, is this many times `pitch` bytes... */
     size_t state_bytes; /* ...and this many more */
 } fsc_deep_stencil;
 

@@ -19,6 +19,7 @@ struct fsc_cpu {
     fsc_level level;
     buffer scratch;
     buffer workspace;
+    buffer table;
     bool (*cancelled)(void *data);
     void *cancel_data;
     atomic_bool stopped;
@@ -59,13 +60,14 @@ void fsc_cpu_destroy(fsc_cpu *cpu)
         fsc_pool_destroy(cpu->pool);
         free(cpu->scratch.allocation);
         free(cpu->workspace.allocation);
+        free(cpu->table.allocation);
         free(cpu);
     }
 }
 
 size_t fsc_cpu_held_bytes(const fsc_cpu *cpu)
 {
-    return cpu->scratch.size + cpu->workspace.size;
+    return cpu->scratch.size + cpu->workspace.size + cpu->table.size;
 }
 
 int fsc_cpu_threads(const fsc_cpu *cpu)
@@ -110,6 +112,11 @@ static uint8_t *reserve(buffer *memory, size_t bytes, fsc_error *error)
 void *fsc_cpu_workspace(fsc_cpu *cpu, size_t bytes, fsc_error *error)
 {
     return reserve(&cpu->workspace, bytes, error);
+}
+
+void *fsc_cpu_table(fsc_cpu *cpu, size_t bytes, fsc_error *error)
+{
+    return reserve(&cpu->table, bytes, error);
 }
 
 int fsc_cpu_band_count(const fsc_cpu *cpu, int width, int height)

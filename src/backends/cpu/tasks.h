@@ -39,6 +39,8 @@ bool fsc_cpu_cancelled(fsc_cpu *cpu);
 
 /* Memory that an operation's tasks share. NULL comes with FSC_ERROR_MEMORY in `error`. */
 void *fsc_cpu_workspace(fsc_cpu *cpu, size_t bytes, fsc_error *error);
+/* The same again, for a table that is made while the workspace is in use. */
+void *fsc_cpu_table(fsc_cpu *cpu, size_t bytes, fsc_error *error);
 
 /* Copies between planes of one size and format, which are either apart or the same. */
 fsc_status fsc_cpu_copy(fsc_cpu *cpu, const fsc_plane *from, const fsc_plane *to, fsc_error *error);

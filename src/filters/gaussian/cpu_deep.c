@@ -4,8 +4,7 @@
  * Down the columns, four neighbouring rows of the result share each load. Across, a row is split
  * into four phases (pixels p, p + 4, p + 8...), so that four neighbouring pixels are the same lane
  * of four vectors and share loads in the same way. Rows stay in phases until they are stored. */
-#include "backends/cpu/deep_stencil.h"
-#include "kernels/gaussian/settings.h"
+#include "filters/gaussian/cpu_deep.h"
 
 enum {
     SHARING = 4,
@@ -139,11 +138,10 @@ static void down_f32(const fsc_window *window, const fsc_output *outputs)
     blur_down(*window, outputs, FSC_SAMPLE_F32);
 }
 
-FSC_TUNED_CPU(gaussian_deep)
+fsc_deep_stencil fsc_deep_gaussian(const fsc_gaussian_settings *settings, fsc_sample sample)
 {
-    const fsc_gaussian_settings *settings = job->settings;
-    const bool floats = job->source.sample == FSC_SAMPLE_F32;
-    const fsc_deep_stencil stencil = {
+    const bool floats = sample == FSC_SAMPLE_F32;
+    return (fsc_deep_stencil){
         .prepare = floats ? across_f32 : across_u16,
         .filter = floats ? down_f32 : down_u16,
         .data = settings,
@@ -154,5 +152,10 @@ FSC_TUNED_CPU(gaussian_deep)
         .widens = true,
         .state_rows = 1,
     };
+}
+
+FSC_TUNED_CPU(gaussian_deep)
+{
+    const fsc_deep_stencil stencil = fsc_deep_gaussian(job->settings, job->source.sample);
     return fsc_deep_stencil_run(&stencil, job, cpu, error);
 }
