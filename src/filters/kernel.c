@@ -15,12 +15,16 @@ static fsc_schedule schedule(const fsc_job *job)
 #endif
 }
 
+static inline void run_items(operands in, const settings *given, int step, int y, int width)
+{
+    for (int x = 0; x < width; x++) {
+        run_item(&in, given, step, x, y);
+    }
+}
+
 static void run_row(const fsc_job *job, void *workspace, int step, int y, int width)
 {
-    const operands in = operands_of(job, job->before, job->after, workspace);
-    for (int x = 0; x < width; x++) {
-        run_item(&in, job->settings, step, x, y);
-    }
+    run_items(operands_of(job, job->before, job->after, workspace), job->settings, step, y, width);
 }
 
 #ifdef __x86_64__
@@ -34,13 +38,6 @@ static inline image as_grey(image known, fsc_sample sample)
     known.offsets[0] = 0;
     known.point = NULL;
     return known;
-}
-
-static inline void run_items(operands in, const settings *given, int step, int y, int width)
-{
-    for (int x = 0; x < width; x++) {
-        run_item(&in, given, step, x, y);
-    }
 }
 
 static inline void run_grey_items(operands in, const settings *given, int step, int y, int width,

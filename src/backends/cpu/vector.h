@@ -1,6 +1,6 @@
 /* Vectors of the level being compiled. C's operators work on them lane by lane, a comparison
- * gives -1 or 0, and a cast keeps the bits. vector_portable.h defines the other operations, and
- * vector_x86.h repeats them with intrinsics.
+ * gives -1 or 0, and a cast keeps the bits. vector/portable.h defines the other operations, and
+ * vector/x86.h repeats them with intrinsics.
  *
  * Bytes are widened without shuffles, by phase: pixels 0, 2, 4... and 1, 3, 5... as 16 bits, or
  * pixels p, p + 4, p + 8... as 32 bits. Each phase of a row then takes as many bytes as the row
@@ -67,9 +67,9 @@ FSC_INLINE fsc_floats fsc_splat(float value)
 }
 
 #if FSC_VECTOR_BYTES > 16
-#include "backends/cpu/vector_x86.h"
+#include "backends/cpu/vector/x86.h"
 #else
-#include "backends/cpu/vector_portable.h"
+#include "backends/cpu/vector/portable.h"
 #endif
 
 FSC_INLINE fsc_u16s fsc_even(fsc_u8s bytes)

@@ -8,9 +8,9 @@
 #include "base/format.h"
 
 #if FSC_VECTOR_BYTES > 16
-#include "backends/cpu/vector_deep_x86.h"
+#include "backends/cpu/vector/deep_x86.h"
 #else
-#include "backends/cpu/vector_deep_portable.h"
+#include "backends/cpu/vector/deep_portable.h"
 #endif
 
 FSC_INLINE fsc_floats fsc_load_floats(const void *address)

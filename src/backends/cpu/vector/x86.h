@@ -1,4 +1,4 @@
-/* Part of vector.h: vector_portable.h's operations for AVX2 and AVX-512. */
+/* Part of vector.h: vector/portable.h's operations for AVX2 and AVX-512. */
 #ifndef FSC_BACKENDS_CPU_VECTOR_X86_H
 #define FSC_BACKENDS_CPU_VECTOR_X86_H
 
