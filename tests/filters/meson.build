@@ -18,7 +18,7 @@ endif
 
 foreach name : [
   'filter_table', 'filter_depths', 'filter_properties', 'sample_values', 'frame_formats',
-  'filter_manual',
+  'large_deep_frames', 'filter_manual',
 ]
   test(
     name, python,
