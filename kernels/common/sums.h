@@ -65,7 +65,7 @@ FUNCTION pixel read_term(const image *source, int x, int y, square over)
 {
     const pixel value = at(source, x, y, over.border);
     if (over.read == PREMULTIPLIED) {
-        return colours_scaled_by(source, value, value.a, source->full);
+        return value.a == 0 ? grey(0, 0) : colours_scaled_by(source, value, value.a, source->full);
     }
     return over.read == AS_LUMA ? grey(luma(source, value), value.a) : value;
 }
@@ -77,21 +77,30 @@ FUNCTION fsc_schedule plan_row_sums(const operands *in)
     return schedule;
 }
 
+/* What a row's plain sum of floats is divided by at once, so that a float can hold it. */
+FUNCTION int row_divisor(const image *of, square over)
+{
+    return over.weights || has_whole_samples(of) ? 1 : 2 * over.radius + 1;
+}
+
 FUNCTION void sum_row(const operands *in, square over, int x, int y)
 {
     sums total = {0, 0, 0, 0};
     for (int dx = -over.radius; dx <= over.radius; dx++) {
         total = add_pixel(total, read_term(&in->source, x + dx, y, over), over, dx);
     }
+    const int divisor = row_divisor(&in->source, over);
     ((GLOBAL pixel *)in->workspace)[index_of(&in->source, x, y)] =
-        rgba((float)total.r, (float)total.g, (float)total.b, (float)total.a);
+        rgba((float)(total.r / divisor), (float)(total.g / divisor), (float)(total.b / divisor),
+             (float)(total.a / divisor));
 }
 
 /* Whole samples are rounded with halves going up, but for a weighted mean of 16 bits. */
 FUNCTION float mean_of_sum(const image *of, double total, square over)
 {
     const int side = 2 * over.radius + 1;
-    const double mean = over.weights ? total : total / (side * side);
+    const int terms = side * side / row_divisor(of, over);
+    const double mean = over.weights ? total : total / terms;
     if (!has_whole_samples(of)) {
         return (float)mean;
     }

@@ -18,16 +18,16 @@ FUNCTION double encoded_as_srgb(double light)
 
 FUNCTION float converted(const image *from, const image *to, float value)
 {
-    const double above_black = (double)value - from->black;
-    const double span = (double)from->white - from->black;
+    const fsc_range before = {from->black, from->white};
+    const fsc_range after = {to->black, to->white};
+    const fsc_range unit = {0, 1};
     if (from->linear && !to->linear) {
-        return in_range_of(to, encoded_as_srgb(clamped_share(above_black / span)));
+        return in_range_of(to, encoded_as_srgb(clamped_share(fsc_rescale(value, before, unit))));
     }
     if (from->black == to->black && from->white == to->white) {
         return value;
     }
-    /* Dividing last keeps an exact half exact. */
-    const double scaled = to->black + above_black * ((double)to->white - to->black) / span;
+    const double scaled = fsc_rescale(value, before, after);
     return (float)(has_whole_samples(to) ? rint(scaled) : scaled);
 }
 

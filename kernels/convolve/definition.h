@@ -2,7 +2,8 @@
  *
  * `bias + Σ kernel · src / divisor` in float32. The kernel is centred on the pixel and is not
  * flipped. With `-f`, numbers are separated by spaces and rows by `/`; in JSON it is an array of
- * rows. A weight of 0 leaves its pixel out, even if that is NaN.
+ * rows. A weight of 0 leaves its pixel out, even if that is NaN. On signed samples the nominal
+ * range moves to start where the kernel takes black.
  *
  * OpenCV: `filter2D(src, -1, kernel / divisor, delta=bias)`, within 1. Where divided weights run
  * to thousands and cancel, float32's rounding can part the two further.

@@ -17,6 +17,7 @@ typedef struct search {
 
 typedef struct selection {
     uint32_t upper_counts[MOST_BINS];
+    uint32_t has_colour; /* not 0 once any pixel is found not to be grey */
     search wanted[2];
 } selection;
 
@@ -34,15 +35,28 @@ FUNCTION fsc_schedule plan_selection(const image *source)
     return schedule;
 }
 
-FUNCTION void count_keys(const operands *in, int colours, bool upper, int run, int y)
+FUNCTION int colours_of(const image *source)
+{
+    return fsc_min(source->channels, 3);
+}
+
+FUNCTION bool are_alike(float first, float second)
+{
+    return first == second || (isnan(first) && isnan(second));
+}
+
+FUNCTION void count_keys(const operands *in, bool upper, int run, int y)
 {
     const image *source = &in->source;
     GLOBAL selection *found = (GLOBAL selection *)in->workspace;
     tally pending[2] = {{0, 0}, {0, 0}};
-    for (int colour = 0; colour < colours; colour++) {
+    for (int colour = 0; colour < colours_of(source); colour++) {
         for (int x = run * RUN_LENGTH; x < end_of_run(run, source->width); x++) {
             const pixel here = inside(source, x, y);
             const float value = colour == 0 ? here.r : (colour == 1 ? here.g : here.b);
+            if (!are_alike(value, here.r) && shared_read(&found->has_colour) == 0) {
+                shared_add(&found->has_colour, 1U);
+            }
             if (!is_data(source, value)) {
                 continue;
             }
@@ -79,14 +93,16 @@ FUNCTION void select_step(const operands *in, GLOBAL const fsc_percentile_settin
                           int x, int y)
 {
     if (step == COUNT_UPPER || step == COUNT_LOWER) {
-        count_keys(in, given->colours, step == COUNT_UPPER, x, y);
+        count_keys(in, step == COUNT_UPPER, x, y);
         return;
     }
     GLOBAL selection *found = (GLOBAL selection *)in->workspace;
     GLOBAL search *wanted = found->wanted + x;
     if (step == CHOOSE_UPPER) {
-        const uint32_t total = total_of(found->upper_counts, MOST_BINS);
-        wanted->rank = total > 0 ? (uint32_t)(given->shares[x] * (total - 1)) : 0;
+        /* A grey image has one sample for each pixel, however many copies of it are stored. */
+        const uint32_t copies = found->has_colour ? 1 : (uint32_t)colours_of(&in->source);
+        const uint32_t total = total_of(found->upper_counts, MOST_BINS) / copies;
+        wanted->rank = total > 0 ? copies * (uint32_t)(given->shares[x] * (total - 1)) : 0;
         wanted->value = choose_bin(found->upper_counts, wanted) ? (float)wanted->key : 0;
     } else {
         wanted->value =

@@ -6,12 +6,11 @@
 
 typedef struct fsc_percentile_settings {
     double shares[2]; /* from 0 to 1 */
-    int colours;      /* the samples that a pixel has: 1 in a grey image, or else 3 */
 } fsc_percentile_settings;
 
-FSC_SHARED fsc_percentile_settings fsc_percentile_settings_for(double low, double high, bool grey)
+FSC_SHARED fsc_percentile_settings fsc_percentile_settings_for(double low, double high)
 {
-    const fsc_percentile_settings settings = {{low / 100, high / 100}, grey ? 1 : 3};
+    const fsc_percentile_settings settings = {{low / 100, high / 100}};
     return settings;
 }
 

@@ -1,6 +1,7 @@
 /* sobel, to find edges
  *
  * `hypot(gx, gy)` of the 3×3 Sobel derivatives. One axis gives its absolute value.
+ * No edge is 0, so on signed samples the nominal range moves to start there.
  *
  * OpenCV: `Sobel(src, CV_32F, 1, 0)` and `Sobel(src, CV_32F, 0, 1)`
  *

@@ -1,7 +1,7 @@
 /* threshold, to make a mask
  *
  * White where the luma is above the level, and black elsewhere. Otsu's level is the first that
- * maximises the variance between the two classes, and 0 on a flat image.
+ * maximises the variance between the two classes, and black on a flat image.
  *
  * OpenCV: `threshold(luma, level, 255, THRESH_BINARY)`, with `THRESH_OTSU` if asked
  *
@@ -41,8 +41,12 @@ FUNCTION pixel filter(const operands *in, GLOBAL const settings *given, int x, i
     GLOBAL const findings *found = (GLOBAL const findings *)in->workspace;
     const pixel here = inside(&in->source, x, y);
     const float level = luma(&in->source, here);
-    const bool above =
-        given->otsu ? bin_of(&in->source, &found->histogram.limits, level) > found->last_black_bin
-                    : level > given->level;
+    if (!given->otsu) {
+        return black_or_white(in, level > given->level, here.a);
+    }
+    GLOBAL const extremes *limits = &found->histogram.limits;
+    const bool flat_floats = ~limits->inverted_least == limits->greatest;
+    const bool above = flat_floats ? level > in->source.black
+                                   : bin_of(&in->source, limits, level) > found->last_black_bin;
     return black_or_white(in, above, here.a);
 }

@@ -30,6 +30,13 @@ FSC_SHARED float fsc_sample_full(fsc_sample sample)
     return sample == FSC_SAMPLE_U8 ? 255.0F : (sample == FSC_SAMPLE_U16 ? 65535.0F : 1.0F);
 }
 
+/* Dividing last keeps an exact half exact. */
+FSC_SHARED double fsc_rescale(float value, fsc_range from, fsc_range to)
+{
+    return to.black + ((double)value - from.black) * ((double)to.white - to.black) /
+                          ((double)from.white - from.black);
+}
+
 FSC_SHARED bool fsc_layout_has_alpha(fsc_layout layout)
 {
     return layout == FSC_LAYOUT_RGBA || layout == FSC_LAYOUT_BGRA ||

@@ -30,6 +30,7 @@ typedef struct fsc_operation {
     bool in_place;    /* a pixel's `filter` reads no other, so the output may be the input */
     bool writes_mask; /* 8-bit grey, black or white, whatever it reads */
     bool per_channel; /* each colour follows from that channel alone, and alpha is passed on */
+    bool keeps_holes; /* a hole of no data stays one, as flat areas do through a blur */
     bool counts;      /* it gathers statistics, so it must know the range and what is no data */
     /* Each colour of the result follows from that colour alone, or from the luma alone, by one rule
      * for the whole frame. On 8 bits the planner makes that rule a table. */
@@ -42,7 +43,8 @@ typedef enum fsc_tuning {
     /* For 8-bit grey or RGBA at both ends, with points. It moves whole words, so rows start and end
      * on multiples of 4 bytes, padding included. It takes every such job. */
     FSC_TUNED_BYTES,
-    /* For every other job, of which it takes the ones that it likes. They have no points. */
+    /* For every other job, which is mostly one with deep samples, and has no points. It may decline
+       one, and the definition then runs. */
     FSC_TUNED_DEEP,
     FSC_TUNINGS
 } fsc_tuning;

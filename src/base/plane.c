@@ -15,7 +15,7 @@ bool fsc_units_are_usual(const fsc_units *units, fsc_sample sample)
     return fsc_range_equal(units->range, fsc_usual_units(sample).range) && !units->has_no_data;
 }
 
-static bool units_equal(const fsc_units *first, const fsc_units *second)
+bool fsc_units_equal(const fsc_units *first, const fsc_units *second)
 {
     return fsc_range_equal(first->range, second->range) && first->linear == second->linear &&
            first->has_no_data == second->has_no_data && first->no_data == second->no_data;
@@ -25,8 +25,15 @@ bool fsc_value_equal(const fsc_value *first, const fsc_value *second)
 {
     return first->width == second->width && first->height == second->height &&
            first->frames == second->frames && first->layout == second->layout &&
-           first->sample == second->sample && units_equal(&first->units, &second->units) &&
+           first->sample == second->sample && fsc_units_equal(&first->units, &second->units) &&
            first->opaque == second->opaque && first->grey == second->grey;
+}
+
+fsc_value fsc_value_in_layout(fsc_value value, fsc_layout layout)
+{
+    value.layout = layout;
+    value.opaque |= !fsc_layout_has_alpha(layout);
+    return value;
 }
 
 size_t fsc_value_row_bytes(const fsc_value *value)

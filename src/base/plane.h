@@ -40,10 +40,12 @@ typedef struct fsc_plane {
 
 fsc_units fsc_usual_units(fsc_sample sample);
 bool fsc_range_equal(fsc_range first, fsc_range second);
+bool fsc_units_equal(const fsc_units *first, const fsc_units *second);
 /* Whether the range is the type's usual one, and every value counts as data. */
 bool fsc_units_are_usual(const fsc_units *units, fsc_sample sample);
 
 bool fsc_value_equal(const fsc_value *first, const fsc_value *second);
+fsc_value fsc_value_in_layout(fsc_value value, fsc_layout layout);
 size_t fsc_value_row_bytes(const fsc_value *value);
 
 /* Lays a value out in memory that starts at `bytes`. A negative `stride` puts its last row first.

@@ -126,13 +126,10 @@ int fsc_chain_halo(const fsc_chain *chain, int stage)
 int fsc_chain_halo_on(const fsc_chain *chain, int stage, fsc_sample sample)
 {
     const fsc_stage *found = stage_at(chain, stage);
-    if (!found || !found->enabled) {
-        return 0;
+    for (int before = 0; found && before < stage; before++) {
+        sample = fsc_stage_sample(&chain->stages[before], sample);
     }
-    if (found->descriptor->halo) {
-        return found->descriptor->halo(found, sample);
-    }
-    return found->descriptor->filter.kind == FSC_FILTER_WHOLE_FRAME ? FSC_HALO_WHOLE_FRAME : 0;
+    return found ? fsc_stage_halo(found, sample) : 0;
 }
 
 /* With `may_append`, the position after the last stage is valid too. */

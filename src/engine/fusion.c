@@ -14,6 +14,13 @@ static bool takes_points(const fsc_pass *pass)
     return pass->tuning == FSC_TUNED_BYTES;
 }
 
+/* A pass takes its units from its values, so a copy that changes them cannot be folded away. */
+static bool is_foldable(const fsc_plan *plan, const fsc_pass *pass)
+{
+    return is_copy(pass) && fsc_units_equal(&plan->values[pass->input].value.units,
+                                            &plan->values[pass->output].value.units);
+}
+
 /* Removes the passes whose output has been set to FSC_NO_VALUE. */
 static void close_gaps(fsc_plan *plan)
 {
@@ -141,9 +148,9 @@ void fsc_fuse_tables(fsc_plan *plan)
         if (!writer || !takes_points(writer) || !takes_points(pass)) {
             continue;
         }
-        if (is_copy(pass)) {
+        if (is_foldable(plan, pass)) {
             fold_into_writer(plan, pass, writer);
-        } else if (is_copy(writer)) {
+        } else if (is_foldable(plan, writer) && !is_copy(pass)) {
             fold_into_reader(plan, writer, pass);
         }
     }

@@ -1,6 +1,7 @@
 library_sources += files(
   'buffers.c',
   'context.c',
+  'delivery.c',
   'executor.c',
   'fusion.c',
   'planner.c',

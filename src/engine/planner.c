@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "chain/values.h"
+#include "engine/delivery.h"
 #include "engine/fusion.h"
-#include "filters/lowering.h"
 
 static fsc_status no_memory(fsc_error *error)
 {

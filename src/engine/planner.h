@@ -27,7 +27,8 @@ typedef struct fsc_planner {
 
 /* Does nothing, and allocates nothing, if the request is the same as the last one. */
 fsc_status fsc_planner_update(fsc_planner *planner, const fsc_request *request, fsc_error *error);
-/* What the request's last stage gives, before it is fitted to any destination. It costs the plan.
+/* What the request's last stage gives, before it is fitted to any destination. The kept plan is
+ * discarded.
  */
 fsc_status fsc_planner_describe(fsc_planner *planner, const fsc_request *request, fsc_value *result,
                                 fsc_error *error);

@@ -195,7 +195,7 @@ static void choose_stages(segment *work, int first, int end)
     int stage = first;
     for (; stage < end; stage++) {
         /* Floats have the widest halos, and any stage may be given them. */
-        const int halo = fsc_chain_halo_on(work->chain, stage, FSC_SAMPLE_F32);
+        const int halo = fsc_stage_halo(&work->chain->stages[stage], FSC_SAMPLE_F32);
         if (halo != 0 && total != 0 &&
             (halo == FSC_HALO_WHOLE_FRAME) != (total == FSC_HALO_WHOLE_FRAME) &&
             !has_branches(work->chain, stage, end)) {

@@ -21,6 +21,18 @@ fsc_value fsc_lowering_input(const fsc_lowering *lowering)
     return lowering->plan->values[lowering->value].value;
 }
 
+fsc_units *fsc_lowering_units(const fsc_lowering *lowering)
+{
+    return &lowering->plan->values[lowering->value].value.units;
+}
+
+void fsc_lowering_move_black(const fsc_lowering *lowering, double black)
+{
+    fsc_range *range = &fsc_lowering_units(lowering)->range;
+    const fsc_range moved = {(float)black, (float)(black + range->white - range->black)};
+    *range = moved.black < moved.white && isfinite(moved.white - moved.black) ? moved : *range;
+}
+
 double fsc_lowering_difference(const fsc_lowering *lowering, double difference)
 {
     const fsc_range range = fsc_lowering_input(lowering).units.range;
@@ -61,8 +73,8 @@ static bool is_plain_bytes(const fsc_value *value)
            (value->layout == FSC_LAYOUT_RGBA || value->layout == FSC_LAYOUT_GREY);
 }
 
-static fsc_tuning tuning_of(const fsc_lowering *lowering, fsc_operation operation,
-                            const fsc_value *input, const fsc_value *output)
+fsc_tuning fsc_lowering_tuning(const fsc_lowering *lowering, fsc_operation operation,
+                               const fsc_value *input, const fsc_value *output)
 {
     const bool bytes = is_plain_bytes(input) && is_plain_bytes(output) &&
                        (input->opaque || output->layout == FSC_LAYOUT_RGBA) &&
@@ -84,7 +96,7 @@ void fsc_lower_pass_to(fsc_lowering *lowering, fsc_operation operation, const vo
                            .by_channel =
                                operation.per_channel && fsc_layout_is_planar(output->layout),
                            .grey = input.layout == FSC_LAYOUT_GREY,
-                           .tuning = tuning_of(lowering, operation, &input, output)};
+                           .tuning = fsc_lowering_tuning(lowering, operation, &input, output)};
     if (fsc_plan_add(lowering->plan, pass, output, settings, size)) {
         lowering->value = lowering->plan->value_count - 1;
     } else {
@@ -92,26 +104,20 @@ void fsc_lower_pass_to(fsc_lowering *lowering, fsc_operation operation, const vo
     }
 }
 
-static fsc_value in_layout(fsc_value value, fsc_layout layout)
-{
-    value.layout = layout;
-    value.opaque |= !fsc_layout_has_alpha(layout);
-    return value;
-}
-
 /* One channel if that loses nothing. */
 static fsc_value in_working_layout(const fsc_lowering *lowering, fsc_value value)
 {
     const bool narrow =
         value.grey && value.opaque && (!lowering->unfused || value.layout == FSC_LAYOUT_GREY);
-    return in_layout(value, narrow ? FSC_LAYOUT_GREY : FSC_LAYOUT_RGBA);
+    return fsc_value_in_layout(value, narrow ? FSC_LAYOUT_GREY : FSC_LAYOUT_RGBA);
 }
 
-static void rearrange(fsc_lowering *lowering, fsc_layout layout)
+void fsc_lower_layout(fsc_lowering *lowering, fsc_layout layout)
 {
     const fsc_value input = fsc_lowering_input(lowering);
-    const fsc_value output = in_layout(input, layout);
-    const bool bytes = tuning_of(lowering, fsc_copy_operation, &input, &output) == FSC_TUNED_BYTES;
+    const fsc_value output = fsc_value_in_layout(input, layout);
+    const bool bytes =
+        fsc_lowering_tuning(lowering, fsc_copy_operation, &input, &output) == FSC_TUNED_BYTES;
     fsc_lower_pass_to(lowering,
                       bytes || layout == input.layout ? fsc_copy_operation
                                                       : fsc_convert_filter.operation,
@@ -130,14 +136,13 @@ static fsc_value output_of(const fsc_lowering *lowering, fsc_operation operation
     if (operation.writes_mask) {
         output.sample = FSC_SAMPLE_U8;
         output.units = fsc_usual_units(FSC_SAMPLE_U8);
-    } else if (operation.counts) {
-        /* It spreads values over the whole range, so any of them may now be data. */
+    } else if (!operation.keeps_holes) {
         output.units = (fsc_units){.range = output.units.range, .linear = output.units.linear};
     }
     return in_working_layout(lowering, output);
 }
 
-static void take_luma(fsc_lowering *lowering)
+void fsc_lower_luma(fsc_lowering *lowering)
 {
     const fsc_value output = output_of(lowering, fsc_grayscale_filter.operation);
     fsc_lower_pass_to(lowering, fsc_grayscale_filter.operation, NULL, 0, &output);
@@ -148,17 +153,17 @@ void fsc_lower_pass(fsc_lowering *lowering, fsc_operation operation, const void 
 {
     const fsc_value input = fsc_lowering_input(lowering);
     fsc_value output = output_of(lowering, operation);
-    if (lowering->portable || input.layout == FSC_LAYOUT_GREY || is_plain_bytes(&input)) {
-        /* It is ready as it is. */
-    } else if (input.sample == FSC_SAMPLE_U8) {
-        rearrange(lowering, FSC_LAYOUT_RGBA);
-    } else if (operation.per_channel) {
+    const bool ready =
+        lowering->portable || input.layout == FSC_LAYOUT_GREY || is_plain_bytes(&input);
+    if (!ready && input.sample == FSC_SAMPLE_U8) {
+        fsc_lower_layout(lowering, FSC_LAYOUT_RGBA);
+    } else if (!ready && operation.per_channel) {
         output.layout = input.opaque ? FSC_LAYOUT_PLANAR_RGB : FSC_LAYOUT_PLANAR_RGBA;
         if (!fsc_layout_is_planar(input.layout)) {
-            rearrange(lowering, output.layout);
+            fsc_lower_layout(lowering, output.layout);
         }
-    } else if (operation.reads_luma && !operation.in_place && input.opaque) {
-        take_luma(lowering);
+    } else if (!ready && operation.reads_luma && !operation.in_place && input.opaque) {
+        fsc_lower_luma(lowering);
     }
     fsc_lower_pass_to(lowering, operation, settings, size, &output);
 }
@@ -184,49 +189,18 @@ void fsc_lower_with_parameters(fsc_lowering *lowering, fsc_operation operation,
 void fsc_lower_conversion(fsc_lowering *lowering, fsc_sample sample, fsc_range range)
 {
     fsc_value output = in_working_layout(lowering, fsc_lowering_input(lowering));
-    if (output.sample != sample || !fsc_range_equal(output.units.range, range)) {
-        output.sample = sample;
-        output.units =
-            (fsc_units){.range = range, .linear = output.units.linear && sample == FSC_SAMPLE_F32};
-        fsc_lower_pass_to(lowering, fsc_convert_filter.operation, NULL, 0, &output);
+    const fsc_units from = output.units;
+    if (output.sample == sample && fsc_range_equal(from.range, range)) {
+        return;
     }
-}
-
-/* Has the plan's last pass write another layout, if that costs it none of its tuned code. */
-static bool store_directly(fsc_lowering *lowering, fsc_layout layout)
-{
-    fsc_plan *plan = lowering->plan;
-    if (lowering->value < plan->source_count) {
-        return false;
+    output.sample = sample;
+    output.units = (fsc_units){.range = range};
+    /* Only floats can hold light, or are sure to keep no data apart from its neighbours. */
+    if (sample == FSC_SAMPLE_F32) {
+        const float no_data = (float)fsc_rescale(from.no_data, from.range, range);
+        output.units.linear = from.linear;
+        output.units.has_no_data = from.has_no_data;
+        output.units.no_data = from.has_no_data ? no_data : 0;
     }
-    fsc_value *value = &plan->values[lowering->value].value;
-    const fsc_pass *writer = &plan->passes[lowering->value - plan->source_count];
-    const fsc_value wanted = in_layout(*value, layout);
-    const fsc_tuning tuning =
-        tuning_of(lowering, writer->operation, &plan->values[writer->input].value, &wanted);
-    const bool free =
-        layout == value->layout ||
-        (tuning == writer->tuning && (tuning != FSC_TUNED_DEEP || writer->operation.in_place));
-    if (free) {
-        *value = wanted;
-    }
-    return free;
-}
-
-void fsc_lower_delivery(fsc_lowering *lowering, const fsc_value *destination)
-{
-    const fsc_value result = fsc_lowering_input(lowering);
-    fsc_range range = destination->units.range;
-    if (fsc_range_equal(range, (fsc_range){0, 0})) {
-        range = destination->sample == result.sample ? result.units.range
-                                                     : fsc_usual_units(destination->sample).range;
-    }
-    lowering->stages = 0;
-    if (destination->layout == FSC_LAYOUT_GREY && !result.grey) {
-        take_luma(lowering);
-    }
-    fsc_lower_conversion(lowering, destination->sample, range);
-    if (!store_directly(lowering, destination->layout)) {
-        rearrange(lowering, destination->layout);
-    }
+    fsc_lower_pass_to(lowering, fsc_convert_filter.operation, NULL, 0, &output);
 }

@@ -22,6 +22,11 @@ void fsc_lower_stage(fsc_lowering *lowering, const fsc_stage *stage);
 /* The value that the next pass will read. */
 fsc_value fsc_lowering_input(const fsc_lowering *lowering);
 
+/* Its units, which a `lower` may change once it has added the pass that writes it. */
+fsc_units *fsc_lowering_units(const fsc_lowering *lowering);
+/* Moves its range, for a filter that turns a black area into another value. */
+void fsc_lowering_move_black(const fsc_lowering *lowering, double black);
+
 /* A parameter on the 0-255 scale, in the input's own units: a level, or a difference of levels. */
 double fsc_lowering_level(const fsc_lowering *lowering, double level);
 double fsc_lowering_difference(const fsc_lowering *lowering, double difference);
@@ -39,11 +44,15 @@ void fsc_lower_pass_to(fsc_lowering *lowering, fsc_operation operation, const vo
 void fsc_lower_with_parameters(fsc_lowering *lowering, fsc_operation operation,
                                const fsc_stage *stage);
 
-/* Adds a pass that gives the value another type of sample, and scales its range to `range`. */
+/* These add a pass that gives the value another layout; that takes its luma; and, if it has not
+ * got them, that gives it a type of sample and scales it to a range. */
+void fsc_lower_layout(fsc_lowering *lowering, fsc_layout layout);
+void fsc_lower_luma(fsc_lowering *lowering);
 void fsc_lower_conversion(fsc_lowering *lowering, fsc_sample sample, fsc_range range);
-/* Ends a plan, with the passes that give the value `destination`'s layout, type and range. A zeroed
- * range is as in fsc_run_options. The result is never a source itself. */
-void fsc_lower_delivery(fsc_lowering *lowering, const fsc_value *destination);
+
+/* Which tuned code could run a pass between these two. */
+fsc_tuning fsc_lowering_tuning(const fsc_lowering *lowering, fsc_operation operation,
+                               const fsc_value *input, const fsc_value *output);
 
 /* A copy, for a pass that only applies tables. It has no settings. */
 extern const fsc_operation fsc_copy_operation;

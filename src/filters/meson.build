@@ -70,7 +70,7 @@ foreach folder : definitions
   )
 endforeach
 
-library_sources += files('gaussian/taps.c', 'lowering.c', 'registry.c', 'statistics.c')
+library_sources += files('gaussian/taps.c', 'lowering.c', 'registry.c', 'stage.c', 'statistics.c')
 library_sources += configure_file(
   output: 'filter_list.h',
   configuration: {

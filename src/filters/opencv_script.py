@@ -3,7 +3,8 @@
 
 Blocks are two blank lines apart. The first is not printed; a function is printed if the chain or
 a printed block calls it; every other block is printed as it is. A filter's function has its name,
-with `_` after a name of Python's own, then its parameters, and last `units` if it needs them.
+with `_` after a name of Python's own, then its parameters, and last `units` if it needs them. If
+it changes them in a way of its own, NAME_units gives the new ones from its result.
 """
 
 
@@ -35,6 +36,7 @@ def apply_chain(rgba: Image, units: Units = Units(), depth: str = "same") -> Ima
         raise TypeError(f"apply_chain takes uint8, uint16 or float32, not {rgba.dtype}")
     if rgba.ndim != 2 and rgba.shape[2:] != (4,):
         raise ValueError(f"apply_chain takes height x width x 4, or grey, not {rgba.shape}")
+    units = Units(*nominal_range(rgba, units), units.no_data, units.linear)
     # The stages go here.
     return rgba if depth == "same" else convert(rgba, depth, units)
 
@@ -59,6 +61,11 @@ def own_difference(levels: float, image: Image, units: Units) -> float:
 
 def own_level(level: float, image: Image, units: Units) -> float:
     return nominal_range(image, units)[0] + own_difference(level, image, units)
+
+
+def with_black(black: float, image: Image, units: Units) -> Units:
+    """Moves the range, after a filter that turns a black area into another value."""
+    return Units(black, black + own_difference(255, image, units), linear=units.linear)
 
 
 def rounded(values: Image, dtype: DTypeLike) -> Image:
@@ -129,7 +136,7 @@ def premultiplied(rgba: Image) -> Image:
     if is_opaque(rgba):
         return rgba
     weighted = rgba[..., :3].astype(float) * rgba[..., 3:] / full_scale(rgba.dtype)
-    return with_alpha(rounded(weighted, rgba.dtype), rgba)
+    return with_alpha(rounded(np.where(rgba[..., 3:] == 0, 0, weighted), rgba.dtype), rgba)
 
 
 def unpremultiplied(rgba: Image) -> Image:

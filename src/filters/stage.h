@@ -33,12 +33,19 @@ struct fsc_descriptor {
     fsc_status (*check)(const fsc_stage *stage, fsc_error *error);
     /* As fsc_chain_parameter, where that depends on the stage's other values. May be NULL. */
     const fsc_parameter *(*parameter_in_use)(const fsc_stage *stage, int index);
-    /* As fsc_chain_halo_on. NULL is 0, or the whole frame for a filter of that kind. */
+    /* The type of sample that it writes, where a parameter chooses that. May be NULL. */
+    fsc_sample (*writes)(const fsc_stage *stage);
+    /* As fsc_stage_halo. NULL is 0, or the whole frame for a filter of that kind. */
     int (*halo)(const fsc_stage *stage, fsc_sample sample);
     /* Adds the stage's passes; with none it is the identity. NULL is one pass of `operation`, whose
      * settings are the parameters. */
     void (*lower)(const fsc_stage *stage, fsc_lowering *lowering);
 };
+
+/* As fsc_chain_halo, where the stage's own input has this type of sample. */
+int fsc_stage_halo(const fsc_stage *stage, fsc_sample sample);
+/* The type that it then writes. */
+fsc_sample fsc_stage_sample(const fsc_stage *stage, fsc_sample sample);
 
 struct fsc_chain {
     int length;

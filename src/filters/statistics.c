@@ -29,8 +29,8 @@ static void lower_histogram(const fsc_stage *stage, fsc_lowering *lowering)
 static void lower_percentiles(const fsc_stage *stage, fsc_lowering *lowering)
 {
     const fsc_value found = fsc_statistics_row(FSC_SAMPLE_F32, sizeof(fsc_range));
-    const fsc_percentile_settings settings = fsc_percentile_settings_for(
-        stage->values[LOW], stage->values[HIGH], fsc_lowering_input(lowering).grey);
+    const fsc_percentile_settings settings =
+        fsc_percentile_settings_for(stage->values[LOW], stage->values[HIGH]);
     fsc_lower_pass_to(lowering, stage->descriptor->operation, &settings, sizeof settings, &found);
 }
 

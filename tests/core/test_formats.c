@@ -256,11 +256,7 @@ static void check_run(const fsc_chain *chain, int width, int height, fsc_format 
     paint(&source.host);
     source.given.opaque = source.host.opaque && roll(0, 7) > 0;
 
-    /* A grey frame stays one, since normalize counts its samples once and a colour's three times.
-     */
-    const bool grey = fsc_format_layout(from) == FSC_LAYOUT_GREY;
-    fsc_frame input = host_frame(width, height, grey ? FSC_LAYOUT_GREY : FSC_LAYOUT_RGBA,
-                                 fsc_format_sample(from));
+    fsc_frame input = host_frame(width, height, FSC_LAYOUT_RGBA, fsc_format_sample(from));
     fsc_frame expected = host_frame(
         width, height, fsc_format_layout(to) == FSC_LAYOUT_GREY ? FSC_LAYOUT_GREY : FSC_LAYOUT_RGBA,
         fsc_format_sample(to));
@@ -268,6 +264,7 @@ static void check_run(const fsc_chain *chain, int width, int height, fsc_format 
     fsc_run_options options = {.size = sizeof options,
                                .unfused = true,
                                .source_units = random_units(fsc_format_sample(from))};
+    options.destination_range = roll(0, 7) ? (fsc_range){0, 0} : (fsc_range){0, inexact ? 1 : 100};
     must(fsc_run(reference, chain, &input, &expected, &options, &error));
 
     upload(&source);

@@ -131,6 +131,64 @@ static void statistics_leave_out_what_is_not_data(void **state)
     assert_true(found.black == 0 && found.white == 0);
 }
 
+/* The two ends of the data must reach black and white, whatever the hole has become. */
+static void no_data_follows_the_values(void **state)
+{
+    (void)state;
+    const char *const specs[] = {"normalize", "invert,normalize,invert", "convert=float,normalize",
+                                 "grayscale,normalize"};
+    uint16_t values[] = {0, 1000, 3000};
+    uint8_t bytes[3];
+    for (size_t index = 0; index < sizeof specs / sizeof *specs; index++) {
+        run(specs[index], row_of(values, 3, FSC_FORMAT_GREY16), row_of(bytes, 3, FSC_FORMAT_GREY8),
+            (fsc_run_options){.source_units.has_no_data = true});
+        assert_memory_equal(bytes, ((uint8_t[]){0, 0, 255}), sizeof bytes);
+    }
+}
+
+static void a_chain_suits_signed_samples(void **state)
+{
+    (void)state;
+    float values[] = {-100, -100, -100, 20000};
+    uint8_t bytes[4];
+    const fsc_frame source = row_of(values, 4, FSC_FORMAT_GREY32F);
+    const fsc_run_options options = {.source_units.range = {-32768, 32767}};
+    run("sobel,threshold=50", source, row_of(bytes, 4, FSC_FORMAT_GREY8), options);
+    assert_memory_equal(bytes, ((uint8_t[]){0, 0, 255, 0}), sizeof bytes);
+    run("convolve=kernel=-1 0 1:bias=128", source, row_of(bytes, 4, FSC_FORMAT_GREY8), options);
+    assert_memory_equal(bytes, ((uint8_t[]){128, 128, 206, 128}), sizeof bytes);
+}
+
+static void extreme_and_flat_floats_are_treated_as_any_others(void **state)
+{
+    (void)state;
+    float values[] = {INFINITY, NAN, -1};
+    float flat[] = {0.7F, 0.7F, 0.7F};
+    uint8_t bytes[3];
+    const fsc_frame mask = row_of(bytes, 3, FSC_FORMAT_GREY8);
+    run("range=low=0", row_of(values, 3, FSC_FORMAT_GREY32F), mask, (fsc_run_options){0});
+    assert_memory_equal(bytes, ((uint8_t[]){255, 0, 0}), sizeof bytes);
+    run("threshold=otsu=true", row_of(flat, 3, FSC_FORMAT_GREY32F), mask, (fsc_run_options){0});
+    assert_int_equal(bytes[0], 255);
+    for (int level = 0; level < 256; level++) {
+        flat[0] = (float)level / 255;
+        run("adaptive_threshold=offset=0", row_of(flat, 1, FSC_FORMAT_GREY32F),
+            row_of(bytes, 1, FSC_FORMAT_GREY8), (fsc_run_options){0});
+        assert_int_equal(bytes[0], 0);
+    }
+}
+
+static void a_halo_follows_the_type_through_the_chain(void **state)
+{
+    (void)state;
+    fsc_chain *chain = parsed("gaussian=4,convert=16,gaussian=4,threshold,gaussian=4");
+    assert_int_equal(fsc_chain_halo(chain, 0), 11);
+    assert_int_equal(fsc_chain_halo(chain, 2), 16);
+    assert_int_equal(fsc_chain_halo_on(chain, 0, FSC_SAMPLE_F32), 16);
+    assert_int_equal(fsc_chain_halo_on(chain, 4, FSC_SAMPLE_F32), 11);
+    fsc_chain_destroy(chain);
+}
+
 static void check_refusal(fsc_status status, const char *words)
 {
     assert_int_not_equal(status, FSC_OK);
@@ -171,6 +229,10 @@ int main(void)
         cmocka_unit_test(a_result_is_described_before_any_work),
         cmocka_unit_test(frames_are_rearranged_only_for_tuned_code),
         cmocka_unit_test(statistics_leave_out_what_is_not_data),
+        cmocka_unit_test(no_data_follows_the_values),
+        cmocka_unit_test(a_chain_suits_signed_samples),
+        cmocka_unit_test(extreme_and_flat_floats_are_treated_as_any_others),
+        cmocka_unit_test(a_halo_follows_the_type_through_the_chain),
         cmocka_unit_test(what_makes_no_sense_is_named),
     };
     const int failures = cmocka_run_group_tests(tests, NULL, NULL);

@@ -69,16 +69,23 @@ static void want(script *python, block *caller)
     }
 }
 
-static block *block_of(script *python, const fsc_filter *filter)
+/* The function that has the filter's name, and then `suffix`. */
+static block *block_named(script *python, const fsc_filter *filter, const char *suffix)
 {
     const size_t length = strlen(filter->name);
     for (block *part = python->blocks; part < python->blocks + python->count; part++) {
         if (strncmp(part->function, filter->name, length) == 0 &&
-            (part->function[length] == '\0' || strcmp(part->function + length, "_") == 0)) {
+            strcmp(part->function + length, suffix) == 0) {
             return part;
         }
     }
     return NULL;
+}
+
+static block *block_of(script *python, const fsc_filter *filter)
+{
+    block *plain = block_named(python, filter, "");
+    return plain ? plain : block_named(python, filter, "_");
 }
 
 /* Only printable ASCII stands for itself, so no name can end the string or its line. */
@@ -145,6 +152,23 @@ static void print_argument(FILE *file, const fsc_chain *chain, int stage,
     }
 }
 
+/* Passes the stage's parameters, and the units, as far as the function takes them. */
+static void print_call(FILE *file, const char *result, const block *function,
+                       const fsc_chain *chain, int stage)
+{
+    const fsc_filter *filter = fsc_chain_filter(chain, stage);
+    (void)fprintf(file, "    %s = %s(rgba", result, function->function);
+    for (int index = 0; index < filter->parameter_count; index++) {
+        const fsc_parameter *parameter = fsc_filter_parameter(filter, index);
+        char declared[LONGEST_NAME];
+        (void)snprintf(declared, sizeof declared, " %s: ", parameter->name);
+        if (find_in(function, declared)) {
+            print_argument(file, chain, stage, parameter);
+        }
+    }
+    (void)fputs(find_in(function, "units: Units") ? ", units=units)\n" : ")\n", file);
+}
+
 /* A stage may give its result other units, as a mask has. The library says which parts it keeps. */
 static void print_new_units(FILE *file, const fsc_chain *chain, int stage)
 {
@@ -180,13 +204,13 @@ static void print_stages(FILE *file, script *python, const fsc_chain *chain)
                           "magnify.\n",
                           filter->name, filter->opencv_tolerance);
         }
-        const block *function = block_of(python, filter);
-        (void)fprintf(file, "    rgba = %s(rgba", function->function);
-        for (int index = 0; index < filter->parameter_count; index++) {
-            print_argument(file, chain, stage, fsc_filter_parameter(filter, index));
+        print_call(file, "rgba", block_of(python, filter), chain, stage);
+        const block *units = block_named(python, filter, "_units");
+        if (units) {
+            print_call(file, "units", units, chain, stage);
+        } else {
+            print_new_units(file, chain, stage);
         }
-        (void)fputs(find_in(function, "units: Units") ? ", units=units)\n" : ")\n", file);
-        print_new_units(file, chain, stage);
     }
 }
 
@@ -205,7 +229,9 @@ static fsc_status choose_blocks(script *python, const fsc_chain *chain, fsc_erro
                             filter->name);
         }
         if (fsc_chain_enabled(chain, stage)) {
+            block *units = block_named(python, filter, "_units");
             want(python, function);
+            want(python, units ? units : function);
         }
     }
     return FSC_OK;

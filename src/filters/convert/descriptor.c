@@ -6,9 +6,14 @@ static const fsc_parameter parameters[] = {
     FSC_CHOICE("to", "The new type of sample: its bits, or float", types),
 };
 
+static fsc_sample writes(const fsc_stage *stage)
+{
+    return (fsc_sample)stage->values[0];
+}
+
 static void lower(const fsc_stage *stage, fsc_lowering *lowering)
 {
-    const fsc_sample sample = (fsc_sample)stage->values[0];
+    const fsc_sample sample = writes(stage);
     fsc_lower_conversion(lowering, sample, fsc_usual_units(sample).range);
 }
 
@@ -17,5 +22,6 @@ const fsc_descriptor fsc_convert_filter = {
                FSC_COUNT(parameters), 0},
     .parameters = parameters,
     .operation = {.kernel = &fsc_convert_kernel, .in_place = true, .maps_levels = true},
+    .writes = writes,
     .lower = lower,
 };

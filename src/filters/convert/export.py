@@ -15,3 +15,10 @@ def convert(rgba: Image, to: str, units: Units = Units()) -> Image:
         encoded = np.where(light <= 0.0031308, 12.92 * light, 1.055 * light ** (1 / 2.4) - 0.055)
         values = encoded * full_scale(dtype)
     return with_alpha(rounded(values, dtype), rgba)
+
+
+def convert_units(rgba: Image, units: Units) -> Units:
+    black, white = nominal_range(rgba, units)
+    if rgba.dtype == np.float32:
+        return Units(0, 1, (units.no_data - black) / (white - black), units.linear)
+    return units if has_usual_range(rgba, units) else Units()

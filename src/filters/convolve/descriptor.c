@@ -40,10 +40,13 @@ static void lower(const fsc_stage *stage, fsc_lowering *lowering)
     settings.columns = stage->matrix.columns;
     settings.border = (fsc_border)stage->values[BORDER];
     settings.bias = (float)fsc_lowering_difference(lowering, stage->values[BIAS]);
+    double gain = 0;
     for (int index = 0; index < settings.rows * settings.columns; index++) {
         settings.taps[index] = bounded_tap(stage->matrix.values[index] / stage->values[DIVISOR]);
+        gain += settings.taps[index];
     }
     fsc_lower_pass(lowering, stage->descriptor->operation, &settings, sizeof settings);
+    fsc_lowering_move_black(lowering, gain * fsc_lowering_units(lowering)->range.black + 0.0);
 }
 
 const fsc_descriptor fsc_convolve_filter = {

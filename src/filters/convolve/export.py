@@ -2,6 +2,7 @@ import cv2
 import numpy as np
 
 from opencv_script import Image, Units, border_type, colours, own_difference, rounded, with_alpha
+from opencv_script import with_black
 
 
 def convolve(rgba: Image, kernel: "list[list[float]]", divisor: float, bias: float, border: str,
@@ -17,3 +18,7 @@ def convolve(rgba: Image, kernel: "list[list[float]]", divisor: float, bias: flo
     for y, x in np.argwhere(weights):
         summed += weights[y, x] * padded[y:y + height, x:x + width]
     return with_alpha(rounded(summed, rgba.dtype), rgba)
+
+
+def convolve_units(rgba: Image, kernel: "list[list[float]]", divisor: float, units: Units) -> Units:
+    return with_black(float(np.sum(kernel)) / divisor * units.black, rgba, units)

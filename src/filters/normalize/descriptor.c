@@ -56,8 +56,7 @@ static void lower(const fsc_stage *stage, fsc_lowering *lowering)
     settings.low = stage->values[LOW];
     settings.high = stage->values[HIGH];
     settings.by_value = is_by_value(stage);
-    settings.percentiles =
-        fsc_percentile_settings_for(settings.low, settings.high, fsc_lowering_input(lowering).grey);
+    settings.percentiles = fsc_percentile_settings_for(settings.low, settings.high);
     fsc_operation operation = stage->descriptor->operation;
     operation.maps_levels = settings.by_value;
     fsc_lower_pass(lowering, operation, &settings, sizeof settings);

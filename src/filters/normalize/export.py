@@ -6,7 +6,10 @@ from opencv_script import Image, Units, colours, from_shares, is_counted, with_a
 def normalize(rgba: Image, low: float, high: float, by: str, units: Units = Units()) -> Image:
     values = colours(rgba).astype(float)
     if by == "percentile":
-        samples = values[is_counted(values, units)]
+        is_grey = rgba.ndim == 3 and all(
+            np.array_equal(values[..., 0], values[..., other], equal_nan=True) for other in (1, 2))
+        samples = values[..., 0] if is_grey else values
+        samples = samples[is_counted(samples, units)]
         low, high = np.percentile(samples, (low, high), method="lower") if samples.size else (0, 0)
     shares = np.where(values == low, 0, np.clip((values - low) / (high - low), 0, 1))
     return with_alpha(from_shares(shares, rgba, units), rgba)

@@ -21,6 +21,7 @@ static void lower(const fsc_stage *stage, fsc_lowering *lowering)
     operation.reads_luma = stage->values[MODE] == 0;
     operation.per_channel = !operation.reads_luma;
     fsc_lower_with_parameters(lowering, operation, stage);
+    fsc_lowering_move_black(lowering, 0);
 }
 
 const fsc_descriptor fsc_sobel_filter = {

@@ -1,7 +1,7 @@
 import cv2
 import numpy as np
 
-from opencv_script import Image, border_type, colours, luma, rounded, with_alpha
+from opencv_script import Image, Units, border_type, colours, luma, rounded, with_alpha, with_black
 
 
 def derivatives(image: Image, border: str) -> "tuple[Image, Image]":
@@ -21,3 +21,7 @@ def sobel(rgba: Image, mode: str, axis: str, border: str) -> Image:
         x, y = derivatives(source, border)
     size = np.sqrt(x * x + y * y) if axis == "both" else np.abs(x if axis == "x" else y)
     return with_alpha(rounded(size, rgba.dtype), rgba)
+
+
+def sobel_units(rgba: Image, units: Units) -> Units:
+    return with_black(0, rgba, units)

@@ -51,7 +51,7 @@ FSC_API const fsc_matrix *fsc_chain_get_matrix(const fsc_chain *chain, int stage
 /* How many pixels away an input can change a stage's output: 0 for a per-pixel or disabled
  * stage, or FSC_HALO_WHOLE_FRAME. */
 FSC_API int fsc_chain_halo(const fsc_chain *chain, int stage);
-/* That is for 8 bits, and this for any input: a Gaussian reaches further on deeper samples. */
+/* That is for an 8-bit source, and this for any: a Gaussian reaches further on deeper samples. */
 FSC_API int fsc_chain_halo_on(const fsc_chain *chain, int stage, fsc_sample sample);
 
 /* Editing. A new stage is enabled and has default values. */

@@ -79,7 +79,7 @@ typedef struct fsc_run_options {
     fsc_range destination_range;
 } fsc_run_options;
 
-/* Filters `source` into `destination`, of the same size, and gives it the source's `opaque` flag.
+/* Filters `source` into `destination`, of the same size, and sets its `opaque` flag.
  * The two may differ in stride, origin and memory, and may be the same pixels or overlap.
  * Filtering is at the source's depth, and the result is then given the destination's format: scaled
  * as by `convert` for another type of sample, its luma for grey, and with any alpha dropped where
