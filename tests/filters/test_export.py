@@ -206,6 +206,10 @@ def test_units_follow_the_chain(filterscope):
     assert run("convert=float", [1], white=2, linear=True) == [188]
     assert run("convert=16,convert=float", [1], white=2, linear=True) == [188]
     assert run("normalize=50:100,normalize", [0, 1, 2, 3, 4], no_data=0) == [0, 0, 0, 128, 255]
+    assert run("invert,convert=float,normalize", [0, 1, 3], white=4, no_data=0) == [255, 255, 0]
+    signed = {"black": -32768, "white": 32767}
+    assert run("sobel,threshold=50", [-100, -100, 20000], **signed) == [0, 255, 0]
+    assert run("convolve=-1 0 1:bias=128", [-100, -100, 20000], **signed) == [128, 206, 128]
 
 
 def test_only_what_the_chain_needs_is_printed(filterscope):
