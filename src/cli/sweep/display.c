@@ -5,7 +5,7 @@
 #include <math.h>
 
 /* At each end, so that a few hot pixels do not decide the range. */
-static const double percent_left_out = 0.1;
+static const double percent_left_out = 0.5;
 
 fsc_status sweep_display_add(sweep_display *display, fsc_context *context, const fsc_frame *frame,
                              const fsc_units *units, fsc_error *error)
@@ -29,7 +29,8 @@ bool sweep_display_apply(const sweep_display *display, fsc_format format, fsc_un
 {
     const fsc_sample sample = fsc_format_sample(format);
     /* Linear light is meant to pass white in its highlights. */
-    const bool fits = units->linear || (display->low >= 0 && display->high <= 1);
+    const bool fits =
+        units->linear ? fabs(display->low) < 0.5 : display->low >= 0 && display->high <= 1;
     if (sample == FSC_SAMPLE_U8 || (fits && display->high - display->low >= 0.5)) {
         return false;
     }
