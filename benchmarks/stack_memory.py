@@ -38,9 +38,10 @@ def write_stacks(folder: Path, count: int) -> None:
 def peak_megabytes(folder: Path, source: str, output: str) -> float:
     program = Path(os.environ.get("FILTERSCOPE_BUILD", "build"), "filterscope").resolve()
     (folder / "results").mkdir()
-    result = subprocess.run(["time", "-f", "%M", program, "apply", source, "-o", f"results/{output}",
-                             "-f", "box=1", "--pages", "all", "--depth", "same", "--device", "cpu",
-                             "--jobs", "2"], check=True, stderr=subprocess.PIPE, cwd=folder)
+    options = ["-f", "box=1", "--pages", "all", "--depth", "same", "--device", "cpu", "--jobs", "2"]
+    result = subprocess.run(["time", "-f", "%M", str(program), "apply", source, "-o",
+                             f"results/{output}", *options],
+                            check=True, stderr=subprocess.PIPE, cwd=folder)
     shutil.rmtree(folder / "results")
     return int(result.stderr.split()[-1]) * 1024 / 1e6
 
@@ -53,7 +54,8 @@ def main() -> None:
             for route in ROUTES:
                 peaks[route].append(peak_megabytes(Path(name), *route))
     for (source, output), (few, many) in peaks.items():
-        print(f"{source} to {output:8} {COUNTS[0]} pages: {few:5.1f} MB, {COUNTS[1]}: {many:5.1f} MB")
+        print(f"{source} to {output:8} {COUNTS[0]} pages: {few:5.1f} MB, "
+              f"{COUNTS[1]}: {many:5.1f} MB")
     if any(many > 1.1 * few for few, many in peaks.values()):
         sys.exit("memory grows with the pages")
 

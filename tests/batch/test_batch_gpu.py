@@ -1,5 +1,6 @@
 """Batch and video give the CPU's bytes on a GPU, and on several devices."""
 
+import numpy as np
 import pytest
 
 from datasets import CHAIN, contents, make_pictures, make_video, numbered
@@ -23,6 +24,15 @@ def test_video_equals_the_cpu_s(filterscope, gpu, devices):
     cpu, other = (filterscope("apply", "--raw", "161x90", "-", "-o", "-", "-f", CHAIN, "--device",
                               name, input=frames, text=False).stdout for name in ("cpu", devices))
     assert len(cpu) == len(frames) and other == cpu
+
+
+@pytest.mark.parametrize("depth", [[], ["--depth", "same"], ["--depth", 1]])
+def test_deep_pages_equal_the_cpu_s(filterscope, gpu, tmp_path, depth):
+    np.save(tmp_path / "z.npy", np.random.default_rng(1).integers(0, 4096, (6, 21, 33), np.uint16))
+    cpu, cuda = (filterscope("apply", "z.npy", "-o", f"{name}/", "-f", CHAIN, "--device", name,
+                             "--pages", "all", "--white", 2000, "--jobs", 1, *depth).stderr
+                 for name in ("cpu", "cuda"))
+    assert cuda == cpu and contents(tmp_path / "cuda") == contents(tmp_path / "cpu")
 
 
 def test_auto_goes_on_with_the_cpu_when_the_gpu_is_full(filterscope, gpu, tmp_path):

@@ -60,7 +60,8 @@ def test_a_grey_result_is_one_channel_unless_it_has_transparency(apply):
     assert same(apply(colour[..., :3], "grayscale")[0], np.dstack([grey] * 3))
     assert same(apply(colour, "grayscale", "--depth", "same")[0],
                 np.dstack([grey] * 3 + [colour[..., 3]]))
-    assert same(apply(FULL, "threshold=127.5", "--depth", "same")[0], (FULL > 32767) * np.uint8(255))
+    mask, _ = apply(FULL, "threshold=127.5", "--depth", "same")
+    assert same(mask, (FULL > 32767) * np.uint8(255))
 
 
 def test_white_sets_the_range_and_changes_no_value(apply):

@@ -164,7 +164,7 @@ def test_filters_gives_each_parameter_s_scale(filterscope):
     scales = {(entry["name"], parameter["name"]): parameter["scale"]
               for entry in filterscope.json("filters", "--json")["filters"]
               for parameter in entry["parameters"]}
-    assert [scales[key] for key in [("box", "radius"), ("threshold", "level"), ("canny", "low"),
-                                    ("range", "low")]] == ["none", "level", "difference", "own-units"]
+    keys = [("box", "radius"), ("threshold", "level"), ("canny", "low"), ("range", "low")]
+    assert [scales[key] for key in keys] == ["none", "level", "difference", "own-units"]
     assert "own units" in filterscope("filters", "range").stdout
     assert "(0 to 100)" in filterscope("filters", "normalize").stdout

@@ -170,7 +170,7 @@ def test_the_schema_agrees_with_the_program(filterscope, root):
     for entry in filterscope.json("filters", "--json")["filters"]:
         parameters = entry["parameters"]
         stages.append({"filter": entry["name"], **{p["name"]: p["default"] for p in parameters}})
-        stages += [{"filter": entry["name"], p["name"]: p["maximum"] + 1}
+        stages += [{"filter": entry["name"], p["name"]: max(p["maximum"] + 1, p["maximum"] * 1.5)}
                    for p in parameters if "maximum" in p]
     configs = [{"chains": {"a": [entry]}} for entry in stages]
     configs += [{"chains": {"a": []}, **more} for more in (

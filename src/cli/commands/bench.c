@@ -196,8 +196,10 @@ static void check_plot(const arguments *given, benchmark *bench)
 
 static fsc_status measure(const invocation *call, benchmark *bench, fsc_error *error)
 {
-    if (read_options(&call->arguments, bench, error) ||
-        chain_source_load(&call->chain_request, &bench->chains, error)) {
+    if (read_options(&call->arguments, bench, error) != FSC_OK) {
+        return FSC_ERROR_CONFIG;
+    }
+    if (chain_source_load(&call->chain_request, &bench->chains, error) != FSC_OK) {
         return error->status;
     }
     check_plot(&call->arguments, bench);
