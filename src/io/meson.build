@@ -89,7 +89,7 @@ if tiff.found()
     'decoders/tiff/tiff_pages.c',
     'decoders/tiff/tiff_samples.c',
   )
-  io_sources += files('encoders/tiff.c', 'common/tiff_stream.c')
+  io_sources += files('encoders/tiff.c', 'files/tiff_stream.c')
 endif
 if webp.found()
   decoder_sources += files('decoders/webp.c')

@@ -388,7 +388,8 @@ def other_fixtures():
     yield Fixture("plain.psd", write.psd(RGB), RGB)
     yield Fixture("grey.psd", write.psd(RGBA[..., :1]), GREY, samples=GREY)
     for name, samples in ("grey", DEEP[..., :1]), ("rgb", DEEP[..., :3]):
-        yield Fixture(f"{name}-16.psd", write.psd(samples), rounded(samples, 65535), samples=samples)
+        yield Fixture(f"{name}-16.psd", write.psd(samples), rounded(samples, 65535),
+                      samples=samples)
 
     rgbe = np.dstack([RGB | 8, 124 + GREY % 6])
     light = encode_light(rgbe[..., :3] * 2.0 ** (rgbe[..., 3:] - 136.0))

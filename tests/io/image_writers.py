@@ -164,8 +164,8 @@ def psd(samples):
 
 
 def gif(size, palette, frames):
-    """A frame is its indices, left, top, disposal and transparent index or None. The palette has 128
-    colours, so a code is a byte, and the table is cleared before codes would grow."""
+    """A frame is its indices, left, top, disposal and transparent index or None. The palette has
+    128 colours, so a code is a byte, and the table is cleared before codes would grow."""
     data = b"GIF89a" + struct.pack("<HHB2x", *size, 0x86) + palette.tobytes()
     for indices, left, top, disposal, clear in frames:
         flags = disposal << 2 | (clear is not None)

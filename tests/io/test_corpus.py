@@ -107,7 +107,8 @@ def tiff_picture(path, _):
         if page.bitspersample > 8 or page.dtype.kind == "i":
             picture = whole_range_rounded(tiff_samples(path, page), page.bitspersample)
             # tifffile also reports white as zero when the file does not say.
-            inverted = page.tags.valueof("PhotometricInterpretation") == 0 and page.dtype.kind != "f"
+            inverted = page.tags.valueof("PhotometricInterpretation") == 0
+            inverted &= page.dtype.kind != "f"
             return in_srgb(255 - picture if inverted else picture,
                            page.tags.valueof("InterColorProfile"), deep=True)
     if page.extrasamples == (1,):  # colour multiplied by alpha
@@ -175,7 +176,8 @@ def test_every_valid_file_matches_another_decoder(convert, corpus, missing, tmp_
 def stored_pages(path):
     """Each page's values by another decoder, or None for a file of 8 bits and one page."""
     if path.suffix in (".gif", ".webp"):
-        pages = [np.asarray(page.convert("RGBA")) for page in ImageSequence.Iterator(Image.open(path))]
+        pages = [np.asarray(page.convert("RGBA"))
+                 for page in ImageSequence.Iterator(Image.open(path))]
     elif path.suffix in (".tif", ".tiff"):
         with pytest.importorskip("tifffile").TiffFile(path) as file:
             if file.pages[0].bitspersample < 8 or file.pages[0].photometric > 2:

@@ -71,7 +71,8 @@ def test_a_profile_leaves_floats_unclipped_and_missing_values_alone(missing, pag
         pytest.skip("built without lcms2")
     samples = np.float32([[0.001, 0.2, 4, np.nan, -9999]])
     found = pages_of(write.tiff(samples, 1, tags={34675: write.icc_grey(1), 42113: "-9999"}))[0]
-    assert np.allclose(found, [[*encoded(samples[0, :3]), np.nan, -9999]], rtol=1e-3, equal_nan=True)
+    assert np.allclose(found, [[*encoded(samples[0, :3]), np.nan, -9999]],
+                       rtol=1e-3, equal_nan=True)
 
 
 def test_cicp_outranks_a_profile_and_pq_becomes_linear_light(pages_of):
@@ -167,7 +168,8 @@ def test_no_data_is_left_out_of_statistics_and_carried(filterscope, pages_of, ti
         assert np.float32(file.pages[0].tags[42113].value) == samples[0, 0]
     filterscope("apply", "pages.tif", "-f", "normalize=low=0:high=100", "-o", "out.png",
                 "--device", "cpu", "--depth", "8")
-    assert np.allclose(np.asarray(Image.open(tmp_path / "out.png"))[0, 1:], [0, 127.5, 255], atol=.5)
+    found = np.asarray(Image.open(tmp_path / "out.png"))
+    assert np.allclose(found[0, 1:], [0, 127.5, 255], atol=0.5)
 
 
 def test_the_resolution_is_read_from_each_format_and_written_to_each(convert, missing, tmp_path):

@@ -53,8 +53,9 @@ def test_an_imagej_stack_of_one_directory(convert, pages_of, tmp_path):
 @pytest.mark.parametrize("kind", ["directories", "imagej", "gif"])
 def test_a_stack_cut_short_fails_at_its_first_lost_page(convert, missing, tifffile, tmp_path, kind):
     needs(missing, "giflib" if kind == "gif" else "libtiff")
+    frames = [(page % 128, 0, 0, KEEP, None) for page in STACK]
     data = {"directories": written(tifffile, *STACK), "imagej": write.imagej_stack(STACK),
-            "gif": write.gif((131, 90), PALETTE, [(page % 128, 0, 0, KEEP, None) for page in STACK])}
+            "gif": write.gif((131, 90), PALETTE, frames)}
     (tmp_path / "cut").write_bytes(data[kind][:len(data[kind]) * 7 // 10])
     said = convert("cut", "-o", "out.tif", "--pages", "all", status=1).stderr
     assert "page 4" in said and "truncated" in said and not (tmp_path / "out.tif").exists()
@@ -74,7 +75,8 @@ def shown(page):
 
 def test_a_gif_s_frames_are_drawn_and_disposed_of(decode, missing, pages_of):
     needs(missing, "giflib")
-    places = [(0, 0, KEEP), (3, 2, RESTORE), (5, 4, CLEAR), (1, 1, RESTORE), (8, 7, KEEP), (0, 3, 0)]
+    places = [(0, 0, KEEP), (3, 2, RESTORE), (5, 4, CLEAR), (1, 1, RESTORE), (8, 7, KEEP),
+              (0, 3, 0)]
     frames = [(RANDOM.integers(0, 5, (6, 7)), *place, 2) for place in places]
     canvas, expected = np.zeros((10, 12, 4), np.uint8), []
     for indices, left, top, disposal, clear in frames:

@@ -1,8 +1,8 @@
 /* Every kind is lossless. RGB and RGBA of 8 bits get LZW, which every program reads, and bilevel
  * pages get Group 4. Data gets Deflate, which Python's readers take with no further package. */
 #include "io/common/pixels.h"
-#include "io/common/tiff_stream.h"
 #include "io/encoders/encoding.h"
+#include "io/files/tiff_stream.h"
 #include "platform/c_locale.h"
 
 #include <stdio.h>

@@ -1,7 +1,7 @@
 #include "io/decoders/tiff/tiff_metadata.h"
 
-#include "io/common/tiff_stream.h"
 #include "io/decoders/exif.h"
+#include "io/files/tiff_stream.h"
 #include "platform/c_locale.h"
 
 #include <math.h>

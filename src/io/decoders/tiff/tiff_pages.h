@@ -2,7 +2,7 @@
 #ifndef IO_DECODERS_TIFF_TIFF_PAGES_H
 #define IO_DECODERS_TIFF_TIFF_PAGES_H
 
-#include "io/common/tiff_stream.h"
+#include "io/files/tiff_stream.h"
 
 typedef struct tiff_pages {
     /* If the chain of directories is damaged, that counts as a last page, which cannot be read. */

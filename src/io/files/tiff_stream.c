@@ -1,4 +1,4 @@
-#include "io/common/tiff_stream.h"
+#include "io/files/tiff_stream.h"
 
 #include "platform/thread.h"
 

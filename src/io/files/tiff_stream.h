@@ -1,6 +1,6 @@
 /* Gives libtiff a file to read or to write, and keeps its messages from being printed. */
-#ifndef IO_COMMON_TIFF_STREAM_H
-#define IO_COMMON_TIFF_STREAM_H
+#ifndef IO_FILES_TIFF_STREAM_H
+#define IO_FILES_TIFF_STREAM_H
 
 #include "io/files/source.h"
 #include "platform/files/output.h"
