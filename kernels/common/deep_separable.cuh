@@ -16,24 +16,25 @@
 #include "kernels/common/deep_tile.cuh"
 
 constexpr int RUN = 16;
-constexpr int LARGEST_FUSED_RADIUS = 16;
-constexpr int LARGEST_SEPARABLE_RADIUS = 160;
 
 // A tile `Width` results wide, on `Rows` rows of the source. The largest radius takes `Batches` of
-// loads.
+// loads. With one, the pitch is a constant and every load is in flight at once.
 template <int Width, int Rows, int LargestRadius, int Batches>
 struct TileShape {
     static constexpr int WIDTH = Width;
     static constexpr int ROWS = Rows;
+    static constexpr int LARGEST_RADIUS = LargestRadius;
     static constexpr int RUNS = Width / RUN;
     static constexpr int WARPS = RUNS * Rows / LANES;
     static constexpr int THREADS = WARPS * LANES;
-    static constexpr int LOADS_ACROSS = divide_up(Width + 2 * LargestRadius, Batches *LANES);
+    static constexpr int BLOCKS = blocks_at_once(THREADS);
     static constexpr int BATCHES = Batches;
+    static constexpr int LOADS_ACROSS = (Width + 2 * LargestRadius) / (Batches * LANES);
+    static_assert((Width + 2 * LargestRadius) % (Batches * LANES) == 0, "loads are whole warps");
 
     __host__ __device__ static int pitch(int radius)
     {
-        return filled_width(Batches > 1 ? Width + 2 * radius : 1, LOADS_ACROSS) + 1;
+        return filled_width(Width + 2 * (Batches > 1 ? radius : LargestRadius), LOADS_ACROSS) + 1;
     }
 
     static int bytes(int radius)
@@ -53,8 +54,9 @@ struct TileShape {
     }
 };
 
-using FusedTile = TileShape<64, 64, LARGEST_FUSED_RADIUS, 1>;
-using StepTile = TileShape<128, 32, LARGEST_SEPARABLE_RADIUS, 2>;
+using FusedTile = TileShape<64, 64, 16, 1>;
+using MediumTile = TileShape<128, 32, 32, 1>;
+using LargeTile = TileShape<128, 32, 160, 2>;
 
 template <typename Word>
 FSC_DEVICE Word word_of(uint32_t bits)
@@ -95,9 +97,8 @@ FSC_DEVICE void filter_rows(const DeepWork<Filter> &work, int x, int y, Word (&r
 }
 
 template <typename Filter>
-__global__ __launch_bounds__(
-    FusedTile::THREADS,
-    blocks_at_once(FusedTile::THREADS)) void filter_both_ways(const DeepWork<Filter> work)
+__global__ __launch_bounds__(FusedTile::THREADS,
+                             FusedTile::BLOCKS) void filter_both_ways(const DeepWork<Filter> work)
 {
     using Tile = FusedTile;
     using Word = typename Filter::Word;
@@ -135,12 +136,10 @@ __global__ __launch_bounds__(
     }
 }
 
-template <typename Filter, bool First>
-__global__ __launch_bounds__(
-    StepTile::THREADS,
-    blocks_at_once(StepTile::THREADS)) void filter_one_way(const DeepWork<Filter> work)
+template <typename Tile, bool First, typename Filter>
+__global__ __launch_bounds__(Tile::THREADS,
+                             Tile::BLOCKS) void filter_one_way(const DeepWork<Filter> work)
 {
-    using Tile = StepTile;
     using Word = typename Filter::Word;
     // Blocks in turn go down the source, so that they write side by side.
     const int x = blockIdx.y * Tile::WIDTH;
@@ -172,35 +171,42 @@ inline fsc_plane transposed_words(const fsc_plane &plane, void *workspace)
 inline size_t separable_workspace(const fsc_job *job, int radius)
 {
     const fsc_plane words = transposed_words(job->source, nullptr);
-    return radius <= LARGEST_FUSED_RADIUS ? 0 : words.stride * words.height;
+    return radius <= FusedTile::LARGEST_RADIUS ? 0 : words.stride * words.height;
 }
 
-template <bool First, typename Filter>
-cudaError_t launch_one_way(const fsc_cuda_job *job, const DeepFrames &frames, const Filter &filter)
+template <typename Tile, bool First, typename Filter>
+cudaError_t launch_one_way(const fsc_cuda_job *job, const DeepWork<Filter> &work)
 {
-    const dim3 grid(divide_up(frames.height, StepTile::ROWS),
-                    divide_up(frames.width, StepTile::WIDTH));
-    return launch(filter_one_way<Filter, First>, grid, dim3(LANES, StepTile::WARPS),
-                  StepTile::bytes(filter.radius), job->stream, DeepWork<Filter>{frames, filter});
+    const dim3 grid(divide_up(work.frames.height, Tile::ROWS),
+                    divide_up(work.frames.width, Tile::WIDTH));
+    return launch(filter_one_way<Tile, First, Filter>, grid, dim3(LANES, Tile::WARPS),
+                  Tile::bytes(work.filter.radius), job->stream, work);
+}
+
+template <typename Tile, typename Filter>
+cudaError_t launch_each_way(const fsc_cuda_job *job, fsc_border border, const Filter &filter)
+{
+    const fsc_plane words = transposed_words(job->job.source, job->workspace);
+    const DeepWork<Filter> across = {DeepFrames(job->job.source, words, border), filter};
+    const DeepWork<Filter> down = {DeepFrames(words, job->job.destination, border), filter};
+    const cudaError_t result = launch_one_way<Tile, true>(job, across);
+    return result != cudaSuccess ? result : launch_one_way<Tile, false>(job, down);
 }
 
 template <typename Filter>
 cudaError_t launch_separable(const fsc_cuda_job *job, fsc_border border, const Filter &filter)
 {
     const fsc_plane &source = job->job.source;
-    if (filter.radius <= LARGEST_FUSED_RADIUS) {
+    if (filter.radius <= FusedTile::LARGEST_RADIUS) {
         const dim3 grid(divide_up(source.width, FusedTile::WIDTH),
                         divide_up(source.height, FusedTile::ROWS - 2 * filter.radius));
         return launch(filter_both_ways<Filter>, grid, dim3(LANES, FusedTile::WARPS),
                       FusedTile::bytes(filter.radius), job->stream,
                       DeepWork<Filter>{DeepFrames(job, border), filter});
     }
-    const fsc_plane words = transposed_words(source, job->workspace);
-    const cudaError_t result = launch_one_way<true>(job, DeepFrames(source, words, border), filter);
-    return result != cudaSuccess
-               ? result
-               : launch_one_way<false>(job, DeepFrames(words, job->job.destination, border),
-                                       filter);
+    return filter.radius <= MediumTile::LARGEST_RADIUS
+               ? launch_each_way<MediumTile>(job, border, filter)
+               : launch_each_way<LargeTile>(job, border, filter);
 }
 
 #endif

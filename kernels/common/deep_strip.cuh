@@ -14,10 +14,11 @@
 #include "kernels/common/deep_frames.cuh"
 
 constexpr int DEEP_STRIP_WARPS = 4;
-constexpr int DEEP_STRIP_BLOCKS = 6; // at once, which leaves registers for all the loads
+constexpr int DEEP_STRIP_BLOCKS = 8; // at once, which leaves registers for all the loads
 constexpr int WIDE_BYTES = 16;
 constexpr int WIDE_ROWS = 2;
-constexpr int NARROW_ROWS = 8;
+template <typename Sample>
+constexpr int NARROW_ROWS = IS_FLOAT<Sample> ? 8 : 12;
 
 // What a thread holds of one row: `Columns` samples, as one load or store moves them, and the
 // sample to each side.
@@ -129,14 +130,15 @@ cudaError_t launch_strips_of(const fsc_cuda_job *job, const DeepWork<Filter> &wo
 template <typename Filter>
 cudaError_t launch_three_by_three(const fsc_cuda_job *job, fsc_border border, const Filter &filter)
 {
-    constexpr int bytes = sizeof(typename Filter::Sample);
+    using Sample = typename Filter::Sample;
+    constexpr int bytes = sizeof(Sample);
     const DeepFrames frames(job, border);
     const uintptr_t offsets = reinterpret_cast<uintptr_t>(frames.source) | frames.source_stride |
                               reinterpret_cast<uintptr_t>(frames.destination) |
                               frames.destination_stride | frames.width * bytes;
     const DeepWork<Filter> work = {frames, filter};
     return offsets % WIDE_BYTES == 0 ? launch_strips_of<WIDE_BYTES / bytes, WIDE_ROWS>(job, work)
-                                     : launch_strips_of<1, NARROW_ROWS>(job, work);
+                                     : launch_strips_of<1, NARROW_ROWS<Sample>>(job, work);
 }
 
 #endif

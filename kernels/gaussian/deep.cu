@@ -10,6 +10,8 @@
 namespace
 {
 
+static_assert(FSC_MAX_DEEP_GAUSSIAN_RADIUS <= LargeTile::LARGEST_RADIUS, "every radius has a tile");
+
 template <typename SampleType>
 struct Gaussian {
     using Sample = SampleType;

@@ -22,6 +22,11 @@ using std::min;
 
 constexpr int DEFAULT_SHARED_BYTES = 48 << 10;
 
+constexpr int blocks_at_once(int)
+{
+    return 1;
+}
+
 template <typename Work>
 cudaError_t launch(void (*kernel)(Work), dim3 grid, dim3 block, int shared_bytes, void *, Work work)
 {
