@@ -95,9 +95,11 @@ static bool taps_twice_inside(const rivals *npp, const void *in, void *out)
            WITH_TAPS(FilterColumn, INSIDE_FROM_MIDDLE, TAPS);
 }
 
+/* At radius 3 this one faults on floats in NPP 13.0, and on 16 bits it is slower than the next. */
 static bool median(const rivals *npp, const void *in, void *out)
 {
-    return ON_GREY(FilterMedianBorder, FRAMES, npp->mask, npp->anchor, npp->scratch, BORDER);
+    return npp->radius < 3 &&
+           ON_GREY(FilterMedianBorder, FRAMES, npp->mask, npp->anchor, npp->scratch, BORDER);
 }
 
 static bool median_inside(const rivals *npp, const void *in, void *out)
