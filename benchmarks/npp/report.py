@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Turns npp_peer's output into Markdown tables and a chart of RGBA, and names every row that falls short.
+"""Turns npp_peer's output into Markdown tables and a chart, and names every row that falls short.
 
 usage: report.py RESULTS.tsv [CHART.svg]
 """

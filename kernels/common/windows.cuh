@@ -24,7 +24,7 @@ FSC_DEVICE Word join_tree(const Word *words)
     }
 }
 
-// Joins an even `count` of words, as trees of 2, 4, 8 and 16. It is below `Limit`, unless that is 0.
+// Joins an even `count` of words, as trees of 2 to 16. It is below `Limit`, unless that is 0.
 template <typename Join, int Limit, typename Word>
 FSC_DEVICE Word join_core(const Word *words, int count)
 {
