@@ -121,7 +121,8 @@ def one_channel_rows(frame: Image) -> Iterator[Row]:
         cv2.Sobel(source, cv2.CV_32F, 0, 1, down)
         cv2.magnitude(across, down, across if whole else result)
         if whole:
-            cv2.add(across, 0.0, result, None, cv2.CV_16U)
+            # The fastest of Python's ways to convertTo.
+            cv2.addWeighted(across, 1, across, 0, 0, result, cv2.CV_16U)
 
     def gaussian_by_floats(sigma: int) -> Way:
         taps = cv2.getGaussianKernel(8 * sigma + 1, sigma, cv2.CV_32F)

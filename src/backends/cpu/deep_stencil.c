@@ -33,23 +33,43 @@ FSC_INLINE void copy_border(uint8_t *to, const uint8_t *row, int first, int end,
     }
 }
 
-/* Lanes beyond the border get zeros, since stale bytes may be denormals, which are slow. */
+/* `nan_bits` is as in the stencil. */
+FSC_INLINE void copy_vectors(uint8_t *to, const uint8_t *from, int bytes, uint32_t nan_bits)
+{
+    for (int x = 0; nan_bits && x < bytes; x += FSC_VECTOR_BYTES) {
+        fsc_store(to + x, fsc_flip_keys(fsc_replace_nans(fsc_load_floats(from + x), nan_bits)));
+    }
+#pragma GCC unroll 2
+    for (int x = 0; !nan_bits && x < bytes; x += FSC_VECTOR_BYTES) {
+        fsc_store(to + x, fsc_load(from + x));
+    }
+}
+
+/* The slot's vectors that lie wholly inside the frame are copied as such, and the rest a sample at a
+ * time. Lanes beyond the border get zeros, since stale bytes may be denormals, which are slow. */
 FSC_INLINE void load_samples(const layout *plan, uint8_t *slot, const fsc_window *window, int y,
-                             size_t size)
+                             int size)
 {
     const fsc_plane *frame = plan->source;
     const fsc_border border = plan->stencil.border;
+    const uint32_t nan_bits = size == sizeof(float) ? plan->stencil.nan_bits : 0;
     const uint8_t *row = frame->pixels + fsc_border_index(y, frame->height, border) * frame->stride;
+    const int lanes = FSC_VECTOR_BYTES / size;
     const int left = window->x - plan->stencil.radius;
-    const int right = window->x + window->width + plan->stencil.radius;
-    const int first = fsc_max(left, 0);
-    const int end = fsc_min(right, frame->width);
-    copy_border(slot, row, left, first, frame->width, border, size);
-    memcpy(slot + (size_t)(first - left) * size, row + (size_t)first * size,
-           (size_t)(end - first) * size);
-    copy_border(slot + (size_t)(end - left) * size, row, end, right, frame->width, border, size);
-    memset(slot + (size_t)(right - left) * size, 0,
-           (size_t)(-window->width & (plan->grid.granule - 1)) * size);
+    const int span = window->width + 2 * plan->stencil.radius;
+    const int end = fsc_min(span, frame->width - left) / lanes * lanes;
+    const int first = fsc_min(end, (fsc_max(-left, 0) + lanes - 1) / lanes * lanes);
+    uint8_t *tail = slot + end * size;
+    copy_border(slot, row, left, left + first, frame->width, border, size);
+    copy_border(tail, row, left + end, left + span, frame->width, border, size);
+    if (first < end) {
+        copy_vectors(slot + first * size, row + (left + first) * size, (end - first) * size, nan_bits);
+    }
+    if (nan_bits) {
+        copy_vectors(slot, slot, first * size, nan_bits);
+        copy_vectors(tail, tail, (span - end) * size, nan_bits);
+    }
+    memset(slot + span * size, 0, (size_t)(-window->width & (plan->grid.granule - 1)) * size);
 }
 
 static void load_row(const layout *plan, uint8_t *slot, const fsc_window *window, int y)

@@ -46,6 +46,7 @@ typedef struct fsc_deep_stencil {
     /* If not NULL, changes each row once, as it enters the window. */
     void (*prepare)(const fsc_window *window, uint8_t *row);
     const void *data;
+    uint32_t nan_bits; /* unless 0, floats are loaded as keys, and every NaN as if it had these */
     int radius;
     fsc_border border;
     int rows_at_once; /* 0 is 1 */

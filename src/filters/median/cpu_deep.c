@@ -73,6 +73,26 @@ FSC_INLINE fsc_u8s median_with(const fsc_u8s *middle, const fsc_u8s *run, int si
     return sample == FSC_SAMPLE_F32 ? fsc_flip_keys((fsc_u32s)median) : median;
 }
 
+/* Runs of three are sorted again sooner than they are stored and fetched. */
+FSC_INLINE void median_of_9(fsc_window window, fsc_output upper, fsc_output lower, fsc_sample sample)
+{
+    const uint8_t *rows[4];
+    memcpy(rows, window.rows, sizeof rows);
+    for (int x = 0; x < window.width * fsc_sample_bytes(sample); x += FSC_VECTOR_BYTES) {
+        fsc_u8s core[6];
+        fsc_u8s own[3];
+        fsc_output_prefetch(upper, x);
+        fsc_output_prefetch(lower, x);
+        sort_run(core, rows[1] + x, 3, sample);
+        sort_run(core + 3, rows[2] + x, 3, sample);
+        merge(core, 3, 3, sample);
+        sort_run(own, rows[0] + x, 3, sample);
+        fsc_output_put(upper, x, median_with(core + 1, own, 3, sample));
+        sort_run(own, rows[3] + x, 3, sample);
+        fsc_output_put(lower, x, median_with(core + 1, own, 3, sample));
+    }
+}
+
 /* For each vector of the row the state has the last bottom run, a ring of the runs that will be
  * tops, and a ring of merged pairs. */
 FSC_INLINE int state_vectors(int radius)
@@ -109,9 +129,7 @@ FSC_INLINE void advance(fsc_window window, uint8_t *const *rows, int turn, fsc_o
         copy_vectors(top, core, side);
         copy_vectors(core + side, state, side);
         merge(core, side, side, sample);
-        if (radius > 1) {
-            copy_vectors(pairs + turn % radius * 2 * side, core, 2 * side);
-        }
+        copy_vectors(pairs + turn % radius * 2 * side, core, 2 * side);
 #pragma GCC unroll 4
         for (int pair = 1; pair < radius; pair++) {
             copy_vectors(core + pair * 2 * side, pairs + (turn + pair) % radius * 2 * side,
@@ -142,7 +160,7 @@ FSC_INLINE void median_of(const fsc_window *window, const fsc_output *outputs, f
 {
     const int radius = ((const fsc_deep_median *)window->data)->radius;
     if (radius == 1) {
-        median_by_network(window, outputs, 1, sample);
+        median_of_9(*window, outputs[0], outputs[1], sample);
     } else if (radius == 2) {
         median_by_network(window, outputs, 2, sample);
     } else {
@@ -160,23 +178,13 @@ static void median_f32(const fsc_window *window, const fsc_output *outputs)
     median_of(window, outputs, FSC_SAMPLE_F32);
 }
 
-/* The stored form of NaN has a key above infinity's. */
-static void make_keys(const fsc_window *window, uint8_t *row)
-{
-    const int radius = ((const fsc_deep_median *)window->data)->radius;
-    const int bytes = (window->width + 2 * radius) * (int)sizeof(float);
-    for (int x = 0; x < bytes; x += FSC_VECTOR_BYTES) {
-        fsc_store(row + x, fsc_flip_keys((fsc_u32s)fsc_canonical(fsc_load_floats(row + x))));
-    }
-}
-
 FSC_TUNED_CPU(median_deep)
 {
     const int radius = ((const fsc_median_settings *)job->settings)->radius;
     const fsc_deep_median median = {radius, job->source.sample};
     const bool floats = median.sample == FSC_SAMPLE_F32;
     fsc_deep_stencil stencil = {
-        .prepare = floats ? make_keys : NULL,
+        .nan_bits = FSC_NAN_BITS, /* which are above infinity's */
         .data = &median,
         .radius = radius,
         .border = FSC_BORDER_REPLICATE,
@@ -184,7 +192,7 @@ FSC_TUNED_CPU(median_deep)
     if (radius <= LARGEST_NETWORK_RADIUS) {
         stencil.filter = floats ? median_f32 : median_u16;
         stencil.rows_at_once = 2;
-        stencil.state_rows = state_vectors(radius);
+        stencil.state_rows = radius > 1 ? state_vectors(radius) : 0;
     } else {
         fsc_median_by_ranks(&stencil);
     }
