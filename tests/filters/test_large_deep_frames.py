@@ -1,5 +1,5 @@
 """What the CPU does only for large frames: streaming past the cache, tables of all 16-bit levels,
-and counters for each thread. Small frames are held to the definitions elsewhere."""
+and counters for each thread; and for huge values. The rest is held to the definitions elsewhere."""
 
 import numpy as np
 import pytest
@@ -45,3 +45,9 @@ def test_tables_and_counters_equal_the_definitions(channels, sample):
     counts = (context.histogram(frame_of(image, False), Units()) for context in (tuned, portable))
     for found, expected in zip(*counts):
         assert np.array_equal(found, expected)
+
+
+@pytest.mark.parametrize("radius", [1, 8])
+def test_a_box_of_the_largest_floats_does_not_overflow(radius):
+    image = np.full((20, 70), np.finfo(np.float32).min)
+    assert np.array_equal(Context().run(f"box={radius}", image), image)

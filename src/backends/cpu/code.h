@@ -1,6 +1,6 @@
 /* A filter's tuned CPU code. It is written once, over vector.h, and compiled once for each level of
  * vectors. It must give its definition's bytes. Deep code declines a job by returning
- * FSC_ERROR_UNSUPPORTED before it does any work. */
+ * FSC_ERROR_UNSUPPORTED with its source unchanged. */
 #ifndef FSC_BACKENDS_CPU_CODE_H
 #define FSC_BACKENDS_CPU_CODE_H
 

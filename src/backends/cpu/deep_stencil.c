@@ -45,8 +45,8 @@ FSC_INLINE void copy_vectors(uint8_t *to, const uint8_t *from, int bytes, uint32
     }
 }
 
-/* The slot's vectors that lie wholly inside the frame are copied as such, and the rest a sample at a
- * time. Lanes beyond the border get zeros, since stale bytes may be denormals, which are slow. */
+/* The slot's vectors that lie wholly inside the frame are copied as such, and the rest a sample at
+ * a time. Lanes beyond the border get zeros, since stale bytes may be denormals, which are slow. */
 FSC_INLINE void load_samples(const layout *plan, uint8_t *slot, const fsc_window *window, int y,
                              int size)
 {
@@ -63,7 +63,8 @@ FSC_INLINE void load_samples(const layout *plan, uint8_t *slot, const fsc_window
     copy_border(slot, row, left, left + first, frame->width, border, size);
     copy_border(tail, row, left + end, left + span, frame->width, border, size);
     if (first < end) {
-        copy_vectors(slot + first * size, row + (left + first) * size, (end - first) * size, nan_bits);
+        copy_vectors(slot + first * size, row + (left + first) * size, (end - first) * size,
+                     nan_bits);
     }
     if (nan_bits) {
         copy_vectors(slot, slot, first * size, nan_bits);

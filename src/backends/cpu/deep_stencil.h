@@ -43,7 +43,7 @@ typedef struct fsc_deep_stencil {
     /* Makes `rows_at_once` rows, so its window has that many rows and twice the radius. The
      * window's `result` is the first output's `row`, and its `y` and `step` are of that row. */
     void (*filter)(const fsc_window *window, const fsc_output *outputs);
-    /* If not NULL, changes each row once, as it enters the window. */
+    /* If not NULL, is given each row once, as it enters the window, and may change it. */
     void (*prepare)(const fsc_window *window, uint8_t *row);
     const void *data;
     uint32_t nan_bits; /* unless 0, floats are loaded as keys, and every NaN as if it had these */

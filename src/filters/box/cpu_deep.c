@@ -1,4 +1,7 @@
 /* box on one channel of 16 bits or floats: sums down the columns, and then sums of those across. */
+#include <float.h>
+#include <stdatomic.h>
+
 #include "backends/cpu/deep_stencil.h"
 #include "kernels/box/settings.h"
 
@@ -14,6 +17,7 @@ typedef struct divider {
 typedef struct box {
     int radius;
     divider by_area;
+    atomic_bool *overflows; /* set if a sum of floats might */
 } box;
 
 static divider divider_for(uint32_t area)
@@ -273,14 +277,33 @@ static void mean_of_9_f32(const fsc_window *window, const fsc_output *outputs)
     }
 }
 
+/* Frames with such values are rare, and are left to the definition, which sums in doubles. */
+static void look_for_huge_values(const fsc_window *window, uint8_t *row)
+{
+    const box *square = window->data;
+    const int side = 2 * square->radius + 1;
+    const float huge = FLT_MAX / (float)(2 * side * side);
+    fsc_i32s found = {0};
+    for (int x = 0, bytes = 4 * (window->width + side - 1); x < bytes; x += FSC_VECTOR_BYTES) {
+        const fsc_floats magnitude = (fsc_floats)(fsc_load_u32(row + x) & ~FSC_SIGN_BIT);
+        found |= (magnitude > huge) & (magnitude < INFINITY);
+    }
+    if (fsc_top_bits((fsc_u8s)found)) {
+        atomic_store(square->overflows, true);
+    }
+}
+
 FSC_TUNED_CPU(box_deep)
 {
     const fsc_box_settings *settings = job->settings;
     const uint32_t side = 2 * (uint32_t)settings->radius + 1;
-    const box square = {settings->radius, divider_for(side * side)};
+    atomic_bool overflows = false;
+    const box square = {settings->radius, divider_for(side * side), &overflows};
     const bool floats = job->source.sample == FSC_SAMPLE_F32;
-    fsc_deep_stencil stencil = {
-        .data = &square, .radius = settings->radius, .border = settings->border};
+    fsc_deep_stencil stencil = {.prepare = floats ? look_for_huge_values : NULL,
+                                .data = &square,
+                                .radius = settings->radius,
+                                .border = settings->border};
     if (settings->radius == 1) {
         stencil.filter = floats ? mean_of_9_f32 : mean_of_9_u16;
     } else if (floats) {
@@ -291,5 +314,6 @@ FSC_TUNED_CPU(box_deep)
         stencil.filter = box_u16;
         stencil.state_rows = STATE_ROWS;
     }
-    return fsc_deep_stencil_run(&stencil, job, cpu, error);
+    const fsc_status status = fsc_deep_stencil_run(&stencil, job, cpu, error);
+    return status == FSC_OK && atomic_load(&overflows) ? FSC_ERROR_UNSUPPORTED : status;
 }

@@ -62,7 +62,7 @@ const float *fsc_piece_lumas(const image *source, const float *const colours[3],
 }
 
 typedef struct key_filter {
-    int colours;
+    selection *found;
     const search *wanted; /* whose lower halves to count, or NULL for all the upper halves */
 } key_filter;
 
@@ -71,7 +71,13 @@ static void count_halves(const fsc_counting *work, const float *const colours[3]
 {
     const key_filter given = *(const key_filter *)work->data;
     const image source = work->source;
-    for (int colour = 0; colour < given.colours; colour++) {
+    for (int x = 0; source.channels > 1 && x < count && !shared_read(&given.found->has_colour);
+         x++) {
+        if (!are_alike(colours[1][x], colours[0][x]) || !are_alike(colours[2][x], colours[0][x])) {
+            shared_add(&given.found->has_colour, 1U);
+        }
+    }
+    for (int colour = 0; colour < colours_of(&source); colour++) {
         for (int x = 0; x < count; x += FSC_LANES_32) {
             const fsc_floats values = fsc_load_floats(colours[colour] + x);
             const fsc_i32s data = fsc_are_data(values, source.no_data);
@@ -93,7 +99,7 @@ fsc_status fsc_select_percentiles(const fsc_job *job, const operands *in,
                                   fsc_error *error)
 {
     selection *found = in->workspace;
-    key_filter filter = {given->colours, NULL};
+    key_filter filter = {found, NULL};
     fsc_counting work = {job, in->source, count_halves, &filter, found->upper_counts, MOST_BINS};
     fsc_status status = fsc_count_pieces(&work, cpu, error);
     for (int end = 0; status == FSC_OK && end < 2; end++) {

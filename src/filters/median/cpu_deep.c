@@ -74,7 +74,8 @@ FSC_INLINE fsc_u8s median_with(const fsc_u8s *middle, const fsc_u8s *run, int si
 }
 
 /* Runs of three are sorted again sooner than they are stored and fetched. */
-FSC_INLINE void median_of_9(fsc_window window, fsc_output upper, fsc_output lower, fsc_sample sample)
+FSC_INLINE void median_of_9(fsc_window window, fsc_output upper, fsc_output lower,
+                            fsc_sample sample)
 {
     const uint8_t *rows[4];
     memcpy(rows, window.rows, sizeof rows);
