@@ -52,9 +52,15 @@ def test_avif_with_no_colour_is_grey(avif, array_of, span):
     assert near(array_of(avif(RGB[..., 0], "-y", 400, "-r", span)), RGB[..., 0], 1)
 
 
-def test_avif_is_turned_once(avif, array_of):
-    name = avif(RGB, "-l", "--irot", 3, exif=turned(6))
-    assert np.array_equal(array_of(name), np.rot90(RGB, -1))
+@pytest.mark.parametrize("options, orientation, upright", [
+    (["--irot", 3], 6, np.rot90(RGB, -1)),
+    (["--imir", 0], 4, RGB[::-1]),
+    (["--irot", 1, "--imir", 0], 5, np.rot90(RGB)[::-1]),
+    (["--irot", 1, "--imir", 1], 7, np.rot90(RGB)[:, ::-1]),
+])
+def test_avif_is_turned_once(avif, array_of, options, orientation, upright):
+    name = avif(RGB, "-l", *options, exif=turned(orientation))
+    assert np.array_equal(array_of(name), upright)
     assert np.array_equal(array_of(name, "--as-stored"), RGB)
 
 
@@ -120,8 +126,8 @@ def test_lossless_jxl_keeps_its_depth(jxl, array_of, tmp_path):
     Image.fromarray(RGBA).save(tmp_path / "in.png")
     assert np.array_equal(array_of(jxl("in.png", None)), RGBA)
     grey = X * 40 + Y
-    stretched = np.rint(grey / 4095 * 65535).astype(">u2").tobytes()
-    name = jxl("in.pgm", b"P5\n96 64\n65535\n" + stretched, "-d", 0, "--override_bitdepth", 12)
+    stretched = np.rint(grey / 4095 * 65535).astype("u2")[..., None]
+    name = jxl("in.png", write.png(stretched, 16, 0, write.png_chunk(b"sBIT", bytes([12]))))
     assert np.array_equal(array_of(name), grey)
     assert np.array_equal(array_of(name, "--depth", 8), np.rint(grey / 4095 * 255))
     reals = (RGB / 50 - 1).astype("<f4")

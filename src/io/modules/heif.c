@@ -1,7 +1,7 @@
 /* HEIC and AVIF through libheif. Each picture of a file is a page, the primary one first.
  *
- * libheif turns and crops a picture as its container says. The EXIF orientation only repeats that,
- * so it is not read. */
+ * A picture is turned and cropped as its container says. The EXIF orientation only repeats that, so
+ * it is not read. */
 #include "io/common/brands.h"
 #include "io/common/module.h"
 #include "io/modules/heif_picture.h"
@@ -10,6 +10,10 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+
+#if LIBHEIF_HAVE_VERSION(1, 17, 0)
+#include <libheif/heif_properties.h>
+#endif
 
 enum { SHORTEST_FILE_BYTES = 100 };
 
@@ -156,6 +160,44 @@ static fsc_status read_profile(decoding *job, const struct heif_image_handle *ha
     return libheif_report(job, heif_image_handle_get_raw_color_profile(handle, bytes));
 }
 
+/* The picture's rotations and mirrors as one EXIF orientation, or 0 to leave them to libheif. It
+ * would not turn alpha that has none of its own, as libavif long wrote it. */
+static int find_orientation(const struct heif_context *context, heif_item_id item)
+{
+#if LIBHEIF_HAVE_VERSION(1, 17, 0)
+    static const int turned_left[] = {0, 8, 5, 6, 7, 4, 1, 2, 3};
+    static const int mirrored[] = {0, 2, 1, 4, 3, 6, 5, 8, 7};
+    enum { MOST = 8 };
+    heif_property_id steps[MOST];
+    int count = heif_item_get_transformation_properties(context, item, steps, MOST);
+    int orientation = 1;
+    for (int index = 0; index < count; index++) {
+        enum heif_item_property_type type =
+            heif_item_get_property_type(context, item, steps[index]);
+        int degrees = 0;
+        if (type == heif_item_property_type_transform_rotation) {
+            degrees = heif_item_get_property_transform_rotation_ccw(context, item, steps[index]);
+        } else if (type == heif_item_property_type_transform_mirror) {
+            bool upside_down =
+                heif_item_get_property_transform_mirror(context, item, steps[index]) ==
+                heif_transform_mirror_direction_vertical;
+            orientation = mirrored[orientation];
+            degrees = upside_down ? 180 : 0;
+        } else {
+            return 0;
+        }
+        for (; degrees > 0; degrees -= 90) {
+            orientation = turned_left[orientation];
+        }
+    }
+    return orientation;
+#else
+    (void)context;
+    (void)item;
+    return 0;
+#endif
+}
+
 static fsc_status decode(decoding *job)
 {
     const reader *file = job->state;
@@ -172,6 +214,7 @@ static fsc_status decode(decoding *job)
     if (status != FSC_OK) {
         return status;
     }
+    job->orientation = find_orientation(file->context, file->pages[job->page - 1]);
     job->more_frames = brands_include(job->bytes, job->size, "msf1"); /* a sequence */
     job->premultiplied =
         !job->options.as_stored && heif_image_handle_is_premultiplied_alpha(handle);

@@ -66,7 +66,8 @@ static struct heif_error decode_as(const decoding *job, const struct heif_image_
 {
     struct heif_decoding_options *options = heif_decoding_options_alloc();
     /* libheif leaves out the crop along with the turn, which would show the codec's padding. */
-    options->ignore_transformations = job->options.as_stored && !is_cropped(handle);
+    options->ignore_transformations =
+        job->orientation > 1 || (job->options.as_stored && !is_cropped(handle));
 #if LIBHEIF_HAVE_VERSION(1, 23, 0)
     options->output_image_nclx_profile_passthrough = true;
 #endif
@@ -169,7 +170,7 @@ static fsc_status store_with_alpha(decoding *job, const struct heif_image_handle
 {
     bool included = heif_image_has_channel(picture, heif_channel_Alpha);
     struct heif_image_handle *apart =
-        included && !job->options.as_stored ? NULL : find_alpha(handle);
+        included && !job->options.as_stored && job->orientation <= 1 ? NULL : find_alpha(handle);
     if (!apart) {
         return store_planes(job, picture, (plane){included ? picture : NULL, heif_channel_Alpha});
     }

@@ -6,7 +6,8 @@
 
 #include <libheif/heif.h>
 
-/* Starts the job's frame and fills it, and reports its code points and its pixels' shape. */
+/* Starts the job's frame and fills it, and reports its code points and its pixels' shape. Unless
+ * the job has an `orientation` or wants it as stored, the picture is turned here. */
 fsc_status libheif_decode_picture(decoding *job, const struct heif_image_handle *handle);
 
 /* Turns libheif's outcome into the job's. */
