@@ -77,7 +77,7 @@ def test_compressed_images(array_of, tool, tmp_path):
     reals[3, 4] = np.nan
     (tmp_path / "words.fits").write_bytes(fits_unit(WORDS, BZERO=32768))
     (tmp_path / "reals.fits").write_bytes(fits_unit(reals))
-    tool("fpack", "-q", 64, "words.fits", "reals.fits")
+    tool("fpack", "-q", 64, "-t", "9,4", "words.fits", "reals.fits")
     assert np.array_equal(array_of("words.fits.fz"), WORDS[::-1] + 32768.0)
     assert np.allclose(array_of("reals.fits.fz"), reals[::-1], atol=0.05, equal_nan=True)
 

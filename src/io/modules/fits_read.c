@@ -203,9 +203,14 @@ static fsc_status read_planes(const decoding *job, fitsfile *file, const unit *f
                               const request *asked)
 {
     const fsc_frame *frame = &job->result->frame;
+    /* A compressed image is read by whole rows of tiles: part of a tile costs as much as all. */
+    double tile_rows = 1;
+    find_number(file, "ZTILE2", &tile_rows);
+    int band_rows = (int)fmin(fmax(tile_rows, 1), frame->height);
     size_t size = (size_t)asked->type.bytes;
-    uint8_t *row = malloc((size_t)frame->width * size);
-    if (!row) {
+    size_t row_bytes = (size_t)frame->width * size;
+    uint8_t *band = malloc(row_bytes * (size_t)band_rows);
+    if (!band) {
         return decoding_out_of_memory(job);
     }
     double nan = NAN;
@@ -214,16 +219,20 @@ static fsc_status read_planes(const decoding *job, fitsfile *file, const unit *f
     LONGLONG next = 1 + (LONGLONG)(job->page - found->first_page) * found->channels * frame->width *
                             frame->height;
     for (int channel = 0; channel < found->channels; channel++) {
-        for (int y = 0; y < frame->height && status == 0; y++, next += frame->width) {
-            sample_run run = {0, fits_picture_row(frame, y, job->options.as_stored), frame->width,
-                              channel, found->channels};
-            if (fits_read_img(file, asked->code, next, frame->width,
-                              asked->blank_is_nan ? &nan : NULL, row, &blanks, &status) == 0) {
-                samples_store_channel(job, run, asked->type, row, size);
+        for (int first = 0; first < frame->height && status == 0; first += band_rows) {
+            int rows = band_rows < frame->height - first ? band_rows : frame->height - first;
+            LONGLONG count = (LONGLONG)rows * frame->width;
+            fits_read_img(file, asked->code, next, count, asked->blank_is_nan ? &nan : NULL, band,
+                          &blanks, &status);
+            next += count;
+            for (int row = 0; row < rows && status == 0; row++) {
+                sample_run run = {0, fits_picture_row(frame, first + row, job->options.as_stored),
+                                  frame->width, channel, found->channels};
+                samples_store_channel(job, run, asked->type, band + (size_t)row * row_bytes, size);
             }
         }
     }
-    free(row);
+    free(band);
     return report(job, status);
 }
 
