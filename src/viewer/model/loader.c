@@ -89,6 +89,7 @@ fsc_status loader_read(page_loader *self, const page_request *request, loaded_pa
     result->notes = decoded.notes;
     result->decoded->values = values;
     result->decoded->resolution = decoded.resolution;
+    result->decoded->as_stored = self->options.as_stored;
     result->decoded->page = decoded.page;
     result->decoded->page_count = decoded.page_count;
     return FSC_OK;

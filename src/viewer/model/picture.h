@@ -15,7 +15,8 @@ typedef struct picture {
     fsc_frame frame;      /* host or pinned memory, top row first; grey or RGBA */
     value_summary values; /* measured if they are deeper than 8 bits */
     image_resolution resolution;
-    int page; /* from 1 */
+    bool as_stored; /* it was read so, and is saved so */
+    int page;       /* from 1 */
     int page_count;
     bool is_video;
     atomic_int references;

@@ -112,7 +112,9 @@ static fsc_status run_save(worker_job *job, fsc_error *error)
 {
     save_job *save = (save_job *)job;
     fsc_frame filtered = {0};
-    save_options options = {.chain_json = save->json.bytes, .resolution = save->source->resolution};
+    save_options options = {.chain_json = save->json.bytes,
+                            .as_stored = save->source->as_stored,
+                            .resolution = save->source->resolution};
     char *stem = make_stem(save->source);
     fsc_status status = stem ? FSC_OK : fsc_fail(error, FSC_ERROR_MEMORY, "out of memory");
     if (status == FSC_OK && save->chain) {
