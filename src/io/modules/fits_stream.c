@@ -32,8 +32,8 @@ static int do_nothing(int handle)
 static int measure(int handle, LONGLONG *size)
 {
     (void)handle;
-    *size = (LONGLONG)((current->source->size + FITS_RECORD_BYTES - 1) / FITS_RECORD_BYTES *
-                       FITS_RECORD_BYTES);
+    uint64_t records = (current->source->size + FITS_RECORD_BYTES - 1) / FITS_RECORD_BYTES;
+    *size = (LONGLONG)records * FITS_RECORD_BYTES;
     return 0;
 }
 
