@@ -47,6 +47,14 @@ static decoding begin_job(const image_file *file, int page, image *result, fsc_e
                       .error = cause};
 }
 
+static fsc_status choose_reader(image_file *file, fsc_error *cause)
+{
+    const decoder *reader = NULL;
+    fsc_status status = decoder_choose(file->name, &file->source, &reader, cause);
+    file->reader = reader;
+    return status;
+}
+
 static fsc_status count_pages(image_file *file, fsc_error *cause)
 {
     image unused;
@@ -74,8 +82,8 @@ static fsc_status check_start(const char *name, const uint8_t *start, size_t siz
         return FSC_OK;
     }
     fsc_error cause = {0};
-    image_file file = {.source = file_source_of_bytes(start, size)};
-    fsc_status status = decoder_choose(name, &file.source, &file.reader, &cause);
+    image_file file = {.name = name, .source = file_source_of_bytes(start, size)};
+    fsc_status status = choose_reader(&file, &cause);
     if (status == FSC_OK) {
         status = count_pages(&file, &cause);
         if (status == FSC_OK) {
@@ -95,7 +103,7 @@ static fsc_status open_reader(image_file *file, fsc_error *error)
 {
     file_source *source = &file->source;
     fsc_error cause = {0};
-    fsc_status status = decoder_choose(file->name, source, &file->reader, &cause);
+    fsc_status status = choose_reader(file, &cause);
     if (status == FSC_OK && !file->reader->reads_in_parts && source->held < source->size) {
         if ((status = check_start(file->name, source->bytes, source->held, error)) ||
             (status = file_source_hold_all(source, MOST_FILE_BYTES, error))) {

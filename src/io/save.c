@@ -296,6 +296,9 @@ fsc_status save_numbered(const char *folder, const char *stem, const fsc_frame *
     const encoder *writer = NULL;
     *path = NULL;
     fsc_status status = choose_encoder(stem, &(save_options){.format = extension}, &writer, error);
+    if (!writer) {
+        return status;
+    }
     save_stack stack;
     begin(&stack, stem, writer, options, 1);
     if (status == FSC_OK && folder) {

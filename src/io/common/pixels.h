@@ -46,17 +46,20 @@ static inline bool pixels_are_all_grey(const fsc_frame *frame)
     return true;
 }
 
+static inline uint32_t pixels_round(double value, uint32_t most)
+{
+    return value >= most ? most : value > 0 ? ((uint32_t)(2 * value) + 1) / 2 : 0;
+}
+
 /* Integers are rounded and saturated, and NaN is 0. */
 static inline void pixels_set(void *pixels, fsc_sample sample, size_t index, double value)
 {
     if (sample == FSC_SAMPLE_F32) {
         ((float *)pixels)[index] = (float)value;
     } else if (sample == FSC_SAMPLE_U16) {
-        ((uint16_t *)pixels)[index] = value >= 65535 ? 65535
-                                      : value > 0    ? (uint16_t)(value + 0.5)
-                                                     : 0;
+        ((uint16_t *)pixels)[index] = (uint16_t)pixels_round(value, UINT16_MAX);
     } else {
-        ((uint8_t *)pixels)[index] = value >= 255 ? 255 : value > 0 ? (uint8_t)(value + 0.5) : 0;
+        ((uint8_t *)pixels)[index] = (uint8_t)pixels_round(value, UINT8_MAX);
     }
 }
 

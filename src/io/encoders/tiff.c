@@ -113,7 +113,7 @@ static bool write_strips(const encoding *job, TIFF *file, uint8_t *strip)
     int height = job->frame->height;
     int rows = strip_rows(job);
     bool good = true;
-    for (int top = 0; good && top < height; top += rows) {
+    for (int top = 0, number = 0; good && top < height; top += rows, number++) {
         uint8_t *row = strip;
         for (int y = top; y < top + rows && y < height; y++, row += row_bytes(job)) {
             if (is_bilevel(job)) {
@@ -122,7 +122,7 @@ static bool write_strips(const encoding *job, TIFF *file, uint8_t *strip)
                 encoding_pack_row(job, y, encoding_channels(job), row);
             }
         }
-        good = TIFFWriteEncodedStrip(file, (uint32_t)(top / rows), strip, row - strip) >= 0;
+        good = TIFFWriteEncodedStrip(file, (uint32_t)number, strip, row - strip) >= 0;
     }
     return good;
 }
