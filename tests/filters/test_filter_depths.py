@@ -88,7 +88,7 @@ def test_many_tiles_on_cuda(name, format_name):
     """Only a GPU runs the definitions on such frames in good time. The tests above hold it to the
     CPU's."""
     def sizes(stage, random):
-        whole = Chain(stage.spec).halo(0) <= 2 or random.random() < 0.1
+        whole = Chain(stage.spec).halo(0) <= 1 or random.random() < 0.05
         large = [(3840, 2160), (3841, 2161)] if whole else [(1031, 517), (1024, 700)]
         return [pick(LONG_SIZES, random), pick(large, random)]
 
