@@ -4,7 +4,7 @@
 Blocks are two blank lines apart. The first is not printed; a function is printed if the chain or
 a printed block calls it; every other block is printed as it is. A filter's function has its name,
 with `_` after a name of Python's own, then its parameters, and last `units` if it needs them. If
-it changes them in a way of its own, NAME_units gives the new ones from its result.
+it changes them in a way of its own, NAME_units gives the new ones from its input.
 """
 
 

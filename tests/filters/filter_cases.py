@@ -64,12 +64,16 @@ class Stage:
             return False
         return True
 
+    def call(self, function, image, units):
+        """With those of the parameters and the units that the function takes."""
+        offered = {**self.values, "units": script_units(units)}
+        _, *taken = inspect.signature(function).parameters
+        with np.errstate(all="ignore"):
+            return function(image, **{name: offered[name] for name in taken})
+
     def in_opencv(self, image, units=Units()):
         function = getattr(opencv, self.name, None) or getattr(opencv, self.name + "_")
-        needed = "units" in inspect.signature(function).parameters
-        more = {"units": script_units(units)} if needed else {}
-        with np.errstate(all="ignore"):
-            return function(image, **self.values, **more)
+        return self.call(function, image, units)
 
 
 def stage_with(name, **values):

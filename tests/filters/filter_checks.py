@@ -5,7 +5,7 @@ import functools
 import numpy as np
 import pytest
 
-from filter_cases import is_exact, opencv
+from filter_cases import is_exact, opencv, script_units
 from guarded_frames import GuardedFrame, Placement
 from library_binding import ERROR_NO_DEVICE, Chain, Context, Failure, Units, frame_of, is_opaque
 
@@ -108,6 +108,11 @@ def check_against_opencv(case, result):
     for stage in case.stages:
         expected = stage.in_opencv(image, units)
         described = Chain(stage.spec).describe(frame_of(image, False), units=units)
+        if function := getattr(opencv, stage.name + "_units", None):
+            found = stage.call(function, image, units)
+            black, white = opencv.nominal_range(expected, found)
+            assert np.allclose(found._replace(black=black, white=white),
+                               script_units(described.units), equal_nan=True), f"units: {case}"
         if tolerance := opencv_tolerance(stage, image, units, expected):
             alone = len(case.stages) == 1
             own = result if alone else DEFINITION.run(stage.spec, image, units=units)

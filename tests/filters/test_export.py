@@ -198,15 +198,16 @@ def test_the_script_keeps_the_values_of_numpys_files(filterscope):
 
 
 def test_units_follow_the_chain(filterscope):
-    def run(spec, values, **units):
+    def run(spec, values, sample=np.float32, **units):
         script = runpy.run_path(str(export(filterscope, "-f", spec)))
-        image = np.array([values], np.float32)
+        image = np.array([values], sample)
         return script["apply_chain"](image, script["Units"](**units), "8")[0].tolist()
 
     assert run("convert=float", [1], white=2, linear=True) == [188]
     assert run("convert=16,convert=float", [1], white=2, linear=True) == [188]
     assert run("normalize=50:100,normalize", [0, 1, 2, 3, 4], no_data=0) == [0, 0, 0, 128, 255]
     assert run("invert,convert=float,normalize", [0, 1, 3], white=4, no_data=0) == [255, 255, 0]
+    assert run("convert=float,normalize", [1, 3, 9], np.uint16, no_data=9) == [0, 255, 255]
     signed = {"black": -32768, "white": 32767}
     assert run("sobel,threshold=50", [-100, -100, 20000], **signed) == [0, 255, 0]
     assert run("convolve=-1 0 1:bias=128", [-100, -100, 20000], **signed) == [128, 206, 128]

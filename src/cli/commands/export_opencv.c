@@ -153,11 +153,11 @@ static void print_argument(FILE *file, const fsc_chain *chain, int stage,
 }
 
 /* Passes the stage's parameters, and the units, as far as the function takes them. */
-static void print_call(FILE *file, const char *result, const block *function,
+static void print_call(FILE *file, const char *before, const block *function,
                        const fsc_chain *chain, int stage)
 {
     const fsc_filter *filter = fsc_chain_filter(chain, stage);
-    (void)fprintf(file, "    %s = %s(rgba", result, function->function);
+    (void)fprintf(file, "%s%s(rgba", before, function->function);
     for (int index = 0; index < filter->parameter_count; index++) {
         const fsc_parameter *parameter = fsc_filter_parameter(filter, index);
         char declared[LONGEST_NAME];
@@ -166,7 +166,7 @@ static void print_call(FILE *file, const char *result, const block *function,
             print_argument(file, chain, stage, parameter);
         }
     }
-    (void)fputs(find_in(function, "units: Units") ? ", units=units)\n" : ")\n", file);
+    (void)fputs(find_in(function, "units: Units") ? ", units=units)" : ")", file);
 }
 
 /* A stage may give its result other units, as a mask has. The library says which parts it keeps. */
@@ -204,11 +204,14 @@ static void print_stages(FILE *file, script *python, const fsc_chain *chain)
                           "magnify.\n",
                           filter->name, filter->opencv_tolerance);
         }
-        print_call(file, "rgba", block_of(python, filter), chain, stage);
         const block *units = block_named(python, filter, "_units");
         if (units) {
-            print_call(file, "units", units, chain, stage);
+            print_call(file, "    rgba, units = (", block_of(python, filter), chain, stage);
+            print_call(file, ",\n                   ", units, chain, stage);
+            (void)fputs(")\n", file);
         } else {
+            print_call(file, "    rgba = ", block_of(python, filter), chain, stage);
+            (void)fputc('\n', file);
             print_new_units(file, chain, stage);
         }
     }

@@ -17,8 +17,8 @@ def convert(rgba: Image, to: str, units: Units = Units()) -> Image:
     return with_alpha(rounded(values, dtype), rgba)
 
 
-def convert_units(rgba: Image, units: Units) -> Units:
+def convert_units(rgba: Image, to: str, units: Units) -> Units:
     black, white = nominal_range(rgba, units)
-    if rgba.dtype == np.float32:
+    if to == "float":
         return Units(0, 1, (units.no_data - black) / (white - black), units.linear)
-    return units if has_usual_range(rgba, units) else Units()
+    return units if rgba.dtype == f"uint{to}" and has_usual_range(rgba, units) else Units()
