@@ -98,6 +98,10 @@ def is_opaque(rgba: Image) -> bool:
     return rgba.ndim == 2 or bool((rgba[..., 3] == full_scale(rgba.dtype)).all())
 
 
+def is_grey(rgba: Image) -> bool:
+    return all(np.array_equal(rgba[..., 0], rgba[..., other], equal_nan=True) for other in (1, 2))
+
+
 def colours(rgba: Image) -> Image:
     return rgba if rgba.ndim == 2 else np.asarray(cv2.cvtColor(rgba, cv2.COLOR_RGBA2RGB))
 
@@ -227,6 +231,5 @@ if __name__ == "__main__":
         sys.exit(f"{given.result} is the input, which is never replaced")
     depth = given.depth or ("same" if given.result.lower().endswith((".npy", ".exr")) else "")
     picture = apply_chain(picture, read_units(given.source, picture, given.white), depth or "8")
-    is_grey = depth and is_opaque(picture) and all(
-        np.array_equal(picture[..., 0], picture[..., other], equal_nan=True) for other in (1, 2))
-    write_image(given.result, picture[..., 0] if is_grey else picture)
+    one_channel = depth and is_opaque(picture) and is_grey(picture)
+    write_image(given.result, picture[..., 0] if one_channel else picture)

@@ -126,6 +126,14 @@ def test_percentiles_are_numpys_lower_ones(device, format_name):
             assert device.percentiles(held.frame, *ends, units) == tuple(expected), (ends, units)
 
 
+@pytest.mark.parametrize("sample", SAMPLES)
+def test_percentiles_count_one_sample_a_pixel_until_there_is_colour(device, sample):
+    image = np.arange(10, dtype=sample).repeat(4).reshape(2, 5, 4)
+    assert device.percentiles(frame_of(image, False), 11, 100) == (0, 9)
+    image[1, 4, 2] = 10
+    assert device.percentiles(frame_of(image, False), 11, 100) == (1, 10)
+
+
 @pytest.mark.parametrize("format_name", FORMATS)
 def test_a_histogram_has_256_bins_over_the_nominal_range(device, format_name):
     for held, image, units in measured_frames(device, format_name):

@@ -43,6 +43,16 @@ def test_a_wild_value_spoils_nothing_beyond_the_filters_reach(device, spec, form
         assert_close(result, expected, 1e-6 * spec.startswith("box"), f"{spec} near {wild}")
 
 
+@pytest.mark.parametrize("radius", [1, 2, 7, 33])
+def test_a_box_of_the_largest_floats_does_not_overflow(device, radius):
+    """The most negative float is a common no-data value."""
+    image = np.ones((9, 150), np.float32)
+    image[:, :75] = np.finfo(np.float32).min
+    result = device.run(f"box={radius}", image)
+    assert np.isfinite(result).all() and result[:, 75 + radius:] == pytest.approx(1, rel=1e-6)
+    assert result[:, :75 - radius] == pytest.approx(image[0, 0], rel=1e-6)
+
+
 @pytest.mark.parametrize("spec", MASKS)
 def test_nan_is_0_in_a_mask(device, spec):
     image = picture("grey32f", noise)
