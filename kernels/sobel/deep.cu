@@ -1,5 +1,6 @@
 // Sobel on one deep channel, as a 3x3 strip. Each row's difference and smoothed sum are found once.
 #include "kernels/common/deep_strip.cuh"
+#include "kernels/sobel/length.h"
 #include "kernels/sobel/settings.h"
 
 namespace
@@ -32,8 +33,8 @@ struct Sobel {
         if (!BothAxes) {
             return sample_of<Sample>(fabsf(axis == FSC_AXIS_X ? x : y));
         }
-        const float squares = x * x + y * y;
-        return sample_of<Sample>(IS_FLOAT<Sample> ? sqrtf(squares) : root_of_whole(squares));
+        return sample_of<Sample>(IS_FLOAT<Sample> ? fsc_length(x, y)
+                                                  : root_of_whole(x * x + y * y));
     }
 
     // A fused add would hide the overflow of a doubled float.

@@ -7,6 +7,7 @@
  *
  * Example: `sobel` */
 #include "kernels/common/derivatives.h"
+#include "kernels/sobel/length.h"
 #include "kernels/sobel/settings.h"
 
 typedef fsc_sobel_settings settings;
@@ -14,7 +15,7 @@ typedef fsc_sobel_settings settings;
 FUNCTION float edge_strength(float across, float down, fsc_axis axis)
 {
     if (axis == FSC_AXIS_BOTH) {
-        return sqrtf(across * across + down * down);
+        return fsc_length(across, down);
     }
     return fabsf(axis == FSC_AXIS_X ? across : down);
 }

@@ -178,6 +178,19 @@ static void extreme_and_flat_floats_are_treated_as_any_others(void **state)
     }
 }
 
+static void edges_are_found_at_any_magnitude(void **state)
+{
+    (void)state;
+    const float steps[] = {1e-41F, 1e-24F, 1e30F};
+    for (int index = 0; index < 3; index++) {
+        float values[] = {0, 0, steps[index]};
+        float edges[3];
+        run("sobel", row_of(values, 3, FSC_FORMAT_GREY32F), row_of(edges, 3, FSC_FORMAT_GREY32F),
+            (fsc_run_options){0});
+        assert_true(edges[1] == 4 * steps[index]);
+    }
+}
+
 static void a_halo_follows_the_type_through_the_chain(void **state)
 {
     (void)state;
@@ -232,6 +245,7 @@ int main(void)
         cmocka_unit_test(no_data_follows_the_values),
         cmocka_unit_test(a_chain_suits_signed_samples),
         cmocka_unit_test(extreme_and_flat_floats_are_treated_as_any_others),
+        cmocka_unit_test(edges_are_found_at_any_magnitude),
         cmocka_unit_test(a_halo_follows_the_type_through_the_chain),
         cmocka_unit_test(what_makes_no_sense_is_named),
     };

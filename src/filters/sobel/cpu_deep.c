@@ -1,5 +1,6 @@
 /* Sobel on one channel of 16 bits or floats. */
 #include "backends/cpu/deep_stencil.h"
+#include "kernels/sobel/length.h"
 #include "kernels/sobel/settings.h"
 
 /* Samples from `offset` bytes on. Of 16-bit ones, every other: an offset of 2 gives the odd phase.
@@ -11,6 +12,19 @@ FSC_INLINE fsc_floats samples_at(const uint8_t *row, int offset, fsc_sample samp
     }
     const fsc_u32s pairs = fsc_load_u32(row + (offset & ~3));
     return fsc_to_floats(offset & 2 ? pairs >> 16 : pairs & 0xFFFF);
+}
+
+/* fsc_length in each lane. */
+FSC_INLINE fsc_floats lengths(fsc_floats across, fsc_floats down)
+{
+    const fsc_i32s zero = {0};
+    const fsc_i32s larger =
+        fsc_max_i32((fsc_i32s)across & FSC_EXPONENT_BITS, (fsc_i32s)down & FSC_EXPONENT_BITS);
+    const fsc_i32s unit =
+        fsc_min_i32(fsc_max_i32(larger, zero + FSC_LEAST_UNIT), zero + FSC_GREATEST_UNIT);
+    const fsc_floats x = across * (fsc_floats)(FSC_RECIPROCAL_UNITS - unit);
+    const fsc_floats y = down * (fsc_floats)(FSC_RECIPROCAL_UNITS - unit);
+    return fsc_square_root(x * x + y * y) * (fsc_floats)unit;
 }
 
 FSC_INLINE fsc_floats magnitude(const uint8_t *const rows[3], int offset, fsc_axis axis,
@@ -29,7 +43,8 @@ FSC_INLINE fsc_floats magnitude(const uint8_t *const rows[3], int offset, fsc_ax
     const fsc_floats across = (differences[0] + differences[2]) + (differences[1] + differences[1]);
     const fsc_floats down = sums[2] - sums[0];
     if (axis == FSC_AXIS_BOTH) {
-        return fsc_square_root(across * across + down * down);
+        return sample == FSC_SAMPLE_F32 ? lengths(across, down)
+                                        : fsc_square_root(across * across + down * down);
     }
     return (fsc_floats)((fsc_u32s)(axis == FSC_AXIS_X ? across : down) & 0x7FFFFFFF);
 }

@@ -19,7 +19,12 @@ def sobel(rgba: Image, mode: str, axis: str, border: str) -> Image:
         y = cv2.Sobel(source, cv2.CV_32F, 0, 1, borderType=border_type(border))
     else:
         x, y = derivatives(source, border)
-    size = np.sqrt(x * x + y * y) if axis == "both" else np.abs(x if axis == "x" else y)
+    if axis != "both":
+        size = np.abs(x if axis == "x" else y)
+    elif rgba.dtype == np.float32:  # whose squares may not fit in one
+        size = np.sqrt(x.astype(float) ** 2 + y.astype(float) ** 2)
+    else:
+        size = np.sqrt(x * x + y * y)
     return with_alpha(rounded(size, rgba.dtype), rgba)
 
 
