@@ -29,20 +29,29 @@ struct WholeMean {
     }
 };
 
-// One step of Newton's method corrects the product, so that a flat frame of 1 stays 1.
+// Samples are summed times `scale`, a power of two below 1 / count, so that no sum overflows. One
+// step of Newton's method corrects the product, so that a flat frame of 1 stays 1.
 struct FloatMean {
+    float scale;
     float area;
     float reciprocal;
 
-    explicit FloatMean(uint32_t count) : area(count), reciprocal(1.0F / area)
+    explicit FloatMean(uint32_t count)
+        : scale(ldexpf(0.5F, -ilogb(count))), area(count * scale), reciprocal(1.0F / area)
     {
+    }
+
+    // Rounding may carry a mean of the largest floats past them.
+    FSC_DEVICE static float within_floats(float value)
+    {
+        return fminf(fmaxf(value, -FLT_MAX), FLT_MAX);
     }
 
     FSC_DEVICE uint32_t operator()(float sum) const
     {
-        const float rough = sum * reciprocal;
-        const float mean = fmaf(fmaf(-rough, area, sum), reciprocal, rough);
-        return mean == mean ? __float_as_uint(mean) : sample_of<float>(rough);
+        const float rough = within_floats(sum * reciprocal);
+        const float mean = within_floats(fmaf(fmaf(-rough, area, sum), reciprocal, rough));
+        return fabsf(sum) <= FLT_MAX ? __float_as_uint(mean) : sample_of<float>(sum);
     }
 };
 
@@ -66,9 +75,13 @@ struct Box {
         return first + second;
     }
 
-    FSC_DEVICE static Word open(uint32_t sample)
+    FSC_DEVICE Word open(uint32_t sample) const
     {
-        return word_of<Word>(sample);
+        if constexpr (IS_FLOAT<Sample>) {
+            return word_of<Word>(sample) * close.scale;
+        } else {
+            return sample;
+        }
     }
 
     FSC_DEVICE void slide(const Word *line, Word (&sums)[RUN]) const
