@@ -113,28 +113,34 @@ class OpenCVOnRGBA:
 
 
 def one_channel_rows(frame: Image) -> Iterator[Row]:
-    across, down = (np.zeros(frame.shape, np.float32) for _ in range(2))
+    widened, filtered, across, down = (np.zeros(frame.shape, np.float32) for _ in range(4))
     whole = frame.dtype == np.uint16
+
+    def by_floats(way: Way) -> Way:
+        """OpenCV is slow on 16 bits. addWeighted is the fastest of Python's ways to convertTo."""
+        def run(source: Image, result: Image) -> None:
+            np.copyto(widened, source)
+            way(widened, filtered)
+            cv2.addWeighted(filtered, 1, filtered, 0, 0, result, cv2.CV_16U)
+        return run
 
     def sobel(source: Image, result: Image) -> None:
         cv2.Sobel(source, cv2.CV_32F, 1, 0, across)
         cv2.Sobel(source, cv2.CV_32F, 0, 1, down)
-        cv2.magnitude(across, down, across if whole else result)
-        if whole:
-            # The fastest of Python's ways to convertTo.
-            cv2.addWeighted(across, 1, across, 0, 0, result, cv2.CV_16U)
+        cv2.magnitude(across, down, result)
 
-    def gaussian_by_floats(sigma: int) -> Way:
+    def gaussians(sigma: int) -> list[Way]:
         taps = cv2.getGaussianKernel(8 * sigma + 1, sigma, cv2.CV_32F)
-        return lambda source, result: cv2.sepFilter2D(source, -1, taps, taps, result)
+        ways: list[Way] = [one_call("gaussian", sigma),
+                           lambda source, result: cv2.sepFilter2D(source, -1, taps, taps, result)]
+        return [*ways, by_floats(ways[0])] if whole else ways
 
     rounding = 1 if whole else 1e-5
-    yield Row("sobel", [sobel], rounding)
+    yield Row("sobel", [by_floats(sobel) if whole else sobel], rounding)
     for radius in (1, 8, 32):
         yield Row(f"box={radius}", [one_call("box", radius)], rounding)
     for sigma in (2, 8):
-        yield Row(f"gaussian={sigma}", [one_call("gaussian", sigma), gaussian_by_floats(sigma)],
-                  2 * rounding)
+        yield Row(f"gaussian={sigma}", gaussians(sigma), 2 * rounding)
     for radius in (1, 2, 3):
         yield Row(f"median={radius}", [one_call("median", radius)] if radius <= 2 else [])
     yield Row("dilate=7", [one_call("dilate", 7)])

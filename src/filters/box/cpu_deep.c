@@ -225,16 +225,45 @@ static int list_terms(fsc_window window, const uint8_t *runs, int side, const ui
     }
 }
 
-FSC_INLINE void put_means(fsc_output output, const uint8_t *const *terms, int count, int width,
-                          float scale)
+/* A mean that is not finite may come of an overflow, if the window's `rows` hold huge values. Such
+ * frames are rare, and are left to the definition, which sums in doubles. */
+static void look_for_huge_values(const fsc_window *window, int rows)
 {
+    const box *square = window->data;
+    const int side = 2 * square->radius + 1;
+    const float huge = FLT_MAX / (float)(2 * side * side);
+    fsc_i32s found = {0};
+    for (int row = 0; row < rows; row++) {
+        for (int x = 0; x < 4 * (window->width + side - 1); x += FSC_VECTOR_BYTES) {
+            const fsc_floats size =
+                (fsc_floats)(fsc_load_u32(window->rows[row] + x) & ~FSC_SIGN_BIT);
+            found |= (size > huge) & (size < INFINITY);
+        }
+    }
+    if (fsc_top_bits((fsc_u8s)found)) {
+        atomic_store(square->overflows, true);
+    }
+}
+
+/* Returns lanes that are 0 where the sum is finite. */
+FSC_INLINE fsc_u32s put_mean(fsc_output output, int x, fsc_floats sum, float scale)
+{
+    fsc_output_put(output, x, fsc_canonical(sum * scale));
+    return (fsc_u32s)(sum * 0) & ~FSC_SIGN_BIT;
+}
+
+FSC_INLINE fsc_u32s put_means(fsc_output output, const uint8_t *const *terms, int count, int width,
+                              float scale)
+{
+    fsc_u32s not_finite = {0};
     for (int x = 0; x < 4 * width; x += FSC_VECTOR_BYTES) {
         fsc_floats sum = fsc_load_floats(terms[0] + x);
         for (int term = 1; term < count; term++) {
             sum += fsc_load_floats(terms[term] + x);
         }
-        fsc_output_put(output, x, fsc_canonical(sum * scale));
+        not_finite |= put_mean(output, x, sum, scale);
     }
+    return not_finite;
 }
 
 static void box_f32(const fsc_window *shared, const fsc_output *outputs)
@@ -246,15 +275,19 @@ static void box_f32(const fsc_window *shared, const fsc_output *outputs)
     const float scale = 1.0F / (float)(side * side);
     add_quads(window, bytes, radius);
     sum_columns(window, outputs, bytes, radius);
+    fsc_u32s not_finite = {0};
     for (int row = 0; row < AT_ONCE; row++) {
-        const uint8_t *terms[MOST_TERMS];
+        const uint8_t *terms[MOST_TERMS] = {window.state};
         const int count = list_terms(window, window.state + row * window.pitch, side, terms);
         /* Five terms serve radii 2, 8 and 32. */
         if (count == 5) {
-            put_means(outputs[row], terms, 5, window.width, scale);
+            not_finite |= put_means(outputs[row], terms, 5, window.width, scale);
         } else {
-            put_means(outputs[row], terms, count, window.width, scale);
+            not_finite |= put_means(outputs[row], terms, count, window.width, scale);
         }
+    }
+    if (fsc_top_bits((fsc_u8s)not_finite)) {
+        look_for_huge_values(shared, side + AT_ONCE - 1);
     }
 }
 
@@ -269,27 +302,15 @@ static void mean_of_9_f32(const fsc_window *window, const fsc_output *outputs)
 {
     const fsc_output output = *outputs;
     const uint8_t *const rows[3] = {window->rows[0], window->rows[1], window->rows[2]};
+    fsc_u32s not_finite = {0};
     for (int x = 0, bytes = 4 * window->width; x < bytes; x += FSC_VECTOR_BYTES) {
         fsc_output_prefetch(output, x);
         const fsc_floats sum =
             column_of_3(rows, x) + column_of_3(rows, x + 4) + column_of_3(rows, x + 8);
-        fsc_output_put(output, x, fsc_canonical(sum * (1.0F / 9)));
+        not_finite |= put_mean(output, x, sum, 1.0F / 9);
     }
-}
-
-/* Frames with such values are rare, and are left to the definition, which sums in doubles. */
-static void look_for_huge_values(const fsc_window *window, uint8_t *row)
-{
-    const box *square = window->data;
-    const int side = 2 * square->radius + 1;
-    const float huge = FLT_MAX / (float)(2 * side * side);
-    fsc_i32s found = {0};
-    for (int x = 0, bytes = 4 * (window->width + side - 1); x < bytes; x += FSC_VECTOR_BYTES) {
-        const fsc_floats magnitude = (fsc_floats)(fsc_load_u32(row + x) & ~FSC_SIGN_BIT);
-        found |= (magnitude > huge) & (magnitude < INFINITY);
-    }
-    if (fsc_top_bits((fsc_u8s)found)) {
-        atomic_store(square->overflows, true);
+    if (fsc_top_bits((fsc_u8s)not_finite)) {
+        look_for_huge_values(window, 3);
     }
 }
 
@@ -300,10 +321,8 @@ FSC_TUNED_CPU(box_deep)
     atomic_bool overflows = false;
     const box square = {settings->radius, divider_for(side * side), &overflows};
     const bool floats = job->source.sample == FSC_SAMPLE_F32;
-    fsc_deep_stencil stencil = {.prepare = floats ? look_for_huge_values : NULL,
-                                .data = &square,
-                                .radius = settings->radius,
-                                .border = settings->border};
+    fsc_deep_stencil stencil = {
+        .data = &square, .radius = settings->radius, .border = settings->border};
     if (settings->radius == 1) {
         stencil.filter = floats ? mean_of_9_f32 : mean_of_9_u16;
     } else if (floats) {

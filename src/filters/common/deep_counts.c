@@ -117,6 +117,7 @@ fsc_status fsc_select_percentiles(const fsc_job *job, const operands *in,
 static void widen_extremes(const fsc_counting *work, const float *const colours[3], int count,
                            uint32_t *counters)
 {
+    (void)counters;
     fsc_samples room;
     const float *lumas = fsc_piece_lumas(&work->source, colours, count, &room);
     extremes own = {0, 0};

@@ -60,7 +60,7 @@ FSC_INLINE void blur_across(fsc_window window, uint8_t *row, fsc_sample sample)
     const fsc_gaussian_settings *settings = window.data;
     const int width = (int)fsc_round_up((size_t)window.width, 4 * BLOCK_PIXELS);
     /* Each phase takes a byte for each pixel. */
-    const int span = (int)fsc_align((size_t)(width + 2 * settings->radius));
+    const int span = (int)fsc_align((size_t)width + 2 * (size_t)settings->radius);
     for (int x = 0; x < span; x += BLOCK_PIXELS) {
         fsc_floats ordered[4];
         fsc_floats phases[4];
