@@ -54,13 +54,13 @@ def one_call(name: str, size: int) -> Way:
 
 
 class OpenCVOnRGBA:
-    """Each row's ways, with their intermediate images allocated once."""
+    """Each row's ways, with their intermediate images allocated and touched once."""
 
     def __init__(self, shape: tuple[int, ...]) -> None:
-        self.grey, self.edges = (np.zeros(shape[:2], np.uint8) for _ in range(2))
-        self.shorts = [np.zeros(shape[:2], np.int16) for _ in range(2)]
-        self.floats = [np.zeros(shape[:2], np.float32) for _ in range(3)]
-        self.rgb = [np.zeros((*shape[:2], 3), np.uint8) for _ in range(2)]
+        self.grey, self.edges = (np.ones(shape[:2], np.uint8) for _ in range(2))
+        self.shorts = [np.ones(shape[:2], np.int16) for _ in range(2)]
+        self.floats = [np.ones(shape[:2], np.float32) for _ in range(3)]
+        self.rgb = [np.ones((*shape[:2], 3), np.uint8) for _ in range(2)]
 
     def gradient_by_floats(self) -> None:
         cv2.Sobel(self.grey, cv2.CV_32F, 1, 0, self.floats[0])
@@ -113,7 +113,7 @@ class OpenCVOnRGBA:
 
 
 def one_channel_rows(frame: Image) -> Iterator[Row]:
-    widened, filtered, across, down = (np.zeros(frame.shape, np.float32) for _ in range(4))
+    widened, filtered, across, down = (np.ones(frame.shape, np.float32) for _ in range(4))
     whole = frame.dtype == np.uint16
 
     def by_floats(way: Way) -> Way:

@@ -5,6 +5,7 @@ tuned_cpu = [
   'bilateral/cpu.c',
   'box/cpu.c',
   'box/cpu_deep.c',
+  'box/cpu_floats.c',
   'canny/cpu.c',
   'canny/hysteresis.c',
   'clahe/cpu.c',
