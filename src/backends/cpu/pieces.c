@@ -25,7 +25,9 @@ FSC_INLINE void shuffle(uint8_t *pixels, uint8_t *const by_place[4], int count, 
                         int channels, size_t size)
 {
     uint8_t *const places[4] = {by_place[0], by_place[1], by_place[2], by_place[3]};
+#ifndef __clang__
 #pragma GCC ivdep
+#endif
     for (ptrdiff_t x = 0; x < count; x++) {
 #pragma GCC unroll 4
         for (int place = 0; place < channels; place++) {
