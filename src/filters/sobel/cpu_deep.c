@@ -3,10 +3,25 @@
 #include "kernels/sobel/length.h"
 #include "kernels/sobel/settings.h"
 
-FSC_INLINE fsc_floats magnitude(fsc_floats across, fsc_floats down, fsc_axis axis)
+/* fsc_length in each lane. */
+FSC_INLINE fsc_floats lengths(fsc_floats across, fsc_floats down)
+{
+    const fsc_i32s zero = {0};
+    const fsc_i32s larger =
+        fsc_max_i32((fsc_i32s)across & FSC_EXPONENT_BITS, (fsc_i32s)down & FSC_EXPONENT_BITS);
+    const fsc_i32s unit =
+        fsc_min_i32(fsc_max_i32(larger, zero + FSC_LEAST_UNIT), zero + FSC_GREATEST_UNIT);
+    const fsc_floats x = across * (fsc_floats)(FSC_RECIPROCAL_UNITS - unit);
+    const fsc_floats y = down * (fsc_floats)(FSC_RECIPROCAL_UNITS - unit);
+    return fsc_square_root(x * x + y * y) * (fsc_floats)unit;
+}
+
+FSC_INLINE fsc_floats magnitude(fsc_floats across, fsc_floats down, fsc_axis axis,
+                                fsc_sample sample)
 {
     if (axis == FSC_AXIS_BOTH) {
-        return fsc_square_root(across * across + down * down);
+        return sample == FSC_SAMPLE_F32 ? lengths(across, down)
+                                        : fsc_square_root(across * across + down * down);
     }
     return (fsc_floats)((fsc_u32s)(axis == FSC_AXIS_X ? across : down) & ~FSC_SIGN_BIT);
 }
@@ -36,9 +51,9 @@ static void sobel_u16(const fsc_window *window, const fsc_output *outputs)
             const fsc_i32s across = (fsc_i32s)(sums[phase + 2] - sums[phase]);
             const fsc_i32s down =
                 (fsc_i32s)(shared + differences[2 * phase] + differences[2 * phase + 1]);
-            phases[phase] =
-                fsc_round_to_u16(magnitude(__builtin_convertvector(across, fsc_floats),
-                                           __builtin_convertvector(down, fsc_floats), axis));
+            phases[phase] = fsc_round_to_u16(magnitude(__builtin_convertvector(across, fsc_floats),
+                                                       __builtin_convertvector(down, fsc_floats),
+                                                       axis, FSC_SAMPLE_U16));
         }
         fsc_output_put(output, x, (fsc_u8s)(phases[0] | phases[1] << 16));
     }
@@ -63,7 +78,8 @@ static void sobel_f32(const fsc_window *window, const fsc_output *outputs)
         }
         const fsc_floats across =
             (differences[0] + differences[2]) + (differences[1] + differences[1]);
-        fsc_output_put(output, x, fsc_canonical(magnitude(across, sums[2] - sums[0], axis)));
+        fsc_output_put(output, x,
+                       fsc_canonical(magnitude(across, sums[2] - sums[0], axis, FSC_SAMPLE_F32)));
     }
 }
 
