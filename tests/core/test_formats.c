@@ -76,11 +76,11 @@ typedef struct placed {
     fsc_frame given;
 } placed;
 
-/* One in three has no room to spare, so that a sanitizer sees any read outside it. */
+/* Half have no room to spare, so that a sanitizer sees any read outside them. */
 static placed place(int width, int height, fsc_format format)
 {
     const int unit = format == FSC_FORMAT_RGBA8 ? 4 : (int)sample_bytes(format);
-    const int spare = roll(0, 2) == 0 ? 0 : 9;
+    const int spare = roll(0, 1) ? 0 : 9;
     const int left = unit * roll(0, spare);
     const int stride = left + width * (int)fsc_format_pixel_bytes(format) + unit * roll(0, spare);
     const int rows = height * plane_count(format);
@@ -248,6 +248,7 @@ static fsc_units random_units(fsc_sample sample)
 
 static void check_run(const fsc_chain *chain, int width, int height, fsc_format from, fsc_format to)
 {
+    width = roll(0, 1) ? width : (width + 7) / 8 * 8; /* the fastest code needs aligned rows */
     const bool inexact = ends_inexactly(chain, from);
     to = inexact ? fsc_format_of(fsc_format_layout(to), FSC_SAMPLE_F32) : to;
     const bool in_place = from == to && roll(0, 3) == 0;
@@ -356,7 +357,8 @@ static void tuned_filters_on_one_channel(void **state)
                    {"dilate", 127},
                    {"erode=shape=ellipse", 15},
                    {"dilate=shape=cross", 15}};
-    const double sizes[] = {0.5, 1, 2, 3, 4, 5, 7, 8, 9, 15, 16, 17, 31, 32, 33, 40, 64, 100, 127};
+    const double sizes[] = {0.5, 1,  2,  3,  4,  5,  6,  7,  8,   9,  12,
+                            15,  16, 17, 31, 32, 33, 40, 64, 100, 127};
     const int size_count = (int)(sizeof sizes / sizeof *sizes);
     for (int index = 0; index < rounds * size_count * (int)(sizeof filters / sizeof *filters);
          index++) {
