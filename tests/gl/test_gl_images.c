@@ -239,26 +239,28 @@ static GLint internal_format(const fsc_gl_image *image)
  */
 static void check_format(const host *self, fsc_gl *gl, fsc_format format, GLint internal)
 {
+    /* With no box, whose floats may differ a little between devices. */
+    fsc_chain *chain = chain_from("convolve=kernel=1 0 0/0 2 0/0 0 0:divisor=3,gaussian=0.6");
     fsc_frame source = picture_in(self, format);
-    fsc_frame once = picture_filtered_as(self->chain, &source, format);
-    fsc_frame twice = picture_filtered_as(self->chain, &once, format);
+    fsc_frame once = picture_filtered_as(chain, &source, format);
+    fsc_frame twice = picture_filtered_as(chain, &once, format);
     fsc_gl_image_options options = {.size = sizeof options, .format = format};
     fsc_gl_image *own = NULL;
     assert_ok(fsc_gl_image_create(gl, &options, &own, &error));
-    assert_ok(fsc_gl_write(gl, self->chain, &source, own, NULL, &error));
+    assert_ok(fsc_gl_write(gl, chain, &source, own, NULL, &error));
     assert_int_equal(internal_format(own), internal);
     assert_true(image_shows(own, FSC_ORIGIN_TOP, &once));
 
     fsc_gl_image *texture = image_of_texture(gl, texture_from(&source, internal), FSC_ORIGIN_TOP);
     assert_int_equal(fsc_gl_image_format(texture), format);
-    assert_ok(fsc_gl_run(gl, self->chain, texture, texture, NULL, &error));
+    assert_ok(fsc_gl_run(gl, chain, texture, texture, NULL, &error));
     assert_true(image_shows(texture, FSC_ORIGIN_TOP, &once));
 
     fsc_frame wide = picture_blank_as(63, 47, format);
     GLuint name = buffer_from(wide.pixels, wide.stride * 47);
     fsc_gl_image *buffer = NULL;
     assert_ok(fsc_gl_image_wrap_buffer(gl, name, 61, 47, wide.stride, &options, &buffer, &error));
-    assert_ok(fsc_gl_run(gl, self->chain, own, buffer, NULL, &error));
+    assert_ok(fsc_gl_run(gl, chain, own, buffer, NULL, &error));
     buffer_read(name, wide.pixels, wide.stride * 47);
     wide.width = 61;
     assert_true(pictures_equal(&wide, &twice));
@@ -269,6 +271,7 @@ static void check_format(const host *self, fsc_gl *gl, fsc_format format, GLint 
     fsc_frame_destroy(&source);
     fsc_frame_destroy(&once);
     fsc_frame_destroy(&twice);
+    fsc_chain_destroy(chain);
 }
 
 static void check_formats(const host *self, fsc_gl_loader loader, fsc_context *context,

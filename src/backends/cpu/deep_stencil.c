@@ -36,11 +36,14 @@ FSC_INLINE void copy_border(uint8_t *to, const uint8_t *row, int first, int end,
 /* `nan_bits` is as in the stencil. */
 FSC_INLINE void copy_vectors(uint8_t *to, const uint8_t *from, int bytes, uint32_t nan_bits)
 {
-    for (int x = 0; nan_bits && x < bytes; x += FSC_VECTOR_BYTES) {
-        fsc_store(to + x, fsc_flip_keys(fsc_replace_nans(fsc_load_floats(from + x), nan_bits)));
+    if (nan_bits) {
+        for (int x = 0; x < bytes; x += FSC_VECTOR_BYTES) {
+            fsc_store(to + x, fsc_flip_keys(fsc_replace_nans(fsc_load_floats(from + x), nan_bits)));
+        }
+        return;
     }
 #pragma GCC unroll 2
-    for (int x = 0; !nan_bits && x < bytes; x += FSC_VECTOR_BYTES) {
+    for (int x = 0; x < bytes; x += FSC_VECTOR_BYTES) {
         fsc_store(to + x, fsc_load(from + x));
     }
 }
