@@ -51,6 +51,14 @@ def test_or_to_numbered_files(filterscope, tmp_path, inverted, source, stem):
     assert np.array_equal([pages_of(tmp_path / "out" / name)[0] for name in names], inverted[1:])
 
 
+def test_an_array_whose_pages_collide_is_skipped_whole(filterscope, tmp_path, inverted):
+    np.save(tmp_path / "z.npy", np.zeros((7, 8, 8), np.uint16))
+    said = filterscope(*APPLY, "z.npy", "z.tif", "-o", "out", "--pages", "all", "--depth", "same")
+    assert said.stderr.count("skipped z.npy") == 1
+    names = sorted(contents(tmp_path / "out"))
+    assert np.array_equal([pages_of(tmp_path / "out" / name)[0] for name in names], inverted)
+
+
 def test_a_file_of_one_page_keeps_its_name_and_a_run_resumes_by_page(filterscope, tmp_path,
                                                                      inverted):
     make_pictures(tmp_path, ["photo.jpg"])

@@ -68,8 +68,7 @@ fsc_status batch_names_add(const batch_request *request, const char *input, cons
     if (image_file_open(input, &options, &file, error) != FSC_OK && stream) {
         return error->status;
     }
-    /* A file that cannot be opened, or lacks a page, gets one job, which reports that in its turn.
-     */
+    /* A file that cannot be opened, or lacks a page, gets one job, which reports that. */
     int last = 0;
     const bool numbered =
         file &&

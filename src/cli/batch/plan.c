@@ -14,6 +14,7 @@ typedef struct entry {
     size_t order;
     bool wanted;
     bool yields;           /* it is skipped if another kind of input has its output */
+    const char *taken_by;  /* that other input */
     file_identity written; /* the output as it is now, if it is wanted */
 } entry;
 
@@ -76,13 +77,32 @@ static fsc_status check_names(entry *entries, size_t count, fsc_error *error)
             return fsc_fail(error, FSC_ERROR_CONFIG, "%s and %s would both be saved as %s",
                             owner->input, later->input, later->output);
         }
-        if (different && later->wanted) {
-            command_note("skipped %s: %s is the output of %s", later->input, later->output,
-                         owner->input);
+        if (different) {
+            later->taken_by = owner->input;
+        } else {
+            later->wanted = false;
         }
-        later->wanted = false;
     }
     return FSC_OK;
+}
+
+/* An input that yields one output is skipped whole, so that two stacks' pages are never mixed. */
+static void skip_yielded_inputs(entry *entries, size_t count)
+{
+    qsort(entries, count, sizeof *entries, by_order);
+    for (entry *first = entries, *end = entries; first < entries + count; first = end) {
+        const entry *taken = NULL;
+        for (; end < entries + count && strcmp(end->input, first->input) == 0; end++) {
+            taken = !taken && end->taken_by ? end : taken;
+        }
+        if (taken && taken->wanted) {
+            command_note("skipped %s: %s is the output of %s", taken->input, taken->output,
+                         taken->taken_by);
+        }
+        for (entry *page = first; taken && page < end; page++) {
+            page->wanted = false;
+        }
+    }
 }
 
 /* Compares the files themselves and not their names, which catches links and other spellings. */
@@ -149,11 +169,14 @@ static fsc_status check_and_select(const batch_request *request, batch_plan *pla
                                  .output = job->output,
                                  .order = index,
                                  .wanted = shard_of(request, job->output) == request->shard,
-                                 .yields = job->page == 0 && batch_names_yields(job->input)};
+                                 .yields = batch_names_yields(job->input)};
     }
-    const bool failed = check_names(entries, count, error) ||
-                        check_depths(request, entries, count, error) ||
-                        check_no_input_is_replaced(entries, count, error);
+    bool failed = check_names(entries, count, error) != FSC_OK;
+    if (!failed) {
+        skip_yielded_inputs(entries, count);
+        failed = check_depths(request, entries, count, error) ||
+                 check_no_input_is_replaced(entries, count, error);
+    }
     if (!failed) {
         keep_wanted(request, entries, count, plan);
     }
