@@ -169,8 +169,10 @@ fsc_status encoding_flush(encoding *job)
 
 fsc_status encoding_write(encoding *job, const buffer *part)
 {
-    if (!job->output) {
+    enum { LEAST_WRITE_BYTES = 1 << 14 };
+    if (!job->output || job->file->size + part->size < LEAST_WRITE_BYTES) {
         buffer_append(job->file, part->bytes, part->size);
+        return part->failed || job->file->failed ? encoding_out_of_memory(job) : FSC_OK;
     }
     fsc_status status = encoding_flush(job);
     return status == FSC_OK ? write_out(job, part) : status;

@@ -43,8 +43,8 @@ image_resolution encoding_whole_resolution(const encoding *job, double inches, d
 
 /* Writes out and empties `file`, if there is an output. */
 fsc_status encoding_flush(encoding *job);
-/* Appends a finished part of the file. Where there is an output it goes straight there, which
- * saves the memory for a whole file, and the time to fault that in. */
+/* Appends a finished part of the file. Once there is enough to be worth a system call it goes
+ * straight to any output, which saves the memory for a whole file. */
 fsc_status encoding_write(encoding *job, const buffer *part);
 fsc_status encoding_out_of_memory(const encoding *job);
 

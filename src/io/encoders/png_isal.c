@@ -15,7 +15,7 @@
 #include <string.h>
 
 enum { BAND_BYTES = 1 << 18, STRIP_BANDS = 16, TRIAL_BYTES = 1 << 15, MOST_THREADS = 8 };
-enum { SHORT_START = 16, MOST_ROW_BYTES = FSC_MAX_SIDE * 8 + 1 };
+enum { SHORT_START = 16, DISK_BLOCK_BYTES = 1 << 12, MOST_ROW_BYTES = FSC_MAX_SIDE * 8 + 1 };
 
 _Static_assert((int)MOST_ROW_BYTES >= (int)BAND_BYTES, "the room for a row also holds a band");
 
@@ -86,9 +86,13 @@ static size_t compress(strip *part, const setting *how, size_t size, bool last)
     return codec->total_out;
 }
 
-/* Tries both on a sample. Near matches, which are a little slower, must save a fiftieth. */
+/* Tries both on a sample. Near matches, which are a little slower, must save a fiftieth. A tiny
+ * picture gets no trial, which would triple its time and save no room on a disk. */
 static const setting *choose_setting(strip *part, size_t size)
 {
+    if (size <= DISK_BLOCK_BYTES) {
+        return &far_matches;
+    }
     size_t sample = size < TRIAL_BYTES ? size : TRIAL_BYTES;
     size_t far_size = compress(part, &far_matches, sample, false);
     size_t near_size = compress(part, &near_matches, sample, false);
