@@ -16,6 +16,7 @@ enum { MOST_STEM_BYTES = 200 };
 struct save_stack {
     const char *name; /* for messages */
     const encoder *writer;
+    bool awaits_stream; /* the output is a pipe or a device, and is not open yet */
     save_options options;
     encoding job;
     buffer file;
@@ -130,12 +131,6 @@ bool save_holds(const char *path, const save_options *options, fsc_sample sample
     return save_check_sample(path, options, sample, NULL) == FSC_OK;
 }
 
-bool save_holds_pages(const char *path, const save_options *options)
-{
-    const encoder *writer = NULL;
-    return choose_encoder(path, options, &writer, NULL) == FSC_OK && writer->holds & HOLDS_PAGES;
-}
-
 bool save_keeps_depth_by_default(const char *path, const save_options *options)
 {
     const encoder *writer = NULL;
@@ -151,12 +146,12 @@ bool save_ignores_quality(const char *path, const save_options *options)
 
 /* Until the job is given an output, the file stays in memory. */
 static void begin(save_stack *stack, const char *name, const encoder *writer,
-                  const save_options *options, int page_count)
+                  const save_options *options)
 {
     *stack = (save_stack){.name = name,
                           .writer = writer,
                           .options = options ? *options : (save_options){0},
-                          .job = {.page_count = page_count, .file = &stack->file}};
+                          .job = {.page_count = 1, .file = &stack->file}};
 }
 
 static void end(save_stack *stack)
@@ -168,15 +163,12 @@ static void end(save_stack *stack)
     buffer_destroy(&stack->file);
 }
 
-fsc_status save_stack_open(const char *path, const save_options *options, int page_count,
-                           save_stack **stack, fsc_error *error)
+fsc_status save_stack_open(const char *path, const save_options *options, save_stack **stack,
+                           fsc_error *error)
 {
     const encoder *writer = NULL;
     *stack = NULL;
     fsc_status status = choose_encoder(path, options, &writer, error);
-    if (status == FSC_OK && page_count > 1) {
-        status = require(path, writer, HOLDS_PAGES, "several pages", error);
-    }
     if (status != FSC_OK) {
         return status;
     }
@@ -184,14 +176,22 @@ fsc_status save_stack_open(const char *path, const save_options *options, int pa
     if (!made) {
         return fsc_fail(error, FSC_ERROR_MEMORY, "cannot write %s: out of memory", path);
     }
-    begin(made, path, writer, options, page_count);
-    status = os_output_open(path, &made->job.output, error);
+    begin(made, path, writer, options);
+    made->awaits_stream = file_is_stream(path);
+    status = made->awaits_stream ? FSC_OK : os_output_open(path, &made->job.output, error);
     if (status == FSC_OK) {
         *stack = made;
     } else {
         save_stack_abandon(made);
     }
     return status;
+}
+
+fsc_status save_stack_set_page_count(save_stack *stack, int page_count, fsc_error *error)
+{
+    stack->job.page_count = page_count;
+    return page_count > 1 ? require(stack->name, stack->writer, HOLDS_PAGES, "several pages", error)
+                          : FSC_OK;
 }
 
 static fsc_status check_page(const save_stack *stack, const fsc_frame *frame, fsc_error *error)
@@ -223,6 +223,10 @@ fsc_status save_stack_add(save_stack *stack, const fsc_frame *frame, const save_
     job->options = options ? *options : stack->options;
     job->page++;
     fsc_status status = check_page(stack, frame, error);
+    if (status == FSC_OK && stack->awaits_stream) {
+        stack->awaits_stream = false;
+        status = os_output_open(stack->name, &job->output, error);
+    }
     if (status != FSC_OK) {
         return status;
     }
@@ -274,7 +278,7 @@ fsc_status save_image(const char *path, const fsc_frame *frame, const save_optio
                       notes *save_notes, fsc_error *error)
 {
     save_stack *stack = NULL;
-    fsc_status status = save_stack_open(path, options, 1, &stack, error);
+    fsc_status status = save_stack_open(path, options, &stack, error);
     if (stack && (status = save_stack_add(stack, frame, NULL, save_notes, error)) == FSC_OK) {
         return save_stack_finish(stack, error);
     }
@@ -300,7 +304,7 @@ fsc_status save_numbered(const char *folder, const char *stem, const fsc_frame *
         return status;
     }
     save_stack stack;
-    begin(&stack, stem, writer, options, 1);
+    begin(&stack, stem, writer, options);
     if (status == FSC_OK && folder) {
         status = folder_make(folder, error);
     }

@@ -22,7 +22,6 @@ fsc_status save_check_sample(const char *path, const save_options *options, fsc_
 
 /* About that format. Each is false if it is not written. */
 bool save_holds(const char *path, const save_options *options, fsc_sample sample);
-bool save_holds_pages(const char *path, const save_options *options);
 bool save_keeps_depth_by_default(const char *path, const save_options *options);
 
 /* Whether `options` give a quality that the format asked for has no use for. */
@@ -42,9 +41,14 @@ fsc_status save_image(const char *path, const fsc_frame *frame, const save_optio
  * grow with the pages, unless a TIFF goes to a pipe. One thread at a time may use it. */
 typedef struct save_stack save_stack;
 
-/* `path` and the strings of `options` must outlive the stack. `*stack` is NULL after a failure. */
-fsc_status save_stack_open(const char *path, const save_options *options, int page_count,
-                           save_stack **stack, fsc_error *error);
+/* Fails if the file cannot be written, so it may come before the work. A pipe, whose opening waits
+ * for a reader, is opened only with the first page. `path` and the strings of `options` must outlive
+ * the stack. `*stack` is NULL after a failure. */
+fsc_status save_stack_open(const char *path, const save_options *options, save_stack **stack,
+                           fsc_error *error);
+/* A new stack expects one page, and the count cannot change once a page has been added.
+ * FSC_ERROR_CONFIG if the format cannot hold so many. */
+fsc_status save_stack_set_page_count(save_stack *stack, int page_count, fsc_error *error);
 /* As save_image. `options` give this page's depth, resolution and units; NULL keeps the stack's.
  * After a failure, the stack can only be abandoned. */
 fsc_status save_stack_add(save_stack *stack, const fsc_frame *frame, const save_options *options,

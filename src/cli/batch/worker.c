@@ -13,7 +13,7 @@ typedef struct conversion {
     const batch_job *job;
     int first;
     int last;
-    save_stack *stack; /* opened once the first page is ready */
+    save_stack *stack;
     notes save_notes;
 } conversion;
 
@@ -79,7 +79,7 @@ static fsc_status choose_pages(const batch_request *request, int count, conversi
         batch_pages_find_last(&request->pages, job->input, count, &work->last, error)) {
         return error->status;
     }
-    if (work->last > work->first && !save_holds_pages(job->output, &request->save)) {
+    if (save_stack_set_page_count(work->stack, work->last - work->first + 1, NULL) != FSC_OK) {
         return fsc_fail(
             error, FSC_ERROR_CONFIG,
             "%s: the output's format cannot hold %d pages; write TIFF or NPY, or give -o FOLDER/",
@@ -143,12 +143,13 @@ static bool can_retry_on_cpu(const batch_worker *worker, const char *input, fsc_
 }
 
 /* Comes before the work, so that none is spent on a result that cannot be saved. */
-static fsc_status prepare_output(const batch_request *request, const char *output, fsc_error *error)
+static fsc_status open_output(const batch_request *request, conversion *work, fsc_error *error)
 {
+    const char *output = work->job->output;
     char *folder = request->recursive && request->to_folder ? os_path_folder(output) : NULL;
     const fsc_status status = folder ? folder_make(folder, error) : FSC_OK;
     free(folder);
-    return status == FSC_OK ? file_check_writable(output, error) : status;
+    return status == FSC_OK ? save_stack_open(output, &request->save, &work->stack, error) : status;
 }
 
 static void print_notes(batch_worker *worker, const char *input, page_result *result)
@@ -176,10 +177,6 @@ static fsc_status save_page(const batch_shared *shared, conversion *work, page_r
 {
     save_options *options = &result->target.save;
     options->one_thread = shared->several;
-    if (!work->stack && save_stack_open(work->job->output, options, work->last - work->first + 1,
-                                        &work->stack, error)) {
-        return error->status;
-    }
     return save_stack_add(work->stack, &result->saved, options,
                           work->save_notes.text[0] ? NULL : &work->save_notes, error);
 }
@@ -240,7 +237,7 @@ fsc_status batch_worker_convert(batch_worker *worker, const batch_job *job, fsc_
     }
     const int first = job->page ? job->page : shared->request->pages.first;
     conversion work = {.job = job, .first = first, .last = first};
-    fsc_status status = prepare_output(shared->request, job->output, error);
+    fsc_status status = open_output(shared->request, &work, error);
     for (int page = first; page <= work.last && status == FSC_OK; page++) {
         status = convert_page(worker, &work, page, error);
     }
