@@ -36,7 +36,7 @@ fsc_status values_after(const fsc_chain *chain, int first_stage, int stage_count
     return FSC_OK;
 }
 
-fsc_frame values_sampled_rows(const fsc_frame *frame)
+static fsc_frame sampled_rows(const fsc_frame *frame)
 {
     /* An odd step does not keep to one phase of a Bayer mosaic or an interlaced frame. */
     int step = (int)((int64_t)frame->width * frame->height / SAMPLED_PIXELS) | 1;
@@ -50,7 +50,7 @@ fsc_status values_measure(fsc_context *context, const fsc_frame *frame, value_su
                           fsc_error *error)
 {
     const fsc_units *units = &summary->units;
-    const fsc_frame rows = values_sampled_rows(frame);
+    const fsc_frame rows = sampled_rows(frame);
     fsc_range middle = {0};
     fsc_status status =
         fsc_frame_percentiles(context, frame, units, 0, 100, &summary->extremes, error);

@@ -21,10 +21,8 @@ value_summary values_describe(fsc_format format, const fsc_units *units);
 fsc_status values_after(const fsc_chain *chain, int first_stage, int stage_count,
                         const fsc_frame *source, const fsc_units *units, value_summary *result,
                         fsc_error *error);
-/* Evenly spaced rows of a large frame, with about a million pixels in all; or all of a small one.
- */
-fsc_frame values_sampled_rows(const fsc_frame *frame);
-/* Takes the extremes from the whole frame, and the rest from those rows. */
+/* Takes the extremes from the whole frame. In a large one the rest come from evenly spaced rows,
+ * with about a million pixels in all, since the result is not shown until they are known. */
 fsc_status values_measure(fsc_context *context, const fsc_frame *frame, value_summary *summary,
                           fsc_error *error);
 

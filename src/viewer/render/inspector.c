@@ -70,11 +70,9 @@ static fsc_status count_histogram(stage_inspector *inspector, display_side side,
                                   const fsc_frame *frame, fsc_units units, fsc_error *error)
 {
     side_histogram *histogram = &inspector->working.histograms[side];
-    /* Only RGBA8 is counted quickly enough to count all of a large frame after each edit. */
-    const fsc_frame rows = frame->format == FSC_FORMAT_RGBA8 ? *frame : values_sampled_rows(frame);
     units.range = histogram->axis;
-    histogram->pixel_count = (double)rows.width * rows.height;
-    return fsc_frame_histogram_in(inspector->device->context, &rows, &units, &histogram->counts,
+    histogram->pixel_count = (double)frame->width * frame->height;
+    return fsc_frame_histogram_in(inspector->device->context, frame, &units, &histogram->counts,
                                   error);
 }
 
