@@ -132,6 +132,12 @@ def test_deep_results_share_one_display_range(filterscope, tmp_path):
     assert (sheet[top:top + HEIGHT, left + WIDTH:] == 255).all(axis=2).sum() == WIDTH * HEIGHT
 
 
+def test_a_deep_photograph_keeps_its_nominal_range(filterscope, tmp_path):
+    ramp = numpy.linspace(9000, 60000, HEIGHT * WIDTH).reshape(HEIGHT, WIDTH)
+    Image.fromarray(ramp.astype(numpy.uint16)).save(tmp_path / "in.png")
+    assert "as black" not in sweep(filterscope, "-f box --vary box.radius=1,2 -o s.png").stderr
+
+
 def test_values_that_do_not_go_together_are_left_out(filterscope, disc):
     result = sweep(filterscope, "-f levels=white=50 --vary levels.black=10,100 "
                                 "--vary levels.white=60,200 --truth mask.png -o sheet.png")

@@ -14,7 +14,7 @@ typedef struct sweep_display {
     double high;
 } sweep_display;
 
-/* Widens the range to take in a result that is deeper than 8 bits. */
+/* Widens the range to take in the viewer's automatic range for a result deeper than 8 bits. */
 fsc_status sweep_display_add(sweep_display *display, fsc_context *context, const fsc_frame *frame,
                              const fsc_units *units, fsc_error *error);
 

@@ -53,7 +53,7 @@ static fsc_range expose(const value_summary *values, fsc_range subject)
                        (float)fmin(fmaxf(values->highlight, nominal.white), brightest)};
 }
 
-static fsc_range own_range(const value_summary *values)
+fsc_range display_own_range(const value_summary *values)
 {
     const fsc_range nominal = values->units.range;
     if (values_sample(values) == FSC_SAMPLE_U8 || !values->measured) {
@@ -74,11 +74,11 @@ static fsc_range own_range(const value_summary *values)
  */
 static fsc_range automatic_range(const value_summary values[SIDE_COUNT], display_side side)
 {
-    const fsc_range own = own_range(&values[side]);
+    const fsc_range own = display_own_range(&values[side]);
     if (side == SIDE_ORIGINAL || !values_comparable(&values[SIDE_ORIGINAL], &values[side])) {
         return own;
     }
-    const fsc_range original = own_range(&values[SIDE_ORIGINAL]);
+    const fsc_range original = display_own_range(&values[SIDE_ORIGINAL]);
     const double overlap =
         range_span((fsc_range){fmaxf(own.black, original.black), fminf(own.white, original.white)});
     const float median = values[side].median;

@@ -39,6 +39,8 @@ typedef struct image_display {
 /* A display of 8-bit colour, as it is. */
 image_display display_create(void);
 
+/* The automatic range of one frame that is shown alone. */
+fsc_range display_own_range(const value_summary *values);
 /* The values that are shown as black and as white. */
 fsc_range display_range(const image_display *display, display_side side);
 /* That, or alpha's own range if alpha is the channel on show. */
