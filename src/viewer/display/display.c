@@ -70,8 +70,7 @@ fsc_range display_own_range(const value_summary *values)
     return suits_nominal_range(values, subject) ? nominal : subject;
 }
 
-/* A blur is shown as its original is, so that the two can be compared. Edges need their own range.
- */
+/* A blur shares its original's range, so that the two can be compared. Edges need their own. */
 static fsc_range automatic_range(const value_summary values[SIDE_COUNT], display_side side)
 {
     const fsc_range own = display_own_range(&values[side]);

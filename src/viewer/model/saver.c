@@ -51,8 +51,7 @@ static fsc_status filter_on(const char *devices, const save_job *save, const fsc
     return status;
 }
 
-/* The first format of this build that holds the values. PNG comes first since it keeps the chain.
- */
+/* The first format of this build that holds the values. PNG leads, since it keeps the chain. */
 static const char *choose_format(const value_summary *values)
 {
     static const char *const usual[] = {"png", "tif", "npy", NULL};
