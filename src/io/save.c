@@ -169,7 +169,7 @@ fsc_status save_stack_open(const char *path, const save_options *options, save_s
     const encoder *writer = NULL;
     *stack = NULL;
     fsc_status status = choose_encoder(path, options, &writer, error);
-    if (status != FSC_OK) {
+    if (!writer || status != FSC_OK) {
         return status;
     }
     save_stack *made = malloc(sizeof *made);

@@ -42,8 +42,8 @@ fsc_status save_image(const char *path, const fsc_frame *frame, const save_optio
 typedef struct save_stack save_stack;
 
 /* Fails if the file cannot be written, so it may come before the work. A pipe, whose opening waits
- * for a reader, is opened only with the first page. `path` and the strings of `options` must outlive
- * the stack. `*stack` is NULL after a failure. */
+ * for a reader, is opened only with the first page. `path` and the strings of `options` must
+ * outlive the stack. `*stack` is NULL after a failure. */
 fsc_status save_stack_open(const char *path, const save_options *options, save_stack **stack,
                            fsc_error *error);
 /* A new stack expects one page, and the count cannot change once a page has been added.
