@@ -21,7 +21,7 @@ typedef struct viewer_options {
     int window_width;                 /* 0 leaves the size to the config, then to the screen */
     int window_height;
     bool continuous;
-    bool as_stored; /* ignore EXIF orientations and ICC profiles */
+    bool as_stored; /* do not turn images or convert their colours */
     float white;    /* above 0, it makes each image's nominal range 0 to this */
 } viewer_options;
 

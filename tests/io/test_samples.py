@@ -49,6 +49,14 @@ def test_radiance_is_encoded_unless_it_is_wanted_as_stored(pages_of, decode):
     assert np.array_equal(decode(data, "--as-stored"), made.rgba(made.encode_light(light)))
 
 
+@pytest.mark.parametrize("photometric, samples", [
+    (8, made.RGB), (9, made.RGB), (8, DEEP[..., :3]), (8, made.RGBA), (8, GREY)])
+def test_lab_as_stored_keeps_its_samples(array_of, tifffile, tmp_path, photometric, samples):
+    (tmp_path / "lab.tif").write_bytes(write.tiff(samples, photometric))
+    assert np.array_equal(array_of("lab.tif", "--as-stored"), samples)
+    assert "channels are Lab" in array_of.notes
+
+
 # A large picture goes through tables, and a small one does not.
 @pytest.mark.parametrize("side", [20, 450])
 @pytest.mark.parametrize("channels", [1, 3])

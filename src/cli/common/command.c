@@ -29,7 +29,9 @@ static const option route_options[] = {
      false},
     {0}};
 static const option stored_options[] = {
-    {"as-stored", 0, NULL, "ignore an image's EXIF orientation and ICC profile", false}, {0}};
+    {"as-stored", 0, NULL, "keep an image's stored values: do not turn it or convert its colours",
+     false},
+    {0}};
 static const option white_options[] = {
     {"white", 0, "N",
      "take an image's values to run from 0 to N, such as 4095 for a 12-bit camera's 16-bit files "

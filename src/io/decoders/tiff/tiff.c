@@ -136,7 +136,7 @@ static fsc_status read_header(decoding *job, TIFF *file, tiff_layout *form, tiff
                                              : decoding_unsupported(job, "in this colour space,");
     }
     status = tiff_unpacker_start(work, width, height);
-    if (tiff_is_lab(form) || tiff_is_logarithmic(form)) {
+    if (form->from_lab || tiff_is_logarithmic(form)) {
         job->profile.size = 0; /* these have a colour space of their own */
     } else if (!form->palette[0] && !job->cmyk && form->bits >= 8) {
         tiff_metadata_read_units(file, &job->result->units);

@@ -74,7 +74,12 @@ fsc_status tiff_layout_read(decoding *job, TIFF *file, tiff_layout *form)
          !TIFFSetField(file, TIFFTAG_SGILOGDATAFMT, SGILOGDATAFMT_FLOAT))) {
         return decoding_unsupported(job, "in this colour space,");
     }
-    if (tiff_is_lab(form) && !IO_WITH_LCMS) {
+    bool lab = form->photometric == PHOTOMETRIC_CIELAB || form->photometric == PHOTOMETRIC_ICCLAB;
+    form->from_lab = lab && !job->options.as_stored;
+    if (lab && !form->from_lab) {
+        notes_add(&job->result->notes, "its channels are Lab, and --as-stored keeps them so");
+    }
+    if (form->from_lab && !IO_WITH_LCMS) {
         return decoding_unsupported(job, "in a build without lcms2, Lab");
     }
     form->bits = tiff_short_field(file, TIFFTAG_BITSPERSAMPLE);
@@ -84,7 +89,7 @@ fsc_status tiff_layout_read(decoding *job, TIFF *file, tiff_layout *form)
     bool floating = form->number_format == SAMPLEFORMAT_IEEEFP;
     bool known = form->bits == 16 || form->bits == 32 || form->bits == 64 ||
                  (!floating && form->bits >= 1 && form->bits < 16);
-    known &= !tiff_is_lab(form) || (!floating && (form->bits == 8 || form->bits == 16));
+    known &= !form->from_lab || (!floating && (form->bits == 8 || form->bits == 16));
     if (!known || form->number_format > SAMPLEFORMAT_VOID) {
         return decoding_unsupported(job, "with samples of this type,");
     }

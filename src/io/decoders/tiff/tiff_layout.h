@@ -16,6 +16,7 @@ typedef struct tiff_layout {
     int colours;      /* how many of them are colour; 0 leaves the file to libtiff */
     int alpha;        /* which of them is alpha */
     bool planar;
+    bool from_lab; /* the samples are L*, a* and b*, and are to become sRGB */
     uint16_t *palette[3];
     uint32_t palette_maximum;
 } tiff_layout;
@@ -25,11 +26,6 @@ static inline uint16_t tiff_short_field(TIFF *file, uint32_t tag)
     uint16_t value = 0;
     TIFFGetFieldDefaulted(file, tag, &value);
     return value;
-}
-
-static inline bool tiff_is_lab(const tiff_layout *form)
-{
-    return form->photometric == PHOTOMETRIC_CIELAB || form->photometric == PHOTOMETRIC_ICCLAB;
 }
 
 static inline bool tiff_is_logarithmic(const tiff_layout *form)

@@ -9,8 +9,7 @@
 /* The type that a sample has once it fills whole bytes. Fewer than 8 bits are scaled to 255. */
 static number_type unpacked_type(const tiff_layout *form)
 {
-    bool has_sign =
-        form->number_format == SAMPLEFORMAT_INT && form->bits >= 8 && !tiff_is_lab(form);
+    bool has_sign = form->number_format == SAMPLEFORMAT_INT && form->bits >= 8 && !form->from_lab;
     bool partial = form->bits > 8 && form->bits < 16;
     return (number_type){form->number_format == SAMPLEFORMAT_IEEEFP ? NUMBER_FLOAT
                          : has_sign                                 ? NUMBER_SIGNED
@@ -22,7 +21,7 @@ static number_type unpacked_type(const tiff_layout *form)
 /* How many a pixel has when it is stored in the frame. */
 static int count_channels(const tiff_layout *form)
 {
-    bool coloured = form->palette[0] || tiff_is_lab(form);
+    bool coloured = form->palette[0] || form->from_lab;
     return (coloured ? 3 : form->colours) + (form->alpha != TIFF_NO_ALPHA);
 }
 
@@ -41,11 +40,10 @@ fsc_status tiff_unpacker_start(tiff_unpacker *work, uint32_t width, uint32_t hei
         code_points_declare_light(job);
     }
     work->scratch = calloc(width, sizeof(float));
-    if (tiff_is_lab(form)) {
+    if (form->from_lab) {
         work->lab = calloc((size_t)width * height, 3 * sizeof *work->lab);
     }
-    return work->scratch && (work->lab || !tiff_is_lab(form)) ? FSC_OK
-                                                              : decoding_out_of_memory(job);
+    return work->scratch && (work->lab || !form->from_lab) ? FSC_OK : decoding_out_of_memory(job);
 }
 
 void tiff_unpacker_end(tiff_unpacker *work)
