@@ -86,7 +86,7 @@ def test_white_sets_the_range_and_changes_no_value(apply):
     (TWELVE_BITS, ["--white", 4095], None),
     (TWELVE_BITS, ["--depth", "same"], None),
     (FULL % 4 * 20000, [], None),
-    (np.where(FULL % 2, np.nan, FULL / 65535).astype(np.float32), [], None),
+    ((FULL / 65535).astype(np.float32), [], None),
     (eight_bits(TWELVE_BITS), [], None)])
 def test_a_note_says_what_the_depth_loses(apply, array, options, words):
     said = apply(array, "none", *options, source="in.npy")[1]
@@ -97,7 +97,19 @@ def test_a_note_says_what_the_depth_loses(apply, array, options, words):
         assert said == ""
 
 
-def test_that_note_comes_once_in_a_batch(filterscope, tmp_path):
+@pytest.mark.parametrize("value", [np.nan, np.inf, -np.inf])
+def test_a_note_says_when_nan_or_infinity_is_lost(apply, value):
+    array = (FULL / 65535).astype(np.float32)
+    array[-1, -1] = value
+    for options, bits in [([], 8), (["--depth", 16], 16)]:
+        said = apply(array, "none", *options, source="in.npy")[1]
+        assert f"{bits} bits cannot hold the result's NaN or infinity" in said
+        assert "clip" not in said
+    assert apply(array, "threshold", source="in.npy")[1] == ""
+    assert apply(array, "none", "--depth", "float", source="in.npy", output="out.npy")[1] == ""
+
+
+def test_a_note_on_depth_comes_once_in_a_batch(filterscope, tmp_path):
     (tmp_path / "in").mkdir()
     for number in range(6):
         cv2.imwrite(str(tmp_path / "in" / f"{number}.png"), TWELVE_BITS if number else FULL)

@@ -83,8 +83,8 @@ void batch_progress_remark(batch_progress *progress, batch_remark kind, const ch
 
 void batch_progress_finish(batch_progress *progress, size_t skipped)
 {
-    static const char *const summaries[BATCH_REMARK_KINDS] = {
-        "had values clipped, or few levels left", "were not only black and white"};
+    static const char *const summaries[BATCH_REMARK_KINDS] = {"lost values at their depth",
+                                                              "were not only black and white"};
     fputs(progress->shown ? erase_line : "", stderr);
     for (int kind = 0; kind < BATCH_REMARK_KINDS; kind++) {
         if (progress->remarks[kind] > 1) {

@@ -83,6 +83,17 @@ static bool clips(const fsc_frame *deep, const fsc_units *units, fsc_format save
     return false;
 }
 
+static bool has_nan_or_infinity(const fsc_frame *frame)
+{
+    const sample_reader reader = start_reading(frame, NULL);
+    for (size_t index = 0; reader.type == FSC_SAMPLE_F32 && index < reader.count; index++) {
+        if (!isfinite(((const float *)reader.samples)[index])) {
+            return true;
+        }
+    }
+    return false;
+}
+
 /* How many levels are left if they are few, and at most half of those that there were. Else 0. */
 static int few_levels_left(const fsc_frame *deep, const fsc_units *units, const fsc_frame *saved)
 {
@@ -99,6 +110,11 @@ fsc_status batch_losses_of_depth(fsc_context *context, const fsc_frame *deep,
                                  const fsc_units *units, const fsc_frame *saved, notes *found,
                                  fsc_error *error)
 {
+    const size_t bits = 8 * samples_bytes(fsc_format_sample(saved->format));
+    if (has_nan_or_infinity(deep)) {
+        notes_add(found, "%zu bits cannot hold the result's NaN or infinity, but --depth same can",
+                  bits);
+    }
     char loss[48] = "clip the result's values";
     if (!clips(deep, units, saved->format)) {
         const int left = few_levels_left(deep, units, saved);
@@ -114,8 +130,8 @@ fsc_status batch_losses_of_depth(fsc_context *context, const fsc_frame *deep,
         notes_add(found,
                   "%zu bits %s, %g to %g in a range of %g to %g; --depth same keeps them, and the "
                   "filter normalize fits them to the range",
-                  8 * samples_bytes(fsc_format_sample(saved->format)), loss, (double)values.black,
-                  (double)values.white, (double)units->range.black, (double)units->range.white);
+                  bits, loss, (double)values.black, (double)values.white,
+                  (double)units->range.black, (double)units->range.white);
     }
     return status;
 }

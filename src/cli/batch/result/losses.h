@@ -8,7 +8,8 @@
 
 #include "io/common/notes.h"
 
-/* Adds a note if `saved`, which was converted from `deep`, clipped values or kept few of many. */
+/* Adds a note if `saved`, which was converted from `deep` to integers, lost NaN or infinity,
+ * clipped values, or kept few of many. */
 fsc_status batch_losses_of_depth(fsc_context *context, const fsc_frame *deep,
                                  const fsc_units *units, const fsc_frame *saved, notes *found,
                                  fsc_error *error);
