@@ -11,6 +11,12 @@ describe_abi() {
     abidw --out-file "$2/abi.xml" "$2/libfilterscope.so"
 }
 
+# constants_in SOURCE: lists the numbers that the public headers define, which abidiff cannot see.
+constants_in() {
+    cc -E -dM -I "$1/src/include" "$1/src/include/filterscope/filterscope.h" |
+        grep -E '^#define FSC_\w+ \(?-?[0-9]' | sort
+}
+
 step_abi() {
     local source=build-abi/released-source
     if [[ ! -f $source/meson.build ]]; then
@@ -20,4 +26,8 @@ step_abi() {
     describe_abi "$source" build-abi/released
     describe_abi . build-abi/current
     .ci/compare-abi build-abi/released/abi.xml build-abi/current/abi.xml
+    constants_in "$source" >build-abi/released/constants
+    if constants_in . | comm -23 build-abi/released/constants - | grep .; then
+        fail "these constants of the release have changed or gone"
+    fi
 }
