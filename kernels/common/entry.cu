@@ -28,9 +28,8 @@ __global__ __launch_bounds__(BLOCK_WIDTH *BLOCK_HEIGHT) void run_items(const Ste
 
 extern "C" int FSC_SYMBOL(cuda_step)(const fsc_cuda_job *job, int step, fsc_extent extent)
 {
-    const StepWork work = {
-        operands_of(&job->job, job->device_before, job->device_after, job->workspace),
-        static_cast<const settings *>(job->device_settings), step, extent};
+    const StepWork work = {operands_on_cuda(job),
+                           static_cast<const settings *>(job->device_settings), step, extent};
     const dim3 grid((extent.width + BLOCK_WIDTH - 1) / BLOCK_WIDTH,
                     (extent.height + BLOCK_HEIGHT - 1) / BLOCK_HEIGHT);
     return launch(run_items, grid, dim3(BLOCK_WIDTH, BLOCK_HEIGHT), 0, job->stream, work);

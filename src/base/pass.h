@@ -25,6 +25,7 @@ typedef struct fsc_kernel {
 typedef struct fsc_operation {
     const fsc_kernel *kernel;
     bool two_inputs;
+    bool onto_second; /* the first input only chooses pixels; colour and alpha are the second's */
     bool reads_luma;  /* only that, and the alpha to pass it on; so it writes grey */
     bool writes_grey; /* whatever it reads */
     bool in_place;    /* a pixel's `filter` reads no other, so the output may be the input */
@@ -51,7 +52,7 @@ typedef enum fsc_tuning {
 
 enum { FSC_NO_VALUE = -1 };
 
-/* output = after(operation(before(input), second)) */
+/* output = after(operation(before(input), before_second(second))) */
 typedef struct fsc_pass {
     fsc_operation operation;
     /* Indexes into the plan's values. */
@@ -60,6 +61,7 @@ typedef struct fsc_pass {
     int output;
     /* Offsets into the plan's constants. */
     size_t before;
+    size_t before_second;
     size_t after;
     size_t settings;
     uint64_t stages; /* bit N is set if it does some of stage N's work */
@@ -75,8 +77,9 @@ struct fsc_job {
     fsc_plane source;
     fsc_plane second; /* zeroed unless the operation has two inputs */
     fsc_plane destination;
-    const uint8_t *constants; /* the plan's block, which holds the next three */
+    const uint8_t *constants; /* the plan's block, which holds the next four */
     const fsc_point *before;
+    const fsc_point *before_second;
     const fsc_point *after;
     const void *settings; /* the definition's own struct, aligned to 16 */
     bool opaque;          /* every alpha is full */

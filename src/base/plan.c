@@ -34,7 +34,8 @@ static bool add_constants(fsc_plan *plan, fsc_pass *pass, const void *settings, 
 {
     const size_t point_size = fsc_round_up(sizeof(fsc_point), CONSTANT_ALIGNMENT);
     pass->before = plan->constants_size;
-    pass->after = pass->before + point_size;
+    pass->before_second = pass->before + point_size;
+    pass->after = pass->before_second + point_size;
     pass->settings = pass->after + point_size;
     const size_t end = pass->settings + fsc_round_up(size, CONSTANT_ALIGNMENT);
     uint8_t *constants = grow(plan->constants, &plan->constants_capacity, end);
@@ -94,6 +95,7 @@ fsc_job fsc_plan_job(const fsc_plan *plan, const fsc_pass *pass)
     return (fsc_job){.kernel = pass->operation.kernel,
                      .constants = plan->constants,
                      .before = fsc_plan_point(plan, pass->before),
+                     .before_second = fsc_plan_point(plan, pass->before_second),
                      .after = fsc_plan_point(plan, pass->after),
                      .settings = plan->constants + pass->settings,
                      .opaque = plan->values[pass->input].value.opaque &&

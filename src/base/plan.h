@@ -3,10 +3,12 @@
 #ifndef FSC_BASE_PLAN_H
 #define FSC_BASE_PLAN_H
 
+#include <filterscope/chain.h>
+
 #include "base/pass.h"
 
 /* The first values are the sources: the image, and any others that the caller supplies. */
-enum { FSC_SOURCE_VALUE = 0, FSC_MAX_SOURCES = 8 };
+enum { FSC_SOURCE_VALUE = 0, FSC_MAX_SOURCES = 1 + FSC_MAX_INPUTS };
 
 /* A value, and the notes that the engine keeps on it. */
 typedef struct fsc_plan_value {
@@ -41,7 +43,7 @@ bool fsc_plan_add(fsc_plan *plan, fsc_pass pass, const fsc_value *output, const 
                   size_t size);
 void fsc_plan_free(fsc_plan *plan);
 
-/* `offset` is a pass's `before` or `after`. */
+/* `offset` is that of one of a pass's points. */
 static inline fsc_point *fsc_plan_point(const fsc_plan *plan, size_t offset)
 {
     return (fsc_point *)(plan->constants + offset);

@@ -5,7 +5,7 @@
 #include "base/dialect.h"
 
 enum {
-    FSC_MAX_STEPS = 4,
+    FSC_MAX_STEPS = 6,
     FSC_PIXEL_STEP = -1 /* the one that every definition ends with, which writes the result */
 };
 

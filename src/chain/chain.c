@@ -5,6 +5,8 @@
 #include <string.h>
 
 #include "chain/values.h"
+#include "chain/wiring.h"
+#include "filters/branches.h"
 
 fsc_status fsc_fail_null(fsc_error *error, const char *call, const char *what)
 {
@@ -123,13 +125,25 @@ int fsc_chain_halo(const fsc_chain *chain, int stage)
     return fsc_chain_halo_on(chain, stage, FSC_SAMPLE_U8);
 }
 
+/* Further inputs are taken to have the source's type of sample, and two inputs meet in the deeper.
+ */
 int fsc_chain_halo_on(const fsc_chain *chain, int stage, fsc_sample sample)
 {
-    const fsc_stage *found = stage_at(chain, stage);
-    for (int before = 0; found && before < stage; before++) {
-        sample = fsc_stage_sample(&chain->stages[before], sample);
+    if (!stage_at(chain, stage)) {
+        return 0;
     }
-    return found ? fsc_stage_halo(found, sample) : 0;
+    fsc_sample written[FSC_MAX_STAGES];
+    fsc_sample read = sample;
+    for (int index = 0; index <= stage; index++) {
+        read = FSC_SAMPLE_U8;
+        for (fsc_port port = FSC_PORT_FROM; fsc_stage_reads(&chain->stages[index], port); port++) {
+            const int feeder = fsc_stage_feeder(chain->stages, index, port);
+            const fsc_sample given = feeder >= 0 ? written[feeder] : sample;
+            read = given > read ? given : read;
+        }
+        written[index] = fsc_stage_sample(&chain->stages[index], read);
+    }
+    return fsc_stage_halo(&chain->stages[stage], read);
 }
 
 /* With `may_append`, the position after the last stage is valid too. */
@@ -185,6 +199,7 @@ fsc_status fsc_chain_remove(fsc_chain *chain, int stage, fsc_error *error)
 {
     const fsc_status status = check_position(chain, stage, false, error);
     if (status == FSC_OK) {
+        fsc_wiring_bypass(chain, stage);
         shift(chain, stage + 1, stage, --chain->length - stage);
     }
     return status;
@@ -195,6 +210,9 @@ fsc_status fsc_chain_move(fsc_chain *chain, int stage, int position, fsc_error *
     fsc_status status = check_position(chain, stage, false, error);
     if (status == FSC_OK) {
         status = check_position(chain, position, false, error);
+    }
+    if (status == FSC_OK) {
+        status = fsc_wiring_check_move(chain, stage, position, error);
     }
     if (status != FSC_OK) {
         return status;
@@ -249,8 +267,7 @@ static fsc_status edit(fsc_chain *chain, int stage, const char *parameter, new_v
     if (status != FSC_OK) {
         return fsc_fail(error, status, "%s: %s", edited.descriptor->filter.name, cause.message);
     }
-    chain->stages[stage] = edited;
-    return FSC_OK;
+    return fsc_wiring_replace(chain, stage, &edited, error);
 }
 
 fsc_status fsc_chain_enable(fsc_chain *chain, int stage, bool enabled, fsc_error *error)

@@ -9,6 +9,7 @@
 #include "chain/names.h"
 #include "chain/number.h"
 #include "chain/values.h"
+#include "chain/wiring.h"
 #include "platform/wording/spelling.h"
 
 typedef struct reader {
@@ -92,8 +93,12 @@ static fsc_status read_row(reader *read, const fsc_json_node *row, const fsc_par
 static fsc_status read_value(reader *read, const fsc_json_node *node, fsc_stage *stage, int key)
 {
     const fsc_parameter *parameter = fsc_stage_key(stage, key);
-    if (parameter->type == FSC_PARAMETER_CHOICE && cJSON_IsString(node->value)) {
+    const bool label = fsc_stage_label(stage, key) != NULL;
+    if ((label || parameter->type == FSC_PARAMETER_CHOICE) && cJSON_IsString(node->value)) {
         return fsc_stage_set_text(stage, key, node->value->valuestring, read->error);
+    }
+    if (label) {
+        return refuse(read, node, parameter->name, "a name in quotes");
     }
     if (parameter->type == FSC_PARAMETER_CHOICE && cJSON_IsNumber(node->value)) {
         /* A choice that is named by a number, as convert's 16 is, needs no quotes. */
@@ -165,6 +170,20 @@ static fsc_status read_stage(reader *read, const fsc_json_node *node, fsc_stage 
     return fsc_stage_check(stage, read->error);
 }
 
+static fsc_status check_wiring(reader *read, const fsc_json_node *list, const fsc_chain *chain)
+{
+    int culprit = 0;
+    const fsc_status status = fsc_wiring_check(chain, &culprit, read->error);
+    if (status == FSC_OK) {
+        return FSC_OK;
+    }
+    for (const fsc_json_node *node = list->child; node && culprit-- >= 0; node = node->next) {
+        read->line = node->line;
+    }
+    return fsc_fail(read->error, status, "chain \"%s\", %s",
+                    fsc_excerpt_of(list->value->string).text, read->error->message);
+}
+
 static fsc_status read_stages(reader *read, const fsc_json_node *list, fsc_chain *chain)
 {
     const fsc_excerpt name = fsc_excerpt_of(list->value->string);
@@ -186,7 +205,7 @@ static fsc_status read_stages(reader *read, const fsc_json_node *list, fsc_chain
                             known ? ")" : "", read->error->message);
         }
     }
-    return FSC_OK;
+    return check_wiring(read, list, chain);
 }
 
 static fsc_status read_chains(reader *read, const fsc_json_node *node)

@@ -23,6 +23,9 @@ cJSON *fsc_value_to_json(fsc_builder *text, const fsc_stage *stage, int key)
 {
     const fsc_parameter *parameter = fsc_stage_key(stage, key);
     const double value = fsc_stage_value(stage, key);
+    if (fsc_stage_label(stage, key)) {
+        return cJSON_CreateString(fsc_stage_label(stage, key)->text);
+    }
     switch (parameter->type) {
     case FSC_PARAMETER_MATRIX:
         return matrix_to_json(text, &stage->matrix);

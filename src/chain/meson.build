@@ -15,5 +15,6 @@ chain_sources = files(
   'schema.c',
   'spec.c',
   'values.c',
+  'wiring.c',
 )
 library_sources += chain_sources

@@ -6,6 +6,7 @@
 #include "chain/config_write.h"
 #include "chain/number.h"
 #include "chain/values.h"
+#include "filters/branches.h"
 
 /* Down to a filter's parameters, so that each of those has one line. */
 enum { BROKEN_LEVELS = 7 };
@@ -104,6 +105,14 @@ static cJSON *add_property(fsc_builder *text, cJSON *properties, const char *nam
     return schema;
 }
 
+static void add_label(fsc_builder *text, cJSON *properties, const fsc_parameter *key)
+{
+    cJSON *schema = fsc_json_add(text, properties, key->name, cJSON_CreateObject());
+    add_string(text, schema, "description", key->help);
+    add_string(text, schema, "type", "string");
+    add_string(text, schema, "pattern", FSC_LABEL_PATTERN);
+}
+
 static void add_settings(fsc_builder *text, cJSON *properties)
 {
     cJSON *window = member_at(properties, "window", "properties");
@@ -126,8 +135,12 @@ static void add_filter(fsc_builder *text, cJSON *rules, const fsc_filter *filter
     fsc_stage_start(&stage, filter->name, NULL);
     for (int key = 0; key < fsc_stage_key_count(&stage); key++) {
         const fsc_parameter *parameter = fsc_stage_key(&stage, key);
-        cJSON *schema = add_property(text, properties, parameter->name, parameter);
-        fsc_json_add(text, schema, "default", fsc_value_to_json(text, &stage, key));
+        if (fsc_stage_label(&stage, key)) {
+            add_label(text, properties, parameter);
+        } else {
+            cJSON *schema = add_property(text, properties, parameter->name, parameter);
+            fsc_json_add(text, schema, "default", fsc_value_to_json(text, &stage, key));
+        }
     }
 }
 

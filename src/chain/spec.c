@@ -6,6 +6,7 @@
 #include "chain/chain.h"
 #include "chain/names.h"
 #include "chain/values.h"
+#include "chain/wiring.h"
 
 static const char spaces[] = " \t\r\n";
 
@@ -45,7 +46,8 @@ static fsc_status key_by_position(const fsc_stage *stage, int position, const ch
                         "\"%s\" follows a named value, so it needs a name too, as NAME=VALUE",
                         fsc_excerpt_of(value).text);
     }
-    if (position >= stage->descriptor->filter.parameter_count) {
+    const fsc_descriptor *descriptor = stage->descriptor;
+    if (position >= descriptor->filter.parameter_count + descriptor->operation.two_inputs) {
         return fsc_fail(error, FSC_ERROR_CONFIG, "there is no parameter left to take \"%s\"",
                         fsc_excerpt_of(value).text);
     }
@@ -53,7 +55,7 @@ static fsc_status key_by_position(const fsc_stage *stage, int position, const ch
     return FSC_OK;
 }
 
-/* Values with no name come first, in the order of the filter's parameters. */
+/* Values with no name come first, in the order of the filter's parameters and then `with`. */
 static fsc_status read_values(fsc_stage *stage, char *rest, fsc_error *error)
 {
     unsigned given = 0;
@@ -131,6 +133,7 @@ fsc_status fsc_chain_append(fsc_chain *chain, const char *spec, fsc_error *error
         status = read_stage(chain, split_off(&rest, ','), &cause);
     }
     free(copy);
+    status = status == FSC_OK ? fsc_wiring_check(chain, NULL, &cause) : status;
     if (status != FSC_OK) {
         chain->length = length;
         return fsc_fail(error, status, "%s", cause.message);
@@ -156,7 +159,9 @@ static void write_value(fsc_builder *text, const fsc_stage *stage, int key)
 {
     const fsc_parameter *parameter = fsc_stage_key(stage, key);
     const double value = fsc_stage_value(stage, key);
-    if (parameter->type == FSC_PARAMETER_BOOLEAN) {
+    if (fsc_stage_label(stage, key)) {
+        fsc_builder_add(text, fsc_stage_label(stage, key)->text);
+    } else if (parameter->type == FSC_PARAMETER_BOOLEAN) {
         fsc_builder_add(text, value != 0 ? "true" : "false");
     } else if (parameter->type == FSC_PARAMETER_CHOICE) {
         fsc_builder_add(text, parameter->choices[(int)value]);

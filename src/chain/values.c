@@ -7,15 +7,23 @@
 #include "chain/builder.h"
 #include "chain/names.h"
 #include "chain/number.h"
+#include "filters/branches.h"
 
 enum { MOST_FILTERS_NAMED = 255 };
 
-static const fsc_parameter enabled_key = {.name = "enabled",
-                                          .help = "A stage that is off passes the image through",
-                                          .type = FSC_PARAMETER_BOOLEAN,
-                                          .initial = 1,
-                                          .maximum = 1,
-                                          .step = 1};
+/* The keys that follow a filter's own. */
+enum { WITH, ENABLED, AS, FROM, COMMON_KEYS };
+static const fsc_parameter common_keys[COMMON_KEYS] = {
+    [WITH] = {.name = "with", .help = "The name of the second input; by default the source"},
+    [ENABLED] = {.name = "enabled",
+                 .help = "A stage that is off passes the image through",
+                 .type = FSC_PARAMETER_BOOLEAN,
+                 .initial = 1,
+                 .maximum = 1,
+                 .step = 1},
+    [AS] = {.name = "as", .help = "A name for this stage's output"},
+    [FROM] = {.name = "from", .help = "The name of the input; by default the stage before"},
+};
 static const fsc_matrix identity = {.rows = 1, .columns = 1, .values = {1}};
 
 static fsc_status unknown_filter(const char *typed, fsc_error *error)
@@ -40,33 +48,64 @@ fsc_status fsc_stage_start(fsc_stage *stage, const char *filter, fsc_error *erro
     return FSC_OK;
 }
 
-static bool is_enabled_key(const fsc_stage *stage, int key)
-{
-    return key == stage->descriptor->filter.parameter_count;
-}
-
 int fsc_stage_key_count(const fsc_stage *stage)
 {
-    return stage->descriptor->filter.parameter_count + 1;
+    const fsc_descriptor *descriptor = stage->descriptor;
+    return descriptor->filter.parameter_count + COMMON_KEYS - !descriptor->operation.two_inputs;
+}
+
+/* Which of the common keys it is, or -1 for a parameter. */
+static int common_key(const fsc_stage *stage, int key)
+{
+    return key < stage->descriptor->filter.parameter_count
+               ? -1
+               : COMMON_KEYS - (fsc_stage_key_count(stage) - key);
+}
+
+static bool is_enabled_key(const fsc_stage *stage, int key)
+{
+    return common_key(stage, key) == ENABLED;
 }
 
 const fsc_parameter *fsc_stage_key(const fsc_stage *stage, int key)
 {
-    return is_enabled_key(stage, key) ? &enabled_key : &stage->descriptor->parameters[key];
+    const int common = common_key(stage, key);
+    return common >= 0 ? &common_keys[common] : &stage->descriptor->parameters[key];
 }
 
 fsc_status fsc_stage_find_key(const fsc_stage *stage, const char *name, int *key, fsc_error *error)
 {
-    const char *names[FSC_MAX_PARAMETERS + 2] = {NULL};
+    const char *names[FSC_MAX_PARAMETERS + COMMON_KEYS + 1] = {NULL};
     for (int index = 0; index < fsc_stage_key_count(stage); index++) {
         names[index] = fsc_stage_key(stage, index)->name;
     }
     *key = fsc_name_find(name, names);
+    if (*key < 0 && fsc_name_compare(name, common_keys[WITH].name) == 0) {
+        return fsc_fail(error, FSC_ERROR_CONFIG,
+                        "it has one input, so it takes no \"with\"; \"from\" replaces that input");
+    }
     return *key >= 0 ? FSC_OK : fsc_name_unknown("parameter", name, names, error);
+}
+
+const fsc_label *fsc_stage_label(const fsc_stage *stage, int key)
+{
+    const fsc_label *const labels[COMMON_KEYS] = {
+        [WITH] = &stage->with, [AS] = &stage->as, [FROM] = &stage->from};
+    const int common = common_key(stage, key);
+    return common >= 0 ? labels[common] : NULL;
+}
+
+static bool is_label_key(const fsc_parameter *parameter)
+{
+    return parameter == &common_keys[WITH] || parameter == &common_keys[AS] ||
+           parameter == &common_keys[FROM];
 }
 
 double fsc_stage_value(const fsc_stage *stage, int key)
 {
+    if (fsc_stage_label(stage, key)) {
+        return NAN;
+    }
     return is_enabled_key(stage, key) ? stage->enabled : stage->values[key];
 }
 
@@ -82,6 +121,9 @@ static bool matrices_equal(const fsc_matrix *first, const fsc_matrix *second)
 bool fsc_stage_is_default(const fsc_stage *stage, int key)
 {
     const fsc_parameter *parameter = fsc_stage_key(stage, key);
+    if (is_label_key(parameter)) {
+        return fsc_stage_label(stage, key)->text[0] == '\0';
+    }
     return parameter->type == FSC_PARAMETER_MATRIX
                ? matrices_equal(&stage->matrix, &identity)
                : fsc_stage_value(stage, key) == parameter->initial;
@@ -89,6 +131,9 @@ bool fsc_stage_is_default(const fsc_stage *stage, int key)
 
 bool fsc_stage_same_value(const fsc_stage *first, const fsc_stage *second, int key)
 {
+    if (fsc_stage_label(first, key)) {
+        return strcmp(fsc_stage_label(first, key)->text, fsc_stage_label(second, key)->text) == 0;
+    }
     return fsc_stage_key(first, key)->type == FSC_PARAMETER_MATRIX
                ? matrices_equal(&first->matrix, &second->matrix)
                : fsc_stage_value(first, key) == fsc_stage_value(second, key);
@@ -96,8 +141,7 @@ bool fsc_stage_same_value(const fsc_stage *first, const fsc_stage *second, int k
 
 bool fsc_stage_equal(const fsc_stage *first, const fsc_stage *second)
 {
-    bool equal = first->descriptor == second->descriptor && first->from == second->from &&
-                 first->with == second->with;
+    bool equal = first->descriptor == second->descriptor;
     for (int key = 0; equal && key < fsc_stage_key_count(first); key++) {
         equal = fsc_stage_same_value(first, second, key);
     }
@@ -108,7 +152,9 @@ fsc_status fsc_parameter_refuse(const fsc_parameter *parameter, const char *foun
 {
     char text[FSC_MESSAGE_SIZE / 2];
     fsc_builder expected = fsc_builder_fixed(text, sizeof text);
-    if (parameter->type == FSC_PARAMETER_BOOLEAN) {
+    if (is_label_key(parameter)) {
+        fsc_builder_add(&expected, FSC_LABEL_RULE);
+    } else if (parameter->type == FSC_PARAMETER_BOOLEAN) {
         fsc_builder_add(&expected, "true or false");
     } else if (parameter->type == FSC_PARAMETER_CHOICE) {
         fsc_builder_add_names(&expected, parameter->choices, " or ");
@@ -138,7 +184,7 @@ fsc_status fsc_parameter_check(const fsc_parameter *parameter, double value, fsc
 fsc_status fsc_stage_set(fsc_stage *stage, int key, double value, fsc_error *error)
 {
     const fsc_parameter *parameter = fsc_stage_key(stage, key);
-    if (parameter->type == FSC_PARAMETER_MATRIX) {
+    if (parameter->type == FSC_PARAMETER_MATRIX || is_label_key(parameter)) {
         return fsc_parameter_refuse(parameter, "a single number", error);
     }
     const fsc_status status = fsc_parameter_check(parameter, value, error);
@@ -257,6 +303,11 @@ fsc_status fsc_stage_set_text(fsc_stage *stage, int key, const char *text, fsc_e
 {
     static const char *const booleans[] = {"false", "true", NULL};
     const fsc_parameter *parameter = fsc_stage_key(stage, key);
+    if (is_label_key(parameter)) {
+        return fsc_label_read(text, (fsc_label *)fsc_stage_label(stage, key))
+                   ? FSC_OK
+                   : refuse_text(parameter, text, strlen(text), error);
+    }
     if (parameter->type == FSC_PARAMETER_MATRIX) {
         return set_matrix_text(stage, key, text, error);
     }

@@ -1,5 +1,5 @@
 /* A stage's values, checked against its descriptor. A stage's keys are its filter's parameters, by
- * index, and after them `enabled`. */
+ * index, and after them `with` if it has two inputs, `enabled`, `as` and `from`. */
 #ifndef FSC_CHAIN_VALUES_H
 #define FSC_CHAIN_VALUES_H
 
@@ -12,6 +12,8 @@ int fsc_stage_key_count(const fsc_stage *stage);
 const fsc_parameter *fsc_stage_key(const fsc_stage *stage, int key);
 fsc_status fsc_stage_find_key(const fsc_stage *stage, const char *name, int *key, fsc_error *error);
 
+/* The value of `with`, `as` or `from`, whose `type` means nothing. NULL for any other key. */
+const fsc_label *fsc_stage_label(const fsc_stage *stage, int key);
 double fsc_stage_value(const fsc_stage *stage, int key);
 bool fsc_stage_is_default(const fsc_stage *stage, int key);
 /* The stages have the same filter. */

@@ -10,8 +10,8 @@
 /* A value's `buffer` is one of the caller's planes, or else the number of a scratch buffer. */
 enum { FSC_IN_SOURCE = -1, FSC_IN_DESTINATION = -2 };
 
-/* Enough to keep the sources, every stage's output, and two more values within a stage. */
-enum { FSC_MAX_BUFFERS = FSC_MAX_SOURCES + FSC_MAX_STAGES + 2 };
+/* Enough to keep the sources, every stage's output, and a few more values within a stage. */
+enum { FSC_MAX_BUFFERS = FSC_MAX_SOURCES + FSC_MAX_STAGES + 8 };
 
 /* The caller's planes, and whether the device's kernels can use each where it is. */
 typedef struct fsc_run_planes {

@@ -150,8 +150,8 @@ static fsc_status run_plan(const execution *run, fsc_error *error)
     return status;
 }
 
-static fsc_status check_result(const fsc_value *result, const fsc_plane *destination,
-                               fsc_error *error)
+fsc_status fsc_check_destination(const fsc_value *result, const fsc_plane *destination,
+                                 fsc_error *error)
 {
     if (result->width != destination->width || result->height != destination->height) {
         return fsc_fail(error, FSC_ERROR_ARGUMENT, "the result is %dx%d but the destination %dx%d",
@@ -181,7 +181,7 @@ static fsc_status locate_planes(execution *run, int source_count, fsc_error *err
     fsc_device *device = run->executor->device;
     fsc_status status = FSC_OK;
     for (int index = 0; status == FSC_OK && index < source_count; index++) {
-        status = locate(device, &planes->sources[index], "source",
+        status = locate(device, &planes->sources[index], index == 0 ? "source" : "input",
                         &planes->source_accessible[index], error);
     }
     return status == FSC_OK ? locate(device, &planes->destination, "destination",
@@ -224,7 +224,7 @@ static fsc_status plan_and_run(execution *run, const fsc_request *request, fsc_v
     }
     if (status == FSC_OK) {
         *result = planned ? plan->values[plan->result].value : request->sources[0];
-        status = check_result(result, destination, error);
+        status = fsc_check_destination(result, destination, error);
     }
     if (status != FSC_OK) {
         return status;
@@ -253,25 +253,15 @@ fsc_status fsc_executor_execute(fsc_executor *executor, const fsc_request *reque
     return status;
 }
 
-fsc_request fsc_request_for(const fsc_chain *chain, const fsc_run_options *options,
-                            const fsc_value *source)
-{
-    const bool any = chain && options->stage_count > 0;
-    return (fsc_request){.stages = any ? chain->stages + options->first_stage : NULL,
-                         .first_stage = options->first_stage,
-                         .stage_count = any ? options->stage_count : 0,
-                         .sources = {*source},
-                         .source_count = 1,
-                         .unfused = options->unfused};
-}
-
 fsc_status fsc_executor_run(fsc_executor *executor, const fsc_chain *chain, const fsc_plane *source,
                             fsc_plane *destination, const fsc_run_options *options,
                             fsc_error *error)
 {
     const fsc_value value = fsc_plane_value(source);
     const fsc_request request = fsc_request_for(chain, options, &value);
-    return fsc_executor_execute(executor, &request, source, destination, options, error);
+    fsc_plane sources[FSC_MAX_SOURCES];
+    fsc_source_planes(options, source, sources);
+    return fsc_executor_execute(executor, &request, sources, destination, options, error);
 }
 
 static fsc_status count_levels(fsc_executor *executor, const fsc_plane *plane,

@@ -4,7 +4,7 @@
 
 #include "base/scratch.h"
 #include "engine/buffers.h"
-#include "engine/planner.h"
+#include "engine/sources.h"
 
 /* Zeroed, but for its first two fields, it is ready for use. */
 typedef struct fsc_executor {
@@ -19,12 +19,13 @@ typedef struct fsc_executor {
 void fsc_executor_free(fsc_executor *executor);
 size_t fsc_executor_held_bytes(const fsc_executor *executor);
 
-/* The request for some stages of a chain. `chain` may be NULL if `options` counts no stages. */
-fsc_request fsc_request_for(const fsc_chain *chain, const fsc_run_options *options,
-                            const fsc_value *source);
 /* Plans a request for a destination, as a run would. */
 fsc_status fsc_executor_plan(fsc_executor *executor, const fsc_request *request,
                              const fsc_value *destination, fsc_error *error);
+
+/* Refuses a destination of another size than the result. */
+fsc_status fsc_check_destination(const fsc_value *result, const fsc_plane *destination,
+                                 fsc_error *error);
 
 /* `sources` has a plane for each of the request's. `destination` must have the result's size, and
  * has a range as in fsc_request. Afterwards its units and flags are those of what it holds. */
@@ -32,7 +33,7 @@ fsc_status fsc_executor_execute(fsc_executor *executor, const fsc_request *reque
                                 const fsc_plane *sources, fsc_plane *destination,
                                 const fsc_run_options *options, fsc_error *error);
 
-/* The same for one source and whole options, in which a `stage_count` of 0 means none. */
+/* The same for a source and whole options, in which a `stage_count` of 0 means none. */
 fsc_status fsc_executor_run(fsc_executor *executor, const fsc_chain *chain, const fsc_plane *source,
                             fsc_plane *destination, const fsc_run_options *options,
                             fsc_error *error);

@@ -6,6 +6,7 @@ library_sources += files(
   'fusion.c',
   'planner.c',
   'run.c',
+  'sources.c',
   'split.c',
   'statistics.c',
   'timer.c',

@@ -2,58 +2,123 @@
 
 #include <string.h>
 
+#include "chain/names.h"
 #include "chain/values.h"
 #include "engine/delivery.h"
 #include "engine/fusion.h"
+#include "filters/branches.h"
 
 static fsc_status no_memory(fsc_error *error)
 {
     return fsc_fail(error, FSC_ERROR_MEMORY, "there is not enough memory to plan the chain");
 }
 
-/* The value of a stage's `from` or `with`, or FSC_NO_VALUE if the request has no such thing. One
- * that starts in mid-chain has the output of the stage before, but not the chain's source. */
-static int find_input(int input, const fsc_request *request, const int *outputs, int count)
+/* What a stage has made. */
+typedef struct stage_output {
+    int value;
+    fsc_lineage lineage;
+} stage_output;
+
+static stage_output source_output(int source)
 {
-    if (input < FSC_INPUT_SOURCE) {
-        const int source = FSC_INPUT_SOURCE - input;
-        return source < request->source_count ? source : FSC_NO_VALUE;
-    }
-    const int index = (input == FSC_INPUT_SOURCE ? 0 : input) - 1 - request->first_stage;
-    if (index == -1) {
-        return FSC_SOURCE_VALUE;
-    }
-    return index >= 0 && index < count ? outputs[index] : FSC_NO_VALUE;
+    return (stage_output){source, {{1, 0, 0, 0, 1, 0, 0, 0, 1}, -1}};
 }
 
-/* `outputs` has those of the request's earlier stages. */
+static int find_source(const fsc_request *request, int first, const char *name)
+{
+    for (int source = first; source < request->source_count; source++) {
+        if (fsc_label_is(&request->source_names[source], name)) {
+            return source;
+        }
+    }
+    return FSC_NO_VALUE;
+}
+
+static fsc_status refuse_name(const fsc_request *request, int index, const char *name,
+                              fsc_error *error)
+{
+    const char *known[FSC_MAX_SOURCES + FSC_MAX_STAGES + 1] = {NULL};
+    int count = 0;
+    for (int each = 0; each < request->source_count + index; each++) {
+        const int stage = each - request->source_count;
+        const fsc_label *label =
+            stage < 0 ? &request->source_names[each] : &request->stages[stage].as;
+        if (label->text[0] != '\0') {
+            known[count++] = label->text;
+        }
+    }
+    return fsc_name_unknown("input", name, known, error);
+}
+
+/* What a stage reads at a port. `outputs` has those of the request's earlier stages. */
+static fsc_status find_input(const fsc_request *request, int index, fsc_port port,
+                             const stage_output *outputs, stage_output *input, fsc_error *error)
+{
+    const int feeder = fsc_stage_feeder(request->stages, index, port);
+    const char *name = fsc_stage_port(&request->stages[index], port)->text;
+    if (feeder >= 0 || (port == FSC_PORT_FROM && !*name)) {
+        *input = feeder >= 0 ? outputs[feeder] : source_output(FSC_SOURCE_VALUE);
+        return FSC_OK;
+    }
+    name = *name ? name : FSC_SOURCE_NAME;
+    *input = source_output(find_source(request, FSC_SOURCE_VALUE, name));
+    return input->value != FSC_NO_VALUE ? FSC_OK : refuse_name(request, index, name, error);
+}
+
+static fsc_lineage after_moving(const fsc_lineage *before, const fsc_placement *placement,
+                                int stage)
+{
+    fsc_lineage after = {.moved_by = stage};
+    for (int cell = 0; cell < 9; cell++) {
+        for (int term = 0; term < 3; term++) {
+            after.to_source[cell] +=
+                before->to_source[cell / 3 * 3 + term] * placement->to_input[3 * term + cell % 3];
+        }
+    }
+    return after;
+}
+
+/* Sets outputs[index], or the lowering's failure. */
 static void lower_stage(fsc_lowering *lowering, const fsc_request *request, int index,
-                        const int *outputs)
+                        stage_output *outputs)
 {
     const fsc_stage *stage = &request->stages[index];
-    if (stage->from != FSC_INPUT_USUAL) {
-        lowering->value = find_input(stage->from, request, outputs, index);
+    const int number = request->first_stage + index;
+    fsc_error *failure = &lowering->failure;
+    stage_output inputs[FSC_PORTS] = {{0}};
+    if (find_source(request, FSC_SOURCE_VALUE + 1, stage->as.text) != FSC_NO_VALUE) {
+        fsc_fail(failure, FSC_ERROR_CONFIG, "as=%s repeats the name of an input", stage->as.text);
+        return;
     }
-    const int with = stage->with == FSC_INPUT_USUAL ? FSC_INPUT_SOURCE : stage->with;
-    const bool two_inputs = stage->enabled && stage->descriptor->operation.two_inputs;
-    lowering->second = two_inputs ? find_input(with, request, outputs, index) : lowering->value;
-    lowering->stages = (uint64_t)1 << (request->first_stage + index);
-    if (lowering->value == FSC_NO_VALUE || lowering->second == FSC_NO_VALUE) {
-        fsc_fail(&lowering->failure, FSC_ERROR_ARGUMENT, "one of its inputs is not in this run");
-    } else if (stage->enabled) {
+    for (fsc_port port = FSC_PORT_FROM; fsc_stage_reads(stage, port); port++) {
+        if (find_input(request, index, port, outputs, &inputs[port], failure) != FSC_OK) {
+            return;
+        }
+    }
+    lowering->value = inputs[FSC_PORT_FROM].value;
+    lowering->second = inputs[fsc_stage_reads(stage, FSC_PORT_WITH)].value;
+    lowering->stages = (uint64_t)1 << number;
+    outputs[index].lineage = inputs[FSC_PORT_FROM].lineage;
+    if (stage->enabled) {
         fsc_lower_stage(lowering, stage);
     }
+    if (stage->enabled && stage->descriptor->place) {
+        outputs[index].lineage =
+            after_moving(&outputs[index].lineage, &lowering->placement, number);
+    }
+    outputs[index].value = lowering->value;
 }
 
 /* Gives each stage the passes that its filter asks for, with none shared or left out. */
 static fsc_status lower_stages(fsc_planner *planner, const fsc_request *request,
                                fsc_lowering *lowering, fsc_error *error)
 {
-    int outputs[FSC_MAX_STAGES];
+    stage_output outputs[FSC_MAX_STAGES];
     *lowering = (fsc_lowering){.plan = &planner->plan,
                                .value = FSC_SOURCE_VALUE,
                                .unfused = request->unfused,
                                .portable = request->portable};
+    planner->lineage = source_output(FSC_SOURCE_VALUE).lineage;
     if (!fsc_plan_start(&planner->plan, request->sources, request->source_count)) {
         return no_memory(error);
     }
@@ -65,7 +130,7 @@ static fsc_status lower_stages(fsc_planner *planner, const fsc_request *request,
                             request->stages[index].descriptor->filter.name,
                             lowering->failure.message);
         }
-        outputs[index] = lowering->value;
+        planner->lineage = outputs[index].lineage;
     }
     return FSC_OK;
 }
@@ -101,7 +166,8 @@ static bool is_planned(const fsc_planner *planner, const fsc_request *request)
                 last->source_count == request->source_count &&
                 fsc_value_equal(&last->destination, &request->destination);
     for (int index = 0; same && index < request->source_count; index++) {
-        same = fsc_value_equal(&last->sources[index], &request->sources[index]);
+        same = fsc_value_equal(&last->sources[index], &request->sources[index]) &&
+               strcmp(last->source_names[index].text, request->source_names[index].text) == 0;
     }
     for (int index = 0; same && index < request->stage_count; index++) {
         same = fsc_stage_equal(&last->stages[index], &request->stages[index]);

@@ -10,15 +10,23 @@ typedef struct fsc_request {
     int first_stage; /* the number of stages[0] in its chain */
     int stage_count;
     fsc_value sources[FSC_MAX_SOURCES]; /* the first is what stages[0] usually reads */
+    fsc_label source_names[FSC_MAX_SOURCES];
     int source_count;
     fsc_value destination; /* only its layout, type and range count; the range may be zeroed */
     bool unfused;          /* each stage has its own passes, over RGBA */
     bool portable;         /* only definitions run: no tuned code, and no tables in their place */
 } fsc_request;
 
+/* Where a stage's pixels come from, as in fsc_result. */
+typedef struct fsc_lineage {
+    double to_source[9];
+    int moved_by;
+} fsc_lineage;
+
 /* Keeps a plan until the request changes. A zeroed one is ready for use. */
 typedef struct fsc_planner {
     fsc_plan plan;       /* after a success it has a pass at least, if only a copy */
+    fsc_lineage lineage; /* of the last stage that was planned or described */
     uint64_t generation; /* grows each time that the plan changes */
     fsc_request request; /* what the plan answers, with the planner's own copy of the stages */
     fsc_stage *stages;

@@ -42,6 +42,9 @@ fsc_status fsc_run(fsc_context *context, const fsc_chain *chain, const fsc_frame
     if (status == FSC_OK) {
         status = fsc_frame_check(destination, "destination", error);
     }
+    if (status == FSC_OK) {
+        status = fsc_inputs_check(&whole, true, error);
+    }
     if (status != FSC_OK) {
         return status;
     }
@@ -65,6 +68,9 @@ static fsc_status read_request(const fsc_chain *chain, const fsc_frame *source,
     fsc_status status = read_options(chain, given, options, error);
     if (status == FSC_OK) {
         status = fsc_frame_check_shape(source, "source", error);
+    }
+    if (status == FSC_OK) {
+        status = fsc_inputs_check(options, false, error);
     }
     if (status == FSC_OK) {
         const fsc_value value = fsc_frame_value(source, &options->source_units);
@@ -92,12 +98,14 @@ fsc_status fsc_describe_result(const fsc_chain *chain, const fsc_frame *source,
         status = fsc_planner_describe(&planner, &request, &value, error);
     }
     if (status == FSC_OK) {
-        const fsc_result described = {.size = size,
-                                      .width = value.width,
-                                      .height = value.height,
-                                      .format = fsc_format_of(value.layout, value.sample),
-                                      .units = value.units,
-                                      .opaque = value.opaque};
+        fsc_result described = {.size = size,
+                                .width = value.width,
+                                .height = value.height,
+                                .format = fsc_format_of(value.layout, value.sample),
+                                .units = value.units,
+                                .opaque = value.opaque,
+                                .moved_by = planner.lineage.moved_by};
+        memcpy(described.to_source, planner.lineage.to_source, sizeof described.to_source);
         memcpy(result, &described, size < sizeof described ? size : sizeof described);
     }
     fsc_planner_free(&planner);
@@ -138,7 +146,12 @@ fsc_status fsc_explain_run(fsc_context *context, const fsc_chain *chain, const f
 fsc_status fsc_explain(fsc_context *context, const fsc_chain *chain, bool opaque,
                        fsc_pass_summary *passes, int capacity, int *count, fsc_error *error)
 {
-    /* Fusion does not depend on the size. */
-    const fsc_frame frame = {.width = 1, .height = 1, .opaque = opaque};
-    return fsc_explain_run(context, chain, &frame, &frame, NULL, passes, capacity, count, error);
+    const fsc_frame frame = {.width = 3840, .height = 2160, .opaque = opaque};
+    fsc_input inputs[FSC_MAX_INPUTS];
+    fsc_run_options options = {.size = sizeof options, .inputs = inputs};
+    for (const char *name; (name = fsc_chain_input_name(chain, options.input_count));) {
+        inputs[options.input_count++] = (fsc_input){.name = name, .frame = frame};
+    }
+    return fsc_explain_run(context, chain, &frame, &frame, &options, passes, capacity, count,
+                           error);
 }

@@ -3,6 +3,7 @@
  * into a frame of its own, and keeps the band: only the halo is wrong, for lack of neighbours. */
 #include "engine/split.h"
 
+#include "filters/branches.h"
 #include "platform/thread.h"
 
 static const fsc_run_options plain_copy = {.size = sizeof plain_copy};
@@ -11,7 +12,8 @@ typedef struct segment {
     const fsc_chain *chain;
     fsc_run_options options;
     int halo;
-    fsc_plane source;
+    fsc_plane sources[FSC_MAX_SOURCES]; /* the first is what its first stage usually reads */
+    int source_count;
     fsc_plane destination;
 } segment;
 
@@ -81,16 +83,36 @@ static fsc_status reserve_plane(const band *owner, fsc_scratch *store, const fsc
     return status;
 }
 
+static fsc_request request_of(const segment *work)
+{
+    const fsc_value source = fsc_plane_value(work->sources);
+    return fsc_request_for(work->chain, &work->options, &source);
+}
+
+static bool has_source_size(const segment *work, int source)
+{
+    return work->sources[source].width == work->sources->width &&
+           work->sources[source].height == work->sources->height;
+}
+
 static fsc_status filter_band(band *self)
 {
     const segment *work = self->work;
-    const fsc_plane input = fsc_plane_rows(&work->source, self->outer_top, self->outer_rows);
+    fsc_request request = request_of(work);
+    fsc_plane inputs[FSC_MAX_SOURCES];
+    for (int index = 0; index < work->source_count; index++) {
+        inputs[index] =
+            has_source_size(work, index)
+                ? fsc_plane_rows(&work->sources[index], self->outer_top, self->outer_rows)
+                : work->sources[index];
+        request.sources[index] = fsc_plane_value(&inputs[index]);
+    }
     fsc_value output = fsc_plane_value(&work->destination);
     output.height = self->outer_rows;
     const fsc_status status =
         reserve_plane(self, &self->scratch, &output, &self->result, &self->error);
-    return status == FSC_OK ? fsc_executor_run(self->executor, work->chain, &input, &self->result,
-                                               &work->options, &self->error)
+    return status == FSC_OK ? fsc_executor_execute(self->executor, &request, inputs, &self->result,
+                                                   &work->options, &self->error)
                             : status;
 }
 
@@ -144,7 +166,7 @@ static fsc_status step_together(fsc_split *split, int count, band_step *step, fs
 
 static void lay_band(band *self, const segment *work, int index, int count)
 {
-    int height = work->source.height;
+    int height = work->sources->height;
     int end = height * (index + 1) / count;
     int outer_end = work->halo < height - end ? end + work->halo : height;
     self->work = work;
@@ -157,15 +179,18 @@ static void lay_band(band *self, const segment *work, int index, int count)
 static fsc_status run_segment(fsc_split *split, segment *work, fsc_error *error)
 {
     if (work->halo == FSC_HALO_WHOLE_FRAME) {
-        return fsc_executor_run(split->bands[0].executor, work->chain, &work->source,
+        return fsc_executor_run(split->bands[0].executor, work->chain, work->sources,
                                 &work->destination, &work->options, error);
     }
-    int count = split->count < work->source.height ? split->count : work->source.height;
+    int count = split->count < work->sources->height ? split->count : work->sources->height;
     for (int index = 0; index < count; index++) {
         lay_band(&split->bands[index], work, index, count);
     }
     /* With overlap, one band's result would be another's halo, so all read before any writes. */
-    const bool overlap = fsc_planes_overlap(&work->source, &work->destination);
+    bool overlap = false;
+    for (int index = 0; index < work->source_count; index++) {
+        overlap |= fsc_planes_overlap(&work->sources[index], &work->destination);
+    }
     fsc_status status =
         step_together(split, count, overlap ? filter_band : filter_and_join_band, error);
     if (status == FSC_OK && overlap) {
@@ -182,9 +207,23 @@ static bool has_branches(const fsc_chain *chain, int first, int end)
 {
     bool found = false;
     for (const fsc_stage *stage = chain->stages + first; stage < chain->stages + end; stage++) {
-        found |= stage->from != FSC_INPUT_USUAL || stage->descriptor->operation.two_inputs;
+        found |= stage->from.text[0] != '\0' || fsc_stage_reads(stage, FSC_PORT_WITH);
     }
     return found;
+}
+
+/* Floats have the widest halos, and any stage may be given them. An input of another size than the
+ * source has no rows that match a band's. */
+static int halo_of(const segment *work, const fsc_stage *stage)
+{
+    for (int index = 0; index < work->options.input_count; index++) {
+        const char *name = work->options.inputs[index].name;
+        if (!has_source_size(work, 1 + index) &&
+            (fsc_label_is(&stage->from, name) || fsc_label_is(&stage->with, name))) {
+            return FSC_HALO_WHOLE_FRAME;
+        }
+    }
+    return fsc_stage_halo(stage, FSC_SAMPLE_F32);
 }
 
 /* Takes as many stages from `first` as can run in one way. Per-pixel stages suit either. Only one
@@ -194,8 +233,7 @@ static void choose_stages(segment *work, int first, int end)
     int total = 0;
     int stage = first;
     for (; stage < end; stage++) {
-        /* Floats have the widest halos, and any stage may be given them. */
-        const int halo = fsc_stage_halo(&work->chain->stages[stage], FSC_SAMPLE_F32);
+        const int halo = halo_of(work, &work->chain->stages[stage]);
         if (halo != 0 && total != 0 &&
             (halo == FSC_HALO_WHOLE_FRAME) != (total == FSC_HALO_WHOLE_FRAME) &&
             !has_branches(work->chain, stage, end)) {
@@ -233,8 +271,7 @@ static fsc_status wait_for_caller(fsc_split *split, const fsc_plane *source, voi
 /* Gives a segment that is not the last a destination in its result's own format. */
 static fsc_status reserve_between(fsc_split *split, int turn, segment *work, fsc_error *error)
 {
-    const fsc_value source = fsc_plane_value(&work->source);
-    const fsc_request request = fsc_request_for(work->chain, &work->options, &source);
+    const fsc_request request = request_of(work);
     fsc_value result;
     const fsc_status status = fsc_planner_describe(&split->describer, &request, &result, error);
     return status == FSC_OK ? reserve_plane(split->bands, &split->between[turn % 2], &result,
@@ -242,18 +279,28 @@ static fsc_status reserve_between(fsc_split *split, int turn, segment *work, fsc
                             : status;
 }
 
+/* Refuses what one device would, before any work, and in terms of whole frames. */
+static fsc_status check_run(fsc_split *split, const segment *work, const fsc_plane *destination,
+                            fsc_error *error)
+{
+    const fsc_request request = request_of(work);
+    fsc_value result;
+    const fsc_status status = fsc_planner_describe(&split->describer, &request, &result, error);
+    return status == FSC_OK ? fsc_check_destination(&result, destination, error) : status;
+}
+
 fsc_status fsc_split_run(fsc_split *split, const fsc_chain *chain, const fsc_plane *source,
                          fsc_plane *destination, const fsc_run_options *options, fsc_error *error)
 {
-    if (source->width != destination->width || source->height != destination->height) {
-        return fsc_fail(error, FSC_ERROR_ARGUMENT, "the source is %dx%d but the destination %dx%d",
-                        source->width, source->height, destination->width, destination->height);
-    }
-    segment work = {.chain = chain, .options = *options, .source = *source};
+    segment work = {.chain = chain, .options = *options, .source_count = 1 + options->input_count};
+    fsc_source_planes(options, source, work.sources);
     work.options.asynchronous = false;
     work.options.stream = NULL;
     const int end = options->first_stage + options->stage_count;
-    fsc_status status = wait_for_caller(split, source, options->stream, error);
+    fsc_status status = check_run(split, &work, destination, error);
+    if (status == FSC_OK) {
+        status = wait_for_caller(split, source, options->stream, error);
+    }
     for (int stage = options->first_stage, turn = 0; stage < end && status == FSC_OK; turn++) {
         choose_stages(&work, stage, end);
         stage += work.options.stage_count;
@@ -264,7 +311,7 @@ fsc_status fsc_split_run(fsc_split *split, const fsc_chain *chain, const fsc_pla
         if (status == FSC_OK) {
             status = run_segment(split, &work, error);
         }
-        work.source = work.destination;
+        work.sources[0] = work.destination;
     }
     if (status == FSC_OK) {
         *destination = work.destination;

@@ -7,7 +7,7 @@
 static fsc_schedule schedule(const fsc_job *job)
 {
 #ifdef HAS_STEPS
-    const operands in = operands_of(job, job->before, job->after, NULL);
+    const operands in = operands_on_host(job, NULL);
     return plan_steps(&in, job->settings);
 #else
     (void)job;
@@ -24,7 +24,7 @@ static inline void run_items(operands in, const settings *given, int step, int y
 
 static void run_row(const fsc_job *job, void *workspace, int step, int y, int width)
 {
-    run_items(operands_of(job, job->before, job->after, workspace), job->settings, step, y, width);
+    run_items(operands_on_host(job, workspace), job->settings, step, y, width);
 }
 
 #ifdef __x86_64__
@@ -53,7 +53,7 @@ static inline void run_grey_items(operands in, const settings *given, int step, 
 __attribute__((target("avx2,fma"), flatten)) static void
 run_row_with_avx2(const fsc_job *job, void *workspace, int step, int y, int width)
 {
-    const operands in = operands_of(job, job->before, job->after, workspace);
+    const operands in = operands_on_host(job, workspace);
     const bool one_channel =
         in.source.channels == 1 && in.result.channels == 1 && !in.source.point && !in.result.point;
     if (one_channel && in.source.sample == FSC_SAMPLE_U16) {

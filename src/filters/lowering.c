@@ -9,6 +9,14 @@ const fsc_operation fsc_copy_operation = {.kernel = &fsc_copy_kernel, .in_place 
 
 void fsc_lower_stage(fsc_lowering *lowering, const fsc_stage *stage)
 {
+    const fsc_value input = fsc_lowering_input(lowering);
+    fsc_placement *placement = &lowering->placement;
+    if (stage->descriptor->place &&
+        (stage->descriptor->place(stage, input.width, input.height, placement,
+                                  &lowering->failure) ||
+         fsc_frame_check_size(placement->width, placement->height, &lowering->failure))) {
+        return;
+    }
     if (stage->descriptor->lower) {
         stage->descriptor->lower(stage, lowering);
     } else {

@@ -10,7 +10,8 @@ struct fsc_lowering {
     int value;  /* the stage's input at first, and then the output of its latest pass */
     int second; /* the stage's second input */
     uint64_t stages;
-    bool unfused; /* these two are as in fsc_request */
+    fsc_placement placement; /* if the stage moves pixels; its size is within the limits */
+    bool unfused;            /* these two are as in fsc_request */
     bool portable;
     /* A `lower` that refuses its input says why here, with fsc_fail. The functions below do the
      * same, and add nothing once it is set, so no `lower` need check them. */

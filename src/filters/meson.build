@@ -71,7 +71,14 @@ foreach folder : definitions
   )
 endforeach
 
-library_sources += files('gaussian/taps.c', 'lowering.c', 'registry.c', 'stage.c', 'statistics.c')
+library_sources += files(
+  'branches.c',
+  'gaussian/taps.c',
+  'lowering.c',
+  'registry.c',
+  'stage.c',
+  'statistics.c',
+)
 library_sources += configure_file(
   output: 'filter_list.h',
   configuration: {

@@ -45,6 +45,16 @@ int fsc_filter_find_parameter(const fsc_filter *filter, const char *name)
     return -1;
 }
 
+bool fsc_filter_has_two_inputs(const fsc_filter *filter)
+{
+    return filter && ((const fsc_descriptor *)filter)->operation.two_inputs;
+}
+
+bool fsc_filter_moves_pixels(const fsc_filter *filter)
+{
+    return filter && ((const fsc_descriptor *)filter)->place;
+}
+
 int fsc_halo_of_radius(const fsc_stage *stage, fsc_sample sample)
 {
     (void)sample;

@@ -14,7 +14,7 @@ int fsc_stage_halo(const fsc_stage *stage, fsc_sample sample)
 fsc_sample fsc_stage_sample(const fsc_stage *stage, fsc_sample sample)
 {
     if (stage->enabled && stage->descriptor->writes) {
-        return stage->descriptor->writes(stage);
+        return stage->descriptor->writes(stage, sample);
     }
     return stage->enabled && stage->descriptor->operation.writes_mask ? FSC_SAMPLE_U8 : sample;
 }

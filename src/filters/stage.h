@@ -8,9 +8,17 @@
 
 #define FSC_MAX_PARAMETERS 16
 
-/* Where a stage takes an input from: one of these, or an earlier stage's number, counted from 1, or
- * FSC_INPUT_SOURCE - N for the Nth further source. */
-enum { FSC_INPUT_USUAL = 0, FSC_INPUT_SOURCE = -1 };
+/* The name of a stage's output, or of an input. It is empty if there is none. */
+typedef struct fsc_label {
+    char text[FSC_MAX_NAME_LENGTH + 1];
+} fsc_label;
+
+/* Where a stage that moves pixels puts them. */
+typedef struct fsc_placement {
+    int64_t width; /* of its result, which lowering holds to the limits */
+    int64_t height;
+    double to_input[9]; /* as fsc_result's `to_source` */
+} fsc_placement;
 
 typedef struct fsc_descriptor fsc_descriptor;
 typedef struct fsc_lowering fsc_lowering;
@@ -18,8 +26,9 @@ typedef struct fsc_lowering fsc_lowering;
 typedef struct fsc_stage {
     const fsc_descriptor *descriptor;
     bool enabled;
-    int from;                          /* usually the stage before */
-    int with;                          /* for a filter with two inputs; usually the source */
+    fsc_label as;
+    fsc_label from;                    /* empty for the stage before */
+    fsc_label with;                    /* for a filter with two inputs; empty for the source */
     double values[FSC_MAX_PARAMETERS]; /* in the order of the descriptor's parameters */
     fsc_matrix matrix;                 /* a filter has at most one */
 } fsc_stage;
@@ -33,8 +42,12 @@ struct fsc_descriptor {
     fsc_status (*check)(const fsc_stage *stage, fsc_error *error);
     /* As fsc_chain_parameter, where that depends on the stage's other values. May be NULL. */
     const fsc_parameter *(*parameter_in_use)(const fsc_stage *stage, int index);
-    /* The type of sample that it writes, where a parameter chooses that. May be NULL. */
-    fsc_sample (*writes)(const fsc_stage *stage);
+    /* The type of sample that it writes, unless that is the one it reads or a mask's. May be NULL.
+     */
+    fsc_sample (*writes)(const fsc_stage *stage, fsc_sample reads);
+    /* For a filter that moves pixels, on an input of this size. NULL for every other. */
+    fsc_status (*place)(const fsc_stage *stage, int width, int height, fsc_placement *placement,
+                        fsc_error *error);
     /* As fsc_stage_halo. NULL is 0, or the whole frame for a filter of that kind. */
     int (*halo)(const fsc_stage *stage, fsc_sample sample);
     /* Adds the stage's passes; with none it is the identity. NULL is one pass of `operation`, whose

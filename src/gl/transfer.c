@@ -191,13 +191,14 @@ static fsc_status prepare_destination(const fsc_gl *gl, const fsc_chain *chain,
     if (status != FSC_OK) {
         return status;
     }
+    fsc_result result = {.size = sizeof result};
+    status = fsc_describe_result(chain, source, options, &result, error);
+    const bool follows =
+        destination->objects.kind == FSC_GL_OWN_TEXTURES && destination->options.follows_result;
     fsc_frame shape = *source;
-    shape.format = usual_format(destination);
-    if (destination->objects.kind == FSC_GL_OWN_TEXTURES && destination->options.follows_result) {
-        fsc_result result = {.size = sizeof result};
-        status = fsc_describe_result(chain, source, options, &result, error);
-        shape.format = result.format;
-    }
+    shape.width = result.width;
+    shape.height = result.height;
+    shape.format = follows ? result.format : usual_format(destination);
     return status == FSC_OK ? fsc_gl_image_fit(destination, &shape, error) : status;
 }
 

@@ -13,6 +13,7 @@
 
 #include "chain/values.h"
 #include "engine/context.h"
+#include "filters/branches.h"
 #include "filters/descriptor.h"
 
 enum { SKIPPED = 77, WIDTH = 70, HEIGHT = 38, PIXELS = WIDTH * HEIGHT, FRAMES = 3 };
@@ -44,20 +45,28 @@ static void lower_probe(const fsc_stage *stage, fsc_lowering *lowering)
     fsc_lower_pass_to(lowering, stage->descriptor->operation, &settings, sizeof settings, &output);
 }
 
-static fsc_stage built_in(const char *name, int from)
+static const char *const usual = "";
+
+static fsc_stage named(const char *name, fsc_stage stage)
 {
-    fsc_stage stage;
-    assert_int_equal(fsc_stage_start(&stage, name, &error), FSC_OK);
-    stage.from = from;
+    assert_true(fsc_label_read(name, &stage.as));
     return stage;
 }
 
-static fsc_stage probing(int every, double gain, double weight, fsc_sample sample, int with)
+static fsc_stage built_in(const char *name, const char *from)
 {
-    return (fsc_stage){.descriptor = &probe,
-                       .enabled = true,
-                       .with = with,
-                       .values = {every, gain, weight, sample}};
+    fsc_stage stage;
+    assert_int_equal(fsc_stage_start(&stage, name, &error), FSC_OK);
+    assert_true(fsc_label_read(from, &stage.from));
+    return stage;
+}
+
+static fsc_stage probing(int every, double gain, double weight, fsc_sample sample, const char *with)
+{
+    fsc_stage stage = {
+        .descriptor = &probe, .enabled = true, .values = {every, gain, weight, sample}};
+    assert_true(fsc_label_read(with, &stage.with));
+    return stage;
 }
 
 static fsc_plane plane_on(void *bytes, int width, int height, int frames, fsc_sample sample)
@@ -77,6 +86,7 @@ static fsc_status try_run(const fsc_stage *stages, int count, fsc_plane destinat
         .stages = stages,
         .stage_count = count,
         .sources = {fsc_plane_value(&sources[0]), fsc_plane_value(&sources[1])},
+        .source_names = {{"source"}, {"last"}},
         .source_count = 2};
     return fsc_executor_execute(context->executors, &request, sources, &destination, &options,
                                 &error);
@@ -121,9 +131,9 @@ static void two_branches_meet_and_an_unused_one_is_dropped(void **state)
 {
     (void)state;
     static uint8_t results[3][PIXELS][4];
-    const fsc_stage stages[] = {built_in("median", FSC_INPUT_USUAL), built_in("canny", 1),
-                                built_in("dilate", FSC_INPUT_SOURCE),
-                                probing(1, 1, 1, FSC_SAMPLE_U8, 1)};
+    const fsc_stage stages[] = {named("first", built_in("median", usual)),
+                                built_in("canny", "first"), built_in("dilate", "source"),
+                                probing(1, 1, 1, FSC_SAMPLE_U8, "first")};
     run_on_bytes(&stages[2], 1, results[0]);
     run_on_bytes(&stages[0], 1, results[1]);
     run_on_bytes(stages, 4, results[2]);
@@ -135,8 +145,7 @@ static void a_table_joins_the_load_of_a_pass_with_two_inputs(void **state)
 {
     (void)state;
     static uint8_t results[2][PIXELS][4];
-    const fsc_stage stages[] = {built_in("invert", FSC_INPUT_USUAL),
-                                probing(1, 1, 1, FSC_SAMPLE_U8, FSC_INPUT_USUAL)};
+    const fsc_stage stages[] = {built_in("invert", usual), probing(1, 1, 1, FSC_SAMPLE_U8, usual)};
     run_on_bytes(stages, 1, results[0]);
     run_on_bytes(stages, 2, results[1]);
     check_passes("3");
@@ -150,9 +159,9 @@ static void a_value_with_two_readers_is_left_as_it_is(void **state)
     static uint8_t results[3][PIXELS][4];
     const char *const readers[] = {"invert", "sobel"};
     for (int index = 0; index < 2; index++) {
-        const fsc_stage stages[] = {built_in("box", FSC_INPUT_USUAL),
-                                    built_in(readers[index], FSC_INPUT_USUAL),
-                                    probing(1, 1, 1, FSC_SAMPLE_U8, 1)};
+        const fsc_stage stages[] = {named("first", built_in("box", usual)),
+                                    built_in(readers[index], usual),
+                                    probing(1, 1, 1, FSC_SAMPLE_U8, "first")};
         run_on_bytes(stages, 2, results[0]);
         run_on_bytes(stages, 1, results[1]);
         run_on_bytes(stages, 3, results[2]);
@@ -165,8 +174,8 @@ static void a_stage_that_is_off_passes_its_input_on(void **state)
 {
     (void)state;
     static uint8_t results[2][PIXELS][4];
-    fsc_stage stages[] = {built_in("median", FSC_INPUT_USUAL), built_in("sobel", FSC_INPUT_USUAL),
-                          built_in("erode", 1)};
+    fsc_stage stages[] = {named("first", built_in("median", usual)), built_in("sobel", usual),
+                          built_in("erode", "first")};
     stages[2].enabled = false;
     run_on_bytes(stages, 1, results[0]);
     run_on_bytes(stages, 3, results[1]);
@@ -179,9 +188,9 @@ static void values_change_their_size_and_sample_type(void **state)
 {
     (void)state;
     static float result[FRAMES][HEIGHT / 2][WIDTH / 2][4];
-    const fsc_stage stages[] = {probing(1, 257, 0, FSC_SAMPLE_U16, FSC_INPUT_USUAL),
-                                built_in("invert", FSC_INPUT_USUAL),
-                                probing(2, 0.5, 300, FSC_SAMPLE_F32, FSC_INPUT_USUAL)};
+    const fsc_stage stages[] = {probing(1, 257, 0, FSC_SAMPLE_U16, usual),
+                                built_in("invert", usual),
+                                probing(2, 0.5, 300, FSC_SAMPLE_F32, usual)};
     run(stages, 3, plane_on(result, WIDTH / 2, HEIGHT / 2, FRAMES, FSC_SAMPLE_F32));
     check_passes("1 2 4");
     for (int index = 0; index < FRAMES * PIXELS / 4 * 3; index++) {
@@ -218,7 +227,7 @@ static void one_further_source_serves_a_whole_batch(void **state)
 {
     (void)state;
     static uint8_t batch[FRAMES][PIXELS][4];
-    const fsc_stage stage = probing(1, 1, 1, FSC_SAMPLE_U8, FSC_INPUT_SOURCE - 1);
+    const fsc_stage stage = probing(1, 1, 1, FSC_SAMPLE_U8, "last");
     run(&stage, 1, plane_on(batch, WIDTH, HEIGHT, FRAMES, FSC_SAMPLE_U8));
     for (int frame = 0; frame < FRAMES; frame++) {
         check_difference(batch[frame], pictures[frame], pictures[FRAMES - 1]);
@@ -237,13 +246,13 @@ static void check_refusal(fsc_stage first, fsc_stage second, const char *message
 static void inputs_that_do_not_suit_a_stage_are_refused(void **state)
 {
     (void)state;
-    check_refusal(probing(2, 1, 0, FSC_SAMPLE_U8, FSC_INPUT_USUAL),
-                  probing(1, 1, 0, FSC_SAMPLE_U8, FSC_INPUT_USUAL),
+    check_refusal(probing(2, 1, 0, FSC_SAMPLE_U8, usual), probing(1, 1, 0, FSC_SAMPLE_U8, usual),
                   "stage 2 (probe): its inputs are 35x19 and 70x38");
-    check_refusal(built_in("box", 2), built_in("box", FSC_INPUT_USUAL),
-                  "stage 1 (box): one of its inputs is not in this run");
-    check_refusal(built_in("box", FSC_INPUT_USUAL), built_in("box", FSC_INPUT_SOURCE - 2),
-                  "stage 2 (box): one of its inputs is not in this run");
+    check_refusal(named("last", built_in("box", usual)), built_in("box", usual),
+                  "stage 1 (box): as=last repeats the name of an input");
+    check_refusal(
+        built_in("box", usual), built_in("box", "lost"),
+        "stage 2 (box): unknown input \"lost\"; did you mean \"last\"? (valid: source, last)");
 }
 
 /* Without the branch, several devices would cut the chain between box and equalize. */
@@ -251,8 +260,8 @@ static void a_branch_is_never_cut_off_from_the_source(void **state)
 {
     (void)state;
     static uint8_t results[2][PIXELS][4];
-    fsc_stage stages[] = {built_in("box", FSC_INPUT_USUAL), built_in("equalize", FSC_INPUT_USUAL),
-                          built_in("median", FSC_INPUT_SOURCE)};
+    fsc_stage stages[] = {built_in("box", usual), built_in("equalize", usual),
+                          built_in("median", "source")};
     run_on_bytes(&stages[2], 1, results[0]);
     const fsc_context_options choice = {sizeof choice, "cpu,cpu", 1};
     fsc_context *pair = NULL;
@@ -264,8 +273,7 @@ static void a_branch_is_never_cut_off_from_the_source(void **state)
     assert_memory_equal(results[0], results[1], sizeof results[0]);
     assert_true(result.opaque);
     const fsc_run_options later = {.size = sizeof later, .first_stage = 1};
-    assert_int_equal(fsc_run(context, &chain, &source, &result, &later, &error),
-                     FSC_ERROR_ARGUMENT);
+    assert_int_equal(fsc_run(context, &chain, &source, &result, &later, &error), FSC_ERROR_CONFIG);
     fsc_context_destroy(pair);
 }
 
@@ -278,6 +286,7 @@ static int scratch_buffers(const fsc_stage *stages, int count)
     const fsc_request request = {.stages = stages,
                                  .stage_count = count,
                                  .sources = {fsc_plane_value(&source)},
+                                 .source_names = {{"source"}},
                                  .source_count = 1};
     assert_int_equal(fsc_planner_update(&planner, &request, &error), FSC_OK);
     size_t sizes[FSC_MAX_BUFFERS];
@@ -291,12 +300,14 @@ static void memory_follows_the_widest_point_of_a_chain(void **state)
     (void)state;
     static fsc_stage stages[FSC_MAX_STAGES];
     for (int index = 0; index < FSC_MAX_STAGES; index++) {
-        stages[index] = built_in("open", FSC_INPUT_USUAL);
+        stages[index] = built_in("open", usual);
     }
     assert_int_equal(scratch_buffers(stages, FSC_MAX_STAGES), 1);
     /* Each stage reads the two before it, so three values are alive at once. */
     for (int index = 2; index < FSC_MAX_STAGES; index++) {
-        stages[index] = probing(1, 1, 1, FSC_SAMPLE_U8, index - 1);
+        fsc_label *name = &stages[index - 2].as;
+        (void)snprintf(name->text, sizeof name->text, "%d", index);
+        stages[index] = probing(1, 1, 1, FSC_SAMPLE_U8, name->text);
     }
     assert_int_equal(scratch_buffers(stages, FSC_MAX_STAGES), 2);
 }
@@ -308,7 +319,7 @@ static void a_filter_needs_only_parameters_and_a_definition(void **state)
     static uint8_t result[PIXELS][4];
     fsc_descriptor plain = probe;
     plain.lower = NULL;
-    fsc_stage stage = probing(1, 0.75, 0.25, FSC_SAMPLE_U8, FSC_INPUT_USUAL);
+    fsc_stage stage = probing(1, 0.75, 0.25, FSC_SAMPLE_U8, usual);
     stage.descriptor = &plain;
     run_on_bytes(&stage, 1, result);
     for (int index = 0; index < PIXELS; index++) {

@@ -190,6 +190,7 @@ static fsc_cuda_job with_device(const cuda_device *gpu, const fsc_job *job)
 {
     return (fsc_cuda_job){.job = *job,
                           .device_before = loaded(gpu, job, job->before),
+                          .device_before_second = loaded(gpu, job, job->before_second),
                           .device_after = loaded(gpu, job, job->after),
                           .device_settings = loaded(gpu, job, job->settings),
                           .workspace = gpu->workspace.bytes,

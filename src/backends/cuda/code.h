@@ -13,6 +13,7 @@ typedef struct fsc_cuda_job {
     fsc_job job;
     /* The job's points and settings again, in device memory. */
     const fsc_point *device_before;
+    const fsc_point *device_before_second;
     const fsc_point *device_after;
     const void *device_settings;
     void *workspace;

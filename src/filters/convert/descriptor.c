@@ -6,14 +6,15 @@ static const fsc_parameter parameters[] = {
     FSC_CHOICE("to", "The new type of sample: its bits, or float", types),
 };
 
-static fsc_sample writes(const fsc_stage *stage)
+static fsc_sample writes(const fsc_stage *stage, fsc_sample reads)
 {
+    (void)reads;
     return (fsc_sample)stage->values[0];
 }
 
 static void lower(const fsc_stage *stage, fsc_lowering *lowering)
 {
-    const fsc_sample sample = writes(stage);
+    const fsc_sample sample = (fsc_sample)stage->values[0];
     fsc_lower_conversion(lowering, sample, fsc_usual_units(sample).range);
 }
 

@@ -9,7 +9,7 @@
 FSC_TUNED_CPU(normalize_deep)
 {
     const settings *given = job->settings;
-    const operands in = operands_of(job, NULL, NULL, fsc_definition_workspace(job, cpu, error));
+    const operands in = operands_on_host(job, fsc_definition_workspace(job, cpu, error));
     fsc_status status = in.workspace ? FSC_OK : FSC_ERROR_MEMORY;
     if (status == FSC_OK && !given->by_value) {
         status = fsc_select_percentiles(job, &in, &given->percentiles, cpu, error);

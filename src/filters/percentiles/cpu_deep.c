@@ -7,7 +7,7 @@
 
 FSC_TUNED_CPU(percentiles_deep)
 {
-    const operands in = operands_of(job, NULL, NULL, fsc_definition_workspace(job, cpu, error));
+    const operands in = operands_on_host(job, fsc_definition_workspace(job, cpu, error));
     const fsc_status status = in.workspace
                                   ? fsc_select_percentiles(job, &in, job->settings, cpu, error)
                                   : FSC_ERROR_MEMORY;

@@ -12,6 +12,8 @@ FSC_BEGIN_DECLARATIONS
 
 #define FSC_MAX_STAGES 64
 #define FSC_MAX_MATRIX_SIDE 15
+#define FSC_MAX_NAME_LENGTH 32
+#define FSC_MAX_INPUTS 8 /* besides the source */
 #define FSC_HALO_WHOLE_FRAME (-1)
 
 typedef struct fsc_chain fsc_chain;
@@ -49,12 +51,34 @@ FSC_API const fsc_matrix *fsc_chain_get_matrix(const fsc_chain *chain, int stage
                                                const char *parameter);
 
 /* How many pixels away an input can change a stage's output: 0 for a per-pixel or disabled
- * stage, or FSC_HALO_WHOLE_FRAME. */
+ * stage, or FSC_HALO_WHOLE_FRAME, as for one that moves pixels. */
 FSC_API int fsc_chain_halo(const fsc_chain *chain, int stage);
 /* That is for an 8-bit source, and this for any: a Gaussian reaches further on deeper samples. */
 FSC_API int fsc_chain_halo_on(const fsc_chain *chain, int stage, fsc_sample sample);
 
-/* Editing. A new stage is enabled and has default values. */
+/* Branches. A stage reads the one before it, unless its `from` names something else, and a filter
+ * with two inputs also reads what its `with` names, or else the source. A name is "source", an
+ * earlier stage's `as`, or else a further input, which each run must supply. fsc_chain_set_text
+ * sets these three keys, and "" clears one. Changing an `as` renames it for its readers too. */
+typedef enum fsc_port { FSC_PORT_FROM = 0, FSC_PORT_WITH = 1 } fsc_port;
+
+#define FSC_FEEDER_SOURCE (-1)
+#define FSC_FEEDER_INPUT (-2) /* a further input, which fsc_chain_get_name names */
+#define FSC_FEEDER_NONE (-3)  /* there is no such stage or port */
+
+/* `key` is "as", "from" or "with". The name is "" if it is not set, and lives until the next edit.
+ */
+FSC_API const char *fsc_chain_get_name(const fsc_chain *chain, int stage, const char *key);
+/* The earlier stage whose output a port reads, or one of the three above. */
+FSC_API int fsc_chain_feeder(const fsc_chain *chain, int stage, fsc_port port);
+/* The further inputs that a run needs, in the order of their first use; NULL after the last. */
+FSC_API const char *fsc_chain_input_name(const fsc_chain *chain, int index);
+/* Has a port read an earlier stage, which is given a name if it needs one, or FSC_FEEDER_SOURCE. */
+FSC_API fsc_status fsc_chain_connect(fsc_chain *chain, int stage, fsc_port port, int feeder,
+                                     fsc_error *error);
+
+/* Editing. A new stage is enabled and has default values. A removed stage's readers get its input
+ * instead. A move that would put a stage before one that it names fails, and says which. */
 FSC_API fsc_status fsc_chain_insert(fsc_chain *chain, int position, const char *filter,
                                     fsc_error *error);
 FSC_API fsc_status fsc_chain_remove(fsc_chain *chain, int stage, fsc_error *error);

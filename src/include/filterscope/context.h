@@ -58,6 +58,13 @@ FSC_API fsc_status fsc_frame_create_as(fsc_context *context, int width, int heig
  * Any thread may call it, before or after the context's end. */
 FSC_API void fsc_frame_destroy(fsc_frame *frame);
 
+/* A further image, for the stages that name it in `from` or `with`. */
+typedef struct fsc_input {
+    const char *name;
+    fsc_frame frame;
+    fsc_units units;
+} fsc_input;
+
 typedef struct fsc_run_options {
     size_t size;
     int first_stage;
@@ -77,9 +84,15 @@ typedef struct fsc_run_options {
     /* The destination's nominal range, to which the result's is scaled. Zeroed, it is the result's
      * own if the two have one type of sample, and else the usual one. */
     fsc_range destination_range;
+    /* At most FSC_MAX_INPUTS. A run from a later `first_stage` is given the output of the stage
+     * before that as its source, and finds here any earlier one that it names, "source" included.
+     */
+    const fsc_input *inputs;
+    int input_count;
 } fsc_run_options;
 
-/* Filters `source` into `destination`, of the same size, and sets its `opaque` flag.
+/* Filters `source` into `destination`, and sets its `opaque` flag. The destination has the result's
+ * size: the source's, unless the chain moves pixels, when fsc_describe_result gives it.
  * The two may differ in stride, origin and memory, and may be the same pixels or overlap.
  * Filtering is at the source's depth, and the result is then given the destination's format: scaled
  * as by `convert` for another type of sample, its luma for grey, and with any alpha dropped where
@@ -97,9 +110,15 @@ typedef struct fsc_result {
     fsc_format format;
     fsc_units units; /* with its range always stated */
     bool opaque;
+    /* Where its pixels come from, following each stage's first input. This matrix, row by row,
+     * takes (x, y, 1) in the result to (wx, wy, w) in the source. Whole numbers are pixels'
+     * centres. */
+    double to_source[9];
+    int moved_by; /* the last stage on that path that moves pixels, or -1 */
 } fsc_result;
 
-/* Looks at no pixels, and `source` need have none. `chain` and `options` may be NULL. */
+/* Looks at no pixels, and neither `source` nor further inputs need have any. It refuses all that a
+ * run would, such as a result past the size limits. `chain` and `options` may be NULL. */
 FSC_API fsc_status fsc_describe_result(const fsc_chain *chain, const fsc_frame *source,
                                        const fsc_run_options *options, fsc_result *result,
                                        fsc_error *error);
@@ -110,8 +129,8 @@ typedef struct fsc_pass_summary {
     bool writes_grey;
 } fsc_pass_summary;
 
-/* Says how a chain is fused into passes over an opaque or a transparent RGBA8 frame. Writes at most
- * `capacity` summaries, and sets `count` to the number of passes. */
+/* Says how a chain is fused into passes over opaque or transparent RGBA8 frames of 3840x2160.
+ * Writes at most `capacity` summaries, and sets `count` to the number of passes. */
 FSC_API fsc_status fsc_explain(fsc_context *context, const fsc_chain *chain, bool opaque,
                                fsc_pass_summary *passes, int capacity, int *count,
                                fsc_error *error);

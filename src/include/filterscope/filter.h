@@ -59,5 +59,10 @@ FSC_API const fsc_filter *fsc_filter_find(const char *name);
 FSC_API const fsc_parameter *fsc_filter_parameter(const fsc_filter *filter, int index);
 FSC_API int fsc_filter_find_parameter(const fsc_filter *filter, const char *name);
 
+/* Whether it reads a second image, which a stage's `with` names. */
+FSC_API bool fsc_filter_has_two_inputs(const fsc_filter *filter);
+/* Whether it changes the geometry, and so perhaps the size. */
+FSC_API bool fsc_filter_moves_pixels(const fsc_filter *filter);
+
 FSC_END_DECLARATIONS
 #endif

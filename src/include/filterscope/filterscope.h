@@ -12,6 +12,7 @@
 #include <filterscope/gl.h>
 #include <filterscope/handover.h>
 #include <filterscope/measure.h>
+#include <filterscope/objects.h>
 #include <filterscope/samples.h>
 
 #endif

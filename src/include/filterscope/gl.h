@@ -119,7 +119,7 @@ FSC_API fsc_status fsc_gl_write(fsc_gl *gl, const fsc_chain *chain, const fsc_fr
 FSC_API fsc_status fsc_gl_read(fsc_gl *gl, const fsc_chain *chain, fsc_gl_image *source,
                                fsc_frame *destination, const fsc_run_options *options,
                                fsc_error *error);
-/* The two may be the same image, which then keeps its format. */
+/* The two may be the same image, which then keeps its format and its size. */
 FSC_API fsc_status fsc_gl_run(fsc_gl *gl, const fsc_chain *chain, fsc_gl_image *source,
                               fsc_gl_image *destination, const fsc_run_options *options,
                               fsc_error *error);
