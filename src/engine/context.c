@@ -77,6 +77,7 @@ void fsc_context_destroy(fsc_context *context)
         return;
     }
     fsc_split_destroy(context->split);
+    fsc_scratch_release(context->devices.list[0], &context->object_table);
     for (int index = 0; index < context->devices.count; index++) {
         fsc_executor_free(&context->executors[index]);
     }
@@ -113,7 +114,8 @@ fsc_memory fsc_context_memory(const fsc_context *context)
 
 size_t fsc_context_scratch_bytes(const fsc_context *context)
 {
-    return context ? fsc_executor_held_bytes(&context->executors[0]) : 0;
+    return context ? fsc_executor_held_bytes(&context->executors[0]) + context->object_table.size
+                   : 0;
 }
 
 fsc_status fsc_context_wait(fsc_context *context, fsc_error *error)

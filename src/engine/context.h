@@ -12,6 +12,7 @@ struct fsc_context {
     fsc_devices devices;
     char name[512];
     fsc_split *split;         /* NULL with one device */
+    fsc_scratch object_table; /* on the first device, if that has memory of its own */
     fsc_executor executors[]; /* one for each device; the context's frames live on the first */
 };
 

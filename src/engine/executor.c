@@ -215,8 +215,8 @@ static fsc_status plan_and_run(execution *run, const fsc_request *request, fsc_v
     const bool transferable = !fsc_planes_overlap(source, destination) &&
                               (source->stride < 0) == (destination->stride < 0);
     /* A plain transfer leaves the plan alone, so reading back between runs costs no planning. */
-    const bool planned =
-        !transferable || request->stage_count > 0 || !needs_no_conversion(source, destination);
+    const bool planned = !transferable || request->stage_count > 0 ||
+                         request->statistic.descriptor || !needs_no_conversion(source, destination);
     fsc_status status = locate_planes(run, request->source_count, error);
     if (status == FSC_OK && planned) {
         const fsc_value wanted = fsc_plane_value(destination);

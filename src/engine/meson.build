@@ -4,6 +4,8 @@ library_sources += files(
   'delivery.c',
   'executor.c',
   'fusion.c',
+  'objects.c',
+  'outlines.c',
   'planner.c',
   'run.c',
   'sources.c',

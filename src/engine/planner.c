@@ -109,6 +109,29 @@ static void lower_stage(fsc_lowering *lowering, const fsc_request *request, int 
     outputs[index].value = lowering->value;
 }
 
+/* Measures the output of the request's last stage. */
+static fsc_status lower_statistic(fsc_lowering *lowering, const fsc_request *request, int moved_by,
+                                  const stage_output *outputs, fsc_error *error)
+{
+    const char *given = request->statistic.with.text;
+    const char *name = *given ? given : FSC_SOURCE_NAME;
+    const int stage = !*given && moved_by >= 0
+                          ? moved_by - request->first_stage
+                          : fsc_find_named_stage(request->stages, request->stage_count, name);
+    lowering->second =
+        stage >= 0 ? outputs[stage].value : find_source(request, FSC_SOURCE_VALUE, name);
+    lowering->stages = 0;
+    if (lowering->second == FSC_NO_VALUE) {
+        refuse_name(request, request->stage_count, name, &lowering->failure);
+    } else {
+        fsc_lower_stage(lowering, &request->statistic);
+    }
+    return lowering->failure.status == FSC_OK
+               ? FSC_OK
+               : fsc_fail(error, lowering->failure.status, "the values to measure: %s",
+                          lowering->failure.message);
+}
+
 /* Gives each stage the passes that its filter asks for, with none shared or left out. */
 static fsc_status lower_stages(fsc_planner *planner, const fsc_request *request,
                                fsc_lowering *lowering, fsc_error *error)
@@ -132,7 +155,9 @@ static fsc_status lower_stages(fsc_planner *planner, const fsc_request *request,
         }
         planner->lineage = outputs[index].lineage;
     }
-    return FSC_OK;
+    return request->statistic.descriptor
+               ? lower_statistic(lowering, request, planner->lineage.moved_by, outputs, error)
+               : FSC_OK;
 }
 
 static fsc_status make_plan(fsc_planner *planner, const fsc_request *request, fsc_error *error)
@@ -160,11 +185,13 @@ static fsc_status make_plan(fsc_planner *planner, const fsc_request *request, fs
 static bool is_planned(const fsc_planner *planner, const fsc_request *request)
 {
     const fsc_request *last = &planner->request;
-    bool same = planner->plan.pass_count > 0 && last->first_stage == request->first_stage &&
-                last->stage_count == request->stage_count && last->unfused == request->unfused &&
-                last->portable == request->portable &&
-                last->source_count == request->source_count &&
-                fsc_value_equal(&last->destination, &request->destination);
+    bool same =
+        planner->plan.pass_count > 0 && last->first_stage == request->first_stage &&
+        last->stage_count == request->stage_count && last->unfused == request->unfused &&
+        last->portable == request->portable && last->source_count == request->source_count &&
+        fsc_value_equal(&last->destination, &request->destination) &&
+        (request->statistic.descriptor ? fsc_stage_equal(&request->statistic, &last->statistic)
+                                       : !last->statistic.descriptor);
     for (int index = 0; same && index < request->source_count; index++) {
         same = fsc_value_equal(&last->sources[index], &request->sources[index]) &&
                strcmp(last->source_names[index].text, request->source_names[index].text) == 0;

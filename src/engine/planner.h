@@ -12,6 +12,9 @@ typedef struct fsc_request {
     fsc_value sources[FSC_MAX_SOURCES]; /* the first is what stages[0] usually reads */
     fsc_label source_names[FSC_MAX_SOURCES];
     int source_count;
+    /* If it has a descriptor, this measures the last stage's output, and the result is its table.
+     * Its `with` is by default the output of the lineage's `moved_by`, or else the source. */
+    fsc_stage statistic;
     fsc_value destination; /* only its layout, type and range count; the range may be zeroed */
     bool unfused;          /* each stage has its own passes, over RGBA */
     bool portable;         /* only definitions run: no tuned code, and no tables in their place */

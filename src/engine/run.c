@@ -5,29 +5,6 @@
 #include "base/options.h"
 #include "engine/context.h"
 
-/* Checks the options, and replaces a count of 0 stages by the number that are left. */
-static fsc_status read_options(const fsc_chain *chain, const fsc_run_options *given,
-                               fsc_run_options *options, fsc_error *error)
-{
-    fsc_status status = fsc_options_read(given, options, sizeof *options, error);
-    if (status != FSC_OK) {
-        return status;
-    }
-    const int length = chain ? chain->length : 0;
-    if (options->first_stage < 0 || options->first_stage > length || options->stage_count < 0 ||
-        options->stage_count > length - options->first_stage) {
-        return fsc_fail(error, FSC_ERROR_ARGUMENT,
-                        "a chain of %d stages has no %d stages from stage %d", length,
-                        options->stage_count, options->first_stage);
-    }
-    if (options->stage_count == 0) {
-        options->stage_count = length - options->first_stage;
-    }
-    status = fsc_range_check(options->source_units.range, "source", error);
-    return status == FSC_OK ? fsc_range_check(options->destination_range, "destination", error)
-                            : status;
-}
-
 fsc_status fsc_run(fsc_context *context, const fsc_chain *chain, const fsc_frame *source,
                    fsc_frame *destination, const fsc_run_options *options, fsc_error *error)
 {
@@ -35,7 +12,7 @@ fsc_status fsc_run(fsc_context *context, const fsc_chain *chain, const fsc_frame
         return fsc_fail(error, FSC_ERROR_ARGUMENT, "there is no context to run the chain on");
     }
     fsc_run_options whole;
-    fsc_status status = read_options(chain, options, &whole, error);
+    fsc_status status = fsc_run_options_read(chain, options, &whole, error);
     if (status == FSC_OK) {
         status = fsc_frame_check(source, "source", error);
     }
@@ -65,7 +42,7 @@ static fsc_status read_request(const fsc_chain *chain, const fsc_frame *source,
                                const fsc_run_options *given, fsc_run_options *options,
                                fsc_request *request, fsc_error *error)
 {
-    fsc_status status = read_options(chain, given, options, error);
+    fsc_status status = fsc_run_options_read(chain, given, options, error);
     if (status == FSC_OK) {
         status = fsc_frame_check_shape(source, "source", error);
     }

@@ -3,8 +3,31 @@
 #include <stdio.h>
 
 #include "base/frame.h"
+#include "base/options.h"
 #include "chain/names.h"
 #include "filters/branches.h"
+
+fsc_status fsc_run_options_read(const fsc_chain *chain, const fsc_run_options *given,
+                                fsc_run_options *options, fsc_error *error)
+{
+    fsc_status status = fsc_options_read(given, options, sizeof *options, error);
+    if (status != FSC_OK) {
+        return status;
+    }
+    const int length = chain ? chain->length : 0;
+    if (options->first_stage < 0 || options->first_stage > length || options->stage_count < 0 ||
+        options->stage_count > length - options->first_stage) {
+        return fsc_fail(error, FSC_ERROR_ARGUMENT,
+                        "a chain of %d stages has no %d stages from stage %d", length,
+                        options->stage_count, options->first_stage);
+    }
+    if (options->stage_count == 0) {
+        options->stage_count = length - options->first_stage;
+    }
+    status = fsc_range_check(options->source_units.range, "source", error);
+    return status == FSC_OK ? fsc_range_check(options->destination_range, "destination", error)
+                            : status;
+}
 
 static fsc_status check_name(const fsc_run_options *options, int index, fsc_error *error)
 {

@@ -6,6 +6,9 @@
 
 #include "engine/planner.h"
 
+/* Checks the options, and replaces a count of 0 stages by the number that are left. */
+fsc_status fsc_run_options_read(const fsc_chain *chain, const fsc_run_options *given,
+                                fsc_run_options *options, fsc_error *error);
 /* The rest of the engine trusts inputs that have passed this. A run needs their pixels, but a
  * description of one does not. */
 fsc_status fsc_inputs_check(const fsc_run_options *options, bool need_pixels, fsc_error *error);
