@@ -48,6 +48,7 @@ program_sources = files(
   'common/arguments.c',
   'common/chain_text.c',
   'common/command.c',
+  'common/further_inputs.c',
   'common/json.c',
   'common/samples.c',
   'common/self_check.c',

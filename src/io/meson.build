@@ -65,8 +65,11 @@ io_sources = files(
   'files/file.c',
   'files/folder.c',
   'files/source.c',
+  'named_images.c',
   'sample.c',
   'save.c',
+  'tables/fields.c',
+  'tables/object_table.c',
   'video/raw_reader.c',
 )
 if with_jpeg

@@ -3,9 +3,12 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "io/files/file.h"
+#include "io/named_images.h"
 #include "io/sample.h"
+#include "platform/files/path.h"
 #include "platform/wording/message.h"
 #include "viewer/viewer.h"
 
@@ -17,6 +20,11 @@ static const option chain_options[] = {
     {"config", 'c', "FILE", "chains from a JSON config, or from a PNG that filterscope saved",
      false},
     {"chain", 0, "NAME", "which of the config's chains (default: the first)", false},
+    {0}};
+static const option with_options[] = {
+    {"with", 0, "NAME=FILE",
+     "a further image, such as a flat field, for the stages that have with=NAME or from=NAME",
+     true},
     {0}};
 static const option device_options[] = {
     {"device", 0, "DEVICE",
@@ -46,6 +54,7 @@ void command_list_options(const command *chosen, const option *tables[COMMAND_MO
         unsigned flags;
         const option *table;
     } shared[] = {{COMMAND_TAKES_CHAIN | COMMAND_NEEDS_CHAIN, chain_options},
+                  {COMMAND_TAKES_WITH, with_options},
                   {COMMAND_TAKES_DEVICE, device_options},
                   {COMMAND_TAKES_ROUTE, route_options},
                   {COMMAND_TAKES_AS_STORED, stored_options},
@@ -60,6 +69,59 @@ void command_list_options(const command *chosen, const option *tables[COMMAND_MO
     }
     *tables++ = help_options;
     *tables = NULL;
+}
+
+const char *command_with_path(const invocation *call, const char *name)
+{
+    for (int index = 0; index < call->with_count; index++) {
+        if (strcmp(call->with[index].name, name) == 0) {
+            return call->with[index].path;
+        }
+    }
+    return NULL;
+}
+
+static fsc_status add_with(invocation *call, const char *text, fsc_error *error)
+{
+    const char *equals = strchr(text, '=');
+    if (!equals || equals == text || !equals[1]) {
+        return fsc_fail(error, FSC_ERROR_CONFIG,
+                        "--with must be NAME=FILE, as in flat=flat.tif, not \"%s\"", text);
+    }
+    char name[2 * FSC_MAX_NAME_LENGTH];
+    snprintf(name, sizeof name, "%.*s", (int)(equals - text), text);
+    if (named_images_check_name(name, error) != FSC_OK) {
+        return fsc_fail(error, error->status, "--with: %s", error->message);
+    }
+    if (command_with_path(call, name)) {
+        return fsc_fail(error, FSC_ERROR_CONFIG, "--with %s is given twice", name);
+    }
+    if (call->with_count == FSC_MAX_INPUTS) {
+        return fsc_fail(error, FSC_ERROR_CONFIG, "--with can be given at most %d times",
+                        FSC_MAX_INPUTS);
+    }
+    with_option *with = &call->with[call->with_count++];
+    memcpy(with->name, name, strlen(name) + 1);
+    with->path = equals + 1;
+    return FSC_OK;
+}
+
+static int count_readers_of_standard_input(const invocation *call)
+{
+    const arguments *given = &call->arguments;
+    const char *const files[] = {call->chain_request.config_path,
+                                 arguments_text(given, "files-from")};
+    int readers = 0;
+    for (size_t index = 0; index < sizeof files / sizeof *files; index++) {
+        readers += files[index] && os_path_is_standard(files[index]);
+    }
+    for (int index = 0; index < given->operand_count; index++) {
+        readers += os_path_is_standard(given->operands[index]);
+    }
+    for (int index = 0; index < call->with_count; index++) {
+        readers += os_path_is_standard(call->with[index].path);
+    }
+    return readers;
 }
 
 static fsc_status check_line(const command *chosen, const invocation *call, fsc_error *error)
@@ -79,6 +141,9 @@ static fsc_status check_line(const command *chosen, const invocation *call, fsc_
         !request->chain_name) {
         return fsc_fail(error, FSC_ERROR_CONFIG,
                         "%s needs a chain: give -f SPEC, -c FILE or --chain NAME", chosen->name);
+    }
+    if (count_readers_of_standard_input(call) > 1) {
+        return fsc_fail(error, FSC_ERROR_CONFIG, "standard input (-) can be read only once");
     }
     return FSC_OK;
 }
@@ -101,15 +166,18 @@ fsc_status command_run(const command *chosen, const arguments *given, fsc_error 
         status = arguments_real(given, "white", 1e-30, 1e30, &white, error);
     }
     const char *devices = arguments_text(given, "device");
-    const invocation call = {.arguments = *given,
-                             .chain_request = {.config_path = arguments_text(given, "config"),
-                                               .chain_name = arguments_text(given, "chain"),
-                                               .specs = specs,
-                                               .spec_count = spec_count},
-                             .devices = devices ? devices : "auto",
-                             .route = routes[route],
-                             .as_stored = arguments_has(given, "as-stored"),
-                             .white = (float)white};
+    invocation call = {.arguments = *given,
+                       .chain_request = {.config_path = arguments_text(given, "config"),
+                                         .chain_name = arguments_text(given, "chain"),
+                                         .specs = specs,
+                                         .spec_count = spec_count},
+                       .devices = devices ? devices : "auto",
+                       .route = routes[route],
+                       .as_stored = arguments_has(given, "as-stored"),
+                       .white = (float)white};
+    for (int index = 0; status == FSC_OK && arguments_text_at(given, "with", index); index++) {
+        status = add_with(&call, arguments_text_at(given, "with", index), error);
+    }
     if (status == FSC_OK) {
         status = check_line(chosen, &call, error);
     }

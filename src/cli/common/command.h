@@ -17,8 +17,14 @@ enum {
     COMMAND_TAKES_ROUTE = 1 << 3,     /* --route */
     COMMAND_TAKES_AS_STORED = 1 << 4, /* --as-stored */
     COMMAND_LISTS_CHAINS = 1 << 5,    /* the chains of -c stay in use when -f is given */
-    COMMAND_TAKES_WHITE = 1 << 6      /* --white */
+    COMMAND_TAKES_WHITE = 1 << 6,     /* --white */
+    COMMAND_TAKES_WITH = 1 << 7       /* --with; further_inputs.h loads its files */
 };
+
+typedef struct with_option {
+    char name[FSC_MAX_NAME_LENGTH + 1];
+    const char *path;
+} with_option;
 
 /* The command line, with the shared options checked and resolved. */
 typedef struct invocation {
@@ -28,6 +34,8 @@ typedef struct invocation {
     const char *route;   /* "auto", "interop" or "staged" */
     bool as_stored;
     float white; /* 0 unless given; it makes an image's nominal range 0 to this */
+    with_option with[FSC_MAX_INPUTS];
+    int with_count;
 } invocation;
 
 typedef struct command {
@@ -45,13 +53,16 @@ typedef struct command {
     fsc_status (*run)(const invocation *call, fsc_error *error);
 } command;
 
-enum { COMMAND_MOST_TABLES = 9 };
+enum { COMMAND_MOST_TABLES = 10 };
 
 /* Lists the command's own options, the shared ones that it takes and --help, and then NULL. */
 void command_list_options(const command *chosen, const option *tables[COMMAND_MOST_TABLES]);
 
 /* Checks the operands and the shared options, and runs the command. */
 fsc_status command_run(const command *chosen, const arguments *given, fsc_error *error);
+
+/* The file that --with gives this name, or NULL. */
+const char *command_with_path(const invocation *call, const char *name);
 
 /* Prints "filterscope: ", the text and a newline to standard error, as one write, with control
  * characters made harmless. Any thread may call it. */

@@ -36,6 +36,19 @@ static inline image_resolution resolution_from_metres(double x, double y)
     return meant ? whole : resolution_from(x, y, RESOLUTION_METRE);
 }
 
+/* That of a result, from its source's and fsc_result's `to_source`. The picture keeps its size on
+ * paper, so halving the pixels halves the resolution. A change of perspective leaves none. */
+static inline image_resolution resolution_after(image_resolution source, const double to_source[9])
+{
+    const double *m = to_source;
+    if (source.x == 0 || m[6] != 0 || m[7] != 0) {
+        return (image_resolution){0, 0, false};
+    }
+    const double aspect = source.x / source.y;
+    return resolution_from(source.x * fabs(m[8]) / hypot(m[0], m[3] * aspect),
+                           source.y * fabs(m[8]) / hypot(m[1] / aspect, m[4]), source.absolute);
+}
+
 /* For a file that says it twice: the first is kept, unless only the second has a unit. */
 static inline void resolution_offer(image_resolution *kept, image_resolution offered)
 {
