@@ -106,6 +106,6 @@ fsc_status fsc_map_by_histogram(const fsc_job *job, fsc_table_maker *make_table,
     if (status != FSC_OK) {
         return status;
     }
-    make_table(counts, (uint32_t)frame->width * (uint32_t)frame->height, table);
+    make_table(job, counts, (uint32_t)frame->width * (uint32_t)frame->height, table);
     return map_luma(job, table, cpu, error);
 }

@@ -12,7 +12,8 @@
 fsc_status fsc_count_tiles(const fsc_job *job, fsc_tiling tiling, uint32_t *counts, fsc_cpu *cpu,
                            fsc_error *error);
 
-typedef void fsc_table_maker(const uint32_t *counts, uint32_t total, uint8_t *table);
+typedef void fsc_table_maker(const fsc_job *job, const uint32_t *counts, uint32_t total,
+                             uint8_t *table);
 
 /* Counts the whole frame, and maps its luma through the table that is made of the counts. */
 fsc_status fsc_map_by_histogram(const fsc_job *job, fsc_table_maker *make_table, fsc_cpu *cpu,

@@ -8,7 +8,7 @@
 FSC_TUNED_CPU(threshold_deep)
 {
     const image source = image_of(&job->source, NULL, NULL);
-    return ((const settings *)job->settings)->otsu
+    return ((const settings *)job->settings)->choice != FSC_LEVEL_GIVEN
                ? fsc_map_by_deep_histogram(job, &source, cpu, error)
                : fsc_map_lumas(job, NULL, cpu, error);
 }
