@@ -14,6 +14,12 @@ int launch_adaptive(const fsc_cuda_job *job)
     filter.border = FSC_BORDER_REPLICATE;
     filter.finish = Finish::Threshold;
     filter.offset = static_cast<int>(settings.offset);
+    if (settings.gaussian) {
+        filter.device_wide_taps =
+            static_cast<const fsc_adaptive_settings *>(job->device_settings)->taps;
+        filter.tap_bits = FSC_TAP_BITS;
+        filter.row_bits = FSC_ROW_MEAN_BITS;
+    }
     return launch_separable(job, filter);
 }
 

@@ -4,7 +4,7 @@
 // A warp walks down a band 32 pixels wide, 16 rows a step. What the horizontal product leaves in a
 // lane is just what the vertical one wants from that lane, once the 16-bit sums are split into
 // high and low bytes. So warps never wait for each other, and shared memory is only each lane's own
-// ring of its last few steps.
+// ring of its last few steps. Taps of two bytes take a product for each.
 #include "kernels/common/separable.h"
 
 #include <algorithm>
@@ -26,7 +26,7 @@ struct SeparableWork {
     int reach;        // the radius, rounded up so that twice it is whole steps
     int ring_steps;   // steps of input that one step of output needs
     int band_steps;   // steps of output in a band
-    int window_count; // a multiple of 4
+    int window_count; // for each byte of a tap; a multiple of 4
     uint32_t half;    // of the taps' total over both passes
     Quotient quotient;
 };
@@ -37,25 +37,39 @@ struct Lane {
     int member;
 };
 
-// windows[TAP_MARGIN + i] holds the taps for the four inputs from i - reach, about the output.
+template <int TapBytes>
+FSC_DEVICE uint32_t tap_byte(const Separable &filter, int tap, int byte)
+{
+    if (TapBytes == 2) {
+        return byte_of(__ldg(filter.device_wide_taps + tap), byte);
+    }
+    return filter.device_taps ? __ldg(filter.device_taps + tap) : 1U;
+}
+
+// windows[TAP_MARGIN + i] holds the taps for the four inputs from i - reach, about the output. The
+// windows of the taps' high bytes, if they have any, follow those of the low.
+template <int TapBytes>
 FSC_DEVICE void fill_windows(const SeparableWork &work, uint32_t *windows)
 {
     const Separable &filter = work.filter;
-    for (int index = threadIdx.x; index < work.window_count; index += blockDim.x) {
-        uint32_t window = 0;
 #pragma unroll
-        for (int byte = 0; byte < 4; byte++) {
-            const int tap = index + byte - TAP_MARGIN - work.reach + filter.radius;
-            if (tap >= 0 && tap <= 2 * filter.radius) {
-                window |= (filter.device_taps ? __ldg(filter.device_taps + tap) : 1U) << 8 * byte;
+    for (int part = 0; part < TapBytes; part++) {
+        for (int index = threadIdx.x; index < work.window_count; index += blockDim.x) {
+            uint32_t window = 0;
+#pragma unroll
+            for (int byte = 0; byte < 4; byte++) {
+                const int tap = index + byte - TAP_MARGIN - work.reach + filter.radius;
+                if (tap >= 0 && tap <= 2 * filter.radius) {
+                    window |= tap_byte<TapBytes>(filter, tap, part) << 8 * byte;
+                }
             }
+            windows[part * work.window_count + index] = window;
         }
-        windows[index] = window;
     }
     // After them, the rounding term as the four registers that a product's sums start from. Known
     // to be equal, they would be copied anew for every product.
     if (threadIdx.x < 4) {
-        windows[work.window_count + threadIdx.x] = work.half;
+        windows[TapBytes * work.window_count + threadIdx.x] = work.half;
     }
     __syncthreads();
 }
@@ -107,10 +121,22 @@ FSC_DEVICE void add_batch(const SeparableWork &work, Batch &quads, const uint32_
     }
 }
 
+// Joins the sums of wide taps' high bytes to those of the low, and rounds them to 16 bits.
+FSC_DEVICE void join_row_sums(const Separable &filter, const uint32_t (&high)[2][2][4],
+                              uint32_t (&low)[2][2][4])
+{
+    const int shift = filter.tap_bits - filter.row_bits;
+#pragma unroll
+    for (int index = 0; index < 16; index++) {
+        uint32_t &sum = low[index / 8][index / 4 % 2][index % 4];
+        sum = (high[index / 8][index / 4 % 2][index % 4] * 256 + sum + (1 << shift) / 2) >> shift;
+    }
+}
+
 // Filters 16 rows from y along x, given their first batch, and leaves them in `slot`: for each
 // channel, the sums' high bytes and then their low ones, four rows to a word and four columns to
 // a lane.
-template <int Channels, bool Narrow>
+template <int Channels, bool Narrow, int TapBytes>
 FSC_DEVICE void filter_rows(const SeparableWork &work, Lane lane, const uint32_t *windows, int x,
                             int y, Batch &quads, uint4 *slot)
 {
@@ -118,12 +144,22 @@ FSC_DEVICE void filter_rows(const SeparableWork &work, Lane lane, const uint32_t
     const int own_column = lane.group % 2 * 16 + lane.group / 2 * 4;
     const uint32_t *taps = windows + TAP_MARGIN + 4 * lane.member - own_column;
     uint32_t sums[Channels][2][2][4] = {};
-    add_batch(work, quads, taps, sums);
+    uint32_t high_tap_sums[Channels][2][2][4] = {};
+    const auto add = [&](int start) {
+        add_batch(work, quads, taps + start, sums);
+        if (TapBytes == 2) {
+            add_batch(work, quads, taps + work.window_count + start, high_tap_sums);
+        }
+    };
+    add(0);
 #pragma unroll 1
     for (int start = BATCH * STEP; !Narrow && start < BAND_WIDTH + 2 * work.reach;
          start += BATCH * STEP) {
         load_batch(work, lane, x + start, y, quads);
-        add_batch(work, quads, taps + start, sums);
+        add(start);
+    }
+    if (TapBytes == 2) {
+        join_row_sums(work.filter, high_tap_sums[0], sums[0]);
     }
 #pragma unroll
     for (int channel = 0; channel < Channels; channel++) {
@@ -144,15 +180,17 @@ FSC_DEVICE void filter_rows(const SeparableWork &work, Lane lane, const uint32_t
 }
 
 // Filters the ring along y, from its `oldest` slot, into quads[2 * half of the band + row].
-template <int Channels, bool Narrow>
+template <int Channels, bool Narrow, int TapBytes>
 FSC_DEVICE void filter_columns(const SeparableWork &work, Lane lane, const uint32_t *windows,
                                const uint4 *ring, int oldest, Quad (&quads)[4])
 {
     const uint32_t *taps = windows + TAP_MARGIN + 4 * lane.member - 2 * lane.group;
-    const Quad halves = quad_of(*reinterpret_cast<const uint4 *>(windows + work.window_count));
+    const Quad halves =
+        quad_of(*reinterpret_cast<const uint4 *>(windows + TapBytes * work.window_count));
     const int ring_steps = Narrow ? 2 : work.ring_steps;
 #pragma unroll
     for (int channel = 0; channel < Channels; channel++) {
+        uint32_t top_sums[4][4] = {}; // of a wide tap's high byte times a sum's
         uint32_t high_sums[4][4] = {};
         uint32_t low_sums[4][4] = {};
         int slot = oldest;
@@ -165,6 +203,11 @@ FSC_DEVICE void filter_columns(const SeparableWork &work, Lane lane, const uint3
             for (int column = 0; column < 4; column++) {
                 multiply_bytes(high_sums[column], upper, lower, high.at[column]);
                 multiply_bytes(low_sums[column], upper, lower, low.at[column]);
+                if (TapBytes == 2) {
+                    const uint32_t *high_taps = taps + work.window_count + step * STEP;
+                    multiply_bytes(top_sums[column], high_taps[0], high_taps[-1], high.at[column]);
+                    multiply_bytes(high_sums[column], high_taps[0], high_taps[-1], low.at[column]);
+                }
             }
             slot = slot + 1 == ring_steps ? 0 : slot + 1;
         };
@@ -183,8 +226,11 @@ FSC_DEVICE void filter_columns(const SeparableWork &work, Lane lane, const uint3
         for (int index = 0; index < 16; index++) {
             const int column = index % 4;
             const int place = index / 4;
-            const uint32_t level =
-                work.quotient(high_sums[column][place] * 256 + low_sums[column][place]);
+            const uint32_t sum = (top_sums[column][place] * 256 + high_sums[column][place]) * 256 +
+                                 low_sums[column][place];
+            const uint32_t level = TapBytes == 2
+                                       ? sum >> (work.filter.tap_bits + work.filter.row_bits)
+                                       : work.quotient(sum);
             uint32_t &pixel = quads[place % 2 * 2 + place / 2].at[column];
             pixel = channel == 0 ? level : pixel + (level << 8 * channel);
         }
@@ -267,13 +313,13 @@ FSC_DEVICE void store_step(const Frames &frames, Lane lane, int x, int y, Quad (
 }
 
 // A `Narrow` filter reaches half a step, so that it has one batch and a ring of two.
-template <int Channels, bool Narrow>
+template <int Channels, bool Narrow, int TapBytes>
 __global__ __launch_bounds__(MOST_WARPS *LANES,
                              Narrow ? 4 : 3) void separable(const SeparableWork work)
 {
     constexpr int slot_size = 2 * Channels * LANES;
     uint32_t *windows = reinterpret_cast<uint32_t *>(dynamic_shared());
-    fill_windows(work, windows);
+    fill_windows<TapBytes>(work, windows);
 
     const int warp = threadIdx.x / LANES;
     const int lane_index = threadIdx.x % LANES;
@@ -284,22 +330,22 @@ __global__ __launch_bounds__(MOST_WARPS *LANES,
     if (x >= work.frames.source.width) {
         return;
     }
-    uint4 *ring = dynamic_shared() + work.window_count / 4 + 1 +
+    uint4 *ring = dynamic_shared() + TapBytes * work.window_count / 4 + 1 +
                   warp * work.ring_steps * slot_size + lane_index;
     int slot = 0;
     Batch ahead; // loads while the step before it is finished
     load_batch(work, lane, x, top - work.reach, ahead);
 #pragma unroll 1
     for (int y = top - 2 * work.reach; y < bottom; y += STEP) {
-        filter_rows<Channels, Narrow>(work, lane, windows, x, y + work.reach, ahead,
-                                      ring + slot * slot_size);
+        filter_rows<Channels, Narrow, TapBytes>(work, lane, windows, x, y + work.reach, ahead,
+                                                ring + slot * slot_size);
         slot = slot + 1 == work.ring_steps ? 0 : slot + 1;
         if (y + STEP < bottom) {
             load_batch(work, lane, x, y + STEP + work.reach, ahead);
         }
         if (y >= top) {
             Quad quads[4];
-            filter_columns<Channels, Narrow>(work, lane, windows, ring, slot, quads);
+            filter_columns<Channels, Narrow, TapBytes>(work, lane, windows, ring, slot, quads);
             finish<Channels>(work, x + 4 * lane.member, y + 2 * lane.group, quads);
             store_step<Channels>(work.frames, lane, x, y, quads,
                                  ring - lane_index + slot * slot_size);
@@ -309,12 +355,12 @@ __global__ __launch_bounds__(MOST_WARPS *LANES,
 
 // Bands are as tall as they can be while there are still enough to fill the device once, because
 // each one first filters the rows above it.
-template <int Channels>
+template <int Channels, int TapBytes = 1>
 cudaError_t launch_bands(const fsc_cuda_job *job, SeparableWork work)
 {
-    const auto kernel =
-        work.ring_steps == 2 ? separable<Channels, true> : separable<Channels, false>;
-    const int window_bytes = (work.window_count + 4) * sizeof(uint32_t);
+    const auto kernel = work.ring_steps == 2 ? separable<Channels, true, TapBytes>
+                                             : separable<Channels, false, TapBytes>;
+    const int window_bytes = (TapBytes * work.window_count + 4) * sizeof(uint32_t);
     const int ring_bytes = work.ring_steps * 2 * Channels * LANES * sizeof(uint4);
     const int warps = std::clamp(DEFAULT_SHARED_BYTES / 2 / ring_bytes, 1, MOST_WARPS);
     const int shared_bytes = window_bytes + warps * ring_bytes;
@@ -335,6 +381,10 @@ int launch_separable(const fsc_cuda_job *job, const Separable &filter)
     work.reach = round_up(filter.radius, STEP / 2);
     work.ring_steps = 2 * work.reach / STEP + 1;
     work.window_count = TAP_MARGIN + round_up(BAND_WIDTH + 2 * work.reach, BATCH * STEP);
+    if (filter.device_wide_taps) {
+        work.half = 1U << (filter.tap_bits + filter.row_bits - 1);
+        return launch_bands<1, 2>(job, work);
+    }
     const uint32_t side = filter.device_taps ? 256 : 2 * filter.radius + 1;
     work.half = side * side / 2;
     work.quotient = Quotient(side * side);

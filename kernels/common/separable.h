@@ -11,6 +11,11 @@ enum class Finish { Blur, Unsharp, Threshold };
 struct Separable {
     int radius;
     const uint8_t *device_taps; // summing to at most 256; null for a box, whose taps are all 1
+    // For a threshold, in place of those: taps of two bytes, which sum to 2^tap_bits. The sums
+    // along the rows are then rounded to `row_bits` fractional bits, at most 8.
+    const uint32_t *device_wide_taps;
+    int tap_bits;
+    int row_bits;
     fsc_border border;
     Finish finish;
     bool premultiply;

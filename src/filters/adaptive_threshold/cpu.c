@@ -1,19 +1,87 @@
-/* The adaptive threshold on the CPU: box's row, compared with the luma. */
+/* The adaptive threshold on the CPU: a row of means, compared with the luma. A plain mean is box's.
+ * A Gaussian one is taken along each row as it arrives, into a ring of 16-bit rows in the state,
+ * and then down that ring. */
 #include "filters/box/cpu.h"
 #include "kernels/adaptive_threshold/settings.h"
 
+enum { WIDEST_GAUSSIAN = 2048 }; /* so that the tallest ring stays in a core's cache */
+
 typedef struct comparison {
-    fsc_box square;
-    int offset;
+    fsc_box square; /* first, since fsc_box_row takes the stencil's data for one */
+    const fsc_adaptive_settings *settings;
 } comparison;
+
+/* A vector of pixels in 16 bits: the even ones, and the odd. */
+typedef struct wide_pixels {
+    fsc_u16s even;
+    fsc_u16s odd;
+} wide_pixels;
+
+/* The sums over a window whose taps are symmetric, rounded and shifted down. Opposite pixels are
+ * added before they are multiplied, and the centre is its own opposite with half its tap. */
+FSC_INLINE wide_pixels weigh(const fsc_adaptive_settings *settings, int shift,
+                             wide_pixels (*load)(const void *from, int tap, int x),
+                             const void *from, int x)
+{
+    const int radius = settings->radius;
+    const fsc_u32s half = (fsc_u32s){0} + (1U << shift) / 2;
+    fsc_u32s phases[4] = {half, half, half, half};
+    for (int tap = 0; tap <= radius; tap++) {
+        const uint32_t weight = settings->taps[tap] >> (tap == radius);
+        const wide_pixels first = load(from, tap, x);
+        const wide_pixels second = load(from, 2 * radius - tap, x);
+        phases[0] += fsc_dot_pairs(first.even + second.even, weight);
+        phases[1] += fsc_dot_pairs(first.odd + second.odd, weight);
+        phases[2] += fsc_dot_pairs(first.even + second.even, weight << 16);
+        phases[3] += fsc_dot_pairs(first.odd + second.odd, weight << 16);
+    }
+    return (wide_pixels){(fsc_u16s)(phases[0] >> shift | phases[2] >> shift << 16),
+                         (fsc_u16s)(phases[1] >> shift | phases[3] >> shift << 16)};
+}
+
+static inline wide_pixels load_along(const void *row, int tap, int x)
+{
+    const fsc_u8s bytes = fsc_load((const uint8_t *)row + x + tap);
+    return (wide_pixels){fsc_even(bytes), fsc_odd(bytes)};
+}
+
+static inline wide_pixels load_down(const void *rows, int tap, int x)
+{
+    return ((wide_pixels *const *)rows)[tap][(unsigned)x / FSC_VECTOR_BYTES];
+}
+
+static void gaussian_row(fsc_window window, const fsc_adaptive_settings *settings)
+{
+    const int side = 2 * settings->radius + 1;
+    wide_pixels *ring[2 * FSC_MAX_ADAPTIVE_RADIUS + 1];
+    for (int tap = 0, slot = window.step % side; tap < side; tap++) {
+        ring[tap] = (wide_pixels *)(window.state + 2 * window.pitch * (size_t)slot);
+        slot = slot + 1 < side ? slot + 1 : 0;
+    }
+    for (int tap = window.step > 0 ? side - 1 : 0; tap < side; tap++) {
+        for (int x = 0; x < window.width; x += FSC_VECTOR_BYTES) {
+            ring[tap][x / FSC_VECTOR_BYTES] =
+                weigh(settings, FSC_TAP_BITS - FSC_ROW_MEAN_BITS, load_along, window.rows[tap], x);
+        }
+    }
+    for (int x = 0; x < window.width; x += FSC_VECTOR_BYTES) {
+        const wide_pixels means =
+            weigh(settings, FSC_TAP_BITS + FSC_ROW_MEAN_BITS, load_down, ring, x);
+        fsc_store(window.result + x, fsc_join_two(means.even, means.odd));
+    }
+}
 
 static void adaptive_row(const fsc_window *shared)
 {
-    fsc_box_row(shared);
     const fsc_window window = *shared;
-    const comparison with = *(const comparison *)window.data;
-    const uint8_t *centre = window.rows[with.square.radius] + with.square.radius;
-    const int16_t offset = (int16_t)with.offset;
+    const fsc_adaptive_settings *settings = ((const comparison *)window.data)->settings;
+    if (settings->gaussian) {
+        gaussian_row(window, settings);
+    } else {
+        fsc_box_row(shared);
+    }
+    const uint8_t *centre = window.rows[settings->radius] + settings->radius;
+    const int16_t offset = (int16_t)settings->offset;
     for (int x = 0; x < window.width; x += FSC_VECTOR_BYTES) {
         const fsc_u8s luma = fsc_load(centre + x);
         const fsc_u8s means = fsc_load(window.result + x);
@@ -26,7 +94,7 @@ static void adaptive_row(const fsc_window *shared)
 FSC_TUNED_CPU(adaptive_threshold)
 {
     const fsc_adaptive_settings *settings = job->settings;
-    const comparison with = {fsc_box_for(settings->radius), (int)settings->offset};
+    const comparison with = {fsc_box_for(settings->radius), settings};
     const fsc_stencil stencil = {
         .filter = adaptive_row,
         .data = &with,
@@ -34,7 +102,8 @@ FSC_TUNED_CPU(adaptive_threshold)
         .radius_x = settings->radius,
         .radius_y = settings->radius,
         .border = FSC_BORDER_REPLICATE,
-        .state_rows = FSC_BOX_STATE_ROWS,
+        .state_rows = settings->gaussian ? 2 * (2 * settings->radius + 1) : FSC_BOX_STATE_ROWS,
+        .widest = settings->gaussian ? WIDEST_GAUSSIAN : 0,
     };
     return fsc_stencil_run(&stencil, job, cpu, error);
 }
