@@ -7,35 +7,10 @@
  * OpenCV: `extractChannel(src, index)`, for the last three after `cvtColor(src, COLOR_RGB2HSV)`
  *
  * Example: `channel=saturation` */
-#include "kernels/common/portable.h"
+#include "kernels/channel/hsv.h"
+#include "kernels/channel/settings.h"
 
-enum { RED, GREEN, BLUE, ALPHA, HUE, SATURATION, VALUE };
-
-typedef struct settings {
-    int which;
-} settings;
-
-/* OpenCV's `part * scale / whole`: it rounds the ratio to 12 bits first. 0 if `whole` is. */
-FUNCTION int scaled(int part, int scale, int whole)
-{
-    const int ratio = whole == 0 ? 0 : (2 * (scale << 12) + whole) / (2 * whole);
-    return (part * ratio + (1 << 11)) >> 12;
-}
-
-FUNCTION int from_hsv(int which, int red, int green, int blue)
-{
-    const int value = fsc_max(red, fsc_max(green, blue));
-    const int spread = value - fsc_min(red, fsc_min(green, blue));
-    if (which == SATURATION) {
-        return scaled(spread, 255, value);
-    }
-    /* The wheel is six times `spread` round, with red at 0, green at 2 and blue at 4. */
-    const int place = value == red     ? green - blue
-                      : value == green ? 2 * spread + blue - red
-                                       : 4 * spread + red - green;
-    const int hue = scaled(place, 30, spread);
-    return hue < 0 ? hue + 180 : hue;
-}
+typedef fsc_channel_settings settings;
 
 /* As a share of the nominal range, for all but plain 8 bits. */
 FUNCTION double hsv_share(const image *source, int which, pixel here)
@@ -45,7 +20,7 @@ FUNCTION double hsv_share(const image *source, int which, pixel here)
     if (spread == 0) {
         return 0;
     }
-    if (which == SATURATION) {
+    if (which == FSC_CHANNEL_SATURATION) {
         return value > source->black ? spread / (value - source->black) : 0;
     }
     const double place = value == here.r   ? (double)here.g - here.b
@@ -56,21 +31,22 @@ FUNCTION double hsv_share(const image *source, int which, pixel here)
 
 FUNCTION float channel_of(const image *source, int which, pixel here)
 {
-    if (which < ALPHA) {
-        return which == RED ? here.r : (which == GREEN ? here.g : here.b);
+    if (which < FSC_CHANNEL_ALPHA) {
+        return which == FSC_CHANNEL_RED ? here.r : (which == FSC_CHANNEL_GREEN ? here.g : here.b);
     }
-    if (which == ALPHA) {
+    if (which == FSC_CHANNEL_ALPHA) {
         return in_range_of(source, (double)here.a / source->full);
     }
     if (isnan(here.r) || isnan(here.g) || isnan(here.b)) {
         return NAN;
     }
-    if (which == VALUE) {
+    if (which == FSC_CHANNEL_VALUE) {
         const float larger = here.r > here.g ? here.r : here.g;
         return larger > here.b ? larger : here.b;
     }
     if (source->sample == FSC_SAMPLE_U8 && source->black == 0 && source->white == 255) {
-        return (float)from_hsv(which, (int)here.r, (int)here.g, (int)here.b);
+        const hsv colour = hsv_of((int)here.r, (int)here.g, (int)here.b);
+        return (float)(which == FSC_CHANNEL_HUE ? colour.hue : colour.saturation);
     }
     return in_range_of(source, hsv_share(source, which, here));
 }

@@ -6,30 +6,10 @@
  * NumPy: `(src - black) * new_white / (white - black)`, in float64
  *
  * Example: `convert=16` */
-#include "kernels/common/portable.h"
+#include "kernels/convert/conversion.h"
 
 /* The planner also uses this kernel between layouts, with the same range at both ends. */
 typedef void settings;
-
-FUNCTION double encoded_as_srgb(double light)
-{
-    return light <= 0.0031308 ? 12.92 * light : 1.055 * pow(light, 1 / 2.4) - 0.055;
-}
-
-FUNCTION float converted(const image *from, const image *to, float value)
-{
-    const fsc_range before = {from->black, from->white};
-    const fsc_range after = {to->black, to->white};
-    const fsc_range unit = {0, 1};
-    if (from->linear && !to->linear) {
-        return in_range_of(to, encoded_as_srgb(clamped_share(fsc_rescale(value, before, unit))));
-    }
-    if (from->black == to->black && from->white == to->white) {
-        return value;
-    }
-    const double scaled = fsc_rescale(value, before, after);
-    return (float)(has_whole_samples(to) ? rint(scaled) : scaled);
-}
 
 FUNCTION pixel filter(const operands *in, GLOBAL const settings *given, int x, int y)
 {

@@ -10,5 +10,9 @@ const fsc_descriptor fsc_channel_filter = {
     .filter = {"channel", "One channel of RGBA or HSV, as grey", FSC_FILTER_PER_PIXEL,
                FSC_COUNT(parameters), 0},
     .parameters = parameters,
-    .operation = {.kernel = &fsc_channel_kernel, .writes_grey = true, .in_place = true},
+    /* `counts`, since hue, saturation and alpha depend on the range. */
+    .operation = {.kernel = &fsc_channel_kernel,
+                  .writes_grey = true,
+                  .in_place = true,
+                  .counts = true},
 };
