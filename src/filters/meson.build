@@ -16,6 +16,7 @@ tuned_cpu = [
   'convert/cpu_deep.c',
   'convolve/cpu.c',
   'copy/cpu.c',
+  'distance/cpu_deep.c',
   'equalize/cpu.c',
   'equalize/cpu_deep.c',
   'gaussian/cpu.c',
