@@ -9,16 +9,22 @@ int dice_roll(dice *random, int low, int high)
     return low + (int)((random->state >> 33) % (uint64_t)(high - low + 1));
 }
 
-static double random_value(dice *random, const fsc_parameter *parameter)
+/* A filter that moves pixels has its positions and sizes drawn from this near, so most suit a
+ * frame.
+ */
+enum { NEAR = 100 };
+
+static double random_value(dice *random, const fsc_parameter *parameter, double reach)
 {
     double share = dice_roll(random, 0, 1000) / 1000.0;
-    double span = parameter->maximum - parameter->minimum;
+    double least = fmax(parameter->minimum, parameter->initial - reach);
+    double span = fmin(parameter->maximum, parameter->initial + reach) - least;
     double values[] = {parameter->initial,
-                       parameter->minimum,
-                       parameter->maximum,
-                       parameter->minimum + span * share,
-                       parameter->minimum + span * share * share * share,
-                       parameter->minimum + fmin(span, 9) * share,
+                       least,
+                       least + span,
+                       least + span * share,
+                       least + span * share * share * share,
+                       least + fmin(span, 9) * share,
                        parameter->initial + fmin(span, 40) * (share - 0.5)};
     double value = values[dice_roll(random, 0, 6)];
     return parameter->type == FSC_PARAMETER_REAL ? value : round(value);
@@ -38,6 +44,7 @@ static void random_matrix(dice *random, fsc_matrix *matrix)
 void random_stage(dice *random, fsc_chain *chain, const fsc_filter *filter)
 {
     int stage = fsc_chain_length(chain);
+    double reach = fsc_filter_moves_pixels(filter) ? NEAR : INFINITY;
     (void)fsc_chain_insert(chain, stage, filter->name, NULL);
     /* A value that a rule across parameters refuses leaves the last one in place. */
     for (int index = 0; index < filter->parameter_count; index++) {
@@ -47,9 +54,49 @@ void random_stage(dice *random, fsc_chain *chain, const fsc_filter *filter)
             random_matrix(random, &matrix);
             (void)fsc_chain_set_matrix(chain, stage, parameter->name, &matrix, NULL);
         } else {
-            (void)fsc_chain_set(chain, stage, parameter->name, random_value(random, parameter),
-                                NULL);
+            (void)fsc_chain_set(chain, stage, parameter->name,
+                                random_value(random, parameter, reach), NULL);
         }
+    }
+}
+
+void random_branch(dice *random, fsc_chain *chain)
+{
+    int last = fsc_chain_length(chain) - 1;
+    if (dice_roll(random, 0, 6) == 0) {
+        (void)fsc_chain_connect(chain, last, FSC_PORT_FROM,
+                                dice_roll(random, FSC_FEEDER_SOURCE, last - 1), NULL);
+    }
+    if (fsc_filter_has_two_inputs(fsc_chain_filter(chain, last))) {
+        (void)fsc_chain_connect(chain, last, FSC_PORT_WITH,
+                                dice_roll(random, FSC_FEEDER_SOURCE, last - 1), NULL);
+    }
+    (void)fsc_chain_enable(chain, last, dice_roll(random, 0, 9) > 0, NULL);
+}
+
+bool is_usable(const fsc_chain *chain, const fsc_frame *source, fsc_result *result)
+{
+    *result = (fsc_result){.size = sizeof *result};
+    return fsc_describe_result(chain, source, NULL, result, NULL) == FSC_OK &&
+           (double)result->width * result->height <=
+               fmax(2.5 * source->width * source->height, 2e4);
+}
+
+void keep_usable(fsc_chain *chain, const fsc_frame *source)
+{
+    fsc_result result;
+    if (!is_usable(chain, source, &result)) {
+        (void)fsc_chain_remove(chain, fsc_chain_length(chain) - 1, NULL);
+    }
+}
+
+void random_usable_stage(dice *random, fsc_chain *chain, const fsc_filter *filter,
+                         const fsc_frame *source)
+{
+    int length = fsc_chain_length(chain);
+    for (int tries = 0; tries < 1000 && fsc_chain_length(chain) == length; tries++) {
+        random_stage(random, chain, filter);
+        keep_usable(chain, source);
     }
 }
 

@@ -14,6 +14,18 @@ int dice_roll(dice *random, int low, int high);
 /* Appends a stage with random values, which lean to the small and to the extremes. */
 void random_stage(dice *random, fsc_chain *chain, const fsc_filter *filter);
 
+/* Now and then switches the last stage off, or has it read earlier stages than the usual ones. */
+void random_branch(dice *random, fsc_chain *chain);
+
+/* Describes the result, unless a stage refuses its input or makes it far larger than the source,
+ * which need have no pixels. `chain` may be NULL. */
+bool is_usable(const fsc_chain *chain, const fsc_frame *source, fsc_result *result);
+/* As random_stage, drawn again until the chain is usable with it. */
+void random_usable_stage(dice *random, fsc_chain *chain, const fsc_filter *filter,
+                         const fsc_frame *source);
+/* Removes the last stage if the chain is not usable with it. */
+void keep_usable(fsc_chain *chain, const fsc_frame *source);
+
 typedef enum pattern {
     PATTERN_NOISE,
     PATTERN_PHOTO,

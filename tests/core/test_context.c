@@ -321,7 +321,8 @@ static void host_memory_is_not_taken_for_the_gpus(void **state)
     fsc_context_destroy(context);
 }
 
-enum { FAR_WIDTH = 300, FAR_HEIGHT = 24 };
+/* Square, so that a filter which turns the frame still fits it. */
+enum { FAR_WIDTH = 72, FAR_HEIGHT = 72 };
 
 /* Runs every filter from and to a frame whose rows are spread over more than 2^32 bytes. */
 static void check_far_rows(fsc_context *context, void *store, size_t size)

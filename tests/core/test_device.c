@@ -25,6 +25,8 @@ static dice chance;
 static int rounds;
 static int largest_side;
 static fsc_error error;
+static int checked_count;
+static int unusable_count;
 
 #define MUST(call)                                                                                 \
     do {                                                                                           \
@@ -90,13 +92,20 @@ static bool differs(const placed *result, const fsc_frame *expected, char *where
 
 static void check_frame(const fsc_chain *chain, const fsc_frame *input)
 {
-    fsc_frame expected = host_frame(input->width, input->height);
+    fsc_result result;
+    if (!is_usable(chain, input, &result)) {
+        unusable_count++;
+        return;
+    }
+    checked_count++;
+    fsc_frame expected = host_frame(result.width, result.height);
     fsc_run_options options = {.size = sizeof options, .unfused = true};
     MUST(fsc_run(reference, chain, input, &expected, &options, &error));
 
-    bool in_place = dice_roll(&chance, 0, 2) == 0;
+    bool in_place = result.width == input->width && result.height == input->height &&
+                    dice_roll(&chance, 0, 2) == 0;
     placed source = place(input->width, input->height);
-    placed destination = in_place ? source : place(input->width, input->height);
+    placed destination = in_place ? source : place(result.width, result.height);
     MUST(fsc_run(device, NULL, input, &source.frame, NULL, &error));
     source.frame.opaque &= dice_roll(&chance, 0, 7) != 0;
     options.unfused = dice_roll(&chance, 0, 7) == 0;
@@ -139,11 +148,16 @@ static int random_side(void)
     return dice_roll(&chance, 1, limits[dice_roll(&chance, 0, 4)]);
 }
 
-static void check_chain(const fsc_chain *chain)
+/* A frame with no pixels. */
+static fsc_frame random_shape(void)
 {
     int width = random_side();
-    int height = random_side();
-    check_picture(chain, width, height, (pattern)dice_roll(&chance, 0, PATTERN_BLOCKS));
+    return (fsc_frame){.width = width, .height = random_side()};
+}
+
+static void check_chain(const fsc_chain *chain, fsc_frame shape)
+{
+    check_picture(chain, shape.width, shape.height, (pattern)dice_roll(&chance, 0, PATTERN_BLOCKS));
 }
 
 static fsc_chain *parsed(const char *spec)
@@ -163,9 +177,10 @@ static void each_filter_with_random_values(void **state)
     for (int index = 0; index < rounds * fsc_filter_count() * 4; index++) {
         const char *const *specs = around[index % 4 % 3];
         fsc_chain *chain = parsed(specs[0]);
-        random_stage(&chance, chain, fsc_filter_at(index / 4 % fsc_filter_count()));
+        const fsc_frame shape = random_shape();
+        random_usable_stage(&chance, chain, fsc_filter_at(index / 4 % fsc_filter_count()), &shape);
         MUST(fsc_chain_append(chain, specs[1], &error));
-        check_chain(chain);
+        check_chain(chain, shape);
         fsc_chain_destroy(chain);
     }
 }
@@ -183,7 +198,7 @@ static void each_filter_at_its_extremes_and_small_radii(void **state)
                 fsc_chain *chain = parsed(filter->name);
                 double value = step < 0 ? parameter->maximum : parameter->minimum + step;
                 if (fsc_chain_set(chain, 0, parameter->name, value, NULL) == FSC_OK) {
-                    check_chain(chain);
+                    check_chain(chain, random_shape());
                 }
                 fsc_chain_destroy(chain);
             }
@@ -229,6 +244,7 @@ static void random_chains(void **state)
 {
     (void)state;
     for (int round = 0; round < 20 * rounds; round++) {
+        const fsc_frame shape = random_shape();
         fsc_chain *chain = parsed("none");
         for (int stages = dice_roll(&chance, 0, LONGEST_CHAIN); stages > 0; stages--) {
             const fsc_filter *filter = fsc_filter_at(dice_roll(&chance, 0, fsc_filter_count() - 1));
@@ -238,8 +254,10 @@ static void random_chains(void **state)
             } else {
                 MUST(fsc_chain_append(chain, filter->name, &error));
             }
+            random_branch(&chance, chain);
+            keep_usable(chain, &shape);
         }
-        check_chain(chain);
+        check_chain(chain, shape);
         fsc_chain_destroy(chain);
     }
 }
@@ -353,6 +371,12 @@ static void frames_may_overlap_in_part(void **state)
     fsc_frame_destroy(&input);
 }
 
+static void most_cases_were_usable(void **state)
+{
+    (void)state;
+    assert_true(checked_count > 4 * unusable_count);
+}
+
 int main(int count, char **arguments)
 {
     if (count < 4) {
@@ -387,6 +411,7 @@ int main(int count, char **arguments)
         cmocka_unit_test(sobel_rounds_every_gradient),
         cmocka_unit_test(histograms_count_every_pixel),
         cmocka_unit_test(frames_may_overlap_in_part),
+        cmocka_unit_test(most_cases_were_usable),
     };
     int failures = cmocka_run_group_tests(tests, NULL, NULL);
     image_destroy(&photo);

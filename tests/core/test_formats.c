@@ -219,19 +219,13 @@ static void check_result(placed *result, const fsc_frame *expected, float tolera
     }
 }
 
-static fsc_result described(const fsc_chain *chain, fsc_format format)
-{
-    fsc_result result = {.size = sizeof result};
-    must(fsc_describe_result(chain, &(fsc_frame){.width = 1, .height = 1, .format = format}, NULL,
-                             &result, &error));
-    return result;
-}
-
 /* Devices may differ a little where floats pass through box, or through pow. */
-static bool ends_inexactly(const fsc_chain *chain, fsc_format format)
+static bool ends_inexactly(const fsc_chain *chain, const fsc_frame *source)
 {
     const fsc_filter *last = fsc_chain_filter(chain, fsc_chain_length(chain) - 1);
-    return last && fsc_format_sample(described(chain, format).format) == FSC_SAMPLE_F32 &&
+    fsc_result result;
+    return is_usable(chain, source, &result) &&
+           fsc_format_sample(result.format) == FSC_SAMPLE_F32 &&
            (last == fsc_filter_find("box") || last == fsc_filter_find("levels"));
 }
 
@@ -246,21 +240,34 @@ static fsc_units random_units(fsc_sample sample)
     return choices[roll(0, 1) ? 0 : roll(1, 4)];
 }
 
-static void check_run(const fsc_chain *chain, int width, int height, fsc_format from, fsc_format to)
+/* A frame with no pixels. Half have aligned rows, which the fastest code needs. */
+static fsc_frame shape_near(int width, int height, fsc_format format)
 {
-    width = roll(0, 1) ? width : (width + 7) / 8 * 8; /* the fastest code needs aligned rows */
-    const bool inexact = ends_inexactly(chain, from);
+    return (fsc_frame){
+        .width = roll(0, 1) ? width : (width + 7) / 8 * 8, .height = height, .format = format};
+}
+
+static void check_run(const fsc_chain *chain, fsc_frame shape, fsc_format to)
+{
+    const int width = shape.width;
+    const int height = shape.height;
+    const fsc_format from = shape.format;
+    fsc_result result;
+    assert_true(is_usable(chain, &shape, &result));
+    const bool inexact = ends_inexactly(chain, &shape);
     to = inexact ? fsc_format_of(fsc_format_layout(to), FSC_SAMPLE_F32) : to;
-    const bool in_place = from == to && roll(0, 3) == 0;
+    const bool in_place =
+        from == to && result.width == width && result.height == height && roll(0, 3) == 0;
     placed source = place(width, height, from);
-    placed destination = in_place ? source : place(width, height, to);
+    placed destination = in_place ? source : place(result.width, result.height, to);
     paint(&source.host);
     source.given.opaque = source.host.opaque && roll(0, 7) > 0;
 
     fsc_frame input = host_frame(width, height, FSC_LAYOUT_RGBA, fsc_format_sample(from));
-    fsc_frame expected = host_frame(
-        width, height, fsc_format_layout(to) == FSC_LAYOUT_GREY ? FSC_LAYOUT_GREY : FSC_LAYOUT_RGBA,
-        fsc_format_sample(to));
+    fsc_frame expected =
+        host_frame(result.width, result.height,
+                   fsc_format_layout(to) == FSC_LAYOUT_GREY ? FSC_LAYOUT_GREY : FSC_LAYOUT_RGBA,
+                   fsc_format_sample(to));
     copy_samples(&source.host, &input);
     fsc_run_options options = {.size = sizeof options,
                                .unfused = true,
@@ -302,11 +309,11 @@ static int random_side(int largest)
 }
 
 /* Long one way and short the other, which crosses many tiles at little cost to the definitions. */
-static void check_chain(const fsc_chain *chain, fsc_format from, fsc_format to)
+static fsc_frame long_shape(fsc_format format)
 {
     const int sides[] = {random_side(largest_side), random_side(largest_side / 8 + 8)};
     const int wide = roll(0, 2) > 0;
-    check_run(chain, sides[!wide], sides[wide], from, to);
+    return shape_near(sides[!wide], sides[wide], format);
 }
 
 static fsc_chain *parsed(const char *spec)
@@ -320,7 +327,8 @@ static void every_format_converts_to_every_other(void **state)
 {
     (void)state;
     for (int pair = 0; pair < FORMATS * FORMATS; pair++) {
-        check_run(NULL, random_side(largest_side), roll(1, 4), (fsc_format)(pair / FORMATS),
+        check_run(NULL,
+                  shape_near(random_side(largest_side), roll(1, 4), (fsc_format)(pair / FORMATS)),
                   (fsc_format)(pair % FORMATS));
     }
 }
@@ -329,11 +337,13 @@ static void each_filter_on_grey_and_rgba_of_each_type(void **state)
 {
     (void)state;
     for (int index = 0; index < rounds * 6 * fsc_filter_count(); index++) {
-        const fsc_format format = (fsc_format)(index % 6);
+        const fsc_frame shape =
+            shape_near(random_side(largest_side / 2), random_side(16), (fsc_format)(index % 6));
         fsc_chain *chain = parsed("none");
-        random_stage(&chance, chain, fsc_filter_at(index / 6 % fsc_filter_count()));
-        check_run(chain, random_side(largest_side / 2), random_side(16), format,
-                  described(chain, format).format);
+        random_usable_stage(&chance, chain, fsc_filter_at(index / 6 % fsc_filter_count()), &shape);
+        fsc_result result;
+        assert_true(fsc_chain_length(chain) == 1 && is_usable(chain, &shape, &result));
+        check_run(chain, shape, result.format);
         fsc_chain_destroy(chain);
     }
 }
@@ -373,10 +383,11 @@ static void tuned_filters_on_one_channel(void **state)
         for (int type = FSC_FORMAT_GREY16; usable && type <= FSC_FORMAT_GREY32F; type++) {
             /* The definition of a large median is too slow for more. */
             if (size > 4 && strcmp(filters[which].spec, "median") == 0) {
-                check_run(chain, random_side(largest_side / 2), roll(1, 5), (fsc_format)type,
+                check_run(chain,
+                          shape_near(random_side(largest_side / 2), roll(1, 5), (fsc_format)type),
                           (fsc_format)type);
             } else {
-                check_chain(chain, (fsc_format)type, (fsc_format)type);
+                check_run(chain, long_shape((fsc_format)type), (fsc_format)type);
             }
         }
         fsc_chain_destroy(chain);
@@ -388,13 +399,20 @@ static void random_chains_between_any_formats(void **state)
     (void)state;
     const char *const conversions[] = {"convert=8", "convert=16", "convert=float"};
     for (int round = 0; round < 60 * rounds; round++) {
-        const fsc_format from = (fsc_format)roll(0, FORMATS - 1);
+        const fsc_frame shape = long_shape((fsc_format)roll(0, FORMATS - 1));
         fsc_chain *chain = parsed("none");
-        for (int stages = roll(1, 5); stages > 0 && !ends_inexactly(chain, from); stages--) {
-            const char *name = fsc_filter_at(roll(0, fsc_filter_count() - 1))->name;
-            must(fsc_chain_append(chain, roll(0, 4) ? name : conversions[roll(0, 2)], &error));
+        for (int stages = roll(1, 5); stages > 0 && !ends_inexactly(chain, &shape); stages--) {
+            const fsc_filter *filter = fsc_filter_at(roll(0, fsc_filter_count() - 1));
+            if (fsc_filter_moves_pixels(filter)) {
+                random_stage(&chance, chain, filter); /* most of their defaults change nothing */
+            } else {
+                must(fsc_chain_append(chain, roll(0, 4) ? filter->name : conversions[roll(0, 2)],
+                                      &error));
+            }
+            random_branch(&chance, chain);
+            keep_usable(chain, &shape);
         }
-        check_chain(chain, from, (fsc_format)roll(0, FORMATS - 1));
+        check_run(chain, shape, (fsc_format)roll(0, FORMATS - 1));
         fsc_chain_destroy(chain);
     }
 }

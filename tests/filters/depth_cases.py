@@ -5,7 +5,8 @@ import functools
 import numpy as np
 
 from filter_cases import Case, affordable, black_and_white, extreme_stages, generator, noise
-from filter_cases import pick, random_chain, random_stage, scene, stage_with, transparent
+from filter_cases import pick, scene, stage_with, suitable_stage, transparent, with_random_chain
+from filter_cases import with_second_inputs
 from library_binding import FILTERS, SCALE_OWN_UNITS, Units, full_scale
 
 FORMATS = {
@@ -132,25 +133,43 @@ def in_own_units(stage, sample, units):
 
 
 def format_cases(name, format_name):
+    """A second input has the first's format and units half of the time."""
     random = generator(name, format_name)
+
+    def second_for(case):
+        other, units = format_name, case.units
+        if random.random() < 0.5:
+            other = pick(list(FORMATS), random)
+            units = pick([Units(), Units(), *UNITS[FORMATS[other][0]]], random)
+        change = pick([None, None, *changes_for(other)], random)
+        content = pick(contents_for(other), random)
+        return shared_image(content, case.size, other, units, change)[::-1].copy(), units
+
+    return with_second_inputs(parameter_cases(name, format_name, random), random, second_for)
+
+
+def parameter_cases(name, format_name, random):
     sample = FORMATS[format_name][0]
     contents = contents_for(format_name)
 
     def case(stage, size, units=Units(), change=None, content=None):
-        return case_in(format_name, [in_own_units(affordable(stage, sample), sample, units)],
-                       content or pick(contents, random), size, units, change)
+        """With no stage, a random one."""
+        made = case_in(format_name, [], content or pick(contents, random), size, units, change)
+        stage = stage or suitable_stage(made, name, random)
+        made.stages.append(in_own_units(affordable(stage, sample), sample, units))
+        return made
 
     for stage in extreme_stages(name):
         yield case(stage, pick(SMALL_SIZES[:2], random))
     for size in TINY_SIZES:
         yield case(stage_with(name), size)
     for content in contents:
-        yield case(random_stage(name, random), pick(SMALL_SIZES, random), content=content)
+        yield case(None, pick(SMALL_SIZES, random), content=content)
     for units in UNITS[sample]:
-        for stage in (stage_with(name), random_stage(name, random)):
+        for stage in (stage_with(name), None):
             yield case(stage, pick(SMALL_SIZES, random), units)
     for change in changes_for(format_name):
-        for stage in (stage_with(name), random_stage(name, random)):
+        for stage in (stage_with(name), None):
             yield case(stage, pick(SMALL_SIZES, random), change=change)
 
 
@@ -182,5 +201,4 @@ def chain_cases(format_name, count):
         case = case_in(format_name, [], pick(contents_for(format_name), random),
                        pick(SMALL_SIZES, random), pick([Units(), *UNITS[sample]], random),
                        pick([None, *changes_for(format_name)[:1]], random))
-        case.stages = random_chain(random.integers(2, 6), case.image, random, names)
-        yield case
+        yield with_random_chain(case, random.integers(2, 6), random, names)

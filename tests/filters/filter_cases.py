@@ -6,15 +6,16 @@ Everything follows from FILTERSCOPE_SEED (default 1), which a failure prints.
 import functools
 import importlib.util
 import inspect
+import itertools
 import os
 import zlib
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 import cv2
 import numpy as np
 
 from library_binding import BUILD, CHOICE, ERROR_CONFIG, FILTERS, INTEGER, MATRIX, REAL
-from library_binding import SCALE_OWN_UNITS, Chain, Failure, Units, frame_of
+from library_binding import SCALE_OWN_UNITS, Chain, Failure, Units, frame_of, is_opaque
 
 SEED = int(os.environ.get("FILTERSCOPE_SEED", "1"))
 
@@ -22,6 +23,8 @@ SEED = int(os.environ.get("FILTERSCOPE_SEED", "1"))
 SMALL_SIZES = [(1, 1), (1, 9), (11, 1), (2, 2), (3, 5), (16, 16), (31, 7), (64, 24), (65, 33)]
 MEDIUM_SIZES = [(127, 61), (200, 120), (2203, 19), (37, 701)]
 LARGE_SIZE = (2309, 1823)
+# A filter that moves pixels has its positions and sizes drawn from this near, so most suit an image.
+NEAR = 100
 
 _spec = importlib.util.spec_from_file_location("opencv", BUILD / "src/filters/opencv_script.py")
 opencv = importlib.util.module_from_spec(_spec)
@@ -46,11 +49,16 @@ def value_text(value):
 class Stage:
     name: str
     values: dict
+    keys: dict = field(default_factory=dict)  # those of any stage: as, from, with and enabled
 
     @property
     def spec(self):
-        text = ":".join(f"{key}={value_text(value)}" for key, value in self.values.items())
+        text = ":".join(f"{key}={value_text(value)}"
+                        for key, value in {**self.values, **self.keys}.items())
         return f"{self.name}={text}" if text else self.name
+
+    def with_keys(self, keys):
+        return replace(self, keys={**self.keys, **keys})
 
     @property
     def tolerance(self):
@@ -64,16 +72,21 @@ class Stage:
             return False
         return True
 
-    def call(self, function, image, units):
-        """With those of the parameters and the units that the function takes."""
-        offered = {**self.values, "units": script_units(units)}
+    def call(self, function, image, units, second=None):
+        """With those of the parameters, the units and the second input that the function takes.
+
+        `second` is an image with its units, and by default the first.
+        """
+        other, other_units = second or (image, units)
+        offered = {**self.values, "units": script_units(units),
+                   "with_": (other, script_units(other_units))}
         _, *taken = inspect.signature(function).parameters
         with np.errstate(all="ignore"):
             return function(image, **{name: offered[name] for name in taken})
 
-    def in_opencv(self, image, units=Units()):
+    def in_opencv(self, image, units=Units(), second=None):
         function = getattr(opencv, self.name, None) or getattr(opencv, self.name + "_")
-        return self.call(function, image, units)
+        return self.call(function, image, units, second)
 
 
 def stage_with(name, **values):
@@ -87,7 +100,7 @@ def random_matrix(random):
     return np.round(weights / np.sqrt(weights.size) + 1 / weights.size, 4).tolist()
 
 
-def random_value(parameter, random):
+def random_value(parameter, random, reach):
     """Numbers are as likely to be near the default as far from it."""
     if parameter.type == MATRIX:
         return random_matrix(random)
@@ -96,14 +109,15 @@ def random_value(parameter, random):
     if parameter.scale == SCALE_OWN_UNITS:
         return round(random.uniform(0, random.choice([100, 255])), random.choice([0, 3]))
     limit = random.choice([parameter.minimum, parameter.maximum])
-    room = limit - parameter.initial
+    room = np.clip(limit - parameter.initial, -reach, reach)
     number = parameter.initial + np.sign(room) * ((abs(room) + 1) ** random.random() - 1)
     return parameter.value(round(number, 0 if parameter.type == INTEGER else 3))
 
 
 def random_stage(name, random):
+    reach = NEAR if FILTERS[name].moves_pixels else np.inf
     while True:
-        stage = Stage(name, {each.name: random_value(each, random)
+        stage = Stage(name, {each.name: random_value(each, random, reach)
                              for each in FILTERS[name].parameters})
         if stage.is_valid():
             return stage
@@ -184,17 +198,43 @@ class Case:
     image: np.ndarray
     content: str
     units: Units = Units()
+    inputs: dict = field(default_factory=dict)  # further images by name, each with its units
 
     @property
     def spec(self):
         return ",".join(stage.spec for stage in self.stages)
 
+    @property
+    def size(self):
+        return self.image.shape[1::-1]
+
+    def describe(self):
+        return Chain(self.spec).describe(frame_of(self.image, is_opaque(self.image)),
+                                         units=self.units, inputs=self.inputs)
+
+    def is_usable(self):
+        """Not if a stage refuses its input, or the result is far larger than the image."""
+        try:
+            result = self.describe()
+        except Failure as failure:
+            assert str(failure).startswith("stage "), f"{failure}: {self}"
+            return False
+        return result.width * result.height <= max(2.5 * np.prod(self.size), 20_000)
+
+    def run_on(self, context, sample=None, **options):
+        return context.run(self.spec, self.image, sample, units=self.units, inputs=self.inputs,
+                           **options)
+
     def __str__(self):
-        height, width = self.image.shape[:2]
-        kind = f"{'grey' if self.image.ndim == 2 else 'RGBA'} {self.image.dtype}"
-        units = "" if self.units == Units() else f" in {self.units}"
-        return (f"-f '{self.spec}' on {self.content}, {width}x{height} {kind}{units}, "
-                f"FILTERSCOPE_SEED={SEED}")
+        further = "".join(f", {name} is {image_text(*each)}" for name, each in self.inputs.items())
+        return (f"-f '{self.spec}' on {self.content}, {image_text(self.image, self.units)}"
+                f"{further}, FILTERSCOPE_SEED={SEED}")
+
+
+def image_text(image, units):
+    height, width = image.shape[:2]
+    kind = f"{'grey' if image.ndim == 2 else 'RGBA'} {image.dtype}"
+    return f"{width}x{height} {kind}" + ("" if units == Units() else f" in {units}")
 
 
 @functools.lru_cache(maxsize=None)
@@ -216,9 +256,40 @@ def random_case(stages, random):
     return Case(stages, content(*size, random), content.__name__)
 
 
+def suitable_stage(case, name, random):
+    """Drawn again and again, until it suits the case's image."""
+    drawn = (random_stage(name, random) for _ in range(1000))
+    return next(stage for stage in drawn if replace(case, stages=[stage]).is_usable())
+
+
+def usual_stage(case, name, random):
+    """With its defaults, unless it moves pixels: most of those defaults change nothing."""
+    return suitable_stage(case, name, random) if FILTERS[name].moves_pixels else stage_with(name)
+
+
+def with_random_stage(case, name, random):
+    return replace(case, stages=[suitable_stage(case, name, random)])
+
+
+def with_second_inputs(cases, random, second_for):
+    """Gives most lone stages that take two inputs another image than the source for the second."""
+    for case in cases:
+        [stage] = case.stages
+        if FILTERS[stage.name].has_two_inputs and random.random() < 0.85:
+            case = replace(case, stages=[stage.with_keys({"with": "other"})],
+                           inputs={"other": second_for(case)})
+        yield case
+
+
 def filter_cases(name):
-    """In order: black follows white, to show up what a run leaves behind in scratch memory."""
     random = generator(name)
+    return with_second_inputs(
+        parameter_cases(name, random), random,
+        lambda case: (pick(CONTENTS, random)(*case.size, random), Units()))
+
+
+def parameter_cases(name, random):
+    """In order: black follows white, to show up what a run leaves behind in scratch memory."""
     for stage in extreme_stages(name):
         for size in [(1, 1), pick(SMALL_SIZES, random), pick(MEDIUM_SIZES, random)]:
             yield case_on([stage], pick(CONTENTS, random), size)
@@ -230,20 +301,20 @@ def filter_cases(name):
     for stage in swept_stages(name):
         yield case_on([stage], pick(CONTENTS, random), (301, 75))
     for _ in range(40):
-        yield random_case([random_stage(name, random)], random)
+        yield with_random_stage(random_case([], random), name, random)
 
 
 def large_cases(name):
     yield case_on([stage_with(name)], scene, LARGE_SIZE)
-    yield case_on([random_stage(name, generator("large", name))], transparent, (1031, 517))
+    yield with_random_stage(case_on([], transparent, (1031, 517)), name, generator("large", name))
 
 
 def photograph_cases(name, corpus):
     random = generator("photograph", name)
     paths = sorted((corpus / "photos").iterdir())
-    for stage in (stage_with(name), random_stage(name, random)):
-        path = pick(paths, random)
-        yield Case([stage], opencv.read_image(str(path))[:700, :900].copy(), path.name)
+    usual, drawn = (Case([stage_with(name)], opencv.read_image(str(path))[:700, :900].copy(),
+                         path.name) for path in (pick(paths, random), pick(paths, random)))
+    return [usual, with_random_stage(drawn, name, random)]
 
 
 def is_exact(stage, sample):
@@ -258,32 +329,56 @@ def affordable(stage, sample):
     return stage
 
 
-def random_chain(length, image, random, names=tuple(FILTERS)):
+def name_of(feeder):
+    """Stages count from 1, and 0 is the source."""
+    return f"s{feeder}" if feeder else "source"
+
+
+def random_keys(name, number, random):
+    """Now and then a stage is off, or branches from an earlier one. Also returns which feeds it."""
+    keys, feeder = {"as": name_of(number)}, number - 1
+    if random.random() < 0.15:
+        feeder = random.integers(number)
+        keys["from"] = name_of(feeder)
+    if FILTERS[name].has_two_inputs:
+        keys["with"] = name_of(random.integers(number))
+    if random.random() < 0.1:
+        keys["enabled"] = False
+    return keys, feeder
+
+
+def with_random_chain(case, length, random, names=tuple(FILTERS)):
     """Half of the stages keep their defaults, since random ones soon leave a flat frame."""
-    stages, sample = [], image.dtype
-    while len(stages) < length:
+    samples = [case.image.dtype]
+    while len(case.stages) < length:
         name = pick(names, random)
         stage = random_stage(name, random) if random.random() < 0.5 else stage_with(name)
-        if is_exact(stage, sample):
-            stages.append(affordable(stage, sample))
-            sample = Chain(stage.spec).describe(frame_of(np.empty((1, 1), sample), True)).sample
-    return stages
+        stage.keys, feeder = random_keys(name, len(samples), random)
+        longer = replace(case, stages=[*case.stages, affordable(stage, samples[feeder])])
+        if is_exact(stage, samples[feeder]) and longer.is_usable():
+            case = longer
+            samples.append(case.describe().sample)
+    return case
 
 
 def chain_cases(count):
     random = generator("chains")
     for _ in range(count):
-        case = random_case([], random)
-        case.stages = random_chain(random.integers(2, 9), case.image, random)
-        yield case
+        yield with_random_chain(random_case([], random), random.integers(2, 9), random)
 
 
 def folded_cases(name):
     """The filter between each form of per-pixel work that its pass may take on."""
+    random = generator("folded", name)
     tone = stage_with("levels", gamma=1.7, black=9)
     grey = stage_with("grayscale")
     forms = [[], [tone], [grey], [tone, grey, stage_with("invert")], [stage_with("sobel")]]
-    for before in forms:
-        for after in forms:
-            for content in (scene, transparent):
-                yield case_on([*before, stage_with(name), *after], content, (131, 23))
+    for before, after, content in itertools.product(forms, forms, (scene, transparent)):
+        case = case_on([], content, (131, 23))
+        stages = [*before, usual_stage(case, name, random), *after]
+        if FILTERS[name].has_two_inputs:  # and a branch of such work gives the second input
+            *branch, last = pick(forms[1:], random)
+            stages[len(before)].keys["with"] = "other"
+            stages[0] = stages[0].with_keys({"from": "source"})
+            stages = [*branch, last.with_keys({"as": "other"}), *stages]
+        yield replace(case, stages=stages)

@@ -61,19 +61,26 @@ class CUnits(Structure):
 
 class CResult(Structure):
     _fields_ = [("size", c_size_t), ("width", c_int), ("height", c_int), ("format", c_int),
-                ("units", CUnits), ("opaque", c_bool)]
+                ("units", CUnits), ("opaque", c_bool), ("to_source", c_double * 9),
+                ("moved_by", c_int)]
+
+
+class CInput(Structure):
+    _fields_ = [("name", c_char_p), ("frame", CFrame), ("units", CUnits)]
 
 
 class CRunOptions(Structure):
     _fields_ = [("size", c_size_t), ("first_stage", c_int), ("stage_count", c_int),
                 ("unfused", c_bool), ("asynchronous", c_bool), ("stream", c_void_p),
                 ("cancelled", CANCELLED), ("cancel_data", c_void_p), ("source_units", CUnits),
-                ("destination_range", CRange)]
+                ("destination_range", CRange), ("inputs", POINTER(CInput)), ("input_count", c_int)]
 
 
 library = ctypes.CDLL(str(min(BUILD.glob("libfilterscope.so*"))))
 library.fsc_filter_at.restype = POINTER(CFilter)
 library.fsc_filter_parameter.restype = POINTER(CParameter)
+library.fsc_filter_has_two_inputs.restype = c_bool
+library.fsc_filter_moves_pixels.restype = c_bool
 library.fsc_context_name.restype = c_char_p
 library.fsc_context_scratch_bytes.restype = c_size_t
 
@@ -116,6 +123,8 @@ class Filter:
     help: str
     tolerance: int
     parameters: tuple
+    has_two_inputs: bool
+    moves_pixels: bool
 
     def defaults(self):
         return {each.name: each.value(each.initial) for each in self.parameters}
@@ -132,7 +141,9 @@ def read_filter(pointer):
     raw = pointer.contents
     parameters = tuple(read_parameter(library.fsc_filter_parameter(pointer, index).contents)
                        for index in range(raw.parameter_count))
-    return Filter(raw.name.decode(), raw.help.decode(), raw.opencv_tolerance, parameters)
+    return Filter(raw.name.decode(), raw.help.decode(), raw.opencv_tolerance, parameters,
+                  library.fsc_filter_has_two_inputs(pointer),
+                  library.fsc_filter_moves_pixels(pointer))
 
 
 FILTERS = {each.name: each for each in
@@ -157,6 +168,13 @@ class Result(NamedTuple):
     sample: type
     units: Units
     opaque: bool
+    to_source: tuple  # nine numbers, row by row
+    moved_by: int
+
+    def shape_from(self, source):
+        """Of the array that holds it: grey only if the source is too."""
+        grey = source.ndim == 2 and self.layout == "grey"
+        return (self.height, self.width) if grey else (self.height, self.width, 4)
 
 
 def full_scale(sample):
@@ -178,7 +196,17 @@ def frame_of(array, opaque):
                   format_of("grey" if array.ndim == 2 else "rgba", array.dtype), opaque=opaque)
 
 
-def run_options(units=Units(), **options):
+def input_for_c(name, given):
+    image, units = given if isinstance(given, tuple) else (given, Units())
+    frame = image if isinstance(image, CFrame) else frame_of(image, is_opaque(image))
+    return CInput(name.encode(), frame, units.for_c())
+
+
+def run_options(units=Units(), inputs=None, **options):
+    """`inputs` maps names to images, each an array or a CFrame, alone or paired with its units."""
+    if inputs:
+        options["inputs"] = (CInput * len(inputs))(*map(input_for_c, inputs, inputs.values()))
+        options["input_count"] = len(inputs)
     return CRunOptions(ctypes.sizeof(CRunOptions), source_units=units.for_c(), **options)
 
 
@@ -197,7 +225,8 @@ class Chain:
         units = Units(raw.units.range.black, raw.units.range.white,
                       raw.units.no_data if raw.units.has_no_data else None, raw.units.linear)
         return Result(raw.width, raw.height, LAYOUTS[library.fsc_format_layout(raw.format)],
-                      SAMPLES[library.fsc_format_sample(raw.format)], units, raw.opaque)
+                      SAMPLES[library.fsc_format_sample(raw.format)], units, raw.opaque,
+                      tuple(raw.to_source), raw.moved_by)
 
     def __del__(self):
         library.fsc_chain_destroy(self.handle)
@@ -224,10 +253,11 @@ class Context:
         self.run_frames(chain, frame_of(source, opaque), frame_of(destination, False), **options)
 
     def run(self, spec, source, sample=None, **options):
-        """The result has the source's shape, and the chain's type of sample unless one is given."""
+        """The result has the chain's type of sample, unless one is given."""
         chain, source = Chain(spec), np.ascontiguousarray(source)
         frame = frame_of(source, is_opaque(source))
-        result = np.full(source.shape, 0xA5, sample or chain.describe(frame, **options).sample)
+        described = chain.describe(frame, **options)
+        result = np.full(described.shape_from(source), 0xA5, sample or described.sample)
         self.run_frames(chain, frame, frame_of(result, False), **options)
         return result
 

@@ -121,11 +121,13 @@ def test_chains_fused_unfused_and_split(chain_results, device, unfused):
 def test_chains_in_place(chain_results, device):
     """The result is converted back to the frame's own type."""
     context, random = device_named(device), generator("in place")
-    for case, _ in chain_results:
+    for case, result in chain_results:
+        if result.shape != case.image.shape:
+            continue
         place = pick(PLACEMENTS, random)
         both = GuardedFrame(case.image, place, device=context, opaque=is_opaque(case.image))
         context.run_frames(Chain(case.spec), both.frame, both.frame, units=case.units)
-        expected = DEFINITION.run(case.spec, case.image, case.image.dtype, units=case.units)
+        expected = case.run_on(DEFINITION, case.image.dtype)
         assert_same_bytes(both.read(case), expected, f"{case}, in {place}")
 
 
@@ -135,7 +137,7 @@ def test_a_promise_of_opacity_changes_no_byte(device, format_name):
     change = (depth_cases.changes_for(format_name) or [None])[0]
     for name in FILTERS:
         case = case_in(format_name, [stage_with(name)], scene, (33, 19), change=change)
-        sample = DEFINITION.run(case.spec, case.image[:1, :1]).dtype
+        sample = case.describe().sample
         promised, plain = (run_guarded(device_named(device), case, sample, promise=promise)
                            for promise in (True, False))
         assert_as_defined(promised, plain, case, case)

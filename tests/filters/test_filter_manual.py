@@ -26,11 +26,11 @@ def test_the_parameters_are_those_of_the_descriptors():
 def test_a_section_gives_the_opencv_call_and_a_true_picture(name):
     section = TEXT.split(f"\n## {name}\n")[1].split("\n## ")[0]
     assert f"[{name}](#{name})" in TEXT.split("\n## ")[0]
-    assert "\nOpenCV: `" in section or "\nNumPy: `" in section
+    assert any(f"\n{oracle}: `" in section for oracle in ("OpenCV", "NumPy", "SciPy"))
     assert ("within 1" in section) == bool(FILTERS[name].tolerance)
 
     spec = SCRIPT["examples"](TEXT)[name]
-    assert spec.split("=")[0] == name
+    assert name in [stage.split("=")[0] for stage in spec.split(",")]
     before, after = (opencv.read_image(str(SCRIPT["PICTURES"] / f"{each}.png"))
                      for each in ("before", name))
     assert_close(after, Context().run(spec, before, before.dtype), 0, spec)

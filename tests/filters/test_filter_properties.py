@@ -142,11 +142,12 @@ def test_a_cancelled_run_stops_and_leaves_the_context_usable(name):
 
 
 def test_scratch_memory_stops_growing_after_one_frame():
+    """Filters that move pixels come last, so that those with two inputs can read the source."""
     image = filter_cases.shared_image(filter_cases.scene, (640, 480))
     context = Context("cpu", threads=3)
     sizes = []
     for _ in range(3):
-        context.run(",".join(FILTERS), image)
+        context.run(",".join(sorted(FILTERS, key=lambda name: FILTERS[name].moves_pixels)), image)
         sizes.append(context.scratch_bytes())
     assert sizes[0] > 0 and sizes == [sizes[0]] * 3
 

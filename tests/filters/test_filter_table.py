@@ -28,7 +28,7 @@ def check(peer, results):
             check_against_opencv(case, result)
         else:
             device = CPU if peer == "one-thread" else device_named(peer)
-            assert_same_bytes(device.run(case.spec, case.image), result, f"{device.name}: {case}")
+            assert_same_bytes(case.run_on(device), result, f"{device.name}: {case}")
 
 
 @pytest.fixture(params=["opencv", "one-thread", *DEVICES, "cuda-portable"])
@@ -72,18 +72,22 @@ def test_definitions_between_grey_planes(chain_results):
 @pytest.mark.parametrize("device", DEVICES)
 def test_unfused_chains(chain_results, device):
     for case, result in chain_results:
-        unfused = device_named(device).run(case.spec, case.image, unfused=True)
+        unfused = case.run_on(device_named(device), unfused=True)
         assert_same_bytes(unfused, result, f"unfused: {case}")
 
 
 @pytest.mark.parametrize("device", [*DEVICES, "cpu-portable", "cuda-portable"])
 def test_in_place_in_a_crop_with_no_promise_of_opacity(name, device):
+    """A result of another size starts at the same pixel."""
     for content in (filter_cases.scene, filter_cases.transparent):
         whole = content(217, 90, filter_cases.generator("crop"))
+        source = whole[2:-3, 1:80 if FILTERS[name].moves_pixels else -5]
         expected = whole.copy()
-        crop = np.s_[2:-3, 1:-5]
-        expected[crop] = CPU.run(name, whole[crop])
-        device_named(device).run_into(Chain(name), whole[crop], whole[crop], opaque=False)
+        result = CPU.run(name, source, np.uint8)
+        height, width = result.shape[:2]
+        place = np.s_[2:2 + height, 1:1 + width]
+        expected[place] = result
+        device_named(device).run_into(Chain(name), source, whole[place], opaque=False)
         assert_close(whole, expected, 0, f"{name} in place on {content.__name__}")
 
 

@@ -7,7 +7,8 @@ import pytest
 
 from depth_cases import FORMATS, UNITS, case_in, changes_for, colours_of, nominal_range
 from filter_cases import generator, noise, opencv, pick, scene, stage_with, transparent
-from filter_checks import DEFINITION, assert_close, assert_same_bytes, device_named, run_guarded
+from filter_checks import DEFINITION, as_rgba, assert_close, assert_same_bytes, device_named
+from filter_checks import run_guarded
 from guarded_frames import CHANNELS, PLACEMENTS, GuardedFrame
 from library_binding import LAYOUTS, SAMPLES, Chain, CRange, Result, Units
 from library_binding import frame_of, full_scale
@@ -60,8 +61,7 @@ def test_a_copy_converts_to_any_format(device, format_name, sample):
         blank = np.zeros((5, 37, 4), sample)
         destination = GuardedFrame(blank, pick(PLACEMENTS, random), layout, device)
         device.run_frames(None, source.frame, destination.frame, units=units)
-        rgba = np.dstack([image] * 3 + [np.full_like(image, full_scale(own))]) if grey else image
-        expected = as_held_by(layout, "box=0", rgba, sample, units)
+        expected = as_held_by(layout, "box=0", as_rgba(image), sample, units)
         assert_same_bytes(destination.read(), expected, f"{layout} in {units}")
 
 
@@ -97,7 +97,8 @@ def test_a_result_is_described(spec, format_name, opaque, units, layout, sample,
     frame = frame_of(case_in(format_name, [], scene, (7, 5)).image, opaque)
     frame.pixels = None
     assert Chain(spec).describe(frame, units=units) == Result(
-        7, 5, layout, sample, result_units, opaque or layout == "grey")
+        7, 5, layout, sample, result_units, opaque or layout == "grey",
+        to_source=(1, 0, 0, 0, 1, 0, 0, 0, 1), moved_by=-1)
 
 
 def is_data(samples, units):

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from depth_cases import FORMATS, case_in, colours_of
-from filter_cases import generator, noise, scene, stage_with
-from filter_checks import assert_close, assert_same_bytes, device_named
+from filter_cases import generator, noise, scene
+from filter_checks import as_rgba, assert_close, assert_same_bytes, device_named
 from library_binding import FILTERS, Chain, Units
 
 NAN, INF = np.nan, np.inf
@@ -140,7 +140,7 @@ def test_a_grey_frame_gives_what_rgba_of_that_grey_does(device, format_name):
     rgba = picture(format_name.replace("grey", "rgba"), size=(33, 19))
     rgba[..., :3] = grey[..., None]
     for name in FILTERS:
-        assert_close(device.run(name, grey), device.run(name, rgba)[..., 1], 1e-6, name)
+        assert_close(as_rgba(device.run(name, grey)), device.run(name, rgba), 1e-6, name)
 
 
 @pytest.mark.parametrize("name", [name for name in LOCAL if name != "convert"])
@@ -154,9 +154,11 @@ def test_one_chain_suits_any_depth(name):
         assert np.mean(np.abs(result - expected) > 3) < 0.04, depth
 
 
-@pytest.mark.parametrize("format_name", FORMATS)
-def test_a_mask_is_8_bits_and_every_other_stage_keeps_its_type(format_name):
-    image = picture(format_name, size=(9, 7))
-    for name in FILTERS:
-        result = device_named("cpu").run(stage_with(name).spec, image)
-        assert result.dtype == (np.uint8 if name in [*MASKS, "convert"] else image.dtype), name
+@pytest.mark.parametrize("spec", [*MASKS, *(name for name in FILTERS if name not in MASKS)])
+def test_a_mask_is_8_bits_and_any_other_stage_keeps_the_type_or_has_its_own(spec):
+    images = [picture(format_name, size=(9, 7)) for format_name in FORMATS]
+    written = [device_named("cpu").run(spec, image).dtype for image in images]
+    if spec in MASKS:
+        assert written == [np.uint8] * len(images)
+    else:
+        assert written == [image.dtype for image in images] or len(set(written)) == 1
