@@ -18,6 +18,7 @@ static const command *const commands[] = {
     /* clang-format off */
     &view_command,
     &apply_command,
+    &measure_command,
     &bench_command,
     &sweep_command,
     &filters_command,

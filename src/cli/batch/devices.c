@@ -9,12 +9,14 @@
 
 struct batch_devices {
     const char *names;
+    const named_images *further;
     int workers;
     int threads;
     os_thread starter;
     os_mutex lock;
     bool joined;
     bool explained;
+    named_images uploaded[FSC_MAX_DEVICES];
     atomic_bool started;
     /* Written by the `starter` thread. */
     fsc_context *context; /* on every device that --device names */
@@ -43,7 +45,7 @@ static void start(void *data)
     atomic_store(&devices->started, true);
 }
 
-fsc_status batch_devices_start(const invocation *call, int workers, int threads,
+fsc_status batch_devices_start(const batch_request *request, int workers, int threads,
                                batch_devices **devices, fsc_error *error)
 {
     batch_devices *made = malloc(sizeof *made);
@@ -51,7 +53,10 @@ fsc_status batch_devices_start(const invocation *call, int workers, int threads,
     if (!made) {
         return fsc_fail(error, FSC_ERROR_MEMORY, "out of memory");
     }
-    *made = (batch_devices){.names = call->devices, .workers = workers, .threads = threads};
+    *made = (batch_devices){.names = request->call->devices,
+                            .further = &request->further,
+                            .workers = workers,
+                            .threads = threads};
     if (os_thread_start(&made->starter, start, made, NULL) != FSC_OK) {
         start(made);
         made->joined = true;
@@ -64,6 +69,9 @@ void batch_devices_destroy(batch_devices *devices)
     if (devices) {
         batch_devices_wait(devices, NULL);
         fsc_context_destroy(devices->context);
+        for (int index = 0; index < devices->count; index++) {
+            named_images_destroy(&devices->uploaded[index]);
+        }
         free(devices);
     }
 }
@@ -97,8 +105,8 @@ fsc_status batch_devices_wait(batch_devices *devices, fsc_error *error)
                : fsc_fail(error, devices->failure.status, "%s", devices->failure.message);
 }
 
-fsc_status batch_devices_open(batch_devices *devices, int worker, fsc_context **context,
-                              fsc_error *error)
+static fsc_status open_for_worker(batch_devices *devices, int worker, fsc_context **context,
+                                  fsc_error *error)
 {
     fsc_status status = batch_devices_wait(devices, error);
     if (status != FSC_OK) {
@@ -119,6 +127,28 @@ fsc_status batch_devices_open(batch_devices *devices, int worker, fsc_context **
     char name[24];
     snprintf(name, sizeof name, "cuda:%d", number);
     return open_named(devices, number == FSC_DEVICE_CPU ? "cpu" : name, context, error);
+}
+
+fsc_status batch_devices_open(batch_devices *devices, int worker, fsc_context **context,
+                              const named_images **further, fsc_error *error)
+{
+    *further = devices->further;
+    fsc_status status = open_for_worker(devices, worker, context, error);
+    if (status != FSC_OK || fsc_context_memory(*context) != FSC_MEMORY_CUDA) {
+        return status;
+    }
+    named_images *uploaded = &devices->uploaded[worker % devices->count];
+    os_mutex_lock(&devices->lock);
+    if (uploaded->count == 0) {
+        status = named_images_upload(devices->further, *context, uploaded, error);
+    }
+    os_mutex_unlock(&devices->lock);
+    *further = uploaded;
+    if (status != FSC_OK) {
+        fsc_context_destroy(*context);
+        *context = NULL;
+    }
+    return status;
 }
 
 fsc_status batch_devices_open_cpu(const batch_devices *devices, fsc_context **context,

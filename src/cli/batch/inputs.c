@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "cli/batch/file_list.h"
-#include "cli/batch/names.h"
 #include "cli/batch/skipped.h"
 #include "io/files/file.h"
 #include "io/image.h"
@@ -12,6 +11,7 @@
 
 typedef struct input_search {
     const batch_request *request;
+    const char *output_folder;
     batch_jobs *all;
     path_list *skipped; /* the extension of each file that was left out */
     fsc_error *error;
@@ -19,7 +19,7 @@ typedef struct input_search {
 
 static fsc_status add_file(const input_search *work, const char *input, const char *name)
 {
-    return batch_names_add(work->request, input, name, work->all, work->error);
+    return batch_jobs_add_pages(work->all, work->request, input, name, work->error);
 }
 
 /* Adds one folder's images, and puts its subfolders at the end of `folders`. */
@@ -52,7 +52,8 @@ static fsc_status add_folder(const input_search *work, const char *top)
     fsc_status status = path_list_add(&folders, top, work->error);
     for (size_t index = 0; status == FSC_OK && index < folders.count; index++) {
         /* An output folder inside the input holds an earlier run's results, not inputs. */
-        if (index == 0 || !folder_is_same(folders.paths[index], work->request->output)) {
+        if (index == 0 || !work->output_folder ||
+            !folder_is_same(folders.paths[index], work->output_folder)) {
             status = visit_folder(work, &folders, index);
         }
     }
@@ -97,11 +98,12 @@ static fsc_status add_listed(void *data, const char *written, const char *bare)
     if (!name) {
         return fsc_fail(work->error, FSC_ERROR_MEMORY, "out of memory");
     }
-    fsc_status status = make_relative(path, name)
-                            ? add_file(work, path, name)
+    const bool inside = make_relative(path, name);
+    fsc_status status = inside || !work->output_folder
+                            ? add_file(work, path, inside ? name : path)
                             : fsc_fail(work->error, FSC_ERROR_CONFIG,
                                        "with -r, %s in the list would lead out of the folder %s",
-                                       path, work->request->output);
+                                       path, work->output_folder);
     free(name);
     return status;
 }
@@ -122,20 +124,18 @@ static fsc_status add_list(input_search *work)
 
 static fsc_status add_operand(const input_search *work, const char *path)
 {
-    if (!work->request->to_folder) {
-        return batch_jobs_add(work->all, path, work->request->output, 0, NULL, work->error);
-    }
     if (os_path_is_standard(path)) {
         return add_file(work, path, "stdin");
     }
     return folder_exists(path) ? add_folder(work, path) : add_file(work, path, os_path_name(path));
 }
 
-fsc_status batch_inputs_find(const batch_request *request, batch_jobs *all, fsc_error *error)
+fsc_status batch_inputs_find(const batch_request *request, const char *output_folder,
+                             batch_jobs *all, fsc_error *error)
 {
     const arguments *given = &request->call->arguments;
     path_list skipped = {0};
-    input_search work = {request, all, &skipped, error};
+    input_search work = {request, output_folder, all, &skipped, error};
     fsc_status status = FSC_OK;
     for (int index = 0; status == FSC_OK && index < given->operand_count; index++) {
         status = add_operand(&work, given->operands[index]);

@@ -1,13 +1,14 @@
-/* The work of a run: a job for each file that it writes. */
+/* The work of a run. A job is a file, or one page of it, and one worker does all of it. */
 #ifndef CLI_BATCH_JOBS_H
 #define CLI_BATCH_JOBS_H
 
-#include "io/image.h"
+#include "cli/batch/request.h"
 
 typedef struct batch_job {
     char *input;
-    char *output;
-    int page; /* the one page of a numbered output; 0 for all that --pages chooses */
+    char *name;   /* its path below the folder that it was found in, or else its file's name */
+    char *output; /* NULL unless the command gives each job a file of its own */
+    int page;     /* one of several that --pages chooses of the file; 0 for all that it chooses */
     /* A pipe that was read to count its pages, and cannot be opened again; otherwise NULL. */
     image_file *piped;
 } batch_job;
@@ -20,10 +21,25 @@ typedef struct batch_jobs {
     size_t unreadable; /* folders, which have been reported */
 } batch_jobs;
 
-/* Copies the names. Jobs that share a `piped` file are added one after another, and the list closes
- * it. */
-fsc_status batch_jobs_add(batch_jobs *jobs, const char *input, const char *output, int page,
-                          image_file *piped, fsc_error *error);
-void batch_jobs_destroy(batch_jobs *jobs);
+/* The jobs that are to be done, chosen before any work starts. A zeroed plan is empty. */
+typedef struct batch_plan {
+    batch_jobs all; /* of every shard */
+    size_t *chosen; /* the places in `all` of the jobs to do, in order */
+    size_t count;
+    size_t skipped; /* by --skip-existing */
+} batch_plan;
+
+/* Adds one job, and copies the names. */
+fsc_status batch_jobs_add(batch_jobs *jobs, const char *input, const char *name, fsc_error *error);
+/* The same, or a job for each page if --pages chooses several: for that, the file is opened. */
+fsc_status batch_jobs_add_pages(batch_jobs *jobs, const batch_request *request, const char *input,
+                                const char *name, fsc_error *error);
+void batch_plan_destroy(batch_plan *plan);
+
+/* The job's name with its page's number and another extension, such as x/stack-0002.png. The caller
+ * frees it. NULL if memory ran out. */
+char *batch_job_rename(const batch_job *job, const char *extension);
+/* Whether a job of such a name belongs to the request's shard. */
+bool batch_shard_has(const batch_request *request, const char *renamed);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include <limits.h>
 
+#include "cli/common/arguments.h"
 #include "io/files/file.h"
 #include "platform/wording/spelling.h"
 

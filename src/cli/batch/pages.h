@@ -2,7 +2,14 @@
 #ifndef CLI_BATCH_PAGES_H
 #define CLI_BATCH_PAGES_H
 
-#include "cli/batch/request.h"
+#include <filterscope/error.h>
+
+/* They count from 1. */
+typedef struct batch_pages {
+    int first;
+    int last; /* 0 is each file's last */
+    bool given;
+} batch_pages;
 
 /* `text` is NULL if the option was not given, which chooses the first page. */
 fsc_status batch_pages_read(const char *text, batch_pages *pages, fsc_error *error);

@@ -15,7 +15,7 @@ static const char erase_line[] = "\r\033[K";
 /* The cursor goes back to the start, so that any other message writes over the bar. */
 static void draw(batch_progress *progress)
 {
-    size_t done = progress->saved + progress->failed;
+    size_t done = progress->done + progress->failed;
     progress->drawn = os_clock_seconds();
     char figures[120];
     int length = snprintf(figures, sizeof figures, "%zu/%zu", done, progress->total);
@@ -37,9 +37,10 @@ static void draw(batch_progress *progress)
     fprintf(stderr, "%s%s%.*s\r", erase_line, bar, columns, figures);
 }
 
-void batch_progress_start(batch_progress *progress, size_t total, bool wanted)
+void batch_progress_start(batch_progress *progress, size_t total, const char *verb)
 {
-    *progress = (batch_progress){.shown = wanted && os_terminal_can_erase(stderr),
+    *progress = (batch_progress){.shown = verb && os_terminal_can_erase(stderr),
+                                 .verb = verb,
                                  .total = total,
                                  .started = os_clock_seconds()};
     if (progress->shown && total > 0) {
@@ -48,11 +49,11 @@ void batch_progress_start(batch_progress *progress, size_t total, bool wanted)
     }
 }
 
-void batch_progress_count(batch_progress *progress, bool saved)
+void batch_progress_count(batch_progress *progress, bool succeeded)
 {
     os_mutex_lock(&progress->lock);
-    progress->saved += saved;
-    progress->failed += !saved;
+    progress->done += succeeded;
+    progress->failed += !succeeded;
     if (progress->shown && os_clock_seconds() - progress->drawn >= seconds_between_draws) {
         draw(progress);
     }
@@ -98,6 +99,6 @@ void batch_progress_finish(batch_progress *progress, size_t skipped)
     if (skipped > 0) {
         snprintf(there, sizeof there, "; %zu already there", skipped);
     }
-    command_note("saved %zu image%s in %.1f s%s", progress->saved, progress->saved == 1 ? "" : "s",
-                 os_clock_seconds() - progress->started, there);
+    command_note("%s %zu image%s in %.1f s%s", progress->verb, progress->done,
+                 progress->done == 1 ? "" : "s", os_clock_seconds() - progress->started, there);
 }

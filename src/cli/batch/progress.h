@@ -16,16 +16,18 @@ typedef enum batch_remark {
 typedef struct batch_progress {
     os_mutex lock;
     bool shown; /* standard error is a terminal */
+    const char *verb;
     size_t total;
-    size_t saved;
+    size_t done;
     size_t failed;
     size_t remarks[BATCH_REMARK_KINDS];
     double started; /* seconds */
     double drawn;
 } batch_progress;
 
-void batch_progress_start(batch_progress *progress, size_t total, bool wanted);
-void batch_progress_count(batch_progress *progress, bool saved);
+/* `verb` is for the last line, such as "saved". With NULL there is neither that nor a bar. */
+void batch_progress_start(batch_progress *progress, size_t total, const char *verb);
+void batch_progress_count(batch_progress *progress, bool succeeded);
 /* Prints "SUBJECT: TEXT", or only the text if the subject is NULL. */
 void batch_progress_note(batch_progress *progress, const char *subject, const char *text);
 /* The same for the first of its kind. The rest are counted. */

@@ -1,44 +1,47 @@
-/* What `apply` was asked to do, once its command line is checked. */
+/* What every command that runs a chain over many images is asked, once its line is checked. */
 #ifndef CLI_BATCH_REQUEST_H
 #define CLI_BATCH_REQUEST_H
 
+#include "cli/batch/pages.h"
 #include "cli/common/command.h"
-#include "io/save.h"
+#include "io/named_images.h"
 
-/* --depth. The first three are in the order of fsc_sample. */
-typedef enum batch_depth {
-    BATCH_DEPTH_8,
-    BATCH_DEPTH_16,
-    BATCH_DEPTH_FLOAT,
-    BATCH_DEPTH_1,
-    BATCH_DEPTH_SAME,
-    BATCH_DEPTH_DEFAULT
-} batch_depth;
-
-/* --pages, from 1. */
-typedef struct batch_pages {
-    int first;
-    int last; /* 0 is each file's last */
-    bool given;
-} batch_pages;
+/* Rows for such a command's options. It also has --pages, --recursive and --skip-existing, whose
+ * help depends on what it writes. */
+/* clang-format off */
+#define BATCH_OPTIONS \
+    {"files-from", 0, "LIST", "also take the paths in a file, one a line; - is standard input", \
+     false}, \
+    {"shard", 0, "K/N", "do only the Kth of N stable shares of the inputs", false}, \
+    {"jobs", 'j', "N", "how many images to work on at once (default: one for each core)", false}
+/* clang-format on */
 
 typedef struct batch_request {
     const invocation *call;
-    const fsc_chain *chain;
-    fsc_sample deepest; /* that the chain makes of 8 bits */
-    const char *output;
-    bool to_folder;
     const char *list; /* --files-from, or NULL */
     bool recursive;
     bool skip_existing;
     int shard; /* from 0 */
     int shard_count;
     int jobs; /* 0 unless --jobs is given */
-    batch_depth depth;
     batch_pages pages;
-    save_options save;
-    int raw_width; /* 0 unless it is video */
-    int raw_height;
+    /* Set by batch_request_load. */
+    chain_source chains;
+    const fsc_chain *chain;
+    named_images further; /* --with, in host memory */
 } batch_request;
+
+/* Reads the options, and opens no file. `usage` is for the message that there is no input. */
+fsc_status batch_request_read(const invocation *call, const char *usage, batch_request *request,
+                              fsc_error *error);
+/* Loads the chain and its further inputs. `also_used` is as for further_inputs_load. */
+fsc_status batch_request_load(batch_request *request, const char *also_used, fsc_error *error);
+void batch_request_destroy(batch_request *request);
+
+/* The result of the first `stage_count` stages, or of all for 0. `source` needs no pixels, and
+ * `units` may be NULL. */
+fsc_status batch_request_describe(const batch_request *request, const fsc_frame *source,
+                                  const fsc_units *units, int stage_count, fsc_result *result,
+                                  fsc_error *error);
 
 #endif

@@ -1,50 +1,48 @@
 #include "cli/batch/worker.h"
 
-#include <stdlib.h>
 #include <string.h>
 
-#include "cli/batch/pages.h"
+#include "cli/batch/memory.h"
 #include "io/files/file.h"
-#include "io/files/folder.h"
-#include "platform/files/path.h"
 
-/* One job's pages, on their way to its output. */
-typedef struct conversion {
-    const batch_job *job;
-    int first;
-    int last;
-    save_stack *stack;
-    notes save_notes;
-} conversion;
-
-/* One of those pages. */
-typedef struct page_result {
-    image picture;
-    batch_target target;
-    fsc_frame saved;
-    notes lost;
-} page_result;
+typedef struct page_call {
+    const batch_page *page;
+    const batch_page_steps *steps;
+    void *data;
+} page_call;
 
 static void release_frames(batch_worker *worker)
 {
-    batch_frames_release(&worker->filtering.frames);
-    batch_budget_give_back(&worker->shared->frame_budget, worker->reserved);
+    batch_frames_release(&worker->frames);
+    batch_budget_give_back(&worker->budgets->frames, worker->reserved);
     worker->reserved = 0;
 }
 
-static void release_all_memory(batch_worker *worker)
+void batch_worker_release_memory(batch_worker *worker)
 {
-    batch_filtering_release_host_memory(&worker->filtering);
+    batch_contexts_release_host_memory(&worker->contexts);
     release_frames(worker);
 }
 
-/* A worker that waits keeps no memory, since the one that it waits for may need it. */
 static void reserve(batch_worker *worker, batch_budget *budget, uint64_t bytes)
 {
     if (!batch_budget_try(budget, bytes)) {
-        release_all_memory(worker);
+        batch_worker_release_memory(worker);
         batch_budget_take(budget, bytes);
     }
+}
+
+static uint64_t estimate_need(batch_worker *worker, int width, int height, fsc_format format)
+{
+    const batch_task *task = worker->shared->task;
+    fsc_frame *source = &worker->last_source;
+    if (source->width != width || source->height != height || source->format != format) {
+        fsc_frame result;
+        *source = (fsc_frame){.width = width, .height = height, .format = format};
+        worker->last_need = batch_memory_of_chain(worker->shared->request, source, &result);
+        worker->last_need += task->bytes_for_result(task->data, &result);
+    }
+    return worker->last_need;
 }
 
 /* Gives the decoder the worker's frame, once the budget has room for all that the image needs. */
@@ -52,15 +50,14 @@ static fsc_status provide_frame(void *data, int width, int height, fsc_format fo
                                 fsc_frame *frame, fsc_error *error)
 {
     batch_worker *worker = data;
-    const uint64_t bytes = (uint64_t)width * (uint64_t)height *
-                           batch_depth_pixel_bytes(worker->shared->request, format);
+    const uint64_t bytes = estimate_need(worker, width, height, format);
     if (bytes > worker->reserved) {
         release_frames(worker);
-        reserve(worker, &worker->shared->frame_budget, bytes);
+        reserve(worker, &worker->budgets->frames, bytes);
         worker->reserved = bytes;
     }
-    return batch_frames_get(&worker->filtering.frames, BATCH_FRAME_SOURCE, width, height, format,
-                            frame, error);
+    return batch_frames_get(&worker->frames, BATCH_FRAME_SOURCE, width, height, format, frame,
+                            error);
 }
 
 static void close_input(batch_worker *worker)
@@ -69,68 +66,73 @@ static void close_input(batch_worker *worker)
     worker->file = NULL;
 }
 
-/* Sets which pages the job has, and refuses those that the file lacks or the output cannot hold. */
-static fsc_status choose_pages(const batch_request *request, int count, conversion *work,
-                               fsc_error *error)
-{
-    const batch_job *job = work->job;
-    work->last = job->page;
-    if (job->page == 0 &&
-        batch_pages_find_last(&request->pages, job->input, count, &work->last, error)) {
-        return error->status;
-    }
-    if (save_stack_set_page_count(work->stack, work->last - work->first + 1, NULL) != FSC_OK) {
-        return fsc_fail(
-            error, FSC_ERROR_CONFIG,
-            "%s: the output's format cannot hold %d pages; write TIFF or NPY, or give -o FOLDER/",
-            file_input_name(job->input), work->last - work->first + 1);
-    }
-    return FSC_OK;
-}
-
 /* A file counts against the budget until its first page is decoded. One that stays open after that
  * is a stack, which is read in parts, or an animation, which is small beside its frames. */
-static fsc_status read_page(batch_worker *worker, conversion *work, int page, image *picture,
-                            fsc_error *error)
+static fsc_status read_page(batch_worker *worker, batch_page *page, fsc_error *error)
 {
-    batch_shared *shared = worker->shared;
-    const invocation *call = shared->request->call;
-    const batch_job *job = work->job;
+    const batch_request *request = worker->shared->request;
+    const invocation *call = request->call;
+    const batch_job *job = page->job;
+    image *picture = &page->picture;
     uint64_t file_bytes = 0;
     fsc_status status = FSC_OK;
     if (!worker->file && !job->piped) {
         const image_options options = {
             .as_stored = call->as_stored, .provide_frame = provide_frame, .provider = worker};
         file_bytes = file_identify(job->input, FILE_INPUT).size;
-        reserve(worker, &shared->file_budget, file_bytes);
+        reserve(worker, &worker->budgets->files, file_bytes);
         status = image_file_open(job->input, &options, &worker->file, error);
     }
     image_file *file = job->piped ? job->piped : worker->file;
     const bool failed = status != FSC_OK ||
-                        choose_pages(shared->request, image_file_page_count(file), work, error) ||
-                        image_file_read(file, page, picture, error) ||
+                        (job->page == 0 &&
+                         batch_pages_find_last(&request->pages, job->input,
+                                               image_file_page_count(file), &page->last, error)) ||
+                        image_file_read(file, page->number, picture, error) ||
                         image_set_white(file_input_name(job->input), picture, call->white, error);
-    if (failed || page == (job->page ? picture->page_count : work->last)) {
+    if (failed || page->number == (job->page ? picture->page_count : page->last)) {
         close_input(worker);
     }
-    batch_budget_give_back(&shared->file_budget, file_bytes);
+    batch_budget_give_back(&worker->budgets->files, file_bytes);
     return failed ? error->status : FSC_OK;
 }
 
-static fsc_status read_and_filter(batch_worker *worker, conversion *work, int page,
-                                  page_result *result, fsc_error *error)
+static fsc_status filter_on(void *data, fsc_context *context, fsc_run_options options,
+                            fsc_error *error)
 {
-    image *picture = &result->picture;
-    const batch_job *job = work->job;
-    if (read_page(worker, work, page, picture, error) ||
-        batch_depth_choose(worker->shared->request, job->output, picture, &result->target, error)) {
+    const page_call *call = data;
+    options.source_units = call->page->picture.units;
+    return call->steps->filter(call->data, call->page, context, options, error);
+}
+
+/* Puts the page's name in front of a failure that has none. */
+static fsc_status name_page(const batch_page *page, fsc_error *error)
+{
+    const char *name = file_input_name(page->job->input);
+    return page->picture.page_count > 1
+               ? fsc_fail(error, error->status, "%s: page %d: %s", name, page->number,
+                          error->message)
+               : fsc_fail(error, error->status, "%s: %s", name, error->message);
+}
+
+static fsc_status read_and_filter(batch_worker *worker, batch_page *page,
+                                  const batch_page_steps *steps, void *data, fsc_error *error)
+{
+    const image *picture = &page->picture;
+    if (read_page(worker, page, error) != FSC_OK) {
         return error->status;
     }
-    const fsc_status status = batch_filtering_run(&worker->filtering, picture, &result->target,
-                                                  &result->saved, &result->lost, error);
-    return status == FSC_OK
+    if (batch_request_describe(worker->shared->request, &picture->frame, &picture->units, 0,
+                               &page->result, error) != FSC_OK) {
+        return name_page(page, error);
+    }
+    if (steps->prepare && steps->prepare(data, page, error) != FSC_OK) {
+        return error->status;
+    }
+    page_call call = {page, steps, data};
+    return batch_contexts_use(&worker->contexts, filter_on, &call, error) == FSC_OK
                ? FSC_OK
-               : fsc_fail(error, status, "%s: %s", file_input_name(job->input), error->message);
+               : name_page(page, error);
 }
 
 /* A run in place that fails has overwritten the picture, so a retry must read the input again. */
@@ -142,115 +144,91 @@ static bool can_retry_on_cpu(const batch_worker *worker, const char *input, fsc_
            !file_is_stream(input);
 }
 
-/* Comes before the work, so that none is spent on a result that cannot be saved. */
-static fsc_status open_output(const batch_request *request, conversion *work, fsc_error *error)
-{
-    const char *output = work->job->output;
-    char *folder = request->recursive && request->to_folder ? os_path_folder(output) : NULL;
-    const fsc_status status = folder ? folder_make(folder, error) : FSC_OK;
-    free(folder);
-    return status == FSC_OK ? save_stack_open(output, &request->save, &work->stack, error) : status;
-}
-
-static void print_notes(batch_worker *worker, const char *input, page_result *result)
+static void print_notes(batch_worker *worker, batch_page *page)
 {
     batch_shared *shared = worker->shared;
-    notes *about_file = &result->picture.notes;
-    if (!shared->request->pages.given && result->picture.page_count > 1) {
+    notes *about_file = &page->picture.notes;
+    if (!shared->request->pages.given && page->picture.page_count > 1) {
         notes_add(about_file, "only the first frame or page was read; --pages all reads all %d",
-                  result->picture.page_count);
+                  page->picture.page_count);
     }
     if (about_file->text[0] && strcmp(about_file->text, worker->last_notes.text) != 0) {
-        batch_progress_note(&shared->progress, file_input_name(input), about_file->text);
+        batch_progress_note(&shared->progress, file_input_name(page->job->input), about_file->text);
         worker->last_notes = *about_file;
     }
-    if (result->lost.text[0]) {
-        const bool one_bit = shared->request->depth == BATCH_DEPTH_1;
-        batch_progress_remark(&shared->progress,
-                              one_bit ? BATCH_REMARK_ONE_BIT : BATCH_REMARK_DEPTH,
-                              file_input_name(input), result->lost.text);
-    }
-}
-
-static fsc_status save_page(const batch_shared *shared, conversion *work, page_result *result,
-                            fsc_error *error)
-{
-    save_options *options = &result->target.save;
-    options->one_thread = shared->several;
-    return save_stack_add(work->stack, &result->saved, options,
-                          work->save_notes.text[0] ? NULL : &work->save_notes, error);
-}
-
-static fsc_status convert_page(batch_worker *worker, conversion *work, int page, fsc_error *error)
-{
-    batch_shared *shared = worker->shared;
-    page_result result = {0};
-    fsc_status status = read_and_filter(worker, work, page, &result, error);
-    if (can_retry_on_cpu(worker, work->job->input, status)) {
-        batch_progress_note(&shared->progress, error->message, "using the CPU");
-        image_destroy(&result.picture);
-        batch_filtering_leave_device(&worker->filtering);
-        status = read_and_filter(worker, work, page, &result, error);
-    }
-    if (status == FSC_OK) {
-        print_notes(worker, work->job->input, &result);
-        status = save_page(shared, work, &result, error);
-    }
-    image_destroy(&result.picture);
-    if (batch_budget_is_short(&shared->frame_budget)) {
-        release_all_memory(worker);
-    }
-    return status;
-}
-
-static fsc_status finish_output(batch_shared *shared, conversion *work, fsc_error *error)
-{
-    const char *output = work->job->output;
-    const fsc_status status = save_stack_finish(work->stack, error);
-    if (status == FSC_OK && work->save_notes.text[0]) {
-        batch_progress_note(&shared->progress, output, work->save_notes.text);
-    }
-    if (status == FSC_OK && save_ignores_quality(output, &shared->request->save) &&
-        !atomic_exchange(&shared->quality_ignored, true)) {
-        batch_progress_note(&shared->progress, NULL,
-                            "--quality is ignored for PNG, TIFF and the other lossless formats");
-    }
-    return status;
 }
 
 batch_worker batch_worker_start(batch_shared *shared, int number)
 {
     return (batch_worker){.shared = shared,
-                          .filtering = {.chain = shared->request->chain,
-                                        .devices = shared->devices,
-                                        .worker = number,
-                                        .several = shared->several}};
+                          .contexts = {.request = shared->request,
+                                       .devices = shared->devices,
+                                       .worker = number,
+                                       .several = shared->several},
+                          .budgets = &shared->budgets};
 }
 
-fsc_status batch_worker_convert(batch_worker *worker, const batch_job *job, fsc_error *error)
+void batch_worker_finish(batch_worker *worker)
 {
-    batch_shared *shared = worker->shared;
+    if (worker->state) {
+        worker->shared->task->destroy_state(worker->state);
+    }
+    close_input(worker);
+    batch_worker_release_memory(worker);
+    batch_contexts_leave_device(&worker->contexts);
+}
+
+batch_page batch_worker_first_page(batch_worker *worker, const batch_job *job)
+{
     if (!worker->file_path || strcmp(worker->file_path, job->input) != 0) {
         close_input(worker);
         worker->file_path = job->input;
         worker->last_notes = (notes){0};
     }
-    const int first = job->page ? job->page : shared->request->pages.first;
-    conversion work = {.job = job, .first = first, .last = first};
-    fsc_status status = open_output(shared->request, &work, error);
-    for (int page = first; page <= work.last && status == FSC_OK; page++) {
-        status = convert_page(worker, &work, page, error);
+    const int first = job->page ? job->page : worker->shared->request->pages.first;
+    return (batch_page){.job = job, .number = first, .last = first};
+}
+
+fsc_status batch_worker_filter(batch_worker *worker, batch_page *page,
+                               const batch_page_steps *steps, void *data, fsc_error *error)
+{
+    fsc_status status = read_and_filter(worker, page, steps, data, error);
+    if (can_retry_on_cpu(worker, page->job->input, status)) {
+        batch_progress_note(&worker->shared->progress, error->message, "using the CPU");
+        image_destroy(&page->picture);
+        batch_contexts_leave_device(&worker->contexts);
+        status = read_and_filter(worker, page, steps, data, error);
     }
     if (status == FSC_OK) {
-        return finish_output(shared, &work, error);
+        print_notes(worker, page);
     }
-    save_stack_abandon(work.stack);
     return status;
 }
 
-void batch_worker_finish(batch_worker *worker)
+void batch_worker_end_page(batch_worker *worker, batch_page *page)
 {
+    image_destroy(&page->picture);
+    if (batch_budget_is_short(&worker->budgets->frames)) {
+        batch_worker_release_memory(worker);
+    }
+}
+
+/* It takes the whole of both budgets, in the order that any worker does, and meanwhile counts what
+ * it uses against empty ones of its own. */
+fsc_status batch_worker_do_alone(batch_worker *worker, const batch_job *job, fsc_error *error)
+{
+    const batch_task *task = worker->shared->task;
+    batch_budgets *shared = worker->budgets;
+    batch_budgets own = {0};
     close_input(worker);
-    release_all_memory(worker);
-    batch_filtering_leave_device(&worker->filtering);
+    batch_worker_release_memory(worker);
+    batch_budget_take(&shared->files, shared->files.allowed);
+    batch_budget_take(&shared->frames, shared->frames.allowed);
+    worker->budgets = &own;
+    const fsc_status status = task->do_job(task->data, worker, job, error);
+    batch_worker_release_memory(worker);
+    worker->budgets = shared;
+    batch_budget_give_back(&shared->frames, shared->frames.allowed);
+    batch_budget_give_back(&shared->files, shared->files.allowed);
+    return status;
 }

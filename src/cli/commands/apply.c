@@ -1,20 +1,15 @@
-#include <limits.h>
-#include <stdlib.h>
 #include <string.h>
 
-#include "cli/batch/images.h"
-#include "cli/batch/pages.h"
-#include "cli/batch/result/depth.h"
-#include "cli/batch/video.h"
+#include "cli/batch/apply/depth.h"
+#include "cli/batch/apply/images.h"
+#include "cli/batch/apply/video.h"
 #include "cli/commands/commands.h"
-#include "cli/common/samples.h"
+#include "cli/common/further_inputs.h"
 #include "io/files/file.h"
 #include "io/files/folder.h"
 #include "platform/files/path.h"
 #include "platform/terminal.h"
 #include "platform/wording/spelling.h"
-
-enum { MOST_JOBS = 1024 };
 
 #define FORMATS "png, jpg, webp, tiff, ppm, pgm, pbm, npy, exr or fits"
 
@@ -32,101 +27,47 @@ static const option options[] = {
      "NAME-0001.png (default: 1)",
      false},
     {"recursive", 'r', NULL, "go into subfolders, and keep their tree in OUT", false},
-    {"files-from", 0, "LIST", "also take the paths in a file, one a line; - is standard input",
-     false},
     {"skip-existing", 0, NULL, "leave outputs that exist, to finish a run that was stopped", false},
-    {"shard", 0, "K/N", "do only the Kth of N stable shares of the inputs", false},
-    {"jobs", 'j', "N", "how many images to work on at once (default: one for each core)", false},
+    BATCH_OPTIONS,
     {"raw", 0, "WxH", "filter raw RGBA video frames of this size", false},
     {0}};
 
-static fsc_status read_shard(const char *text, batch_request *request, fsc_error *error)
-{
-    char *rest = NULL;
-    long shard = strtol(text, &rest, 10);
-    long count = *rest == '/' ? strtol(rest + 1, &rest, 10) : 0;
-    if (*rest || shard < 1 || shard > count || count > INT_MAX) {
-        return fsc_fail(error, FSC_ERROR_CONFIG,
-                        "--shard expects K/N with K from 1 to N, such as 1/4, and not \"%s\"",
-                        text);
-    }
-    request->shard = (int)shard - 1;
-    request->shard_count = (int)count;
-    return FSC_OK;
-}
-
-static fsc_status read_depth(const arguments *given, batch_request *request, fsc_error *error)
+static fsc_status read_depth(const arguments *given, apply_request *request, fsc_error *error)
 {
     static const char *const names[] = {
-        [BATCH_DEPTH_8] = "8", [BATCH_DEPTH_16] = "16",     [BATCH_DEPTH_FLOAT] = "float",
-        [BATCH_DEPTH_1] = "1", [BATCH_DEPTH_SAME] = "same", [BATCH_DEPTH_DEFAULT] = NULL};
-    int depth = BATCH_DEPTH_DEFAULT;
+        [APPLY_DEPTH_8] = "8", [APPLY_DEPTH_16] = "16",     [APPLY_DEPTH_FLOAT] = "float",
+        [APPLY_DEPTH_1] = "1", [APPLY_DEPTH_SAME] = "same", [APPLY_DEPTH_DEFAULT] = NULL};
+    int depth = APPLY_DEPTH_DEFAULT;
     const fsc_status status = arguments_choice(given, "depth", names, &depth, error);
-    request->depth = (batch_depth)depth;
+    request->depth = (apply_depth)depth;
     return status;
 }
 
-static fsc_status read_options(const arguments *given, batch_request *request, fsc_error *error)
+static fsc_status read_options(const invocation *call, apply_request *request, fsc_error *error)
 {
-    request->output = arguments_text(given, "output");
-    request->list = arguments_text(given, "files-from");
-    request->recursive = arguments_has(given, "recursive");
-    request->skip_existing = arguments_has(given, "skip-existing");
+    const arguments *given = &call->arguments;
     const char *format = arguments_text(given, "format");
+    request->output = arguments_text(given, "output");
     request->save.format = format && *format == '.' ? format + 1 : format;
-    const char *shard = arguments_text(given, "shard");
-    fsc_status status = shard ? read_shard(shard, request, error) : FSC_OK;
-    if (status == FSC_OK) {
-        status = read_depth(given, request, error);
-    }
-    if (status == FSC_OK) {
-        status = batch_pages_read(arguments_text(given, "pages"), &request->pages, error);
-    }
-    if (status == FSC_OK) {
-        status = arguments_integer(given, "quality", 1, 100, &request->save.quality, error);
-    }
-    if (status == FSC_OK) {
-        status = arguments_integer(given, "jobs", 1, MOST_JOBS, &request->jobs, error);
-    }
-    if (status == FSC_OK) {
-        status = arguments_size(given, "raw", &request->raw_width, &request->raw_height, error);
-    }
-    return status;
+    const bool failed =
+        batch_request_read(call, "apply IN... -o OUT", &request->batch, error) ||
+        read_depth(given, request, error) ||
+        arguments_integer(given, "quality", 1, 100, &request->save.quality, error) ||
+        arguments_size(given, "raw", &request->raw_width, &request->raw_height, error);
+    return failed ? FSC_ERROR_CONFIG : FSC_OK;
 }
 
-static bool is_standard(const char *path)
+static fsc_status check_output(const apply_request *request, fsc_error *error)
 {
-    return path && os_path_is_standard(path);
-}
-
-static fsc_status check_inputs_and_output(const batch_request *request, fsc_error *error)
-{
-    const arguments *given = &request->call->arguments;
-    if (given->operand_count == 0 && !request->list) {
-        return fsc_fail(error, FSC_ERROR_CONFIG,
-                        "an input is missing: filterscope apply IN... -o OUT");
-    }
-    if (!request->output || !*request->output) {
+    if (!request->output) {
         return fsc_fail(error, FSC_ERROR_CONFIG,
                         "apply needs an output: give -o FILE, -o FOLDER/ or -o -");
     }
-    int readers =
-        is_standard(request->list) + is_standard(request->call->chain_request.config_path);
-    for (int index = 0; index < given->operand_count; index++) {
-        readers += is_standard(given->operands[index]);
-    }
-    if (readers > 1) {
-        return fsc_fail(error, FSC_ERROR_CONFIG, "standard input (-) can be read only once");
-    }
-    if (file_would_replace(request->output, request->call->chain_request.config_path)) {
-        return fsc_fail(error, FSC_ERROR_CONFIG, "the output %s would replace the file of -c",
-                        request->output);
-    }
-    if (is_standard(request->output) && os_is_terminal(stdout)) {
+    if (os_path_is_standard(request->output) && os_is_terminal(stdout)) {
         return fsc_fail(error, FSC_ERROR_CONFIG,
                         "standard output is a terminal; redirect it, or give -o FILE");
     }
-    return FSC_OK;
+    return further_inputs_check_output(request->batch.call, request->output, error);
 }
 
 static bool names_video(const char *path)
@@ -142,12 +83,12 @@ static bool names_video(const char *path)
     return false;
 }
 
-static fsc_status check_video(const batch_request *request, fsc_error *error)
+static fsc_status check_video(const apply_request *request, fsc_error *error)
 {
     static const char *const for_images[] = {"format",     "quality",       "recursive",
                                              "files-from", "skip-existing", "shard",
                                              "depth",      "pages",         "white"};
-    const arguments *given = &request->call->arguments;
+    const arguments *given = &request->batch.call->arguments;
     for (size_t index = 0; index < sizeof for_images / sizeof *for_images; index++) {
         if (arguments_has(given, for_images[index])) {
             return fsc_fail(error, FSC_ERROR_CONFIG, "--%s does not go with --raw",
@@ -173,7 +114,7 @@ static fsc_status check_video(const batch_request *request, fsc_error *error)
     return FSC_OK;
 }
 
-static fsc_status check_images(const batch_request *request, fsc_error *error)
+static fsc_status check_images(const apply_request *request, fsc_error *error)
 {
     const char *output = request->output;
     const char *format = request->save.format;
@@ -186,7 +127,7 @@ static fsc_status check_images(const batch_request *request, fsc_error *error)
                         output);
     }
     if (request->to_folder) {
-        return format ? batch_depth_check(request, output, error) : FSC_OK;
+        return format ? apply_depth_check(request, output, error) : FSC_OK;
     }
     const char *by_extension = save_format_name(os_path_extension(output));
     if (format && by_extension && strcmp(by_extension, save_format_name(format)) != 0) {
@@ -199,46 +140,44 @@ static fsc_status check_images(const batch_request *request, fsc_error *error)
                         "folder",
                         output);
     }
-    return batch_depth_check(request, output, error);
+    return apply_depth_check(request, output, error);
 }
 
-static bool writes_to_folder(const batch_request *request)
+static bool writes_to_folder(const apply_request *request)
 {
-    const arguments *given = &request->call->arguments;
+    const arguments *given = &request->batch.call->arguments;
     const char *output = request->output;
-    return given->operand_count != 1 || request->list || output[strlen(output) - 1] == '/' ||
-           (!is_standard(given->operands[0]) && folder_exists(given->operands[0])) ||
-           (!is_standard(output) && folder_exists(output));
+    return given->operand_count != 1 || request->batch.list || output[strlen(output) - 1] == '/' ||
+           (!os_path_is_standard(given->operands[0]) && folder_exists(given->operands[0])) ||
+           (!os_path_is_standard(output) && folder_exists(output));
 }
 
 static fsc_status run(const invocation *call, fsc_error *error)
 {
-    batch_request request = {.call = call, .shard_count = 1};
-    chain_source source = {0};
+    apply_request request = {0};
+    batch_request *batch = &request.batch;
     fsc_text json = {0};
-    fsc_status status = read_options(&call->arguments, &request, error);
+    fsc_status status = read_options(call, &request, error);
     if (status == FSC_OK) {
-        status = check_inputs_and_output(&request, error);
+        status = check_output(&request, error);
     }
     if (status == FSC_OK) {
         request.to_folder = writes_to_folder(&request);
         status = request.raw_width ? check_video(&request, error) : check_images(&request, error);
     }
     if (status == FSC_OK) {
-        status = chain_source_load(&call->chain_request, &source, error);
+        status = batch_request_load(batch, NULL, error);
     }
     if (status == FSC_OK) {
-        request.chain = chain_source_chain(&source);
-        status = fsc_config_format(chain_source_name(&source), request.chain, &json, error);
+        status = fsc_config_format(chain_source_name(&batch->chains), batch->chain, &json, error);
     }
     if (status == FSC_OK) {
-        request.deepest = samples_deepest_in(request.chain);
         request.save.chain_json = json.bytes;
-        status = request.raw_width ? batch_filter_video(&request, error)
-                                   : batch_filter_images(&request, error);
+        status =
+            request.raw_width ? apply_to_video(&request, error) : apply_to_images(&request, error);
     }
     fsc_text_destroy(&json);
-    chain_source_destroy(&source);
+    batch_request_destroy(batch);
     return status;
 }
 
@@ -255,9 +194,10 @@ const command apply_command = {
     .examples = "filterscope apply photo.jpg -o edges.png -f box=1,sobel\n"
                 "filterscope apply photos -r -o out -c edges.png --format png --skip-existing\n"
                 "filterscope apply stack.tif -o clean.tif -f median=1 --pages all --depth same\n"
+                "filterscope apply scans -o even -f combine=divide:with=flat --with flat=flat.tif\n"
                 "filterscope apply --raw 1920x1080 - -o - -f median=2 <in.rgba >out.rgba\n",
-    .shared =
-        COMMAND_NEEDS_CHAIN | COMMAND_TAKES_DEVICE | COMMAND_TAKES_AS_STORED | COMMAND_TAKES_WHITE,
+    .shared = COMMAND_NEEDS_CHAIN | COMMAND_TAKES_WITH | COMMAND_TAKES_DEVICE |
+              COMMAND_TAKES_AS_STORED | COMMAND_TAKES_WHITE,
     .options = options,
     .most_operands = -1,
     .run = run};

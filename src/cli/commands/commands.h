@@ -10,6 +10,7 @@ extern const command chains_command;
 extern const command doctor_command;
 extern const command export_command;
 extern const command filters_command;
+extern const command measure_command;
 extern const command sweep_command;
 extern const command view_command;
 

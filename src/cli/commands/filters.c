@@ -52,6 +52,12 @@ static fsc_status print_filter(const fsc_filter *filter, fsc_error *error)
         print_values(parameter);
         terminal_wrap(parameter->help, printf("%*s", HELP_COLUMN, ""), HELP_COLUMN);
     }
+    if (fsc_filter_has_two_inputs(filter)) {
+        printf("  %-*s source (a name)\n", HELP_COLUMN - 3, "with");
+        terminal_wrap("The second input: an earlier stage's as=NAME, or the image of --with "
+                      "NAME=FILE",
+                      printf("%*s", HELP_COLUMN, ""), HELP_COLUMN);
+    }
     fsc_chain_destroy(stage);
     return FSC_OK;
 }
@@ -94,6 +100,8 @@ static void write_filter(cJSON *json, const fsc_filter *filter)
     json_add_text(json, "name", filter->name);
     json_add_text(json, "help", filter->help);
     json_add_text(json, "kind", kinds[filter->kind]);
+    cJSON_AddBoolToObject(json, "two_inputs", fsc_filter_has_two_inputs(filter));
+    cJSON_AddBoolToObject(json, "moves_pixels", fsc_filter_moves_pixels(filter));
     cJSON_AddNumberToObject(json, "opencv_tolerance", filter->opencv_tolerance);
     cJSON *parameters = cJSON_AddArrayToObject(json, "parameters");
     for (int index = 0; index < filter->parameter_count; index++) {
@@ -176,7 +184,10 @@ const command filters_command = {
     .operands = "[NAME...]",
     .summary = "list the filters and their parameters",
     .description = "Lists every filter, or those named, with each parameter's default, range "
-                   "and scale. Any stage also takes enabled=false.",
+                   "and scale.\n"
+                   "Any stage also takes enabled=false; as=NAME, which names its output; and "
+                   "from=NAME, which replaces its input. A filter with two inputs takes the second "
+                   "as with=NAME. The name source is the untouched image.",
     .examples = "filterscope filters canny\n"
                 "filterscope filters --schema > config.schema.json\n",
     .options = options,

@@ -1,7 +1,7 @@
 /* A worker's frames, which are kept between images since fresh pages are slow. They are not pinned:
  * pinning is slow, and a transfer is short beside the codecs either way. */
-#ifndef CLI_BATCH_RESULT_FRAMES_H
-#define CLI_BATCH_RESULT_FRAMES_H
+#ifndef CLI_BATCH_FRAMES_H
+#define CLI_BATCH_FRAMES_H
 
 #include <filterscope/context.h>
 

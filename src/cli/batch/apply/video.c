@@ -1,13 +1,14 @@
 /* A few workers each take the next frame through reading, the chain and writing. They read one at a
- * time and write in the order that they read. Each has its own context and pinned frame, so one
+ * time and write in the order that they read. Each has its own context and pinned frames, so one
  * frame's upload, another's kernels and a third's read-back overlap with the two ends. */
 
-#include "cli/batch/video.h"
+#include "cli/batch/apply/video.h"
 
 #include <math.h>
 
+#include "cli/batch/apply/depth.h"
 #include "cli/batch/devices.h"
-#include "cli/batch/result/depth.h"
+#include "cli/batch/memory.h"
 #include "cli/batch/thread_group.h"
 #include "io/files/file.h"
 #include "io/video/raw_reader.h"
@@ -19,7 +20,9 @@
 enum { USUAL_WORKERS = 4 };
 
 typedef struct video {
-    const batch_request *request;
+    const apply_request *request;
+    fsc_frame source; /* its size and format, with no pixels */
+    fsc_result result;
     batch_devices *devices;
     raw_reader *reader;
     os_output *file;
@@ -69,26 +72,39 @@ static bool write_in_turn(video *work, const fsc_frame *frame, uint64_t number, 
     return going_on;
 }
 
+static bool changes_size(const video *work)
+{
+    return work->result.width != work->source.width || work->result.height != work->source.height;
+}
+
 static void run_worker(void *data, int worker)
 {
     video *work = data;
-    const batch_request *request = work->request;
     fsc_context *context = NULL;
+    const named_images *further = NULL;
     fsc_frame frame = {0};
+    fsc_frame resized = {0};
+    fsc_frame *result = changes_size(work) ? &resized : &frame;
     fsc_error error = {0};
-    if (batch_devices_open(work->devices, worker, &context, &error) == FSC_OK) {
-        fsc_frame_create(context, request->raw_width, request->raw_height, FSC_MEMORY_PINNED,
-                         &frame, &error);
+    if (batch_devices_open(work->devices, worker, &context, &further, &error) == FSC_OK &&
+        fsc_frame_create(context, work->source.width, work->source.height, FSC_MEMORY_PINNED,
+                         &frame, &error) == FSC_OK &&
+        result == &resized) {
+        fsc_frame_create(context, work->result.width, work->result.height, FSC_MEMORY_PINNED,
+                         &resized, &error);
     }
+    const fsc_run_options options = {
+        .size = sizeof options, .inputs = further->inputs, .input_count = further->count};
     for (uint64_t number = 0; read_next(work, &frame, &number, &error);) {
         if (error.status == FSC_OK) {
-            fsc_run(context, request->chain, &frame, &frame, NULL, &error);
+            fsc_run(context, work->request->batch.chain, &frame, result, &options, &error);
         }
-        if (!write_in_turn(work, &frame, number, &error)) {
+        if (!write_in_turn(work, result, number, &error)) {
             raw_reader_interrupt(work->reader);
             break;
         }
     }
+    fsc_frame_destroy(&resized);
     fsc_frame_destroy(&frame);
     fsc_context_destroy(context);
 }
@@ -111,25 +127,37 @@ static fsc_status conclude(video *work, fsc_error *error)
     return status == FSC_OK ? os_output_commit(work->file, NULL, error) : status;
 }
 
-static int count_workers(const batch_request *request)
+static int count_workers(const video *work)
 {
-    const double worker_bytes = (double)request->raw_width * request->raw_height *
-                                (double)batch_depth_pixel_bytes(request, FSC_FORMAT_RGBA8);
+    const batch_request *batch = &work->request->batch;
+    fsc_frame result;
+    const uint64_t chain_bytes = batch_memory_of_chain(batch, &work->source, &result);
+    const double worker_bytes = (double)(chain_bytes + apply_depth_bytes(work->request, &result));
     const double most = fmin((double)os_usable_memory() / worker_bytes, os_most_threads());
-    return (int)fmax(1, fmin(request->jobs ? request->jobs : USUAL_WORKERS, most));
+    return (int)fmax(1, fmin(batch->jobs ? batch->jobs : USUAL_WORKERS, most));
 }
 
-fsc_status batch_filter_video(const batch_request *request, fsc_error *error)
+fsc_status apply_to_video(const apply_request *request, fsc_error *error)
 {
-    video work = {.request = request};
-    int workers = count_workers(request);
+    video work = {.request = request,
+                  .source = {.width = request->raw_width, .height = request->raw_height}};
+    if (batch_request_describe(&request->batch, &work.source, NULL, 0, &work.result, error)) {
+        return error->status;
+    }
+    /* Raw frames do not state their size, and whoever reads them must be given it. */
+    if (changes_size(&work)) {
+        command_note("the chain changes the size: the output's frames are %dx%d", work.result.width,
+                     work.result.height);
+    }
+    int workers = count_workers(&work);
     /* About half of the workers are filtering at any time. */
     int filtering = (workers + 1) / 2;
     int threads = (os_usable_cores() + filtering - 1) / filtering;
     threads = (int)fmax(1, fmin(threads, (double)os_most_threads() / workers));
-    fsc_status status = batch_devices_start(request->call, workers, threads, &work.devices, error);
+    fsc_status status =
+        batch_devices_start(&request->batch, workers, threads, &work.devices, error);
     if (status == FSC_OK) {
-        status = raw_reader_open(request->call->arguments.operands[0], &work.reader, error);
+        status = raw_reader_open(request->batch.call->arguments.operands[0], &work.reader, error);
     }
     if (status == FSC_OK) {
         status = os_output_open(request->output, &work.file, error);

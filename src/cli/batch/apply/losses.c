@@ -1,4 +1,4 @@
-#include "cli/batch/result/losses.h"
+#include "cli/batch/apply/losses.h"
 
 #include <filterscope/measure.h>
 
@@ -106,7 +106,7 @@ static int few_levels_left(const fsc_frame *deep, const fsc_units *units, const 
                : 0;
 }
 
-fsc_status batch_losses_of_depth(fsc_context *context, const fsc_frame *deep,
+fsc_status apply_losses_of_depth(fsc_context *context, const fsc_frame *deep,
                                  const fsc_units *units, const fsc_frame *saved, notes *found,
                                  fsc_error *error)
 {
@@ -136,7 +136,7 @@ fsc_status batch_losses_of_depth(fsc_context *context, const fsc_frame *deep,
     return status;
 }
 
-void batch_losses_of_one_bit(const fsc_frame *frame, notes *found)
+void apply_losses_of_one_bit(const fsc_frame *frame, notes *found)
 {
     sample_reader reader = start_reading(frame, NULL);
     for (float value; read_next(&reader, &value);) {

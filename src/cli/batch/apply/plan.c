@@ -1,10 +1,12 @@
-#include "cli/batch/plan.h"
+#include "cli/batch/apply/plan.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-#include "cli/batch/names.h"
-#include "cli/batch/result/depth.h"
+#include "cli/batch/apply/depth.h"
+#include "cli/batch/apply/names.h"
+#include "cli/batch/inputs.h"
+#include "cli/common/further_inputs.h"
 #include "io/files/file.h"
 #include "platform/files/path.h"
 
@@ -18,19 +20,10 @@ typedef struct entry {
     file_identity written; /* the output as it is now, if it is wanted */
 } entry;
 
-/* A file's shard depends only on its name in the output folder, less the extension. So it is the
- * same in any order, on any machine, and after more files are added. This must never change. */
-static int shard_of(const batch_request *request, const char *output)
+static bool is_in_shard(const apply_request *request, const char *output)
 {
-    const char *name = request->to_folder ? output + strlen(request->output) : os_path_name(output);
-    name += strspn(name, "/");
-    const char *end = name + strlen(name) - strlen(os_path_extension(name));
-    uint64_t hash = 0xCBF29CE484222325; /* FNV-1a, with its high bits mixed into the low ones */
-    for (; name < end; name++) {
-        hash = (hash ^ (unsigned char)*name) * 0x100000001B3;
-    }
-    hash = (hash ^ hash >> 32) * 0x9E3779B97F4A7C15;
-    return (int)((hash >> 32) % (uint64_t)request->shard_count);
+    return batch_shard_has(&request->batch, request->to_folder ? output + strlen(request->output)
+                                                               : os_path_name(output));
 }
 
 static int by_order(const void *first, const void *second)
@@ -106,13 +99,17 @@ static void skip_yielded_inputs(entry *entries, size_t count)
 }
 
 /* Compares the files themselves and not their names, which catches links and other spellings. */
-static fsc_status check_no_input_is_replaced(entry *entries, size_t count, fsc_error *error)
+static fsc_status check_no_input_is_replaced(const invocation *call, entry *entries, size_t count,
+                                             fsc_error *error)
 {
     bool any_exists = false;
     for (entry *next = entries; next < entries + count; next++) {
         if (next->wanted) {
             next->written = file_identify(next->output, FILE_OUTPUT);
             any_exists |= next->written.exists;
+        }
+        if (next->written.exists && further_inputs_check_output(call, next->output, error)) {
+            return FSC_ERROR_CONFIG;
         }
     }
     qsort(entries, count, sizeof *entries, by_written);
@@ -129,24 +126,25 @@ static fsc_status check_no_input_is_replaced(entry *entries, size_t count, fsc_e
 }
 
 /* A format that this build does not write fails only its own images. */
-static fsc_status check_depths(const batch_request *request, const entry *entries, size_t count,
+static fsc_status check_depths(const apply_request *request, const entry *entries, size_t count,
                                fsc_error *error)
 {
     for (const entry *next = entries; next < entries + count; next++) {
-        if (next->wanted && batch_depth_check(request, next->output, error) == FSC_ERROR_CONFIG) {
+        if (next->wanted && apply_depth_check(request, next->output, error) == FSC_ERROR_CONFIG) {
             return FSC_ERROR_CONFIG;
         }
     }
     return FSC_OK;
 }
 
-static void keep_wanted(const batch_request *request, entry *entries, size_t count,
+static void keep_wanted(const apply_request *request, entry *entries, size_t count,
                         batch_plan *plan)
 {
     qsort(entries, count, sizeof *entries, by_order);
     for (const entry *next = entries; next < entries + count; next++) {
         /* An empty output is made again: a power cut can leave a new file empty. */
-        if (request->skip_existing && next->written.size > 0 && !file_is_stream(next->output)) {
+        if (request->batch.skip_existing && next->written.size > 0 &&
+            !file_is_stream(next->output)) {
             plan->skipped++;
         } else if (next->wanted) {
             plan->chosen[plan->count++] = next->order;
@@ -154,7 +152,7 @@ static void keep_wanted(const batch_request *request, entry *entries, size_t cou
     }
 }
 
-static fsc_status check_and_select(const batch_request *request, batch_plan *plan, fsc_error *error)
+static fsc_status check_and_select(const apply_request *request, batch_plan *plan, fsc_error *error)
 {
     size_t count = plan->all.count;
     entry *entries = calloc(count + 1, sizeof *entries);
@@ -168,14 +166,14 @@ static fsc_status check_and_select(const batch_request *request, batch_plan *pla
         entries[index] = (entry){.input = job->input,
                                  .output = job->output,
                                  .order = index,
-                                 .wanted = shard_of(request, job->output) == request->shard,
-                                 .yields = batch_names_yields(job->input)};
+                                 .wanted = is_in_shard(request, job->output),
+                                 .yields = apply_names_yields(job->input)};
     }
     bool failed = check_names(entries, count, error) != FSC_OK;
     if (!failed) {
         skip_yielded_inputs(entries, count);
         failed = check_depths(request, entries, count, error) ||
-                 check_no_input_is_replaced(entries, count, error);
+                 check_no_input_is_replaced(request->batch.call, entries, count, error);
     }
     if (!failed) {
         keep_wanted(request, entries, count, plan);
@@ -184,15 +182,25 @@ static fsc_status check_and_select(const batch_request *request, batch_plan *pla
     return failed ? FSC_ERROR_CONFIG : FSC_OK;
 }
 
-fsc_status batch_plan_make(const batch_request *request, batch_plan *plan, fsc_error *error)
+static fsc_status find_jobs(const apply_request *request, batch_jobs *all, fsc_error *error)
 {
-    *plan = (batch_plan){0};
-    const fsc_status status = batch_inputs_find(request, &plan->all, error);
-    return status == FSC_OK ? check_and_select(request, plan, error) : status;
+    const char *first = request->batch.call->arguments.operands[0];
+    const fsc_status status = request->to_folder
+                                  ? batch_inputs_find(&request->batch, request->output, all, error)
+                                  : batch_jobs_add(all, first, os_path_name(first), error);
+    for (size_t index = 0; status == FSC_OK && index < all->count; index++) {
+        batch_job *job = &all->list[index];
+        job->output = apply_names_output(request, job);
+        if (!job->output) {
+            return fsc_fail(error, FSC_ERROR_MEMORY, "out of memory for the list of files");
+        }
+    }
+    return status;
 }
 
-void batch_plan_destroy(batch_plan *plan)
+fsc_status apply_plan_make(const apply_request *request, batch_plan *plan, fsc_error *error)
 {
-    batch_jobs_destroy(&plan->all);
-    free(plan->chosen);
+    *plan = (batch_plan){0};
+    const fsc_status status = find_jobs(request, &plan->all, error);
+    return status == FSC_OK ? check_and_select(request, plan, error) : status;
 }

@@ -1,4 +1,4 @@
-#include "cli/batch/result/frames.h"
+#include "cli/batch/frames.h"
 
 fsc_status batch_frames_get(batch_frames *frames, batch_frame_use use, int width, int height,
                             fsc_format format, fsc_frame *frame, fsc_error *error)

@@ -1,0 +1,153 @@
+#include "cli/batch/apply/images.h"
+
+#include <ctype.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+
+#include "cli/batch/apply/filtering.h"
+#include "cli/batch/apply/plan.h"
+#include "cli/batch/run.h"
+#include "io/files/file.h"
+#include "platform/files/path.h"
+
+typedef struct saving {
+    const apply_request *request;
+    atomic_bool quality_ignored; /* the note that says so has been printed */
+} saving;
+
+/* One job's pages, on their way to its output. */
+typedef struct conversion {
+    const apply_request *request;
+    batch_worker *worker;
+    int first_page;
+    save_stack *stack;
+    notes save_notes;
+    /* About the page in hand. */
+    apply_target target;
+    fsc_frame saved;
+    notes lost;
+} conversion;
+
+static fsc_status choose_target(void *data, const batch_page *page, fsc_error *error)
+{
+    conversion *work = data;
+    const int count = page->last - work->first_page + 1;
+    if (save_stack_set_page_count(work->stack, count, NULL) != FSC_OK) {
+        return fsc_fail(
+            error, FSC_ERROR_CONFIG,
+            "%s: the output's format cannot hold %d pages; write TIFF or NPY, or give -o FOLDER/",
+            file_input_name(page->job->input), count);
+    }
+    return apply_depth_choose(work->request, page->job->output, &page->picture, &page->result,
+                              &work->target, error);
+}
+
+static fsc_status filter_page(void *data, const batch_page *page, fsc_context *context,
+                              fsc_run_options options, fsc_error *error)
+{
+    conversion *work = data;
+    const apply_filtering filtering = {.context = context,
+                                       .chain = work->request->batch.chain,
+                                       .options = options,
+                                       .target = &work->target,
+                                       .frames = &work->worker->frames};
+    work->lost = (notes){0};
+    return apply_filtering_run(&filtering, &page->picture.frame, &work->saved, &work->lost, error);
+}
+
+static fsc_status save_page(conversion *work, const batch_page *page, fsc_error *error)
+{
+    batch_shared *shared = work->worker->shared;
+    if (work->lost.text[0]) {
+        const bool one_bit = work->request->depth == APPLY_DEPTH_1;
+        batch_progress_remark(&shared->progress,
+                              one_bit ? BATCH_REMARK_ONE_BIT : BATCH_REMARK_DEPTH,
+                              file_input_name(page->job->input), work->lost.text);
+    }
+    work->target.save.one_thread = shared->several;
+    return save_stack_add(work->stack, &work->saved, &work->target.save,
+                          work->save_notes.text[0] ? NULL : &work->save_notes, error);
+}
+
+/* Comes before the work, so that none is spent on a result that cannot be saved. */
+static fsc_status open_output(conversion *work, const char *output, fsc_error *error)
+{
+    const apply_request *request = work->request;
+    char *folder = request->batch.recursive && request->to_folder ? os_path_folder(output) : NULL;
+    const fsc_status status = folder ? folder_make(folder, error) : FSC_OK;
+    free(folder);
+    return status == FSC_OK ? save_stack_open(output, &request->save, &work->stack, error) : status;
+}
+
+static fsc_status finish_output(saving *all, conversion *work, const char *output, fsc_error *error)
+{
+    batch_progress *progress = &work->worker->shared->progress;
+    const fsc_status status = save_stack_finish(work->stack, error);
+    if (status == FSC_OK && work->save_notes.text[0]) {
+        batch_progress_note(progress, output, work->save_notes.text);
+    }
+    if (status == FSC_OK && save_ignores_quality(output, &all->request->save) &&
+        !atomic_exchange(&all->quality_ignored, true)) {
+        batch_progress_note(progress, NULL,
+                            "--quality is ignored for PNG, TIFF and the other lossless formats");
+    }
+    return status;
+}
+
+static fsc_status convert(void *data, batch_worker *worker, const batch_job *job, fsc_error *error)
+{
+    static const batch_page_steps steps = {.prepare = choose_target, .filter = filter_page};
+    saving *all = data;
+    batch_page page = batch_worker_first_page(worker, job);
+    conversion work = {.request = all->request, .worker = worker, .first_page = page.number};
+    fsc_status status = open_output(&work, job->output, error);
+    for (; page.number <= page.last && status == FSC_OK; page.number++) {
+        status = batch_worker_filter(worker, &page, &steps, &work, error);
+        if (status == FSC_OK) {
+            status = save_page(&work, &page, error);
+        }
+        batch_worker_end_page(worker, &page);
+    }
+    if (status == FSC_OK) {
+        return finish_output(all, &work, job->output, error);
+    }
+    save_stack_abandon(work.stack);
+    return status;
+}
+
+static uint64_t bytes_for_result(void *data, const fsc_frame *result)
+{
+    return apply_depth_bytes(((const saving *)data)->request, result);
+}
+
+/* Someone who gives several inputs and -o scan.pdf expects a file of that name. */
+static fsc_status make_output_folder(const char *output, fsc_error *error)
+{
+    const bool looks_like_file =
+        isalpha((unsigned char)*os_path_extension(output)) && !folder_exists(output);
+    const fsc_status status = folder_make(output, error);
+    if (status == FSC_OK && looks_like_file) {
+        command_note("%s is made as a folder, with a file for each input: inputs are never joined "
+                     "into one file",
+                     output);
+    }
+    return status;
+}
+
+fsc_status apply_to_images(const apply_request *request, fsc_error *error)
+{
+    saving all = {.request = request};
+    const batch_task task = {.data = &all,
+                             .verb = request->to_folder ? "saved" : NULL,
+                             .skips_bad_jobs = request->to_folder,
+                             .bytes_for_result = bytes_for_result,
+                             .do_job = convert};
+    batch_plan plan;
+    batch_outcome outcome;
+    const bool failed = apply_plan_make(request, &plan, error) ||
+                        (request->to_folder && make_output_folder(request->output, error)) ||
+                        batch_run(&request->batch, &plan, &task, &outcome, error) ||
+                        batch_conclude(&plan, &outcome, "--skip-existing finishes the job", error);
+    batch_plan_destroy(&plan);
+    return failed ? error->status : FSC_OK;
+}
