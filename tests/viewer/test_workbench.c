@@ -1,8 +1,8 @@
 /* Commands, the keymap and the view, with no window. */
+#include "viewer/common/text.h"
 #include "viewer/input/commands.h"
 #include "viewer/model/chains.h"
 #include "viewer/model/own_units.h"
-#include "viewer/model/text.h"
 #include "viewer/model/workbench.h"
 
 #include <math.h>

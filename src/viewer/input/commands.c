@@ -1,9 +1,9 @@
 #include "viewer/input/commands.h"
 
+#include "viewer/common/text.h"
 #include "viewer/input/editing.h"
 #include "viewer/input/viewing.h"
 #include "viewer/model/chains.h"
-#include "viewer/model/text.h"
 
 #include <limits.h>
 #include <stdio.h>

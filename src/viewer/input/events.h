@@ -2,8 +2,8 @@
 #ifndef VIEWER_INPUT_EVENTS_H
 #define VIEWER_INPUT_EVENTS_H
 
+#include "viewer/display/view.h"
 #include "viewer/model/key_chord.h"
-#include "viewer/model/view.h"
 
 typedef enum event_kind {
     EVENT_KEY,

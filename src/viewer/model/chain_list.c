@@ -1,8 +1,8 @@
 #include "viewer/model/chain_list.h"
 
 #include "platform/files/path.h"
+#include "viewer/common/messages.h"
 #include "viewer/model/chains.h"
-#include "viewer/model/messages.h"
 
 #include <stdlib.h>
 #include <string.h>

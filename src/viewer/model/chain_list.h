@@ -3,8 +3,8 @@
 #define VIEWER_MODEL_CHAIN_LIST_H
 
 #include "io/chain_source.h"
+#include "viewer/common/messages.h"
 #include "viewer/model/history.h"
-#include "viewer/model/messages.h"
 
 typedef struct chain_entry {
     char *name;

@@ -2,7 +2,7 @@
 
 #include "platform/text.h"
 #include "platform/wording/spelling.h"
-#include "viewer/model/text.h"
+#include "viewer/common/text.h"
 
 #include <filterscope/config.h>
 

@@ -1,7 +1,7 @@
 #include "viewer/model/keymap.h"
 
 #include "platform/wording/spelling.h"
-#include "viewer/model/text.h"
+#include "viewer/common/text.h"
 
 #include <string.h>
 

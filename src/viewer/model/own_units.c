@@ -1,6 +1,6 @@
 #include "viewer/model/own_units.h"
 
-#include "viewer/model/text.h"
+#include "viewer/common/text.h"
 
 #include <math.h>
 

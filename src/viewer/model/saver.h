@@ -2,9 +2,9 @@
 #ifndef VIEWER_MODEL_SAVER_H
 #define VIEWER_MODEL_SAVER_H
 
-#include "viewer/model/messages.h"
-#include "viewer/model/picture.h"
-#include "viewer/model/worker.h"
+#include "viewer/common/messages.h"
+#include "viewer/common/worker.h"
+#include "viewer/images/picture.h"
 
 typedef struct image_saver image_saver;
 

@@ -5,12 +5,12 @@
 
 #include "platform/files/watch.h"
 #include "viewer/display/display.h"
-#include "viewer/model/browser.h"
+#include "viewer/display/view.h"
+#include "viewer/images/browser.h"
+#include "viewer/images/video.h"
 #include "viewer/model/chain_list.h"
 #include "viewer/model/keymap.h"
 #include "viewer/model/saver.h"
-#include "viewer/model/video.h"
-#include "viewer/model/view.h"
 
 enum { WHOLE_CHAIN = -1 };
 

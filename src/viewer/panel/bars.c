@@ -1,6 +1,6 @@
 #include "viewer/panel/bars.h"
 
-#include "viewer/model/text.h"
+#include "viewer/common/text.h"
 #include "viewer/panel/scale.h"
 
 #include <math.h>

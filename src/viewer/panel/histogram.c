@@ -1,6 +1,6 @@
 #include "viewer/panel/histogram.h"
 
-#include "viewer/model/text.h"
+#include "viewer/common/text.h"
 
 #include <math.h>
 #include <stdio.h>

@@ -1,7 +1,7 @@
 #include "viewer/panel/parameters.h"
 
+#include "viewer/common/text.h"
 #include "viewer/model/own_units.h"
-#include "viewer/model/text.h"
 
 #include <math.h>
 #include <stdio.h>

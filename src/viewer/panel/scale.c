@@ -1,6 +1,6 @@
 #include "viewer/panel/scale.h"
 
-#include "viewer/model/text.h"
+#include "viewer/common/text.h"
 
 #include <math.h>
 

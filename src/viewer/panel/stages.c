@@ -1,6 +1,6 @@
 #include "viewer/panel/stages.h"
 
-#include "viewer/model/text.h"
+#include "viewer/common/text.h"
 #include "viewer/panel/parameters.h"
 
 #include <stdio.h>

@@ -1,7 +1,7 @@
 #include "viewer/render/device.h"
 
 #include "platform/clock.h"
-#include "viewer/model/messages.h"
+#include "viewer/common/messages.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -2,8 +2,8 @@
 #ifndef VIEWER_RENDER_DEVICE_H
 #define VIEWER_RENDER_DEVICE_H
 
-#include "viewer/model/picture.h"
-#include "viewer/model/worker.h"
+#include "viewer/common/worker.h"
+#include "viewer/images/picture.h"
 
 #include <filterscope/gl.h>
 #include <filterscope/measure.h>

@@ -1,8 +1,8 @@
 #include "viewer/render/filter_job.h"
 
 #include "platform/clock.h"
+#include "viewer/common/messages.h"
 #include "viewer/model/chains.h"
-#include "viewer/model/messages.h"
 
 /* A run that is out of date is cancelled only once it has taken this long. Otherwise no run would
  * finish while a slider is dragged. After this long, too, a new picture is shown unfiltered. */

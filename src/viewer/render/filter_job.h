@@ -3,7 +3,7 @@
 #define VIEWER_RENDER_FILTER_JOB_H
 
 #include "viewer/display/values.h"
-#include "viewer/model/picture.h"
+#include "viewer/images/picture.h"
 #include "viewer/render/device.h"
 
 typedef struct filter_job {

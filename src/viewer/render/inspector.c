@@ -1,8 +1,8 @@
 #include "viewer/render/inspector.h"
 
 #include "platform/clock.h"
+#include "viewer/common/messages.h"
 #include "viewer/model/chains.h"
-#include "viewer/model/messages.h"
 #include "viewer/model/own_units.h"
 
 #include <math.h>

@@ -5,8 +5,8 @@
 #define VIEWER_RENDER_INSPECTOR_H
 
 #include "viewer/display/display.h"
-#include "viewer/model/picture.h"
-#include "viewer/model/view.h"
+#include "viewer/display/view.h"
+#include "viewer/images/picture.h"
 #include "viewer/render/device.h"
 
 typedef struct inspection_subject {

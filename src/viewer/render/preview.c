@@ -1,7 +1,7 @@
 #include "viewer/render/preview.h"
 
+#include "viewer/common/messages.h"
 #include "viewer/model/chains.h"
-#include "viewer/model/messages.h"
 #include "viewer/render/filter_job.h"
 
 #include <stdlib.h>

@@ -6,7 +6,7 @@
 #ifndef VIEWER_RENDER_PREVIEW_H
 #define VIEWER_RENDER_PREVIEW_H
 
-#include "viewer/model/messages.h"
+#include "viewer/common/messages.h"
 #include "viewer/render/inspector.h"
 
 typedef struct filter_preview filter_preview;

@@ -1,6 +1,6 @@
 #include "viewer/render/renderer.h"
 
-#include "viewer/model/messages.h"
+#include "viewer/common/messages.h"
 #include "viewer/render/shader.h"
 
 #include "fsc_glad.h"

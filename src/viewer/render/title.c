@@ -1,6 +1,6 @@
 #include "viewer/render/title.h"
 
-#include "viewer/model/text.h"
+#include "viewer/common/text.h"
 
 #include <string.h>
 

@@ -1,4 +1,4 @@
-#include "viewer/model/text.h"
+#include "viewer/common/text.h"
 
 #include "platform/text.h"
 

@@ -1,6 +1,6 @@
 /* A thread that does jobs in order. Only the main thread calls these. */
-#ifndef VIEWER_MODEL_WORKER_H
-#define VIEWER_MODEL_WORKER_H
+#ifndef VIEWER_COMMON_WORKER_H
+#define VIEWER_COMMON_WORKER_H
 
 #include <filterscope/error.h>
 

@@ -1,6 +1,6 @@
 /* Short texts for people to read. */
-#ifndef VIEWER_MODEL_TEXT_H
-#define VIEWER_MODEL_TEXT_H
+#ifndef VIEWER_COMMON_TEXT_H
+#define VIEWER_COMMON_TEXT_H
 
 #include <filterscope/error.h>
 

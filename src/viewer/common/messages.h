@@ -1,7 +1,7 @@
 /* What the window has to tell its user: one passing notice, and problems that stay until they are
  * mended or dismissed. */
-#ifndef VIEWER_MODEL_MESSAGES_H
-#define VIEWER_MODEL_MESSAGES_H
+#ifndef VIEWER_COMMON_MESSAGES_H
+#define VIEWER_COMMON_MESSAGES_H
 
 #include <filterscope/error.h>
 

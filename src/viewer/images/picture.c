@@ -1,4 +1,4 @@
-#include "viewer/model/picture.h"
+#include "viewer/images/picture.h"
 
 #include <math.h>
 #include <stdlib.h>

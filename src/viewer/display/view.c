@@ -1,4 +1,4 @@
-#include "viewer/model/view.h"
+#include "viewer/display/view.h"
 
 #include <math.h>
 

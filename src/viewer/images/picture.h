@@ -1,11 +1,11 @@
 /* A decoded image or a frame of video, with a reference count. Its pixels never change while
  * it is shared, so two equal pointers mean equal pixels. */
-#ifndef VIEWER_MODEL_PICTURE_H
-#define VIEWER_MODEL_PICTURE_H
+#ifndef VIEWER_IMAGES_PICTURE_H
+#define VIEWER_IMAGES_PICTURE_H
 
 #include "io/common/resolution.h"
 #include "viewer/display/values.h"
-#include "viewer/model/view.h"
+#include "viewer/display/view.h"
 
 #include <filterscope/context.h>
 

@@ -1,8 +1,8 @@
-#include "viewer/model/loader.h"
+#include "viewer/images/loader.h"
 
 #include "io/sample.h"
 #include "platform/files/path.h"
-#include "viewer/model/messages.h"
+#include "viewer/common/messages.h"
 
 static void close_stack(page_loader *self)
 {

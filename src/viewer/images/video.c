@@ -1,4 +1,4 @@
-#include "viewer/model/video.h"
+#include "viewer/images/video.h"
 
 #include "io/files/file.h"
 #include "io/video/raw_reader.h"

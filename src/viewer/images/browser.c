@@ -1,4 +1,4 @@
-#include "viewer/model/browser.h"
+#include "viewer/images/browser.h"
 
 #include "io/files/folder.h"
 #include "platform/files/path.h"

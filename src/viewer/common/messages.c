@@ -1,8 +1,8 @@
-#include "viewer/model/messages.h"
+#include "viewer/common/messages.h"
 
 #include "platform/clock.h"
 #include "platform/wording/message.h"
-#include "viewer/model/text.h"
+#include "viewer/common/text.h"
 
 #include <math.h>
 #include <stdarg.h>

@@ -1,10 +1,10 @@
 /* The list of images. A thread decodes the page that is wanted, and then the next image. */
-#ifndef VIEWER_MODEL_BROWSER_H
-#define VIEWER_MODEL_BROWSER_H
+#ifndef VIEWER_IMAGES_BROWSER_H
+#define VIEWER_IMAGES_BROWSER_H
 
-#include "viewer/model/loader.h"
-#include "viewer/model/messages.h"
-#include "viewer/model/worker.h"
+#include "viewer/common/messages.h"
+#include "viewer/common/worker.h"
+#include "viewer/images/loader.h"
 
 typedef struct image_browser image_browser;
 

@@ -1,11 +1,11 @@
 /* Reads pages of files as pictures. It keeps one file of several pages open, so that turning a page
  * decodes only that page. One thread at a time may use it. */
-#ifndef VIEWER_MODEL_LOADER_H
-#define VIEWER_MODEL_LOADER_H
+#ifndef VIEWER_IMAGES_LOADER_H
+#define VIEWER_IMAGES_LOADER_H
 
 #include "io/image.h"
 #include "platform/files/watch.h"
-#include "viewer/model/picture.h"
+#include "viewer/images/picture.h"
 
 typedef struct load_options {
     bool as_stored;

@@ -1,7 +1,7 @@
 /* Where the image lies in the window. Window positions are in framebuffer pixels from the top left,
  * and image positions in its own pixels, so that (0.5, 0.5) is the middle of the first. */
-#ifndef VIEWER_MODEL_VIEW_H
-#define VIEWER_MODEL_VIEW_H
+#ifndef VIEWER_DISPLAY_VIEW_H
+#define VIEWER_DISPLAY_VIEW_H
 
 #include <stdbool.h>
 

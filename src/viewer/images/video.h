@@ -3,11 +3,11 @@
  * A pipe is live: it is read as fast as it is written, and a frame that a newer one overtakes is
  * dropped. A file waits for the window, and drops nothing. With a rate, either is played by the
  * clock, and a frame that is overtaken is dropped. */
-#ifndef VIEWER_MODEL_VIDEO_H
-#define VIEWER_MODEL_VIDEO_H
+#ifndef VIEWER_IMAGES_VIDEO_H
+#define VIEWER_IMAGES_VIDEO_H
 
-#include "viewer/model/picture.h"
-#include "viewer/model/worker.h"
+#include "viewer/common/worker.h"
+#include "viewer/images/picture.h"
 
 typedef struct video_stream video_stream;
 

@@ -1,4 +1,4 @@
-#include "viewer/model/worker.h"
+#include "viewer/common/worker.h"
 
 #include "platform/thread.h"
 
