@@ -1,5 +1,5 @@
-// From texels to the image's own values, and from those to brightnesses. display/display.c chooses
-// the range.
+// From window pixels to texels, from those to the image's own values, and from those to
+// brightnesses. display/display.c chooses the range.
 
 struct mapping {
     float unit;     // the value of a texel of 1: 255, 65,535, or 1 for floats
@@ -16,6 +16,53 @@ uniform sampler2D original;
 uniform mapping picture_mapping;
 uniform mapping original_mapping;
 uniform int channel; // 0 for all, or from 1 for red to 4 for alpha
+
+// Positions count from `base`, a texel in or near the window, so that floats stay precise.
+uniform ivec2 base;
+uniform vec2 corner; // where the window's top left corner is
+uniform vec2 texels_per_pixel;
+uniform float window_height;
+
+const vec3 LUMA = vec3(0.299, 0.587, 0.114);
+const float NUDGE = 1.0 / 1024.0; // as in display/transform.c
+
+vec2 window_pixel()
+{
+    return floor(vec2(gl_FragCoord.x, window_height - gl_FragCoord.y));
+}
+
+#if MOVED
+// For the difference, from the picture's positions to the original's, which count from
+// `original_base`. Otherwise, from the window's to the picture's.
+uniform mat3 placement;
+uniform ivec2 original_base;
+
+vec2 placed(vec2 position)
+{
+    vec3 projected = placement * vec3(position, 1.0);
+    return projected.z > 0.0 ? clamp(projected.xy / projected.z, -1e6, 1e6) : vec2(-1e6);
+}
+
+ivec2 origin_of(ivec2 texel)
+{
+    return original_base + ivec2(floor(placed(vec2(texel - base) + 0.5) + NUDGE));
+}
+
+bool holds(sampler2D image, ivec2 texel)
+{
+    return texel == clamp(texel, ivec2(0), textureSize(image, 0) - 1);
+}
+#endif
+
+// The original's texel that one of the picture's came from.
+ivec2 in_original(ivec2 texel)
+{
+#if MOVED
+    return clamp(origin_of(texel), ivec2(0), textureSize(original, 0) - 1);
+#else
+    return texel;
+#endif
+}
 
 // By its bits, since a compiler may assume that isnan is never true.
 bool is_nan(float value)

@@ -3,17 +3,13 @@
 // values.glsl. The renderer defines, as 0 or 1:
 //   MAPPED      the texels are not yet brightnesses: they have a range, a channel, or missing values
 //   DIFFERENCE  show |picture - original|, taken before averaging so that fine changes survive
+//   MOVED       the chain changed the geometry, by more than `corner` and a scale can follow
 //   PAIRS       let the texture unit average two by two, which is right for an opaque picture
 //   DETAIL      draw the grid and the values
 
 uniform sampler2D colour_map;
 uniform bool false_colour;
 
-// Positions count from `base`, a texel near the window's corner, so that floats stay precise.
-uniform ivec2 base;
-uniform vec2 corner; // where the window's top left corner is
-uniform vec2 texels_per_pixel;
-uniform float window_height;
 uniform vec2 checker_origin;
 uniform float checker_side;
 uniform float gain;
@@ -22,7 +18,6 @@ uniform float difference_reach; // how far outside their range values still diff
 out vec4 colour;
 
 const float MOST_TAPS = 24.0; // along each axis
-const vec3 LUMA = vec3(0.299, 0.587, 0.114);
 const vec3 MISSING_COLOUR = vec3(0.62, 0.1, 0.56);
 const float LEAST_MARK = 0.6; // so that one missing value still shows when zoomed out
 
@@ -34,7 +29,7 @@ bool fetch(ivec2 texel, out vec4 shown)
     bool missing = is_missing(value, picture_mapping);
     shown = brightness(value, picture_mapping, DIFFERENCE == 1 ? difference_reach : 0.0);
 #if DIFFERENCE
-    value = own_values(original, original_mapping, texel);
+    value = own_values(original, original_mapping, in_original(texel));
     missing = missing || is_missing(value, original_mapping);
     shown -= brightness(value, original_mapping, difference_reach);
 #endif
@@ -42,7 +37,7 @@ bool fetch(ivec2 texel, out vec4 shown)
     const bool missing = false;
     shown = texelFetch(picture, texel, 0);
 #if DIFFERENCE
-    shown -= texelFetch(original, texel, 0);
+    shown -= texelFetch(original, in_original(texel), 0);
 #endif
 #endif
 
@@ -55,12 +50,12 @@ bool fetch(ivec2 texel, out vec4 shown)
 }
 
 // The mean of the texels that have values, and the share of the area that has none.
-vec4 average(vec2 low, vec2 high, vec2 size, out float missing)
+vec4 average(vec2 low, vec2 high, vec2 footprint, vec2 size, out float missing)
 {
     const float cell = PAIRS == 1 ? 2.0 : 1.0;
     // An odd stride does not fall into step with the commonest patterns.
-    vec2 stride = mix(vec2(cell), floor(texels_per_pixel / MOST_TAPS * 0.5) * 2.0 + 3.0,
-                      greaterThan(texels_per_pixel, vec2(MOST_TAPS * cell)));
+    vec2 stride = mix(vec2(cell), floor(footprint / MOST_TAPS * 0.5) * 2.0 + 3.0,
+                      greaterThan(footprint, vec2(MOST_TAPS * cell)));
     vec4 sum = vec4(0.0);
     float total = 0.0;
     missing = 0.0;
@@ -96,9 +91,9 @@ vec4 in_false_colour(vec4 mean)
 }
 
 // Stripes, which no value or colour map gives.
-vec4 with_mark(vec4 mean, float missing, vec2 pixel)
+vec4 with_mark(vec4 mean, float missing, vec2 pixel, vec2 footprint)
 {
-    if (missing > 0.0 && max(texels_per_pixel.x, texels_per_pixel.y) > 1.0)
+    if (missing > 0.0 && max(footprint.x, footprint.y) > 1.0)
         missing = max(missing, LEAST_MARK);
     bool dark = mod(pixel.x + pixel.y, checker_side) < 0.5 * checker_side;
     return mix(mean, vec4(MISSING_COLOUR * (dark ? 0.8 : 1.0), 1.0), missing);
@@ -106,18 +101,35 @@ vec4 with_mark(vec4 mean, float missing, vec2 pixel)
 
 void main()
 {
-    vec2 pixel = floor(vec2(gl_FragCoord.x, window_height - gl_FragCoord.y));
+    vec2 pixel = window_pixel();
     vec2 size = vec2(textureSize(picture, 0));
-    vec2 start = corner + pixel * texels_per_pixel;
+#if MOVED && !DIFFERENCE
+    // An upright rectangle stands in for the texels under the pixel.
+    vec2 centre = placed(pixel + 0.5);
+    if (!holds(picture, base + ivec2(floor(centre))))
+        discard;
+    vec2 footprint = max(abs(placed(pixel + vec2(1.5, 0.5)) - centre),
+                         abs(placed(pixel + vec2(0.5, 1.5)) - centre));
+    vec2 start = centre - 0.5 * footprint;
+#else
+    vec2 footprint = texels_per_pixel;
+    vec2 start = corner + pixel * footprint;
+#endif
+    vec2 middle = start + 0.5 * footprint;
+    ivec2 texel = clamp(base + ivec2(floor(middle)), ivec2(0), ivec2(size) - 1);
+#if MOVED && DIFFERENCE
+    if (!holds(original, origin_of(texel)))
+        discard;
+#endif
     const float sliver = 1.0 / 1024.0;
     vec2 low = clamp(start, -vec2(base), size - vec2(base) - sliver);
-    vec2 high = clamp(start + texels_per_pixel, low + sliver, size - vec2(base));
+    vec2 high = clamp(start + footprint, low + sliver, size - vec2(base));
     float missing;
-    vec4 mean = average(low, high, size, missing);
+    vec4 mean = average(low, high, footprint, size, missing);
     if (false_colour)
         mean = in_false_colour(mean);
 #if MAPPED
-    mean = with_mark(mean, missing, pixel - checker_origin);
+    mean = with_mark(mean, missing, pixel - checker_origin, footprint);
 #endif
 
     vec2 square = floor((pixel - checker_origin) / checker_side);
@@ -126,9 +138,7 @@ void main()
 #if DETAIL
     // Judged over the checkerboard's mean, or the ink would change with each square.
     bool light = dot(mean.rgb, LUMA) + 0.5 * (1.0 - mean.a) > 0.48;
-    vec2 middle = start + 0.5 * texels_per_pixel;
-    ivec2 texel = clamp(base + ivec2(floor(middle)), ivec2(0), ivec2(size) - 1);
-    shown = add_detail(shown, light, texel, fract(middle) / texels_per_pixel, 1.0 / texels_per_pixel);
+    shown = add_detail(shown, light, texel, fract(middle) / footprint, 1.0 / footprint);
 #endif
     colour = vec4(shown, 1.0);
 }

@@ -108,7 +108,7 @@ vec4 printed_values(ivec2 texel)
                  value.a == picture_mapping.unit
                      ? original_mapping.unit
                      : value.a * (original_mapping.unit / picture_mapping.unit));
-    value = abs(value - own_values(original, original_mapping, texel));
+    value = abs(value - own_values(original, original_mapping, in_original(texel)));
 #endif
     return value;
 }

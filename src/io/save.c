@@ -293,6 +293,27 @@ static int usable_length(const char *stem)
     return (int)(length > MOST_STEM_BYTES ? os_utf8_boundary(stem, MOST_STEM_BYTES) : length);
 }
 
+fsc_status save_numbered_bytes(const char *folder, const char *stem, const char *extension,
+                               const void *bytes, size_t size, char **path, fsc_error *error)
+{
+    *path = NULL;
+    fsc_status status = folder ? folder_make(folder, error) : FSC_OK;
+    for (int number = 1; status == FSC_OK && !*path; number++) {
+        char *name = os_path_format("%.*s-%03d.%s", usable_length(stem), stem, number, extension);
+        char *tried = name ? os_path_join(folder ? folder : "", name) : NULL;
+        bool taken = false;
+        status = tried ? file_write_new(tried, bytes, size, &taken, error)
+                       : fsc_fail(error, FSC_ERROR_MEMORY, "out of memory");
+        if (status == FSC_OK && !taken) {
+            *path = tried;
+        } else {
+            free(tried);
+        }
+        free(name);
+    }
+    return status;
+}
+
 fsc_status save_numbered(const char *folder, const char *stem, const fsc_frame *frame,
                          const save_options *options, char **path, fsc_error *error)
 {
@@ -305,24 +326,12 @@ fsc_status save_numbered(const char *folder, const char *stem, const fsc_frame *
     }
     save_stack stack;
     begin(&stack, stem, writer, options);
-    if (status == FSC_OK && folder) {
-        status = folder_make(folder, error);
-    }
     if (status == FSC_OK) {
         status = save_stack_add(&stack, frame, NULL, NULL, error);
     }
-    for (int number = 1; status == FSC_OK && !*path; number++) {
-        char *name = os_path_format("%.*s-%03d.%s", usable_length(stem), stem, number, extension);
-        char *tried = name ? os_path_join(folder ? folder : "", name) : NULL;
-        bool taken = false;
-        status = tried ? file_write_new(tried, stack.file.bytes, stack.file.size, &taken, error)
-                       : fsc_fail(error, FSC_ERROR_MEMORY, "out of memory");
-        if (status == FSC_OK && !taken) {
-            *path = tried;
-        } else {
-            free(tried);
-        }
-        free(name);
+    if (status == FSC_OK) {
+        status = save_numbered_bytes(folder, stem, extension, stack.file.bytes, stack.file.size,
+                                     path, error);
     }
     end(&stack);
     return status;

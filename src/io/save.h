@@ -63,6 +63,9 @@ void save_stack_abandon(save_stack *stack);
  * `*path`. */
 fsc_status save_numbered(const char *folder, const char *stem, const fsc_frame *frame,
                          const save_options *options, char **path, fsc_error *error);
+/* The same for a file of any other kind. */
+fsc_status save_numbered_bytes(const char *folder, const char *stem, const char *extension,
+                               const void *bytes, size_t size, char **path, fsc_error *error);
 
 FSC_END_DECLARATIONS
 #endif

@@ -4,6 +4,7 @@
 #include "platform/process.h"
 #include "viewer/input/dispatch.h"
 #include "viewer/panel/panel.h"
+#include "viewer/render/readback.h"
 #include "viewer/render/renderer.h"
 
 #include <math.h>
@@ -48,15 +49,20 @@ static bool is_visible(const main_loop *loop)
 static void lay_out(main_loop *loop)
 {
     workbench *bench = loop->bench;
-    const picture *shown = loop->status.output->shown;
+    const preview_output *output = loop->status.output;
+    const picture *shown = output->shown;
     if (is_visible(loop)) {
         view_set_area(&bench->view, panel_image_area(bench, loop->surface));
     }
     if (shown) {
-        view_set_image(&bench->view, shown->frame.width, shown->frame.height,
-                       picture_pixel_shape(shown));
+        const frame_geometry *result = &output->values[SIDE_RESULT].geometry;
+        view_set_image(&bench->view, result->width, result->height,
+                       picture_pixel_shape(shown, result));
     }
-    memcpy(bench->display.values, loop->status.output->values, sizeof bench->display.values);
+    bench->drawn_frames[SIDE_RESULT] = output->result ? output->frames[SIDE_RESULT] : FRAME_NONE;
+    bench->drawn_frames[SIDE_ORIGINAL] =
+        output->original ? output->frames[SIDE_ORIGINAL] : FRAME_NONE;
+    memcpy(bench->display.values, output->values, sizeof bench->display.values);
 }
 
 static void measure_window(main_loop *loop)
@@ -69,6 +75,15 @@ static void measure_window(main_loop *loop)
                      surface.height != loop->surface.height || surface.scale != loop->surface.scale;
     loop->surface = surface;
     lay_out(loop);
+}
+
+static bool read_original(void *data, view_area area, float (*pixels)[4])
+{
+    const fsc_gl_image *shown = ((const main_loop *)data)->status.output->original;
+    if (shown) {
+        readback_area(shown, area, pixels);
+    }
+    return shown != NULL;
 }
 
 static void handle_events(main_loop *loop)
@@ -95,16 +110,22 @@ static preview_request make_request(main_loop *loop)
 {
     workbench *bench = loop->bench;
     inspection_subject *subject = &loop->subject;
-    subject->source = bench->source;
+    subject->pictures = workbench_pictures(bench);
     subject->chain = workbench_chain(bench);
-    subject->viewed_count = workbench_viewed_count(bench);
-    subject->has_pixel |= view_pixel_at(&bench->view, bench->pointer, &subject->x, &subject->y);
-    subject->has_pixel &= bench->source && subject->x < bench->source->frame.width &&
-                          subject->y < bench->source->frame.height;
+    for (display_side side = 0; side < SIDE_COUNT; side++) {
+        subject->shown[side] = workbench_shown_frame(bench, side);
+    }
+    int x, y;
+    if (view_pixel_at(&bench->view, bench->pointer, &x, &y)) {
+        subject->has_pixel = true;
+        subject->position = transform_apply(bench->display.values[SIDE_RESULT].geometry.to_source,
+                                            (view_point){x + 0.5, y + 0.5});
+    }
     return (preview_request){
         .subject = *subject,
         .continuous = bench->continuous && is_visible(loop),
-        .needs_original = bench->original || bench->compare != COMPARE_NOTHING,
+        .needs_original = bench->original || workbench_comparison(bench) != COMPARE_NOTHING ||
+                          bench->tool == TOOL_LINE,
         .needs_findings = bench->view.area.width < loop->surface.width, /* the panel is there */
         .needs_extremes = bench->display.mode == RANGE_EXTREMES,
     };
@@ -164,8 +185,10 @@ static fsc_status update(main_loop *loop, fsc_error *error)
         return status;
     }
     video_progress before = bench->progress;
+    const unsigned objects_before = bench->objects.revision;
     workbench_update(bench, preview_ready(loop->preview) && is_visible(loop));
-    loop->damaged |= bench->progress.ended != before.ended;
+    loop->damaged |=
+        bench->progress.ended != before.ended || bench->objects.revision != objects_before;
     lay_out(loop);
     request = make_request(loop);
     status = preview_update(loop->preview, &request, error);
@@ -188,7 +211,7 @@ static void capture_window(main_loop *loop)
             picture_create(&frame, bench->source ? bench->source->name : "video", &capture, &error);
     }
     if (status == FSC_OK) {
-        status = saver_save(bench->saver, capture, NULL, NULL, NULL, &error);
+        status = saver_save_picture(bench->saver, capture, &error);
     }
     if (status != FSC_OK) {
         saver_report_failure(bench->saver, &error);
@@ -213,6 +236,7 @@ static fsc_status draw(main_loop *loop, fsc_error *error)
         if (status != FSC_OK) {
             return status;
         }
+        profile_update(&loop->status.profile, bench, output);
         panel_draw(loop->panel, loop->surface);
         if (bench->capture_window) {
             capture_window(loop);
@@ -273,6 +297,7 @@ static void keep_work_at_exit(void)
 fsc_status loop_run(workbench *bench, main_window *window, filter_device *device, fsc_error *error)
 {
     main_loop loop = {.bench = bench, .window = window, .damaged = true};
+    loop.input.tool.original = (pixel_reader){read_original, &loop};
     running = &loop;
     atexit(keep_work_at_exit);
     loop.last_current = loop.meter.started = os_clock_seconds();
@@ -288,7 +313,7 @@ fsc_status loop_run(workbench *bench, main_window *window, filter_device *device
     if (status == FSC_OK) {
         if (bench->source) {
             view_set_image(&bench->view, bench->source->frame.width, bench->source->frame.height,
-                           picture_pixel_shape(bench->source));
+                           picture_pixel_shape(bench->source, &bench->source->values.geometry));
         }
         window_show(window, true);
         status = run_until_quit(&loop, error);
@@ -298,6 +323,7 @@ fsc_status loop_run(workbench *bench, main_window *window, filter_device *device
     side_panel *panel = loop.panel;
     loop.panel = NULL; /* the display may yet be lost, inside any of these calls */
     panel_destroy(panel);
+    profile_destroy(&loop.status.profile);
     renderer_destroy(loop.renderer);
     preview_destroy(loop.preview);
     running = NULL;

@@ -28,13 +28,29 @@ static fsc_status start_input(workbench *bench, const viewer_options *options, f
         }
         return fsc_frame_check_size(options->raw_width, options->raw_height, error);
     }
-    const load_options loading = {options->as_stored, options->white};
+    const load_options loading = {.as_stored = options->as_stored, .white = options->white};
     fsc_status status =
         browser_create(loading, window_wake, &bench->notices, &bench->browser, error);
     if (status == FSC_OK) {
         status = browser_open(bench->browser, options->paths, options->path_count, error);
     }
     return status;
+}
+
+static fsc_status load_further_inputs(workbench *bench, const viewer_options *options,
+                                      fsc_error *error)
+{
+    bench->inputs.wake = bench->objects.wake = window_wake;
+    bench->inputs.load.reader.options = (load_options){options->as_stored, options->white, true};
+    for (int i = 0; i < options->input_count; i++) {
+        const viewer_input *input = &options->inputs[i];
+        fsc_error cause;
+        if (input_list_open(&bench->inputs, input->name, input->path, &cause) != FSC_OK ||
+            input_list_wait(&bench->inputs, &bench->notices, &cause) != FSC_OK) {
+            return fsc_fail(error, cause.status, "--with %s: %s", input->name, cause.message);
+        }
+    }
+    return FSC_OK;
 }
 
 /* The device starts and the first image is decoded while the window opens. A fault in either is
@@ -45,6 +61,9 @@ static fsc_status start(workbench *bench, const viewer_options *options, filter_
     fsc_status status = device_start(device, options->device, options->route, error);
     if (status == FSC_OK) {
         status = start_input(bench, options, error);
+    }
+    if (status == FSC_OK) {
+        status = load_further_inputs(bench, options, error);
     }
     if (status != FSC_OK) {
         return status;

@@ -8,9 +8,17 @@
 
 struct chain_source;
 
+/* A further image, which a chain reads by its name. */
+typedef struct viewer_input {
+    const char *name;
+    const char *path;
+} viewer_input;
+
 typedef struct viewer_options {
     const char *const *paths; /* files and folders; with none, the sample image */
     int path_count;
+    viewer_input inputs[FSC_MAX_INPUTS];
+    int input_count;
     int raw_width; /* above 0: show RGBA frames of this size from the one path, or standard input */
     int raw_height;
     double raw_rate;                  /* frames a second; 0 shows each frame as it comes */

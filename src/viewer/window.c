@@ -115,9 +115,9 @@ static void on_enter(GLFWwindow *handle, int entered)
 
 static void on_button(GLFWwindow *handle, int button, int action, int modifiers)
 {
-    (void)modifiers;
     push(handle, (window_event){.kind = action == GLFW_PRESS ? EVENT_BUTTON : EVENT_BUTTON_UP,
-                                .code = button});
+                                .code = button,
+                                .shifted = (modifiers & GLFW_MOD_SHIFT) != 0});
 }
 
 static void on_wheel(GLFWwindow *handle, double x, double y)

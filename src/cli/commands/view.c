@@ -44,6 +44,10 @@ static fsc_status run(const invocation *call, fsc_error *error)
                            .route = call->route,
                            .screenshot_directory = arguments_text(given, "screenshot-dir"),
                            .continuous = arguments_has(given, "continuous")};
+    for (; view.input_count < call->with_count; view.input_count++) {
+        const with_option *with = &call->with[view.input_count];
+        view.inputs[view.input_count] = (viewer_input){with->name, with->path};
+    }
     fsc_status status = read_options(given, &view, error);
     if (status == FSC_OK) {
         status = chain_source_load(&request, &chains, error);
@@ -65,7 +69,8 @@ const command view_command = {
                 "filterscope scans/ --chain document-scan\n"
                 "filterscope photo.jpg -f gaussian=2,canny=low=30:high=90\n",
     .shared = COMMAND_TAKES_CHAIN | COMMAND_TAKES_DEVICE | COMMAND_TAKES_ROUTE |
-              COMMAND_TAKES_AS_STORED | COMMAND_TAKES_WHITE | COMMAND_LISTS_CHAINS,
+              COMMAND_TAKES_AS_STORED | COMMAND_TAKES_WHITE | COMMAND_TAKES_WITH |
+              COMMAND_LISTS_CHAINS,
     .options = options,
     .most_operands = -1,
     .run = run,

@@ -102,9 +102,15 @@ fsc_range display_range(const image_display *display, display_side side)
     return automatic_range(display->values, side);
 }
 
+bool display_is_grey(const image_display *display)
+{
+    return values_are_grey(&display->values[SIDE_ORIGINAL]) &&
+           values_are_grey(&display->values[SIDE_RESULT]);
+}
+
 display_channel display_shown_channel(const image_display *display)
 {
-    return values_are_grey(&display->values[SIDE_ORIGINAL]) ? CHANNEL_ALL : display->channel;
+    return display_is_grey(display) ? CHANNEL_ALL : display->channel;
 }
 
 fsc_range display_channel_range(const image_display *display, display_side side)

@@ -45,7 +45,9 @@ fsc_range display_own_range(const value_summary *values);
 fsc_range display_range(const image_display *display, display_side side);
 /* That, or alpha's own range if alpha is the channel on show. */
 fsc_range display_channel_range(const image_display *display, display_side side);
-/* The channel on show. A grey original has only one. */
+/* Whether both sides are grey, so that there is no channel to choose. */
+bool display_is_grey(const image_display *display);
+/* The channel on show. */
 display_channel display_shown_channel(const image_display *display);
 /* Whether the range is sRGB-encoded on its way to the screen. */
 bool display_encodes(const image_display *display, display_side side);

@@ -7,7 +7,7 @@ static const double HIGHLIGHT_PERCENT = 98;
 
 value_summary values_describe(fsc_format format, const fsc_units *units)
 {
-    value_summary summary = {.format = format};
+    value_summary summary = {.format = format, .geometry.to_source = transform_shift(0, 0)};
     if (units) {
         summary.units = *units;
     }
@@ -15,25 +15,31 @@ value_summary values_describe(fsc_format format, const fsc_units *units)
     return summary;
 }
 
-fsc_status values_after(const fsc_chain *chain, int first_stage, int stage_count,
-                        const fsc_frame *source, const fsc_units *units, value_summary *result,
-                        fsc_error *error)
+value_summary values_of_source(const fsc_frame *frame, const fsc_units *units)
 {
-    fsc_run_options options = {.size = sizeof options,
-                               .first_stage = first_stage,
-                               .stage_count = stage_count,
-                               .source_units = *units};
-    fsc_result described = {.size = sizeof described};
-    fsc_status status = fsc_describe_result(chain, source, &options, &described, error);
-    if (status != FSC_OK) {
-        return status;
+    value_summary summary = values_describe(frame->format, units);
+    summary.geometry.width = frame->width;
+    summary.geometry.height = frame->height;
+    summary.opaque = frame->opaque;
+    return summary;
+}
+
+value_summary values_of_result(const fsc_result *result)
+{
+    /* The library's whole numbers are pixels' centres, and its w may have either sign. */
+    const double *given = result->to_source;
+    const double w =
+        given[6] * (result->width - 1) / 2 + given[7] * (result->height - 1) / 2 + given[8];
+    transform to_source;
+    for (int i = 0; i < 9; i++) {
+        to_source.matrix[i] = given[i] / w;
     }
-    /* Otherwise switching a stage of an ordinary picture would make new frames and textures. */
-    if (source->format == FSC_FORMAT_RGBA8 && described.format == FSC_FORMAT_GREY8) {
-        described.format = FSC_FORMAT_RGBA8;
-    }
-    *result = values_describe(described.format, &described.units);
-    return FSC_OK;
+    to_source = transform_then(transform_then(transform_shift(-0.5, -0.5), to_source),
+                               transform_shift(0.5, 0.5));
+    value_summary summary = values_describe(result->format, &result->units);
+    summary.geometry = (frame_geometry){result->width, result->height, to_source};
+    summary.opaque = result->opaque;
+    return summary;
 }
 
 static fsc_frame sampled_rows(const fsc_frame *frame)
@@ -83,6 +89,13 @@ bool values_comparable(const value_summary *first, const value_summary *second)
     return values_sample(first) == values_sample(second) &&
            range_equal(first->units.range, second->units.range) &&
            first->units.linear == second->units.linear;
+}
+
+double values_luma(const float pixel[4])
+{
+    return pixel[0] == pixel[1] && pixel[1] == pixel[2]
+               ? pixel[0]
+               : 0.299 * pixel[0] + 0.587 * pixel[1] + 0.114 * pixel[2];
 }
 
 double range_span(fsc_range range)

@@ -47,6 +47,11 @@ view_point view_middle(const image_view *view)
                         view->area.y + view->area.height / 2.0};
 }
 
+bool view_point_equal(view_point first, view_point second)
+{
+    return first.x == second.x && first.y == second.y;
+}
+
 bool view_area_holds(view_area area, view_point position)
 {
     return position.x >= area.x && position.x < area.x + area.width && position.y >= area.y &&
@@ -96,12 +101,41 @@ view_point view_origin(const image_view *view)
                         floor(middle.y - view->centre.y * size.y + 0.5)};
 }
 
-bool view_pixel_at(const image_view *view, view_point position, int *x, int *y)
+view_point view_to_image(const image_view *view, view_point position)
 {
     view_point origin = view_origin(view);
     view_point size = view_pixel_size(view);
-    view_point pixel = {(floor(position.x) + 0.5 - origin.x) / size.x,
+    return (view_point){(floor(position.x) + 0.5 - origin.x) / size.x,
                         (floor(position.y) + 0.5 - origin.y) / size.y};
+}
+
+view_point view_to_window(const image_view *view, view_point position)
+{
+    view_point origin = view_origin(view);
+    view_point size = view_pixel_size(view);
+    return (view_point){origin.x + position.x * size.x, origin.y + position.y * size.y};
+}
+
+void view_reveal(image_view *view, view_area part, double least_side)
+{
+    const view_point size = {part.width * view->shape.x, part.height * view->shape.y};
+    const double largest = fmin(view->area.width / size.x, view->area.height / size.y);
+    const double smallest = exp2(ceil(log2(least_side / fmax(size.x, size.y))));
+    const view_point start = view_to_window(view, (view_point){part.x, part.y});
+    const view_point end =
+        view_to_window(view, (view_point){part.x + part.width, part.y + part.height});
+    const bool in_sight = view_area_holds(view->area, start) &&
+                          view_area_holds(view->area, (view_point){end.x - 1, end.y - 1});
+    const bool too_small = view->zoom * fmax(size.x, size.y) < least_side;
+    if (too_small || !in_sight) {
+        view_zoom_to(view, fmin(too_small ? smallest : view->zoom, largest), view_middle(view));
+        view->centre = (view_point){part.x + part.width / 2.0, part.y + part.height / 2.0};
+    }
+}
+
+bool view_pixel_at(const image_view *view, view_point position, int *x, int *y)
+{
+    view_point pixel = view_to_image(view, position);
     if (!view_area_holds(view->area, position) ||
         !view_area_holds((view_area){0, 0, view->width, view->height}, pixel)) {
         return false;

@@ -46,12 +46,20 @@ void view_zoom_to(image_view *view, double zoom, view_point anchor);
 void view_zoom_by(image_view *view, double steps, int steps_to_double, view_point anchor);
 void view_pan(image_view *view, double right, double down);
 
+/* Pans and zooms, if need be, until this part of the image is in sight and at least `least_side`
+ * window pixels long. */
+void view_reveal(image_view *view, view_area part, double least_side);
+
 /* In window pixels. */
 view_point view_pixel_size(const image_view *view);
 view_point view_middle(const image_view *view);
+bool view_point_equal(view_point first, view_point second);
 bool view_area_holds(view_area area, view_point position);
 /* The window position of the image's corner: whole numbers, so that 100% is exact. */
 view_point view_origin(const image_view *view);
+/* The image position under the middle of a window pixel, and the window position of an image's. */
+view_point view_to_image(const image_view *view, view_point position);
+view_point view_to_window(const image_view *view, view_point position);
 /* False where the window position is not on the image. */
 bool view_pixel_at(const image_view *view, view_point position, int *x, int *y);
 

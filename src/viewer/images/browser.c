@@ -300,6 +300,11 @@ picture *browser_picture(const image_browser *self)
     return self->shown.content.decoded;
 }
 
+const char *browser_path(const image_browser *self)
+{
+    return path_at(self, self->shown.index);
+}
+
 bool browser_loading(const image_browser *self)
 {
     return wants_other_file(self) || self->wanted_page != self->shown.page;

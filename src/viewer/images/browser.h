@@ -29,6 +29,8 @@ void browser_update(image_browser *self);
 void browser_watch(image_browser *self);
 
 picture *browser_picture(const image_browser *self);
+/* That picture's file; NULL for the sample. */
+const char *browser_path(const image_browser *self);
 /* Whether the picture is not yet the one that is wanted. */
 bool browser_loading(const image_browser *self);
 /* From 0; -1 for the sample. */

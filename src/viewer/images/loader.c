@@ -21,7 +21,7 @@ void loader_close(page_loader *self)
 static fsc_status measure(page_loader *self, const image *decoded, value_summary *values,
                           fsc_error *error)
 {
-    *values = values_describe(decoded->frame.format, &decoded->units);
+    *values = values_of_source(&decoded->frame, &decoded->units);
     if (values_sample(values) == FSC_SAMPLE_U8) {
         return FSC_OK;
     }
@@ -74,6 +74,7 @@ fsc_status loader_read(page_loader *self, const page_request *request, loaded_pa
     messages_trace("decode %s", name);
     if (status == FSC_OK) {
         status = image_set_white(name, &decoded, self->options.white, error);
+        status = self->options.white_is_optional ? FSC_OK : status;
     }
     value_summary values;
     if (status == FSC_OK) {

@@ -9,7 +9,8 @@
 
 typedef struct load_options {
     bool as_stored;
-    float white; /* above 0, it makes the nominal range 0 to this */
+    float white;            /* above 0, it makes the nominal range 0 to this */
+    bool white_is_optional; /* an image whose type cannot hold it is left alone */
 } load_options;
 
 /* Zeroed at first, but for its options. */

@@ -17,7 +17,7 @@ fsc_status picture_create(fsc_frame *frame, const char *name, picture **result, 
         return fsc_fail(error, FSC_ERROR_MEMORY, "out of memory");
     }
     self->frame = *frame;
-    self->values = values_describe(frame->format, NULL);
+    self->values = values_of_source(frame, NULL);
     *frame = (fsc_frame){0};
     atomic_init(&self->references, 1);
     memcpy(self->name, name, name_size);
@@ -25,14 +25,33 @@ fsc_status picture_create(fsc_frame *frame, const char *name, picture **result, 
     return FSC_OK;
 }
 
-view_point picture_pixel_shape(const picture *self)
+view_point picture_pixel_shape(const picture *self, const frame_geometry *frame)
 {
     const double finer = fmax(self->resolution.x, self->resolution.y);
     const double coarser = fmin(self->resolution.x, self->resolution.y);
     if (coarser <= 0 || finer < LEAST_ASPECT * coarser || finer > GREATEST_ASPECT * coarser) {
         return (view_point){1, 1};
     }
-    return (view_point){finer / self->resolution.x, finer / self->resolution.y};
+    const view_point shape = {finer / self->resolution.x, finer / self->resolution.y};
+    return geometry_is_transposed(frame) ? (view_point){shape.y, shape.x} : shape;
+}
+
+fsc_status picture_keep(picture *self, picture **kept, fsc_error *error)
+{
+    if (!self->is_video) {
+        picture_hold(kept, self);
+        return FSC_OK;
+    }
+    fsc_frame copy;
+    const fsc_status status =
+        fsc_frame_create_as(NULL, self->frame.width, self->frame.height, self->frame.format,
+                            FSC_MEMORY_HOST, &copy, error);
+    if (status != FSC_OK) {
+        return status;
+    }
+    memcpy(copy.pixels, self->frame.pixels, copy.stride * (size_t)copy.height);
+    copy.opaque = self->frame.opaque;
+    return picture_create(&copy, self->name, kept, error);
 }
 
 void picture_hold(picture **holder, picture *next)

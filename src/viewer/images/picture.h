@@ -25,8 +25,12 @@ typedef struct picture {
 
 /* Takes over `frame`, even on failure. */
 fsc_status picture_create(fsc_frame *frame, const char *name, picture **result, fsc_error *error);
-/* A pixel's width and height, by the resolution. The shorter is 1. */
-view_point picture_pixel_shape(const picture *self);
+/* The width and height, by the picture's resolution, of a pixel of a frame that was made from it.
+ * The shorter is 1. */
+view_point picture_pixel_shape(const picture *self, const frame_geometry *frame);
+/* Gives a reference that may be held for any time: to the picture itself or, since frames of video
+ * are few and used again, to a copy of one. `*kept` starts as NULL. */
+fsc_status picture_keep(picture *self, picture **kept, fsc_error *error);
 /* Points `*holder` at `next`, adding a reference to that and dropping the old one. Either may be
  * NULL. */
 void picture_hold(picture **holder, picture *next);

@@ -7,9 +7,10 @@
 
 #include <stdlib.h>
 
-/* Frames are reused. At worst six are in use: one is being read, one waits, one is being filtered,
- * one is on show, one is being inspected, and one was inspected last. */
-enum { FRAME_COUNT = 6 };
+/* Frames are reused. At worst seven are in use: one is being read, one waits, one is being
+ * filtered, one is on show, one is being inspected, one was inspected last, and one was searched
+ * for objects. */
+enum { FRAME_COUNT = 7 };
 
 /* A stream that is later than this has stalled: its clock starts again, and it does not rush. */
 static const double STALL_SECONDS = 0.5;
@@ -90,6 +91,7 @@ static fsc_status read_frames(worker_job *job, fsc_error *error)
         if (status != FSC_OK || ended) {
             return status;
         }
+        next->values = values_of_source(&next->frame, NULL);
         publish(self, next);
     }
     return FSC_OK;

@@ -2,8 +2,8 @@
 
 #include "viewer/common/text.h"
 #include "viewer/input/editing.h"
+#include "viewer/input/measuring.h"
 #include "viewer/input/viewing.h"
-#include "viewer/model/chains.h"
 
 #include <limits.h>
 #include <stdio.h>
@@ -29,7 +29,13 @@ static fsc_status show_original(workbench *bench, int held, fsc_error *error)
 static fsc_status compare(workbench *bench, int kind, fsc_error *error)
 {
     (void)error;
-    bench->compare = bench->compare == (comparison)kind ? COMPARE_NOTHING : (comparison)kind;
+    bench->compare = bench->compare == (comparison)kind && bench->tool != TOOL_STAGE
+                         ? COMPARE_NOTHING
+                         : (comparison)kind;
+    /* A stage's tool would hide any of them, and the line's plot the table of objects. */
+    if (bench->tool == TOOL_STAGE || bench->compare == COMPARE_OBJECTS) {
+        bench->tool = TOOL_NONE;
+    }
     return FSC_OK;
 }
 
@@ -102,21 +108,14 @@ static fsc_status change_image(workbench *bench, int direction, fsc_error *error
 static fsc_status save_frame(workbench *bench, int unused, fsc_error *error)
 {
     (void)unused;
-    if (!bench->source) {
-        return fsc_fail(error, FSC_ERROR_ARGUMENT, "no frame has come yet");
-    }
-    fsc_chain *viewed = NULL;
-    fsc_status status =
-        chains_assign_head(&viewed, workbench_chain(bench), workbench_viewed_count(bench), error);
-    if (status == FSC_OK) {
-        status = saver_save(bench->saver, bench->source, viewed, workbench_entry(bench)->name,
-                            bench->devices, error);
-    }
-    if (status != FSC_OK) {
+    frame_task task = {0};
+    const fsc_status status = workbench_result_task(bench, &task, error);
+    if (status == FSC_OK && saver_save_result(bench->saver, &task, workbench_entry(bench)->name,
+                                              bench->devices, error) != FSC_OK) {
         saver_report_failure(bench->saver, error);
     }
-    fsc_chain_destroy(viewed);
-    return FSC_OK;
+    task_clear(&task);
+    return status;
 }
 
 static bool save_entry(workbench *bench, chain_entry *entry)
@@ -179,6 +178,8 @@ static fsc_status close_top(workbench *bench, int unused, fsc_error *error)
     (void)unused, (void)error;
     if (bench->dialog != DIALOG_NONE) {
         bench->dialog = DIALOG_NONE;
+    } else if (bench->tool != TOOL_NONE) {
+        bench->tool = TOOL_NONE;
     } else if (messages_dismiss_all(&bench->notices)) {
         return FSC_OK;
     } else if (bench->compare != COMPARE_NOTHING || bench->viewed_stage != WHOLE_CHAIN) {
@@ -228,6 +229,7 @@ static const key_command table[] = {
     {"increase", {"]"}, editing_step_parameter, 1, REPEATS},
     {"decrease-tenfold", {"{"}, editing_step_parameter, -10, REPEATS, "Ten steps at once"},
     {"increase-tenfold", {"}"}, editing_step_parameter, 10, REPEATS},
+    {"stage-tool", {"x"}, editing_toggle_tool, 0, ONCE, "Crop, warp or pick on the image"},
     {"undo", {"ctrl+z"}, editing_step_history, -1, REPEATS, "Undo, redo"},
     {"redo", {"ctrl+y", "ctrl+shift+z"}, editing_step_history, 1, REPEATS},
 
@@ -237,11 +239,14 @@ static const key_command table[] = {
     {"move-stage-up", {"shift+up"}, editing_move_stage, -1, REPEATS, "Move the stage"},
     {"move-stage-down", {"shift+down"}, editing_move_stage, 1, REPEATS},
     {"remove-stage", {"delete"}, editing_remove_stage, 0, ONCE, "Remove the stage"},
+    {"next-input", {"j"}, editing_change_input, FSC_PORT_FROM, ONCE, "Its input, its second input"},
+    {"next-second-input", {"shift+j"}, editing_change_input, FSC_PORT_WITH, ONCE},
     {"next-chain", {"tab"}, editing_change_chain, 1, ONCE, "Next, previous chain"},
     {"previous-chain", {"shift+tab"}, editing_change_chain, -1, ONCE},
 
     {"save-image", {"s"}, save_frame, 0, ONCE, "The result, at full size", "Save"},
     {"save-window", {"shift+s"}, FLAG(capture_window), ONCE, "The window as it looks"},
+    {"save-objects", {"ctrl+e"}, measuring_save_objects, 0, ONCE, "The result's objects, as CSV"},
     {"save-chain", {"ctrl+s"}, save_chain, 0, ONCE, "The chain"},
 
     {"original", {"space"}, show_original, 1, HELD, "The original, while held", "Compare"},
@@ -249,6 +254,22 @@ static const key_command table[] = {
     {"difference", {"d"}, compare, COMPARE_DIFFERENCE, ONCE, "Difference"},
     {"difference-gain", {"shift+d"}, change_gain, 0, ONCE, "Double the difference's gain"},
     {"view-stage", {"v"}, view_stage, 0, ONCE, "Stop after the selected stage"},
+    {"open-input", {"ctrl+o"}, measuring_open_input, 0, ONCE, "Open a second image"},
+    {"keep-input", {"shift+k"}, measuring_keep_input, 0, ONCE, "Keep this image as one"},
+    {"next-reference",
+     {"shift+w"},
+     measuring_change_reference,
+     0,
+     ONCE,
+     "Compare with the next one"},
+    {"close-input", {"shift+delete"}, measuring_close_input, 0, ONCE, "Close it"},
+
+    {"objects", {"shift+o"}, compare, COMPARE_OBJECTS, ONCE, "Objects", "Measure"},
+    {"previous-object", {"ctrl+up"}, measuring_step_object, -1, REPEATS, "Select an object"},
+    {"next-object", {"ctrl+down"}, measuring_step_object, 1, REPEATS},
+    {"sort-objects", {"z"}, measuring_sort_by_next, 0, ONCE, "Sort by the next column; reverse"},
+    {"reverse-objects", {"shift+z"}, measuring_reverse_order, 0, ONCE},
+    {"line", {"shift+l"}, measuring_toggle_line, 0, ONCE, "Plot along a line"},
 
     {"zoom-in", {"+", "="}, zoom, 1, REPEATS, "Zoom, as the wheel does", "Look"},
     {"zoom-out", {"-"}, zoom, -1, REPEATS},

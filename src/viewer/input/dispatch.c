@@ -4,14 +4,15 @@
 
 #include <math.h>
 
-enum { WIPE_REACH_POINTS = 14, WHEEL_STEPS_TO_DOUBLE = 4 };
+enum { WIPE_REACH_POINTS = 14, CLICK_REACH_POINTS = 4, WHEEL_STEPS_TO_DOUBLE = 4 };
 
 bool dispatch_is_on_wipe(const dispatch_state *input, const workbench *bench, double scale)
 {
     if (input->drag != DRAG_NOTHING) {
         return input->drag == DRAG_WIPE;
     }
-    return bench->compare == COMPARE_WIPE && view_area_holds(bench->view.area, bench->pointer) &&
+    return workbench_comparison(bench) == COMPARE_WIPE &&
+           view_area_holds(bench->view.area, bench->pointer) &&
            fabs(bench->pointer.x - workbench_wipe_x(bench)) <= WIPE_REACH_POINTS * scale;
 }
 
@@ -32,6 +33,7 @@ static void press_key(dispatch_state *input, workbench *bench, const window_even
     if (!command || (event->repeat && command->trigger != COMMAND_REPEATS)) {
         return;
     }
+    tool_use_end(bench); /* the command may change what the tool is working on */
     commands_run(bench, command);
     if (command->trigger == COMMAND_HELD) {
         input->held = command;
@@ -39,24 +41,49 @@ static void press_key(dispatch_state *input, workbench *bench, const window_even
     }
 }
 
-static void move_pointer(const dispatch_state *input, workbench *bench, view_point position)
+static void move_pointer(dispatch_state *input, workbench *bench, view_point position, double scale)
 {
     view_area area = bench->view.area;
+    input->is_click &= hypot(position.x - input->pressed_at.x, position.y - input->pressed_at.y) <=
+                       CLICK_REACH_POINTS * scale;
     if (input->drag == DRAG_IMAGE) {
         view_pan(&bench->view, position.x - bench->pointer.x, position.y - bench->pointer.y);
     } else if (input->drag == DRAG_WIPE) {
         bench->wipe = fmin(fmax((position.x - area.x) / area.width, 0), 1);
     }
     bench->pointer = position;
+    tool_use_move(&input->tool, bench);
 }
 
-static void start_drag(dispatch_state *input, const workbench *bench, int button, double scale)
+/* While a tool has the left button, the right one pans, as the middle one always does. */
+static void start_drag(dispatch_state *input, workbench *bench, const window_event *press,
+                       double scale)
 {
-    if (button == BUTTON_LEFT && dispatch_is_on_wipe(input, bench, scale)) {
-        input->drag = DRAG_WIPE;
-    } else if (button != BUTTON_RIGHT && view_area_holds(bench->view.area, bench->pointer)) {
-        input->drag = DRAG_IMAGE;
+    const bool left = press->code == BUTTON_LEFT;
+    if (input->drag != DRAG_NOTHING || !view_area_holds(bench->view.area, bench->pointer)) {
+        return;
     }
+    if (left && dispatch_is_on_wipe(input, bench, scale)) {
+        input->drag = DRAG_WIPE;
+    } else if (left && tool_use_start(&input->tool, bench, press->shifted, scale)) {
+        input->drag = DRAG_TOOL;
+    } else if (press->code != BUTTON_RIGHT || bench->tool != TOOL_NONE) {
+        input->drag = DRAG_IMAGE;
+        input->pressed_at = bench->pointer;
+        input->is_click = left;
+    }
+}
+
+static void end_drag(dispatch_state *input, workbench *bench)
+{
+    int x = -1, y = -1;
+    if (input->is_click && workbench_shows_objects(bench)) {
+        view_pixel_at(&bench->view, bench->pointer, &x, &y);
+        finder_select_at(&bench->objects, x, y);
+    }
+    tool_use_end(bench);
+    input->drag = DRAG_NOTHING;
+    input->is_click = false;
 }
 
 void dispatch_event(dispatch_state *input, workbench *bench, const window_event *event, bool taken,
@@ -74,18 +101,18 @@ void dispatch_event(dispatch_state *input, workbench *bench, const window_event 
         }
         break;
     case EVENT_MOTION:
-        move_pointer(input, bench, event->position);
+        move_pointer(input, bench, event->position, scale);
         break;
     case EVENT_BUTTON:
         if (!taken) {
-            start_drag(input, bench, event->code, scale);
+            start_drag(input, bench, event, scale);
         }
         break;
     case EVENT_FOCUS_LOST:
         release_key(input, bench);
         break;
     case EVENT_BUTTON_UP:
-        input->drag = DRAG_NOTHING;
+        end_drag(input, bench);
         break;
     case EVENT_WHEEL:
         if (!taken && event->position.y != 0 && view_area_holds(bench->view.area, bench->pointer)) {

@@ -1,14 +1,18 @@
-/* Turns window events into commands, panning, zooming and dragging the wipe. */
+/* Turns window events into commands, panning, zooming, dragging the wipe, the use of tools and
+ * the choice of an object. */
 #ifndef VIEWER_INPUT_DISPATCH_H
 #define VIEWER_INPUT_DISPATCH_H
 
 #include "viewer/input/events.h"
-#include "viewer/model/workbench.h"
+#include "viewer/input/tool_use.h"
 
-typedef enum drag_kind { DRAG_NOTHING, DRAG_IMAGE, DRAG_WIPE } drag_kind;
+typedef enum drag_kind { DRAG_NOTHING, DRAG_IMAGE, DRAG_WIPE, DRAG_TOOL } drag_kind;
 
 typedef struct dispatch_state {
     drag_kind drag;
+    view_point pressed_at;
+    bool is_click; /* the left button is down, and has stayed there */
+    tool_use tool;
     const key_command *held;
     int held_code;
 } dispatch_state;

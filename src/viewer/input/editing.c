@@ -165,10 +165,7 @@ fsc_status editing_change_filter(workbench *bench, int direction, fsc_error *err
         index++;
     }
     const fsc_filter *next = fsc_filter_at(wrap_index(index + direction, fsc_filter_count()));
-    status = fsc_chain_remove(workbench_chain(bench), bench->stage, error);
-    if (status == FSC_OK) {
-        status = fsc_chain_insert(workbench_chain(bench), bench->stage, next->name, error);
-    }
+    status = chains_change_filter(workbench_chain(bench), bench->stage, next->name, error);
     bench->parameter = 0;
     announce_selection(bench);
     return status;
@@ -186,6 +183,7 @@ fsc_status editing_remove_stage(workbench *bench, int unused, fsc_error *error)
             bench->viewed_stage == bench->stage ? WHOLE_CHAIN : bench->viewed_stage - 1;
     }
     bench->parameter = 0;
+    bench->tool = bench->tool == TOOL_STAGE ? TOOL_NONE : bench->tool;
     return fsc_chain_remove(workbench_chain(bench), bench->stage, error);
 }
 
@@ -205,6 +203,67 @@ fsc_status editing_move_stage(workbench *bench, int direction, fsc_error *error)
         bench->viewed_stage = bench->stage;
     }
     bench->stage = position;
+    return FSC_OK;
+}
+
+fsc_status editing_connect(workbench *bench, fsc_port port, int frame, fsc_error *error)
+{
+    fsc_chain *chain = workbench_chain(bench);
+    if (!frames_is_input(frame)) {
+        return fsc_chain_connect(chain, bench->stage, port, frame + FSC_FEEDER_SOURCE, error);
+    }
+    const char *name = bench->inputs.inputs[frame - FRAME_FIRST_INPUT].name;
+    return fsc_chain_set_text(chain, bench->stage, chains_port_key(port), name, error);
+}
+
+int editing_next_readable(const workbench *bench, int stage, int frame)
+{
+    for (frame = frame == stage ? FRAME_FIRST_INPUT : frame + 1;
+         frame < FRAME_FIRST_INPUT + bench->inputs.count; frame++) {
+        /* A stage of an input's name hides it from the chain. */
+        if (!frames_is_input(frame) ||
+            !chains_has_name(workbench_chain(bench),
+                             bench->inputs.inputs[frame - FRAME_FIRST_INPUT].name)) {
+            return frame;
+        }
+    }
+    return FRAME_NONE;
+}
+
+fsc_status editing_change_input(workbench *bench, int port, fsc_error *error)
+{
+    const fsc_filter *filter = selected_filter(bench);
+    if (!filter) {
+        return need_stage(bench, error);
+    }
+    if (port == FSC_PORT_WITH && !fsc_filter_has_two_inputs(filter)) {
+        return fsc_fail(error, FSC_ERROR_ARGUMENT, "%s has only one input", filter->name);
+    }
+    int frame = editing_next_readable(bench, bench->stage,
+                                      workbench_input_frame(bench, bench->stage, port));
+    frame = frame == FRAME_NONE ? FRAME_SOURCE : frame;
+    const fsc_status status = editing_connect(bench, port, frame, error);
+    if (status == FSC_OK && !panel_is_shown(bench)) {
+        char name[64] = "";
+        workbench_append_frame_name(bench, frame, name, sizeof name);
+        messages_notice(&bench->notices, NOTICE_HINT, "Stage %d: %s %s %s", bench->stage + 1,
+                        filter->name, chains_port_key(port), name);
+    }
+    return status;
+}
+
+fsc_status editing_toggle_tool(workbench *bench, int unused, fsc_error *error)
+{
+    (void)unused;
+    const fsc_filter *filter = selected_filter(bench);
+    if (!filter) {
+        return need_stage(bench, error);
+    }
+    if (!tools_find(filter)) {
+        return fsc_fail(error, FSC_ERROR_ARGUMENT, "%s has nothing to set on the image",
+                        filter->name);
+    }
+    bench->tool = bench->tool == TOOL_STAGE ? TOOL_NONE : TOOL_STAGE;
     return FSC_OK;
 }
 

@@ -14,6 +14,14 @@ fsc_status editing_add_stage(workbench *bench, int unused, fsc_error *error);
 fsc_status editing_change_filter(workbench *bench, int direction, fsc_error *error);
 fsc_status editing_remove_stage(workbench *bench, int unused, fsc_error *error);
 fsc_status editing_move_stage(workbench *bench, int direction, fsc_error *error);
+/* Has a port of the selected stage read a frame, which is the source, an earlier one or an input.
+ */
+fsc_status editing_connect(workbench *bench, fsc_port port, int frame, fsc_error *error);
+/* The frames that a stage may read, from `frame` = FRAME_NONE until that is given again. */
+int editing_next_readable(const workbench *bench, int stage, int frame);
+/* Has a port read the next of those, round the ends. */
+fsc_status editing_change_input(workbench *bench, int port, fsc_error *error);
+fsc_status editing_toggle_tool(workbench *bench, int unused, fsc_error *error);
 fsc_status editing_change_chain(workbench *bench, int direction, fsc_error *error);
 fsc_status editing_step_history(workbench *bench, int direction, fsc_error *error);
 

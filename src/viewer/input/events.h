@@ -28,6 +28,7 @@ typedef struct window_event {
     uint32_t character; /* what the key types, or 0 */
     int code;           /* pairs a key or a button going down with its coming up */
     bool repeat;
+    bool shifted;        /* of a button */
     view_point position; /* of a motion; or how far the wheel turned */
 } window_event;
 

@@ -33,7 +33,7 @@ fsc_status viewing_change_colour_map(workbench *bench, int direction, fsc_error 
 
 fsc_status viewing_change_channel(workbench *bench, int direction, fsc_error *error)
 {
-    if (values_are_grey(&bench->display.values[SIDE_ORIGINAL])) {
+    if (display_is_grey(&bench->display)) {
         return fsc_fail(error, FSC_ERROR_ARGUMENT, "the image has only one channel");
     }
     bench->display.channel =

@@ -1,5 +1,7 @@
 #include "viewer/model/chains.h"
 
+#include "platform/wording/spelling.h"
+
 #include <stdlib.h>
 
 fsc_status chains_assign_head(fsc_chain **copy, const fsc_chain *chain, int count, fsc_error *error)
@@ -53,6 +55,54 @@ bool chains_same_tuning(const fsc_chain *first, const fsc_chain *second)
     bool same = fsc_chain_equal(switched, second);
     fsc_chain_destroy(switched);
     return same;
+}
+
+const char *chains_port_key(fsc_port port)
+{
+    return port == FSC_PORT_FROM ? "from" : "with";
+}
+
+bool chains_has_name(const fsc_chain *chain, const char *name)
+{
+    for (int stage = 0; stage < fsc_chain_length(chain); stage++) {
+        if (os_same_name(fsc_chain_get_name(chain, stage, "as"), name)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Gives the stages from `first` on the names that they have in `names`, or none if that is NULL.
+ * It clears them backwards, since a stage keeps its name while another reads it. */
+static void set_names(fsc_chain *chain, int first, const fsc_chain *names)
+{
+    static const char *const keys[] = {"from", "with", "as"};
+    const int count = fsc_chain_length(chain) - first;
+    for (int i = 0; i < count; i++) {
+        const int stage = names ? first + i : first + count - 1 - i;
+        for (size_t key = 0; key < sizeof keys / sizeof *keys; key++) {
+            const char *name = names ? fsc_chain_get_name(names, stage, keys[key]) : NULL;
+            /* This fails only for `with` on a filter that has one input. */
+            fsc_chain_set_text(chain, stage, keys[key], name ? name : "", NULL);
+        }
+    }
+}
+
+fsc_status chains_change_filter(fsc_chain *chain, int stage, const char *filter, fsc_error *error)
+{
+    fsc_chain *before = NULL;
+    fsc_status status = chains_assign(&before, chain, error);
+    if (status != FSC_OK) {
+        return status;
+    }
+    set_names(chain, stage, NULL);
+    status = fsc_chain_remove(chain, stage, error);
+    if (status == FSC_OK) {
+        status = fsc_chain_insert(chain, stage, filter, error);
+    }
+    set_names(chain, stage, before);
+    fsc_chain_destroy(before);
+    return status;
 }
 
 char *chains_spec(const fsc_chain *chain)

@@ -16,6 +16,12 @@ bool chains_same_tuning(const fsc_chain *first, const fsc_chain *second);
 /* Bit N is set if stage N is on. */
 uint64_t chains_enabled(const fsc_chain *chain);
 void chains_enable(fsc_chain *chain, uint64_t stages);
+/* "from" or "with". */
+const char *chains_port_key(fsc_port port);
+/* Whether a stage has this as its `as`. */
+bool chains_has_name(const fsc_chain *chain, const char *name);
+/* Puts another filter, with default values, in a stage's place and in its connections. */
+fsc_status chains_change_filter(fsc_chain *chain, int stage, const char *filter, fsc_error *error);
 /* The chain as -f takes it, which the caller frees. NULL if memory ran out. */
 char *chains_spec(const fsc_chain *chain);
 

@@ -27,16 +27,17 @@ bool own_units_follow_input(const fsc_chain *chain, int stage, const value_summa
     return false;
 }
 
+/* The source stands in for an input that cannot be made. */
 static value_summary describe_input(const workbench *bench, int stage)
 {
-    const picture *source = bench->source;
-    if (!source) {
+    if (!bench->source) {
         return values_describe(FSC_FORMAT_RGBA8, NULL);
     }
-    value_summary input = source->values;
-    if (stage > 0) {
-        values_after(workbench_chain(bench), 0, stage, &source->frame, &source->values.units,
-                     &input, NULL);
+    const picture_set pictures = workbench_pictures(bench);
+    const int frame = workbench_input_frame(bench, stage, FSC_PORT_FROM);
+    value_summary input = bench->source->values;
+    if (frame != FRAME_NONE) {
+        frames_describe(&pictures, workbench_chain(bench), frame, &input, NULL);
     }
     return input;
 }

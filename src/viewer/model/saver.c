@@ -1,16 +1,18 @@
 #include "viewer/model/saver.h"
 
 #include "io/save.h"
+#include "io/tables/object_table.h"
 #include "platform/files/path.h"
 #include "platform/terminal.h"
 #include "platform/text.h"
 #include "viewer/display/values.h"
-#include "viewer/model/chains.h"
 
 #include <filterscope/config.h>
 
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 struct image_saver {
     const char *folder;
@@ -22,33 +24,46 @@ struct image_saver {
 typedef struct save_job {
     worker_job job;
     const char *folder;
-    picture *source;
-    fsc_chain *chain;
-    fsc_text json;
+    frame_task task; /* with no chain, for a picture as it is */
     char devices[256];
+    fsc_text json;
+    fsc_frame filtered;
+    fsc_objects *objects;
+    object_order order;
+    char *file; /* for their table, and else NULL */
     char *path;
 } save_job;
 
-static void destroy_job(save_job *save)
+static void clear_job(save_job *save)
 {
-    picture_hold(&save->source, NULL);
-    fsc_chain_destroy(save->chain);
+    task_clear(&save->task);
     fsc_text_destroy(&save->json);
+    free(save->file);
     free(save->path);
-    free(save);
 }
 
-static fsc_status filter_on(const char *devices, const save_job *save, const fsc_run_options *run,
-                            fsc_frame *filtered, fsc_error *error)
+static fsc_status run_on(const char *devices, save_job *save, const prepared_run *run,
+                         fsc_error *error)
 {
+    const fsc_chain *chain = save->task.chain;
     fsc_context_options options = {.size = sizeof options, .devices = devices};
     fsc_context *context = NULL;
     fsc_status status = fsc_context_create(&options, &context, error);
-    if (status == FSC_OK) {
-        status = fsc_run(context, save->chain, &save->source->frame, filtered, run, error);
+    if (status == FSC_OK && save->objects) {
+        status = fsc_find_objects(context, chain, run->source, &run->options, NULL, save->objects,
+                                  error);
+    } else if (status == FSC_OK) {
+        status = fsc_run(context, chain, run->source, &save->filtered, &run->options, error);
     }
     fsc_context_destroy(context);
     return status;
+}
+
+/* The CPU gives the same bytes, so a GPU that is full or lost costs only time. */
+static fsc_status run_chain(save_job *save, const prepared_run *run, fsc_error *error)
+{
+    const fsc_status status = run_on(save->devices, save, run, error);
+    return status == FSC_OK ? status : run_on("cpu", save, run, error);
 }
 
 /* The first format of this build that holds the values. PNG leads, since it keeps the chain. */
@@ -65,32 +80,29 @@ static const char *choose_format(const value_summary *values)
 }
 
 /* Gives the result at its own depth, and sets the options that save it so. */
-static fsc_status filter(const save_job *save, fsc_frame *filtered, save_options *options,
-                         fsc_error *error)
+static fsc_status filter(save_job *save, save_options *options, fsc_error *error)
 {
-    const picture *source = save->source;
-    fsc_run_options run = {.size = sizeof run, .source_units = source->values.units};
-    value_summary values;
+    prepared_run run;
+    task_prepare_run(&save->task, &run);
+    fsc_result result = {.size = sizeof result};
     fsc_status status =
-        values_after(save->chain, 0, 0, &source->frame, &source->values.units, &values, error);
+        fsc_describe_result(save->task.chain, run.source, &run.options, &result, error);
     if (status != FSC_OK) {
         return status;
     }
+    value_summary values = values_of_result(&result);
     if (values_sample(&values) == FSC_SAMPLE_U8) {
         values = values_describe(FSC_FORMAT_RGBA8, NULL);
-        run.destination_range = values.units.range;
+        run.options.destination_range = values.units.range;
     } else {
         options->format = choose_format(&values);
         options->depth = SAVE_DEPTH_FRAME;
         options->units = values.units;
     }
-    status = fsc_frame_create_as(NULL, source->frame.width, source->frame.height, values.format,
-                                 FSC_MEMORY_HOST, filtered, error);
-    /* The CPU gives the same bytes, so a GPU that is full or lost costs only time. */
-    if (status == FSC_OK && filter_on(save->devices, save, &run, filtered, error) != FSC_OK) {
-        status = filter_on("cpu", save, &run, filtered, error);
-    }
-    return status;
+    options->resolution = resolution_after(options->resolution, result.to_source);
+    status = fsc_frame_create_as(NULL, result.width, result.height, values.format, FSC_MEMORY_HOST,
+                                 &save->filtered, error);
+    return status == FSC_OK ? run_chain(save, &run, error) : status;
 }
 
 /* The caller frees it. NULL if there is no memory. */
@@ -107,51 +119,102 @@ static char *make_stem(const picture *source)
     return whole;
 }
 
+static fsc_status write_picture(save_job *save, const char *stem, fsc_error *error)
+{
+    const picture *source = save->task.pictures.source;
+    save_options options = {.chain_json = save->json.bytes,
+                            .as_stored = source->as_stored,
+                            .resolution = source->resolution};
+    fsc_status status = save->task.chain ? filter(save, &options, error) : FSC_OK;
+    if (status == FSC_OK) {
+        status =
+            save_numbered(save->folder, stem, save->task.chain ? &save->filtered : &source->frame,
+                          &options, &save->path, error);
+    }
+    fsc_frame_destroy(&save->filtered);
+    return status;
+}
+
+/* An empty file claims a free name, and the table then takes its place. */
+static fsc_status write_objects(save_job *save, const char *stem, fsc_error *error)
+{
+    prepared_run run;
+    task_prepare_run(&save->task, &run);
+    int *rows = NULL;
+    fsc_status status = fsc_objects_create(&save->objects, error);
+    if (status == FSC_OK) {
+        status = run_chain(save, &run, error);
+    }
+    if (status == FSC_OK) {
+        status = objects_sort(save->objects, save->order, &rows, error);
+    }
+    if (status == FSC_OK) {
+        status = save_numbered_bytes(save->folder, stem, "csv", "", 0, &save->path, error);
+    }
+    const object_list list = {.file = save->file,
+                              .page = (int)fmax(save->task.pictures.source->page, 1),
+                              .objects = save->objects,
+                              .order = rows};
+    if (status == FSC_OK && (status = object_table_save(save->path, &list, error)) != FSC_OK) {
+        remove(save->path);
+    }
+    free(rows);
+    fsc_objects_destroy(save->objects);
+    return status;
+}
+
 static fsc_status run_save(worker_job *job, fsc_error *error)
 {
     save_job *save = (save_job *)job;
-    fsc_frame filtered = {0};
-    save_options options = {.chain_json = save->json.bytes,
-                            .as_stored = save->source->as_stored,
-                            .resolution = save->source->resolution};
-    char *stem = make_stem(save->source);
-    fsc_status status = stem ? FSC_OK : fsc_fail(error, FSC_ERROR_MEMORY, "out of memory");
-    if (status == FSC_OK && save->chain) {
-        status = filter(save, &filtered, &options, error);
-    }
-    if (status == FSC_OK) {
-        status = save_numbered(save->folder, stem, save->chain ? &filtered : &save->source->frame,
-                               &options, &save->path, error);
-    }
-    fsc_frame_destroy(&filtered);
+    char *stem = make_stem(save->task.pictures.source);
+    const fsc_status status = stem ? (save->file ? write_objects : write_picture)(save, stem, error)
+                                   : fsc_fail(error, FSC_ERROR_MEMORY, "out of memory");
     free(stem);
     return status;
 }
 
-fsc_status saver_save(image_saver *self, picture *source, const fsc_chain *chain,
-                      const char *chain_name, const char *devices, fsc_error *error)
+/* Queues a copy of `prepared` if `status` is FSC_OK. Either way it takes over what that holds. */
+static fsc_status submit(image_saver *self, save_job *prepared, const char *devices,
+                         fsc_status status, fsc_error *error)
 {
-    save_job *save = calloc(1, sizeof *save);
+    save_job *save = status == FSC_OK ? malloc(sizeof *save) : NULL;
     if (!save) {
-        return fsc_fail(error, FSC_ERROR_MEMORY, "out of memory");
+        clear_job(prepared);
+        return status == FSC_OK ? fsc_fail(error, FSC_ERROR_MEMORY, "out of memory") : status;
     }
+    *save = *prepared;
     save->job.run = run_save;
     save->folder = self->folder;
-    picture_hold(&save->source, source);
-    fsc_status status = FSC_OK;
-    if (chain) {
-        snprintf(save->devices, sizeof save->devices, "%s", devices);
-        status = chains_assign(&save->chain, chain, error);
-        if (status == FSC_OK) {
-            status = fsc_config_format(chain_name, chain, &save->json, error);
-        }
-    }
+    snprintf(save->devices, sizeof save->devices, "%s", devices);
+    worker_submit(self->writer, &save->job);
+    return FSC_OK;
+}
+
+fsc_status saver_save_picture(image_saver *self, picture *source, fsc_error *error)
+{
+    save_job save = {0};
+    picture_hold(&save.task.pictures.source, source);
+    return submit(self, &save, "", FSC_OK, error);
+}
+
+fsc_status saver_save_result(image_saver *self, const frame_task *task, const char *chain_name,
+                             const char *devices, fsc_error *error)
+{
+    save_job save = {0};
+    fsc_status status = task_copy(&save.task, task, error);
     if (status == FSC_OK) {
-        worker_submit(self->writer, &save->job);
-    } else {
-        destroy_job(save);
+        status = fsc_config_format(chain_name, task->chain, &save.json, error);
     }
-    return status;
+    return submit(self, &save, devices, status, error);
+}
+
+fsc_status saver_save_objects(image_saver *self, const frame_task *task, const char *file,
+                              object_order order, const char *devices, fsc_error *error)
+{
+    save_job save = {.order = order, .file = strdup(file)};
+    const fsc_status status = save.file ? task_copy(&save.task, task, error)
+                                        : fsc_fail(error, FSC_ERROR_MEMORY, "out of memory");
+    return submit(self, &save, devices, status, error);
 }
 
 void saver_report_failure(image_saver *self, const fsc_error *cause)
@@ -176,7 +239,8 @@ static void report(image_saver *self, worker_job *job)
     } else {
         saver_report_failure(self, &job->error);
     }
-    destroy_job(save);
+    clear_job(save);
+    free(save);
 }
 
 void saver_update(image_saver *self)

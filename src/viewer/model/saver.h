@@ -1,10 +1,11 @@
-/* Writes screenshots on a thread, and prints each one's path when it is whole. */
+/* Writes screenshots and tables on a thread, and prints each one's path when it is whole. */
 #ifndef VIEWER_MODEL_SAVER_H
 #define VIEWER_MODEL_SAVER_H
 
 #include "viewer/common/messages.h"
 #include "viewer/common/worker.h"
-#include "viewer/images/picture.h"
+#include "viewer/model/object_index.h"
+#include "viewer/model/task.h"
 
 typedef struct image_saver image_saver;
 
@@ -14,10 +15,15 @@ fsc_status saver_create(const char *folder, worker_wake wake, notice_set *notice
 /* Finishes every save first. */
 void saver_destroy(image_saver *self);
 
-/* Saves `source` as `chain` filters it on `devices`, at the result's own depth. A PNG holds the
- * chain as `chain_name`. With a NULL chain it is saved as it is. */
-fsc_status saver_save(image_saver *self, picture *source, const fsc_chain *chain,
-                      const char *chain_name, const char *devices, fsc_error *error);
+/* Saves a picture as it is. */
+fsc_status saver_save_picture(image_saver *self, picture *source, fsc_error *error);
+/* Makes the task's frame on `devices`, and saves it at its own depth. A PNG holds the chain as
+ * `chain_name`. */
+fsc_status saver_save_result(image_saver *self, const frame_task *task, const char *chain_name,
+                             const char *devices, fsc_error *error);
+/* Saves that frame's objects as CSV, with `file` in the first column. */
+fsc_status saver_save_objects(image_saver *self, const frame_task *task, const char *file,
+                              object_order order, const char *devices, fsc_error *error);
 /* Reports the saves that have finished. */
 void saver_update(image_saver *self);
 /* Reports and counts a screenshot that failed before it could be queued. */

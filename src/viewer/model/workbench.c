@@ -4,40 +4,10 @@
 #include "platform/files/path.h"
 #include "platform/wording/spelling.h"
 
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-chain_entry *workbench_entry(const workbench *bench)
-{
-    return bench->chains.entries[bench->chains.current];
-}
-
-fsc_chain *workbench_chain(const workbench *bench)
-{
-    return workbench_entry(bench)->history.chain;
-}
-
-int workbench_viewed_count(const workbench *bench)
-{
-    return bench->viewed_stage == WHOLE_CHAIN ? fsc_chain_length(workbench_chain(bench))
-                                              : bench->viewed_stage + 1;
-}
-
-int workbench_wipe_x(const workbench *bench)
-{
-    return bench->view.area.x + (int)lround(bench->wipe * bench->view.area.width);
-}
-
-display_side workbench_adjusted_side(const workbench *bench)
-{
-    return bench->original || bench->adjust_original ? SIDE_ORIGINAL : SIDE_RESULT;
-}
-
-int workbench_page_count(const workbench *bench)
-{
-    return bench->source ? bench->source->page_count : 0;
-}
+enum { LEAST_OBJECT_SIDE = 12 }; /* in window pixels */
 
 void workbench_select(workbench *bench, int stage)
 {
@@ -51,6 +21,9 @@ void workbench_select(workbench *bench, int stage)
     const fsc_filter *filter = fsc_chain_filter(workbench_chain(bench), stage);
     if (stage != bench->stage || !filter || bench->parameter >= filter->parameter_count) {
         bench->parameter = 0;
+    }
+    if (bench->tool == TOOL_STAGE && (stage != bench->stage || !tools_find(filter))) {
+        bench->tool = TOOL_NONE;
     }
     bench->stage = stage;
     if (bench->viewed_stage >= length) {
@@ -74,6 +47,7 @@ void workbench_choose_chain(workbench *bench, int index)
     bench->stage = bench->parameter = 0;
     bench->viewed_stage = WHOLE_CHAIN;
     bench->enabled_before = 0;
+    bench->tool = bench->tool == TOOL_STAGE ? TOOL_NONE : bench->tool;
 }
 
 fsc_status workbench_add_stage(workbench *bench, const char *filter, fsc_error *error)
@@ -85,6 +59,15 @@ fsc_status workbench_add_stage(workbench *bench, const char *filter, fsc_error *
         workbench_select(bench, position);
     }
     return status;
+}
+
+void workbench_choose_object(workbench *bench, int row)
+{
+    view_area area;
+    finder_select_row(&bench->objects, row);
+    if (finder_selected_area(&bench->objects, &area)) {
+        view_reveal(&bench->view, area, LEAST_OBJECT_SIDE);
+    }
 }
 
 static fsc_status watch_config(watched_config *config, const char *path, fsc_error *error)
@@ -144,6 +127,7 @@ fsc_status workbench_open(workbench *bench, const chain_source *source, const ke
     bench->devices = "cpu";
     bench->viewed_stage = WHOLE_CHAIN;
     bench->pointer = (view_point){-1, -1};
+    bench->drawn_frames[SIDE_ORIGINAL] = bench->drawn_frames[SIDE_RESULT] = FRAME_NONE;
     bench->wipe = 0.5;
     bench->gain = 4;
     bench->grid = true;
@@ -194,6 +178,8 @@ void workbench_close(workbench *bench)
 {
     workbench_print_unsaved(bench);
     saver_destroy(bench->saver);
+    finder_destroy(&bench->objects);
+    input_list_destroy(&bench->inputs);
     video_close(bench->video);
     browser_destroy(bench->browser);
     picture_hold(&bench->source, NULL);
@@ -215,6 +201,10 @@ static fsc_status drop_config(workbench *bench, const char *path, fsc_error *err
 static fsc_status drop_images(workbench *bench, const char *const *paths, int count,
                               fsc_error *error)
 {
+    if (bench->dialog == DIALOG_INPUT) {
+        bench->dialog = DIALOG_NONE;
+        return workbench_open_input(bench, paths[0], error);
+    }
     if (!bench->browser) {
         return fsc_fail(error, FSC_ERROR_UNSUPPORTED, "a window that shows video opens no images");
     }
@@ -252,6 +242,15 @@ static void update_video(workbench *bench, bool ready)
     }
 }
 
+static void update_objects(workbench *bench)
+{
+    frame_task task = {0};
+    const bool wanted =
+        workbench_shows_objects(bench) && workbench_result_task(bench, &task, NULL) == FSC_OK;
+    finder_update(&bench->objects, wanted ? &task : NULL, bench->devices, &bench->notices);
+    task_clear(&task);
+}
+
 void workbench_update(workbench *bench, bool ready)
 {
     if (bench->video) {
@@ -260,6 +259,8 @@ void workbench_update(workbench *bench, bool ready)
         browser_update(bench->browser);
         picture_hold(&bench->source, browser_picture(bench->browser));
     }
+    workbench_update_inputs(bench);
+    update_objects(bench);
     saver_update(bench->saver);
     messages_expire(&bench->notices, os_clock_seconds());
 }
@@ -278,6 +279,7 @@ bool workbench_watch(workbench *bench)
     if (bench->browser) {
         browser_watch(bench->browser);
     }
+    input_list_watch(&bench->inputs);
     bool user_changed = config_changed(&bench->user_config);
     if (!config_changed(&bench->given_config) && !user_changed) {
         return false;

@@ -10,12 +10,27 @@
 #include "viewer/images/video.h"
 #include "viewer/model/chain_list.h"
 #include "viewer/model/keymap.h"
+#include "viewer/model/object_finder.h"
 #include "viewer/model/saver.h"
+#include "viewer/model/tools.h"
 
 enum { WHOLE_CHAIN = -1 };
 
-typedef enum comparison { COMPARE_NOTHING, COMPARE_WIPE, COMPARE_DIFFERENCE } comparison;
-typedef enum dialog_kind { DIALOG_NONE, DIALOG_HELP, DIALOG_FILTERS, DIALOG_QUIT } dialog_kind;
+typedef enum comparison {
+    COMPARE_NOTHING,
+    COMPARE_WIPE,
+    COMPARE_DIFFERENCE,
+    COMPARE_OBJECTS
+} comparison;
+typedef enum dialog_kind {
+    DIALOG_NONE,
+    DIALOG_HELP,
+    DIALOG_FILTERS,
+    DIALOG_INPUT,
+    DIALOG_QUIT
+} dialog_kind;
+/* What a drag on the image does, other than pan. */
+typedef enum pointer_tool { TOOL_NONE, TOOL_STAGE, TOOL_LINE } pointer_tool;
 
 typedef struct watched_config {
     char *path; /* may be NULL */
@@ -34,8 +49,10 @@ typedef struct workbench {
     video_stream *video;    /* NULL for images */
     video_progress progress;
     picture *source; /* NULL until the first frame of video */
+    input_list inputs;
+    object_finder objects;
     image_saver *saver;
-    const char *devices; /* where screenshots are filtered */
+    const char *devices; /* where screenshots are filtered, and objects found */
 
     int stage; /* the selected stage and parameter */
     int parameter;
@@ -46,8 +63,15 @@ typedef struct workbench {
     image_display display;
     view_point pointer; /* negative when it is outside the window */
     comparison compare;
-    double wipe; /* the share of the area's width that shows the original */
-    int gain;    /* of the difference */
+    double wipe;   /* the share of the area's width that shows the original */
+    int gain;      /* of the difference */
+    int reference; /* the frame that the result is compared with: the source or an input */
+    /* The frames that are on the screen, or FRAME_NONE; the loop keeps them up to date. */
+    int drawn_frames[SIDE_COUNT];
+    pointer_tool tool;
+    bool dragging_tool;
+    bool has_line;
+    view_point line[2]; /* in the source, so that it follows a change of geometry */
     dialog_kind dialog;
 
     bool has_panel; /* this build can draw the panel, dialogs and messages */
@@ -80,6 +104,27 @@ fsc_chain *workbench_chain(const workbench *bench);
 void workbench_end_edit(workbench *bench);
 /* How many stages make what is on show. */
 int workbench_viewed_count(const workbench *bench);
+/* The source and the inputs, borrowed. */
+picture_set workbench_pictures(const workbench *bench);
+/* As frames_read_by and frames_append_name. */
+int workbench_input_frame(const workbench *bench, int stage, fsc_port port);
+void workbench_append_frame_name(const workbench *bench, int frame, char *text, size_t size);
+/* The result, up to the stage on show. It fails until there is a source. */
+fsc_status workbench_result_task(const workbench *bench, frame_task *task, fsc_error *error);
+
+/* The selected stage's tool, if it is in use. */
+const stage_tool *workbench_stage_tool(const workbench *bench);
+/* What that works on. False until the stage's input is on the screen. */
+bool workbench_tool_target(const workbench *bench, tool_target *target);
+/* The frame that a side is to show, and how the two are compared. A stage's tool changes both: a
+ * shape is dragged on the stage's input, and pixels are picked there under the outlines of its
+ * output. */
+int workbench_shown_frame(const workbench *bench, display_side side);
+comparison workbench_comparison(const workbench *bench);
+/* Whether objects are counted and listed. */
+bool workbench_shows_objects(const workbench *bench);
+/* The line's ends in the image on show. False if there is none. */
+bool workbench_line(const workbench *bench, view_point ends[2]);
 int workbench_wipe_x(const workbench *bench);
 /* The side whose histogram is on show, and whose display range is changed. */
 display_side workbench_adjusted_side(const workbench *bench);
@@ -89,8 +134,19 @@ void workbench_choose_chain(workbench *bench, int index);
 void workbench_select(workbench *bench, int stage);
 /* Adds a stage at the end of the chain. */
 fsc_status workbench_add_stage(workbench *bench, const char *filter, fsc_error *error);
-/* Opens dropped images and folders. A JSON file among them takes the place of -c's. */
+/* Selects the object in a row of the table, and brings it into sight. */
+void workbench_choose_object(workbench *bench, int row);
+/* Opens dropped images and folders. A JSON file among them takes the place of -c's. While an input
+ * is being chosen, the first image becomes that. */
 void workbench_drop(workbench *bench, const char *const *paths, int count);
+
+/* Open a file, or keep the image on show, as an input. It gets a name that the chain reads and no
+ * input has, or else one from its file's. If the chain does not read it, it is compared with. */
+fsc_status workbench_open_input(workbench *bench, const char *path, fsc_error *error);
+fsc_status workbench_keep_input(workbench *bench, fsc_error *error);
+void workbench_close_input(workbench *bench, int index);
+/* The part of workbench_update that takes an input which has been read. */
+void workbench_update_inputs(workbench *bench);
 
 /* Takes what the threads have finished. A frame of video is taken only if `ready` for one. */
 void workbench_update(workbench *bench, bool ready);

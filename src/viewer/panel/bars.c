@@ -1,6 +1,7 @@
 #include "viewer/panel/bars.h"
 
 #include "viewer/common/text.h"
+#include "viewer/input/measuring.h"
 #include "viewer/panel/scale.h"
 
 #include <math.h>
@@ -14,7 +15,9 @@ enum {
     LABEL_HEIGHT = 24,
     HANDLE_SIDE = 28,
     WIDEST_MESSAGE = 720,
-    ROOMY_BAR = 560
+    MORE_MENU_WIDTH = 270,
+    ROOMY_BAR = 640,
+    WIDE_BAR = 760
 };
 
 static ui_box cut_button(ui_box *line, float width, float gap)
@@ -24,10 +27,43 @@ static ui_box cut_button(ui_box *line, float width, float gap)
     return button;
 }
 
+/* What to compare with, and all that a narrow bar has no button for. */
+static void build_menu(panel_frame *frame, ui_box box)
+{
+    workbench *bench = frame->bench;
+    if (!widget_icon_menu("more", box, ICON_MORE, fminf(MORE_MENU_WIDTH, box.x + box.width),
+                          "Measure, or open a second image")) {
+        return;
+    }
+    widget_menu_command(frame, "Objects", workbench_shows_objects(bench), "objects");
+    widget_menu_command(frame, "Plot along a line", bench->tool == TOOL_LINE, "line");
+    widget_menu_command(frame, "Open a second image...", false, "open-input");
+    widget_menu_command(frame, "Keep this image as one", false, "keep-input");
+    for (int i = -1; i < bench->inputs.count && bench->inputs.count > 0; i++) {
+        const int reference = i < 0 ? FRAME_SOURCE : FRAME_FIRST_INPUT + i;
+        char label[64] = "Compare with ";
+        workbench_append_frame_name(bench, reference, label, sizeof label);
+        ui_push(reference);
+        if (ui_menu_item(label, reference == bench->reference)) {
+            measuring_compare_with(bench, reference);
+        }
+        ui_pop();
+    }
+    if (bench->inputs.count > 0) {
+        char label[64] = "Close ";
+        workbench_append_frame_name(bench, FRAME_FIRST_INPUT + measuring_input_to_close(bench),
+                                    label, sizeof label);
+        widget_menu_command(frame, label, false, "close-input");
+    }
+    ui_menu_end();
+}
+
 static void build_tools(panel_frame *frame, ui_box *line)
 {
     const workbench *bench = frame->bench;
     bool roomy = line->width > ROOMY_BAR;
+    bool wide = line->width > WIDE_BAR;
+    build_menu(frame, cut_button(line, CONTROL_HEIGHT, GAP));
     widget_button(frame, cut_button(line, 48, MARGIN), "Keys",
                   widget_on_if(bench->dialog == DIALOG_HELP), "help", "List the keys");
     if (roomy) {
@@ -36,11 +72,19 @@ static void build_tools(panel_frame *frame, ui_box *line)
         widget_button(frame, cut_button(line, 40, MARGIN), "Fit", WIDGET_PLAIN, "fit",
                       "The whole image");
     }
-    bool difference = bench->compare == COMPARE_DIFFERENCE;
+    if (wide) {
+        widget_button(frame, cut_button(line, 46, GAP), "Line",
+                      widget_on_if(bench->tool == TOOL_LINE), "line",
+                      "Plot the values along a line");
+        widget_button(frame, cut_button(line, 66, MARGIN), "Objects",
+                      widget_on_if(workbench_shows_objects(bench)), "objects",
+                      "Outline, count and measure what the result holds");
+    }
+    bool difference = workbench_comparison(bench) == COMPARE_DIFFERENCE;
     widget_button(frame, cut_button(line, 82, GAP), "Difference", widget_on_if(difference),
                   "difference", "How far the result is from the original");
     widget_button(frame, cut_button(line, 50, MARGIN), "Wipe",
-                  widget_on_if(bench->compare == COMPARE_WIPE), "wipe",
+                  widget_on_if(workbench_comparison(bench) == COMPARE_WIPE), "wipe",
                   "The original beside the result");
     if (difference && line->width > GAIN_WIDTH) {
         char gain[16];
@@ -54,7 +98,8 @@ static void build_name(panel_frame *frame, ui_box line)
 {
     const workbench *bench = frame->bench;
     char details[128] = "";
-    if (line.width < PAUSE_WIDTH) {
+    const bool has_buttons = bench->video || browser_count(bench->browser) > 1;
+    if (has_buttons && line.width < PAUSE_WIDTH) {
         return;
     }
     if (bench->video) {
@@ -62,7 +107,7 @@ static void build_name(panel_frame *frame, ui_box line)
                       bench->progress.ended ? WIDGET_DISABLED : widget_on_if(bench->paused),
                       "pause", "Pause or play");
         box_cut_left(&line, MARGIN);
-    } else if (browser_count(bench->browser) > 1) {
+    } else if (has_buttons) {
         widget_icon_button(frame, box_cut_left(&line, line.height), ICON_LEFT, WIDGET_PLAIN,
                            "previous-image", "Previous image");
         widget_icon_button(frame, box_cut_left(&line, line.height), ICON_RIGHT, WIDGET_PLAIN,
@@ -78,8 +123,13 @@ static void build_name(panel_frame *frame, ui_box line)
     snprintf(name, sizeof name, "%s", bench->source->name);
     text_make_printable(name);
     box_cut_left(&line, ui_text(line, UI_STRONG, COLOUR_TEXT, 0, name) + MARGIN);
-    text_append(details, sizeof details, "%d " TIMES " %d" DOT, bench->source->frame.width,
+    text_append(details, sizeof details, "%d " TIMES " %d", bench->source->frame.width,
                 bench->source->frame.height);
+    if (title_size_differs(bench)) {
+        text_append(details, sizeof details, " to %d " TIMES " %d", bench->view.width,
+                    bench->view.height);
+    }
+    text_append(details, sizeof details, DOT);
     const fsc_sample sample = fsc_format_sample(bench->source->frame.format);
     if (sample != FSC_SAMPLE_U8) {
         text_append(details, sizeof details, "%s" DOT,
@@ -174,11 +224,11 @@ static void build_label(ui_box room, float align, const char *text)
     ui_text(label, UI_SMALL, COLOUR_TEXT, 0.5F, text);
 }
 
-static void build_wipe(const panel_frame *frame, const char *result)
+static void build_wipe(const panel_frame *frame, const char *original, const char *result)
 {
     ui_box right = frame->image;
     ui_box left = box_cut_left(&right, right.width * (float)frame->bench->wipe);
-    build_label(left, 1, "original");
+    build_label(left, 1, original);
     build_label(right, 0, result[0] ? result : "result");
     ui_box handle = box_centred(box_cut_left(&right, 0), HANDLE_SIDE, HANDLE_SIDE);
     ui_fill(box_inset(handle, -1, -1), COLOUR_SHADE, HANDLE_SIDE);
@@ -191,20 +241,27 @@ static void build_wipe(const panel_frame *frame, const char *result)
 static void build_view_labels(const panel_frame *frame)
 {
     const workbench *bench = frame->bench;
-    char text[128] = "";
-    if (bench->compare == COMPARE_DIFFERENCE) {
-        text_append(text, sizeof text, "difference " TIMES "%d%s", bench->gain,
+    const comparison compare = workbench_comparison(bench);
+    const preview_output *output = frame->status->output;
+    char original[64] = "";
+    workbench_append_frame_name(bench, workbench_shown_frame(bench, SIDE_ORIGINAL), original,
+                                sizeof original);
+    char text[192] = "";
+    if (compare == COMPARE_DIFFERENCE) {
+        const bool named = bench->reference != FRAME_SOURCE;
+        text_append(text, sizeof text, "difference %s%s%s" TIMES "%d%s", named ? "from " : "",
+                    named ? original : "", named ? " " : "", bench->gain,
                     bench->viewed_stage == WHOLE_CHAIN ? "" : DOT);
     }
-    title_append_viewed_stage(bench, text, sizeof text);
+    (workbench_stage_tool(bench) ? title_append_tool : title_append_viewed_stage)(bench, text,
+                                                                                  sizeof text);
     if (!bench->source) {
         build_label(frame->image, 0.5F,
                     bench->progress.ended ? "no frame came" : "waiting for the first frame");
-    } else if (bench->original ||
-               (frame->status->output->shown && !frame->status->output->result)) {
-        build_label(frame->image, 0, "original");
-    } else if (bench->compare == COMPARE_WIPE) {
-        build_wipe(frame, text);
+    } else if (bench->original || (output->shown && !output->result)) {
+        build_label(frame->image, 0, output->result ? original : "original");
+    } else if (compare == COMPARE_WIPE) {
+        build_wipe(frame, original, text);
     } else if (text[0]) {
         build_label(frame->image, 0, text);
     }
@@ -230,7 +287,6 @@ static void build_message(ui_box *room, const char *text, uint32_t fill, uint32_
 void panel_bars_build_overlay(const panel_frame *frame)
 {
     const notice_set *notices = &frame->bench->notices;
-    ui_begin("overlay", frame->image, UI_OVERLAY, 0);
     build_view_labels(frame);
     ui_box room = box_inset(frame->image, 0, MARGIN);
     panel_scale_build(frame, &room);
@@ -239,5 +295,4 @@ void panel_bars_build_overlay(const panel_frame *frame)
     }
     build_message(&room, notices->notice, COLOUR_LABEL,
                   notices->kind == NOTICE_WARNING ? COLOUR_WARNING : COLOUR_TEXT);
-    ui_end(0);
 }

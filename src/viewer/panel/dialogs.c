@@ -17,6 +17,7 @@ enum {
     FILTERS_TOP = 34,
     FILTER_NAME = 170,
     FILTER_ROW = 26,
+    CHOOSER_WIDTH = 560,
     QUIT_WIDTH = 440
 };
 
@@ -113,6 +114,8 @@ static void add_filter(workbench *bench, const fsc_filter *filter)
     fsc_error error;
     if (workbench_add_stage(bench, filter->name, &error) != FSC_OK) {
         messages_notice(&bench->notices, NOTICE_HINT, "%s", error.message);
+    } else if (tools_find(filter)) {
+        bench->tool = TOOL_STAGE;
     }
     bench->dialog = DIALOG_NONE;
 }
@@ -128,6 +131,7 @@ void panel_dialogs_search(workbench *bench, filter_search *search, const window_
     } else if (key == KEY_UP || key == KEY_DOWN) {
         int next = search->chosen + (key == KEY_UP ? -1 : 1);
         search->chosen = find_match(search, next) ? next : search->chosen;
+        search->chosen_by_key = true;
     } else if (key == KEY_BACKSPACE && length > 0) {
         search->typed[length - 1] = '\0';
         search->chosen = 0;
@@ -138,7 +142,7 @@ void panel_dialogs_search(workbench *bench, filter_search *search, const window_
 }
 
 /* It hangs from the top, so that its rows stay put however many filters there are. */
-static void build_filters(panel_frame *frame, const filter_search *search)
+static void build_filters(panel_frame *frame, filter_search *search)
 {
     dialog_layout layout = begin_dialog(frame, FILTERS_TOP, FILTERS_WIDTH,
                                         TITLE_HEIGHT + (float)fsc_filter_count() * FILTER_ROW);
@@ -158,10 +162,14 @@ static void build_filters(panel_frame *frame, const filter_search *search)
         }
         ui_text(box_cut_left(&line, FILTER_NAME), UI_BODY, COLOUR_TEXT, 0, filter->name);
         ui_text(line, UI_SMALL, chosen ? COLOUR_TEXT : COLOUR_QUIET, 0, filter->help);
+        if (chosen && search->chosen_by_key) {
+            ui_reveal(box_inset(line, 0, i == 0 ? -FILTERS_TOP - PADDING - TITLE_HEIGHT : -MARGIN));
+        }
         if (touch.clicked) {
             add_filter(frame->bench, filter);
         }
     }
+    search->chosen_by_key = false;
     end_dialog(frame, &layout);
 }
 
@@ -198,8 +206,22 @@ static void build_quit(panel_frame *frame)
     end_dialog(frame, &layout);
 }
 
-void panel_dialogs_build(panel_frame *frame, filter_search *search)
+static void build_chooser(panel_frame *frame, file_chooser *chooser)
 {
+    const float room = frame->window.height - FILTERS_TOP - 2 * PADDING - MARGIN;
+    dialog_layout layout =
+        begin_dialog(frame, FILTERS_TOP, CHOOSER_WIDTH, fminf(CHOOSER_HEIGHT, room));
+    panel_file_chooser_build(frame, chooser, layout.content);
+    end_dialog(frame, &layout);
+}
+
+void panel_dialogs_build(panel_frame *frame, filter_search *search, file_chooser *chooser)
+{
+    if (frame->bench->dialog == DIALOG_INPUT) {
+        build_chooser(frame, chooser);
+    } else {
+        panel_file_chooser_close(chooser);
+    }
     if (frame->bench->dialog == DIALOG_FILTERS) {
         build_filters(frame, search);
     } else {

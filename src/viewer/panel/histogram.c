@@ -183,7 +183,7 @@ static void build_title_row(panel_frame *frame, ui_box line)
                   display->map == MAP_NONE ? "Colour" : colour_map_name(display->map),
                   widget_on_if(display->map != MAP_NONE), "next-colour-map", "False colour");
     box_cut_right(&line, GAP);
-    if (!values_are_grey(&display->values[SIDE_ORIGINAL])) {
+    if (!display_is_grey(display)) {
         widget_button(frame, box_cut_right(&line, 46),
                       channel == CHANNEL_ALL ? "RGB" : display_channel_name(channel),
                       widget_on_if(channel != CHANNEL_ALL), "next-channel", "A single channel");
@@ -191,13 +191,15 @@ static void build_title_row(panel_frame *frame, ui_box line)
     }
     const bool original = workbench_adjusted_side(bench) == SIDE_ORIGINAL;
     char subject[96] = "";
-    title_append_viewed_stage(bench, subject, sizeof subject);
-    widget_button(frame, line,
-                  original     ? "original"
-                  : subject[0] ? subject
-                               : "result",
-                  widget_on_if(original), "adjust-original",
-                  "The result's histogram and range, or the original's");
+    if (original || workbench_stage_tool(bench)) {
+        workbench_append_frame_name(bench,
+                                    workbench_shown_frame(bench, workbench_adjusted_side(bench)),
+                                    subject, sizeof subject);
+    } else {
+        title_append_viewed_stage(bench, subject, sizeof subject);
+    }
+    widget_button(frame, line, subject[0] ? subject : "result", widget_on_if(original),
+                  "adjust-original", "The result's histogram and range, or the original's");
 }
 
 /* `words` say how the counted pixels lie to the axis's end, `value`. */

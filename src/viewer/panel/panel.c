@@ -5,7 +5,10 @@
 #include "viewer/input/commands.h"
 #include "viewer/panel/bars.h"
 #include "viewer/panel/dialogs.h"
-#include "viewer/panel/findings.h"
+#include "viewer/panel/histogram.h"
+#include "viewer/panel/objects.h"
+#include "viewer/panel/pixel.h"
+#include "viewer/panel/plot.h"
 #include "viewer/panel/stages.h"
 
 #include <math.h>
@@ -13,6 +16,10 @@
 
 /* In points. A smaller window is all image. */
 enum { NARROWEST_WINDOW = 600, LOWEST_WINDOW = 300 };
+/* In a lower window the stages need the histogram's room. */
+enum { LOWEST_FOR_HISTOGRAM = 456 };
+/* Of the window's height. */
+static const double GREATEST_DRAWER_SHARE = 0.35;
 
 /* A new list is measured in one frame, scrolled in the next and in place in the third. */
 enum { FRAMES_TO_SETTLE = 3 };
@@ -25,6 +32,8 @@ struct side_panel {
     const viewer_status *status;
     os_font_files fonts;
     filter_search search;
+    file_chooser chooser;
+    object_table_view table;
     window_surface surface; /* of the frame that was built last */
     bool building;
     int revealed_stage;
@@ -56,6 +65,7 @@ void panel_destroy(side_panel *self)
     if (!self) {
         return;
     }
+    panel_file_chooser_close(&self->chooser);
     ui_stop();
     os_font_files_destroy(&self->fonts);
     free(self);
@@ -67,13 +77,32 @@ static bool is_shown(const workbench *bench, window_surface surface)
            surface.height >= LOWEST_WINDOW * surface.scale;
 }
 
+/* In points; 0 if it is closed. */
+static int drawer_height(const workbench *bench, window_surface surface)
+{
+    const bool open = bench->tool == TOOL_LINE || workbench_shows_objects(bench);
+    return open ? (int)fmin(DRAWER_HEIGHT, GREATEST_DRAWER_SHARE * surface.height / surface.scale)
+                : 0;
+}
+
 view_area panel_image_area(const workbench *bench, window_surface surface)
 {
     double scale = is_shown(bench, surface) ? surface.scale : 0;
     int top = (int)lround(TOP_BAR_HEIGHT * scale);
-    int bars = STATUS_BAR_HEIGHT + (workbench_page_count(bench) > 1 ? PAGE_BAR_HEIGHT : 0);
+    int bars = STATUS_BAR_HEIGHT + (workbench_page_count(bench) > 1 ? PAGE_BAR_HEIGHT : 0) +
+               drawer_height(bench, surface);
     return (view_area){0, top, surface.width - (int)lround(SIDE_WIDTH * scale),
                        surface.height - top - (int)lround(bars * scale)};
+}
+
+/* The histogram and the pixel take the room that they need from the bottom of `side`. */
+static void build_findings(panel_frame *frame, ui_box *side)
+{
+    const bool room_for_both = side->height > LOWEST_FOR_HISTOGRAM;
+    panel_pixel_build(frame, side);
+    if (room_for_both) {
+        panel_histogram_build(frame, side);
+    }
 }
 
 static void build_bars_and_side(side_panel *self, panel_frame *frame)
@@ -86,7 +115,7 @@ static void build_bars_and_side(side_panel *self, panel_frame *frame)
     self->frames_to_reveal -= reveal;
 
     ui_box side = box_cut_right(&frame->image, SIDE_WIDTH);
-    panel_findings_build(frame, &side);
+    build_findings(frame, &side);
     panel_stages_build(frame, side, reveal);
     panel_bars_build_top(frame, box_cut_top(&frame->image, TOP_BAR_HEIGHT));
     panel_bars_build_status(frame, box_cut_bottom(&frame->image, STATUS_BAR_HEIGHT));
@@ -95,25 +124,57 @@ static void build_bars_and_side(side_panel *self, panel_frame *frame)
     }
 }
 
+/* Returns the line's sample that the pointer is over, if any. */
+static const profile_sample *build_drawer(side_panel *self, panel_frame *frame)
+{
+    const ui_box box =
+        box_cut_bottom(&frame->image, (float)drawer_height(self->bench, self->surface));
+    if (self->bench->tool == TOOL_LINE) {
+        return panel_plot_build(frame, box);
+    }
+    if (box.height > 0) {
+        panel_objects_build_table(frame, &self->table, box);
+    }
+    return NULL;
+}
+
+static void build_overlay(const panel_frame *frame, const profile_sample *pointed)
+{
+    ui_begin("overlay", frame->image, UI_OVERLAY, 0);
+    if (workbench_shows_objects(frame->bench) && !frame->bench->original) {
+        panel_objects_build_numbers(frame);
+    }
+    if (pointed) {
+        panel_plot_build_mark(frame, pointed);
+    }
+    panel_bars_build_overlay(frame);
+    ui_end(0);
+}
+
 static void build(side_panel *self, window_surface surface)
 {
     ui_box window = {0, 0, (float)(surface.width / surface.scale),
                      (float)(surface.height / surface.scale)};
-    panel_frame frame = {
-        .bench = self->bench, .status = self->status, .window = window, .image = window};
+    panel_frame frame = {.bench = self->bench,
+                         .status = self->status,
+                         .window = window,
+                         .image = window,
+                         .scale = (float)surface.scale};
     self->surface = surface;
     self->building = true;
     ui_begin_frame(surface.width, surface.height, surface.scale, os_clock_seconds());
+    const profile_sample *pointed = NULL;
     if (is_shown(self->bench, surface)) {
         build_bars_and_side(self, &frame);
+        pointed = build_drawer(self, &frame);
     }
-    panel_bars_build_overlay(&frame);
-    panel_dialogs_build(&frame, &self->search);
+    build_overlay(&frame, pointed);
+    panel_dialogs_build(&frame, &self->search, &self->chooser);
     ui_end_frame();
     self->building = false;
     if (frame.command) {
         commands_run(self->bench, commands_find(frame.command));
-    } else if (!ui_in_use()) { /* so that a whole drag is one step to undo */
+    } else if (!ui_in_use() && !self->bench->dragging_tool) { /* a drag is one step to undo */
         workbench_end_edit(self->bench);
     }
 }
@@ -140,8 +201,13 @@ bool panel_handle(side_panel *self, const window_event *event, window_surface su
         return false;
     }
     bool key = event->kind == EVENT_KEY;
-    if (key && self->bench->dialog == DIALOG_FILTERS) {
-        panel_dialogs_search(self->bench, &self->search, event);
+    const dialog_kind dialog = self->bench->dialog;
+    if (key && (dialog == DIALOG_FILTERS || dialog == DIALOG_INPUT)) {
+        if (dialog == DIALOG_FILTERS) {
+            panel_dialogs_search(self->bench, &self->search, event);
+        } else {
+            panel_file_chooser_press(self->bench, &self->chooser, event);
+        }
         build(self, surface);
         return true;
     }

@@ -5,12 +5,12 @@
 
 #include <math.h>
 #include <stdio.h>
+#include <string.h>
 
 enum {
-    ROW_HEIGHT = 26,
-    LABEL_WIDTH = 84,
     NUMBER_WIDTH = 50,
     OWN_UNITS_WIDTH = 78,
+    LETTER_WIDTH = 7,
     GAP = 8,
     MOST_SIDE_BY_SIDE = 4,
     MOST_GRID_SIDE = 7, /* a larger matrix is only text */
@@ -180,8 +180,8 @@ static void build_matrix(const parameter_row *row, ui_box line, ui_box *below)
     ui_box cells = {0};
     for (int i = 0; i < grid_rows(&matrix) * matrix.columns; i++) {
         if (i % matrix.columns == 0) {
-            cells = box_cut_top(below, ROW_HEIGHT);
-            box_cut_left(&cells, matrix.columns > 5 ? 0 : LABEL_WIDTH);
+            cells = box_cut_top(below, PARAMETER_HEIGHT);
+            box_cut_left(&cells, matrix.columns > 5 ? 0 : PARAMETER_LABEL_WIDTH);
             cells = box_inset(cells, -1, 2);
         }
         char number[32];
@@ -224,6 +224,17 @@ static void build_label(const parameter_row *row, ui_box box)
     ui_tooltip(tip);
 }
 
+/* By its letters, so that the layout is the same in any font. */
+static float widest_label(const fsc_filter *filter)
+{
+    size_t longest = 0;
+    for (int i = 0; i < filter->parameter_count; i++) {
+        const size_t length = strlen(fsc_filter_parameter(filter, i)->name);
+        longest = length > longest ? length : longest;
+    }
+    return fmaxf((float)longest * LETTER_WIDTH, PARAMETER_LABEL_WIDTH);
+}
+
 float panel_parameters_height(const fsc_chain *chain, int stage)
 {
     const fsc_filter *filter = fsc_chain_filter(chain, stage);
@@ -232,7 +243,7 @@ float panel_parameters_height(const fsc_chain *chain, int stage)
         rows +=
             grid_rows(fsc_chain_get_matrix(chain, stage, fsc_filter_parameter(filter, i)->name));
     }
-    return (float)rows * ROW_HEIGHT;
+    return (float)rows * PARAMETER_HEIGHT;
 }
 
 void panel_parameters_build(panel_frame *frame, int stage, ui_box box)
@@ -240,14 +251,18 @@ void panel_parameters_build(panel_frame *frame, int stage, ui_box box)
     parameter_row row = {
         .bench = frame->bench, .chain = workbench_chain(frame->bench), .stage = stage};
     const fsc_filter *filter = fsc_chain_filter(row.chain, stage);
+    const int input = workbench_input_frame(row.bench, stage, FSC_PORT_FROM);
+    const fsc_range extremes = input == FRAME_NONE
+                                   ? (fsc_range){0}
+                                   : frame->status->output->findings->frames[input].extremes;
+    const float label_width = widest_label(filter);
     for (; row.index < filter->parameter_count; row.index++) {
-        row.shown = own_units_describe(row.bench, stage, row.index,
-                                       frame->status->output->findings->frames[stage].extremes);
+        row.shown = own_units_describe(row.bench, stage, row.index, extremes);
         row.parameter = row.shown.parameter;
         row.value = fsc_chain_get(row.chain, stage, row.parameter->name);
-        ui_box line = box_inset(box_cut_top(&box, ROW_HEIGHT), 0, 2);
+        ui_box line = box_inset(box_cut_top(&box, PARAMETER_HEIGHT), 0, 2);
         ui_push(row.index);
-        build_label(&row, box_cut_left(&line, LABEL_WIDTH));
+        build_label(&row, box_cut_left(&line, label_width));
         if (row.parameter->type == FSC_PARAMETER_MATRIX) {
             build_matrix(&row, line, &box);
         } else if (row.parameter->type == FSC_PARAMETER_CHOICE) {

@@ -13,16 +13,30 @@ typedef struct value_columns {
     float width; /* of each */
 } value_columns;
 
+/* The source, each stage's output, and then any input that the result is compared with. */
+static int count_rows(const workbench *bench)
+{
+    return fsc_chain_length(workbench_chain(bench)) + 1 + frames_is_input(bench->reference);
+}
+
+static int frame_in_row(const workbench *bench, int row)
+{
+    return row <= fsc_chain_length(workbench_chain(bench)) ? row : bench->reference;
+}
+
 static value_columns choose_columns(const panel_frame *frame)
 {
     const inspection_findings *found = frame->status->output->findings;
-    const picture *source = frame->status->output->shown;
     bool grey = true;
+    bool opaque = true;
     fsc_sample deepest = FSC_SAMPLE_U8;
-    for (int row = 0; row <= found->stage_count; row++) {
-        grey = grey && values_are_grey(&found->frames[row]);
-        deepest = values_sample(&found->frames[row]) > deepest ? values_sample(&found->frames[row])
-                                                               : deepest;
+    for (int row = 0; row < count_rows(frame->bench); row++) {
+        const value_summary *values = &found->frames[frame_in_row(frame->bench, row)];
+        if (row == 0 || values->geometry.width > 0) {
+            grey = grey && values_are_grey(values);
+            opaque = opaque && values->opaque;
+            deepest = values_sample(values) > deepest ? values_sample(values) : deepest;
+        }
     }
     if (grey) {
         return (value_columns){1, GREY_WIDTH};
@@ -30,7 +44,7 @@ static value_columns choose_columns(const panel_frame *frame)
     if (deepest != FSC_SAMPLE_F32) {
         return (value_columns){4, deepest == FSC_SAMPLE_U8 ? 34 : 46};
     }
-    const int count = source && source->frame.opaque ? 3 : 4;
+    const int count = opaque ? 3 : 4;
     return (value_columns){count, DEEP_WIDTH / (float)count};
 }
 
@@ -40,16 +54,17 @@ static uint32_t swatch_colour(const panel_frame *frame, int row)
     const image_display *display = &frame->bench->display;
     const inspection_findings *found = frame->status->output->findings;
     const value_summary *values = &found->frames[row];
-    const display_side side = row < workbench_viewed_count(frame->bench) &&
-                                      values_comparable(values, &display->values[SIDE_ORIGINAL])
-                                  ? SIDE_ORIGINAL
-                                  : SIDE_RESULT;
+    const display_side side =
+        (row < workbench_shown_frame(frame->bench, SIDE_RESULT) || frames_is_input(row)) &&
+                values_comparable(values, &display->values[SIDE_ORIGINAL])
+            ? SIDE_ORIGINAL
+            : SIDE_RESULT;
     const fsc_range range = values_comparable(values, &display->values[side])
                                 ? display_range(display, side)
                                 : values->units.range;
     uint8_t colour[4] = {0, 0, 0, UINT8_MAX};
     for (int channel = 0; channel < 3; channel++) {
-        const double value = found->values[row][channel];
+        const double value = found->pixels[row].value[channel];
         colour[channel] =
             (uint8_t)lround(UINT8_MAX * display_brightness(range, values->units.linear, value));
     }
@@ -76,18 +91,19 @@ static void build_value(ui_box box, const value_summary *values, float value, ui
     }
 }
 
-/* Row 0 is the source, and row N the output of stage N. */
+/* `row` is the number of a frame. */
 static void build_row(const panel_frame *frame, int row, value_columns columns, ui_box line)
 {
     const inspection_findings *found = frame->status->output->findings;
     const fsc_chain *chain = workbench_chain(frame->bench);
     const fsc_filter *filter = fsc_chain_filter(chain, row - 1);
     bool off = filter && !fsc_chain_enabled(chain, row - 1);
-    bool known = found->has_values && !off && (row == 0 || found->filters[row - 1] == filter);
-    char text[64] = "original";
-    if (filter) {
-        snprintf(text, sizeof text, "%d  %s", row, filter->name);
-    }
+    const found_pixel *pixel = &found->pixels[row];
+    const int shown = workbench_shown_frame(frame->bench, SIDE_RESULT);
+    bool looked = found->has_pixels && !off && (!filter || found->filters[row - 1] == filter);
+    bool known = looked && pixel->inside;
+    char text[64] = "";
+    workbench_append_frame_name(frame->bench, row, text, sizeof text);
 
     ui_box swatch = box_centred(box_cut_left(&line, SWATCH_SIDE), SWATCH_SIDE, SWATCH_SIDE);
     if (known) {
@@ -96,16 +112,22 @@ static void build_row(const panel_frame *frame, int row, value_columns columns, 
     ui_outline(swatch, COLOUR_HOVER, 3);
     box_cut_left(&line, 8);
     ui_box numbers = box_cut_right(&line, (float)columns.count * columns.width);
-    uint32_t colour = row == workbench_viewed_count(frame->bench) ? COLOUR_TEXT : COLOUR_QUIET;
-    ui_text(line, UI_SMALL, off ? COLOUR_FAINT : colour, 0, text);
-    if (off) {
-        ui_text(numbers, UI_SMALL, COLOUR_FAINT, 1, "off");
+    uint32_t colour = row == shown ? COLOUR_TEXT : COLOUR_QUIET;
+    box_cut_left(&line, ui_text(line, UI_SMALL, off ? COLOUR_FAINT : colour, 0, text) + 8);
+    if (off || (looked && !known)) {
+        ui_text(numbers, UI_SMALL, COLOUR_FAINT, 1, off ? "off" : "outside");
+    }
+    if (known && (pixel->x != found->pixels[shown].x || pixel->y != found->pixels[shown].y)) {
+        snprintf(text, sizeof text, "%d, %d", pixel->x, pixel->y);
+        if (ui_measure(UI_SMALL, text, 0).width <= line.width) {
+            ui_text(line, UI_SMALL, COLOUR_FAINT, 0, text);
+        }
     }
     for (int channel = 0; channel < columns.count && known; channel++) {
         value_summary values = found->frames[row];
         values.units.has_no_data &= channel < 3;
         ui_push(4 * row + channel);
-        build_value(box_cut_left(&numbers, columns.width), &values, found->values[row][channel],
+        build_value(box_cut_left(&numbers, columns.width), &values, pixel->value[channel],
                     found->current ? colour : COLOUR_FAINT);
         ui_pop();
     }
@@ -117,11 +139,13 @@ static void build_heading(const panel_frame *frame, value_columns columns, ui_bo
     const inspection_findings *found = frame->status->output->findings;
     ui_box line = widget_begin_section("Pixel", &box);
     char text[64] = "point at the image";
-    if (found->has_values) {
-        snprintf(text, sizeof text, "x %d   y %d", found->x, found->y);
+    const found_pixel *pixel = &found->pixels[workbench_shown_frame(frame->bench, SIDE_RESULT)];
+    const bool known = found->has_pixels && pixel->inside;
+    if (known) {
+        snprintf(text, sizeof text, "x %d   y %d", pixel->x, pixel->y);
     }
     const float taken =
-        line.x + ui_text(line, UI_SMALL, found->has_values ? COLOUR_TEXT : COLOUR_FAINT, 0, text);
+        line.x + ui_text(line, UI_SMALL, known ? COLOUR_TEXT : COLOUR_FAINT, 0, text);
     ui_box letters = box_cut_right(&line, (float)columns.count * columns.width);
     for (int channel = 0; channel < columns.count && columns.count > 1; channel++) {
         const ui_box cell = box_cut_left(&letters, columns.width);
@@ -132,14 +156,18 @@ static void build_heading(const panel_frame *frame, value_columns columns, ui_bo
     ui_end(0);
 }
 
-void panel_pixel_build(const panel_frame *frame, ui_box box, int rows)
+void panel_pixel_build(const panel_frame *frame, ui_box *side)
 {
+    const int rows = count_rows(frame->bench);
+    const float shown_rows = fminf((float)rows, floorf(side->height * 0.24F / LINE_HEIGHT));
+    ui_box box = box_cut_bottom(side, SECTION_TITLE_HEIGHT + shown_rows * LINE_HEIGHT + 8);
     const value_columns columns = choose_columns(frame);
     build_heading(frame, columns, box_cut_top(&box, SECTION_TITLE_HEIGHT));
     ui_box column = box_inset(box, MARGIN, 0);
     column.y -= ui_begin("values", box, UI_SCROLLING, COLOUR_PANEL);
     for (int row = 0; row < rows; row++) {
-        build_row(frame, row, columns, box_cut_top(&column, LINE_HEIGHT));
+        build_row(frame, frame_in_row(frame->bench, row), columns,
+                  box_cut_top(&column, LINE_HEIGHT));
     }
     ui_end((float)rows * LINE_HEIGHT);
 }

@@ -41,14 +41,15 @@ void panel_scale_build(const panel_frame *frame, ui_box *room)
 {
     const workbench *bench = frame->bench;
     const preview_output *output = frame->status->output;
-    const bool only_original = bench->original || !output->result;
+    const comparison compare = workbench_comparison(bench);
+    const bool only_original = bench->original || !output->result || compare == COMPARE_OBJECTS;
     if (bench->display.map == MAP_NONE || !output->shown ||
-        (bench->compare == COMPARE_DIFFERENCE && !only_original)) {
+        (compare == COMPARE_DIFFERENCE && !only_original)) {
         return;
     }
     ui_box line = box_cut_bottom(room, SCALE_HEIGHT);
     box_cut_bottom(room, PADDING);
-    if (bench->compare == COMPARE_WIPE && !only_original && !display_is_shared(&bench->display)) {
+    if (compare == COMPARE_WIPE && !only_original && !display_is_shared(&bench->display)) {
         build_scale(&bench->display, SIDE_ORIGINAL,
                     box_cut_left(&line, line.width * (float)bench->wipe));
     }

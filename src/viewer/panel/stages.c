@@ -2,10 +2,12 @@
 
 #include "viewer/common/text.h"
 #include "viewer/panel/parameters.h"
+#include "viewer/panel/wiring.h"
 
 #include <stdio.h>
 
 enum { HEADING_HEIGHT = 32, CARD_PADDING = 6, CARD_GAP = 6, ICON_WIDTH = 22, TIME_WIDTH = 62 };
+enum { OUTPUT_INSET = 8 }; /* of the lines that leave a card, from its bottom */
 
 static void write_label(const chain_entry *entry, char *label, size_t size)
 {
@@ -108,7 +110,8 @@ static void build_heading(panel_frame *frame, int stage, ui_box line)
         fsc_chain_enable(chain, stage, !enabled, NULL);
     }
     bool clicked = build_stage_buttons(frame, stage, &line);
-    box_cut_right(&line, 4);
+    panel_wiring_build_button(frame, stage, box_cut_right(&line, ICON_WIDTH - 4));
+    box_cut_right(&line, 2);
 
     char name[64];
     snprintf(name, sizeof name, "%d  %s", stage + 1, filter->name);
@@ -128,9 +131,23 @@ static void build_heading(panel_frame *frame, int stage, ui_box line)
     }
 }
 
-static ui_box build_card(panel_frame *frame, int stage, ui_box *column)
+static void build_tool_button(panel_frame *frame, int stage, const stage_tool *tool, ui_box line)
 {
-    float parameters = panel_parameters_height(workbench_chain(frame->bench), stage);
+    workbench *bench = frame->bench;
+    const bool in_use = bench->stage == stage && workbench_stage_tool(bench);
+    if (widget_button(frame, box_inset(line, 0, 2), in_use ? "Done" : tool->label,
+                      widget_on_if(in_use), "stage-tool",
+                      in_use ? "Show the result" : tool->label)) {
+        workbench_select(bench, stage);
+    }
+}
+
+static ui_box build_card(panel_frame *frame, panel_wiring *wiring, int stage, ui_box *column)
+{
+    const fsc_chain *chain = workbench_chain(frame->bench);
+    const stage_tool *tool = tools_find(fsc_chain_filter(chain, stage));
+    float parameters = panel_wiring_height(chain, stage) + (tool ? PARAMETER_HEIGHT : 0) +
+                       panel_parameters_height(chain, stage);
     ui_box card =
         box_cut_top(column, HEADING_HEIGHT + (parameters > 0 ? parameters + CARD_PADDING : 0));
     box_cut_top(column, CARD_GAP);
@@ -141,7 +158,13 @@ static ui_box build_card(panel_frame *frame, int stage, ui_box *column)
     ui_box inside = card;
     ui_push(stage);
     build_heading(frame, stage, box_inset(box_cut_top(&inside, HEADING_HEIGHT), CARD_PADDING, 5));
-    panel_parameters_build(frame, stage, box_inset(inside, CARD_PADDING + 3, 0));
+    inside = box_inset(inside, CARD_PADDING + 3, 0);
+    panel_wiring_build_rows(frame, wiring, stage, &inside);
+    if (tool) {
+        build_tool_button(frame, stage, tool, box_cut_top(&inside, PARAMETER_HEIGHT));
+    }
+    panel_parameters_build(frame, stage, inside);
+    wiring->outputs[stage + 1] = card.y + card.height - OUTPUT_INSET;
     ui_pop();
     return card;
 }
@@ -152,14 +175,18 @@ void panel_stages_build(panel_frame *frame, ui_box box, bool reveal)
     ui_box column = box_inset(box, MARGIN, 0);
     column.y -= ui_begin("stages", box, UI_SCROLLING, COLOUR_PANEL);
     float top = column.y;
+    panel_wiring wiring = {.outputs[FRAME_SOURCE] = top};
+    panel_wiring_plan(&wiring, frame->bench);
+    box_cut_left(&column, wiring.gutter);
     box_cut_top(&column, 2);
     int length = fsc_chain_length(workbench_chain(frame->bench));
     for (int stage = 0; stage < length; stage++) {
-        ui_box card = build_card(frame, stage, &column);
+        ui_box card = build_card(frame, &wiring, stage, &column);
         if (reveal && stage == frame->bench->stage) {
             ui_reveal(box_inset(card, 0, -2));
         }
     }
+    panel_wiring_draw(&wiring, length, column.x);
     widget_button(frame, box_cut_top(&column, CONTROL_HEIGHT), "+  Add a stage",
                   usable_if(length < FSC_MAX_STAGES), "add-stage", "Choose a filter");
     ui_end(column.y - top + CARD_GAP);

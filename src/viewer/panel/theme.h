@@ -19,6 +19,7 @@
 #define COLOUR_LABEL 0x25272cf0U
 #define COLOUR_SHADE 0x000000a0U
 #define COLOUR_OUTSIDE 0x00000070U /* over values beyond the display range */
+#define COLOUR_MARK 0xffd60affU    /* as render/marks.c draws on the image */
 #define COLOUR_RED 0xff7b72ffU
 #define COLOUR_GREEN 0x6fd98cffU
 #define COLOUR_BLUE 0x79b0ffffU
@@ -28,10 +29,13 @@ enum {
     TOP_BAR_HEIGHT = 44,
     STATUS_BAR_HEIGHT = 26,
     PAGE_BAR_HEIGHT = 34,
+    DRAWER_HEIGHT = 200, /* under the image, for the table of objects or the line's plot */
     SECTION_TITLE_HEIGHT = 28,
     LINE_HEIGHT = 18,
     MARGIN = 12,
     CONTROL_HEIGHT = 26,
+    PARAMETER_HEIGHT = 26,
+    PARAMETER_LABEL_WIDTH = 84,
     ROUNDING = 5
 };
 

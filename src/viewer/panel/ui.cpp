@@ -252,6 +252,12 @@ bool ui_is_shortcut(key_chord chord)
                         [chord](const auto &entry) { return entry.key == chord.key; });
 }
 
+const char *ui_clipboard(void)
+{
+    const char *text = read_clipboard();
+    return text ? text : "";
+}
+
 bool ui_in_use(void)
 {
     return ImGui::IsAnyItemActive();
@@ -368,8 +374,14 @@ ui_touch ui_area(const char *name, ui_box box)
 {
     ImGui::SetCursorScreenPos(start_of(box));
     bool clicked = ImGui::InvisibleButton(name, size_of(box));
-    return {ImGui::IsItemHovered(), ImGui::IsItemActive(), clicked,
-            ImGui::GetIO().MousePos.x / state.scale};
+    const ImGuiIO &io = ImGui::GetIO();
+    bool hovered = ImGui::IsItemHovered();
+    return {hovered,
+            ImGui::IsItemActive(),
+            clicked,
+            io.MousePos.x / state.scale,
+            io.MousePos.y / state.scale,
+            hovered ? io.MouseWheel : 0};
 }
 
 void ui_tooltip(const char *text)

@@ -31,6 +31,8 @@ typedef struct ui_touch {
     bool held;
     bool clicked;
     float x; /* the pointer's */
+    float y;
+    float wheel; /* how far it turned up, while hovered */
 } ui_touch;
 
 /* The font files may be NULL, for ImGui's own. */
@@ -49,6 +51,8 @@ bool ui_is_typing(void);
 bool ui_wants_keys(void);
 /* Whether a field would make no use of a key with Ctrl, Alt or Super. */
 bool ui_is_shortcut(key_chord chord);
+/* "" if it holds no text. */
+const char *ui_clipboard(void);
 /* Something is held or being typed in. */
 bool ui_in_use(void);
 

@@ -5,6 +5,7 @@
 #include <math.h>
 
 enum { MOST_ICON_POINTS = 11, CHECKBOX_SIDE = 16, KNOB_SIDE = 12, TRACK_HEIGHT = 4 };
+enum { SCROLL_BAR_WIDTH = 12, SHORTEST_THUMB = 20, ROWS_PER_NOTCH = 3 };
 
 /* Lines through points that count from the icon's middle. */
 static const struct {
@@ -21,6 +22,11 @@ static const struct {
     {ICON_TICK, 3, {-4, 0, -1, 3, 4, -3}},
     {ICON_EYE, 7, {-7, 0, -4.5F, -3, -1.6F, -4.3F, 1.6F, -4.3F, 4.5F, -3, 7, 0, 6.9F, 0.1F}},
     {ICON_EYE, 7, {-7, 0, -4.5F, 3, -1.6F, 4.3F, 1.6F, 4.3F, 4.5F, 3, 7, 0, 6.9F, -0.1F}},
+    {ICON_BRANCH, 2, {-3, -6, -3, 6}},
+    {ICON_BRANCH, 5, {4, -6, 4, -3, 2.5F, -0.5F, -1.5F, 1, -3, 3.5F}},
+    {ICON_MORE, 2, {-5, -4, 5, -4}},
+    {ICON_MORE, 2, {-5, 0, 5, 0}},
+    {ICON_MORE, 2, {-5, 4, 5, 4}},
     {ICON_UNDO, 3, {-2, -6, -5.5F, -2.5F, -2, 1}},
     {ICON_UNDO,
      8,
@@ -182,4 +188,64 @@ bool widget_menu(const char *name, ui_box box, ui_font font, const char *value)
     widget_draw_icon(box_cut_right(&inside, 10), ICON_DOWN, COLOUR_QUIET);
     ui_text(inside, font, COLOUR_TEXT, 0, value);
     return ui_menu_begin(name, box, touch.clicked);
+}
+
+bool widget_icon_menu(const char *name, ui_box box, widget_icon icon, float width, const char *tip)
+{
+    ui_touch touch = ui_area(name, box);
+    if (touch.hovered) {
+        ui_fill(box, COLOUR_HOVER, ROUNDING);
+        ui_tooltip(tip);
+    }
+    widget_draw_icon(box, icon, touch.hovered ? COLOUR_TEXT : COLOUR_QUIET);
+    return ui_menu_begin(name, (ui_box){box.x + box.width - width, box.y, width, box.height},
+                         touch.clicked);
+}
+
+void widget_menu_command(panel_frame *frame, const char *label, bool selected, const char *command)
+{
+    char text[128] = "";
+    char keys[64] = "";
+    keymap_append_keys(&frame->bench->keymap, command, 1, keys, sizeof keys);
+    text_append(text, sizeof text, "%s%s%s", label, keys[0] ? DOT : "", keys);
+    ui_push(-1 - (int)(keymap_command_named(frame->bench->keymap.commands, command) -
+                       frame->bench->keymap.commands));
+    if (ui_menu_item(text, selected)) {
+        frame->command = command;
+    }
+    ui_pop();
+}
+
+void widget_scroll_list(widget_list *list, ui_box *box, int count, float row_height, int revealed)
+{
+    const int fitting = (int)fmaxf(box->height / row_height, 1);
+    const double last_first = fmax(count - fitting, 0);
+    const ui_box track = box_cut_right(box, SCROLL_BAR_WIDTH);
+    const float thumb =
+        fmaxf(track.height * (float)fitting / fmaxf((float)count, 1), SHORTEST_THUMB);
+    const ui_touch bar = ui_area("scroll bar", track);
+    const ui_touch rows = ui_area("rows", *box);
+    const float wheel = (rows.wheel + bar.wheel) * ROWS_PER_NOTCH;
+    double first = list->first - (wheel > 0 ? ceilf(wheel) : floorf(wheel));
+    if (bar.held && last_first > 0) {
+        first = round((bar.y - track.y - thumb / 2) / (track.height - thumb) * last_first);
+    } else if (revealed >= 0) {
+        first = fmax(fmin(first, revealed), revealed - fitting + 1);
+    }
+    list->first = (int)fmin(fmax(first, 0), last_first);
+    list->end = (int)fmin(list->first + fitting, count);
+    const int row = rows.hovered ? list->first + (int)((rows.y - box->y) / row_height) : -1;
+    list->hovered = row < list->end ? row : -1;
+    list->clicked = rows.clicked && list->hovered >= 0;
+    if (last_first > 0) {
+        const float top = track.y + (track.height - thumb) * (float)(list->first / last_first);
+        ui_fill(box_inset((ui_box){track.x, top, track.width, thumb}, 3, 0),
+                bar.hovered || bar.held ? COLOUR_QUIET : COLOUR_HOVER, 3);
+    }
+}
+
+ui_box widget_place_on_image(const panel_frame *frame, view_point position)
+{
+    const view_point place = view_to_window(&frame->bench->view, position);
+    return (ui_box){(float)place.x / frame->scale, (float)place.y / frame->scale, 0, 0};
 }

@@ -14,6 +14,7 @@ typedef struct panel_frame {
     const viewer_status *status;
     ui_box window;
     ui_box image;
+    float scale;         /* pixels to a point */
     const char *command; /* runs once the frame is built, as it may change what is being listed */
 } panel_frame;
 
@@ -25,6 +26,8 @@ typedef enum widget_icon {
     ICON_CROSS,
     ICON_TICK,
     ICON_EYE,
+    ICON_BRANCH,
+    ICON_MORE,
     ICON_UNDO,
     ICON_REDO
 } widget_icon;
@@ -58,5 +61,24 @@ bool widget_checkbox(const char *name, ui_box box, bool checked);
 bool widget_slider(const char *name, ui_box box, double *share, bool lit);
 /* As ui_menu_begin, under a button that shows `value`. */
 bool widget_menu(const char *name, ui_box box, ui_font font, const char *value);
+/* The same under an icon. The menu is `width` wide, and ends where the icon does. */
+bool widget_icon_menu(const char *name, ui_box box, widget_icon icon, float width, const char *tip);
+/* An item of a menu that runs a command. */
+void widget_menu_command(panel_frame *frame, const char *label, bool selected, const char *command);
+
+/* A list of any length, of which only the rows in sight are built. */
+typedef struct widget_list {
+    int first;   /* the top row; the caller keeps this from frame to frame */
+    int end;     /* the row after the last in sight */
+    int hovered; /* a row, or -1 */
+    bool clicked;
+} widget_list;
+
+/* Takes a scroll bar off the right of `box`, and follows the mouse. It scrolls to the row
+ * `revealed`, unless that is -1. */
+void widget_scroll_list(widget_list *list, ui_box *box, int count, float row_height, int revealed);
+
+/* Where a position of the image on show is, in points. */
+ui_box widget_place_on_image(const panel_frame *frame, view_point position);
 
 #endif

@@ -114,11 +114,18 @@ fsc_status device_connect(filter_device *device, fsc_gl_loader loader, fsc_error
     return FSC_OK;
 }
 
+static void release_uploads(filter_device *device, int first)
+{
+    for (int i = first; i <= FSC_MAX_INPUTS; i++) {
+        picture_hold(&device->uploads[i].original, NULL);
+        fsc_frame_destroy(&device->uploads[i].frame);
+    }
+}
+
 void device_destroy(filter_device *device)
 {
     device_wait(device, NULL);
-    picture_hold(&device->uploaded, NULL);
-    fsc_frame_destroy(&device->upload);
+    release_uploads(device, 0);
     fsc_gl_destroy(device->gl);
     fsc_timer_destroy(device->timer);
     fsc_context_destroy(device->main_context);
@@ -178,22 +185,44 @@ fsc_status device_size_frame(filter_device *device, int width, int height, fsc_f
     return status;
 }
 
-fsc_status device_upload(filter_device *device, picture *source, const fsc_frame **frame,
-                         fsc_error *error)
+fsc_status device_upload(filter_device *device, const picture_set *pictures, int number,
+                         const fsc_frame **frame, fsc_error *error)
 {
-    *frame = device_on_cpu(device) ? &source->frame : &device->upload;
-    if (*frame == &source->frame || device->uploaded == source) {
+    picture *source = frames_picture(pictures, number);
+    uploaded_picture *upload =
+        &device->uploads[frames_is_input(number) ? 1 + number - FRAME_FIRST_INPUT : 0];
+    *frame = device_on_cpu(device) ? &source->frame : &upload->frame;
+    if (*frame == &source->frame || upload->original == source) {
         return FSC_OK;
     }
     messages_trace("upload");
-    picture_hold(&device->uploaded, NULL);
+    picture_hold(&upload->original, NULL);
     fsc_status status = device_size_frame(device, source->frame.width, source->frame.height,
-                                          source->frame.format, &device->upload, error);
+                                          source->frame.format, &upload->frame, error);
     if (status == FSC_OK) {
-        status = fsc_run(device->context, NULL, &source->frame, &device->upload, NULL, error);
+        status = fsc_run(device->context, NULL, &source->frame, &upload->frame, NULL, error);
     }
     if (status == FSC_OK) {
-        picture_hold(&device->uploaded, source);
+        picture_hold(&upload->original, source);
+    }
+    return status;
+}
+
+fsc_status device_prepare_run(filter_device *device, const frame_task *task, prepared_run *run,
+                              fsc_error *error)
+{
+    const picture_set *pictures = &task->pictures;
+    release_uploads(device, 1 + pictures->input_count);
+    task_prepare_run(task, run);
+    fsc_status status =
+        device_upload(device, pictures, frames_is_input(task->frame) ? task->frame : FRAME_SOURCE,
+                      &run->source, error);
+    for (int i = 0; i < run->options.input_count && status == FSC_OK; i++) {
+        const int index =
+            named_picture_find(pictures->inputs, pictures->input_count, run->inputs[i].name);
+        const fsc_frame *frame = NULL;
+        status = device_upload(device, pictures, FRAME_FIRST_INPUT + index, &frame, error);
+        run->inputs[i].frame = *frame;
     }
     return status;
 }

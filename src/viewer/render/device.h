@@ -3,10 +3,16 @@
 #define VIEWER_RENDER_DEVICE_H
 
 #include "viewer/common/worker.h"
-#include "viewer/images/picture.h"
+#include "viewer/model/task.h"
 
 #include <filterscope/gl.h>
 #include <filterscope/measure.h>
+
+/* A picture, and its copy on a GPU. */
+typedef struct uploaded_picture {
+    picture *original;
+    fsc_frame frame;
+} uploaded_picture;
 
 typedef struct filter_device {
     worker_job start;
@@ -18,9 +24,8 @@ typedef struct filter_device {
     fsc_timer *timer;
     fsc_context *main_context; /* the main thread's own, on the CPU route */
     fsc_gl *gl;
-    picture *uploaded;
-    fsc_frame upload;              /* of that, on a GPU */
-    char reason[FSC_MESSAGE_SIZE]; /* why the route is not interop; empty if it is */
+    uploaded_picture uploads[1 + FSC_MAX_INPUTS]; /* the source, then each input */
+    char reason[FSC_MESSAGE_SIZE];                /* why the route is not interop; empty if it is */
 } filter_device;
 
 /* Starts the device on a thread, since CUDA takes as long as opening a window does. */
@@ -46,8 +51,12 @@ fsc_status device_run(filter_device *device, const fsc_chain *chain, const fsc_f
 /* Makes `frame` one of this size and format in the device's memory, unless it is already. */
 fsc_status device_size_frame(filter_device *device, int width, int height, fsc_format format,
                              fsc_frame *frame, fsc_error *error);
-/* Gives `source` in the device's memory, where it stays until another is asked for. */
-fsc_status device_upload(filter_device *device, picture *source, const fsc_frame **frame,
-                         fsc_error *error);
+/* Gives the source or an input in the device's memory, where it stays until another picture is
+ * asked for under that number. */
+fsc_status device_upload(filter_device *device, const picture_set *pictures, int number,
+                         const fsc_frame **frame, fsc_error *error);
+/* As task_prepare_run, with the frames in the device's memory. */
+fsc_status device_prepare_run(filter_device *device, const frame_task *task, prepared_run *run,
+                              fsc_error *error);
 
 #endif

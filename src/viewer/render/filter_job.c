@@ -2,7 +2,6 @@
 
 #include "platform/clock.h"
 #include "viewer/common/messages.h"
-#include "viewer/model/chains.h"
 
 /* A run that is out of date is cancelled only once it has taken this long. Otherwise no run would
  * finish while a slider is dragged. After this long, too, a new picture is shown unfiltered. */
@@ -19,18 +18,20 @@ static bool is_cancelled(void *data)
     return self->unwanted && filter_job_is_slow(self);
 }
 
-static fsc_status run(worker_job *job, fsc_error *error)
+static fsc_status run_task(worker_job *job, fsc_error *error)
 {
     filter_job *self = (filter_job *)job;
-    const fsc_frame *input = &self->source->frame;
-    fsc_run_options options = {
-        .cancelled = is_cancelled, .cancel_data = self, .source_units = self->source->values.units};
+    const frame_geometry *size = &self->values.geometry;
+    prepared_run run;
+    task_prepare_run(&self->task, &run);
+    run.options.cancelled = is_cancelled;
+    run.options.cancel_data = self;
     messages_trace("run");
-    fsc_status status = device_size_frame(self->device, input->width, input->height,
+    fsc_status status = device_size_frame(self->device, size->width, size->height,
                                           self->values.format, &self->result, error);
     if (status == FSC_OK) {
-        status = device_run(self->device, self->chain, input, &self->result, options, false,
-                            &self->milliseconds, error);
+        status = device_run(self->device, self->task.chain, run.source, &self->result, run.options,
+                            false, &self->milliseconds, error);
     }
     if (status == FSC_OK && self->measures) {
         status = values_measure(self->device->context, &self->result, &self->values, error);
@@ -38,15 +39,13 @@ static fsc_status run(worker_job *job, fsc_error *error)
     return status;
 }
 
-fsc_status filter_job_prepare(filter_job *self, picture *source, const fsc_chain *chain,
-                              fsc_error *error)
+fsc_status filter_job_prepare(filter_job *self, const frame_task *task, fsc_error *error)
 {
-    fsc_status status = chains_assign(&self->chain, chain, error);
+    fsc_status status = task_copy(&self->task, task, error);
     if (status != FSC_OK) {
         return status;
     }
-    picture_hold(&self->source, source);
-    self->job.run = run;
+    self->job.run = run_task;
     self->started = os_clock_seconds();
     self->unwanted = false;
     return FSC_OK;
@@ -54,7 +53,6 @@ fsc_status filter_job_prepare(filter_job *self, picture *source, const fsc_chain
 
 void filter_job_destroy(filter_job *self)
 {
-    picture_hold(&self->source, NULL);
-    fsc_chain_destroy(self->chain);
+    task_clear(&self->task);
     fsc_frame_destroy(&self->result);
 }

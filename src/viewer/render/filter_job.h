@@ -3,14 +3,12 @@
 #define VIEWER_RENDER_FILTER_JOB_H
 
 #include "viewer/display/values.h"
-#include "viewer/images/picture.h"
 #include "viewer/render/device.h"
 
 typedef struct filter_job {
     worker_job job;
     filter_device *device;
-    picture *source; /* NULL between runs */
-    fsc_chain *chain;
+    frame_task task;      /* empty between runs */
     value_summary values; /* of the result; the caller describes it first */
     bool measures;        /* the job measures them */
     fsc_frame result;
@@ -20,8 +18,7 @@ typedef struct filter_job {
 } filter_job;
 
 /* Makes `job` ready to submit. */
-fsc_status filter_job_prepare(filter_job *self, picture *source, const fsc_chain *chain,
-                              fsc_error *error);
+fsc_status filter_job_prepare(filter_job *self, const frame_task *task, fsc_error *error);
 bool filter_job_is_slow(const filter_job *self);
 void filter_job_destroy(filter_job *self);
 

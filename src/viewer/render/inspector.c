@@ -6,119 +6,79 @@
 #include "viewer/model/own_units.h"
 
 #include <math.h>
-#include <string.h>
 
 enum { BUDGET_BYTES = 320 << 20, LARGEST_PART_SIDE = 1024, PAUSE_FACTOR = 10 };
 
 static const double SHORTEST_PAUSE_SECONDS = 0.1;
 
-static bool is_cancelled(void *data)
+/* Whether it is the output of a stage that runs. */
+static bool is_made(const inspection_job *run, int number)
 {
-    const stage_inspector *inspector = data;
-    return inspector->cancelled;
+    return number > FRAME_SOURCE && number <= run->found.stage_count &&
+           run->frames[number].holder == number;
 }
 
-static fsc_status copy_part(fsc_context *context, const fsc_frame *frame, view_area part,
-                            fsc_frame *copy, fsc_error *error)
+/* Describes every frame, up to the first stage that refuses its input. */
+static void describe_frames(inspection_job *run)
 {
-    fsc_frame crop;
-    fsc_status status =
-        fsc_frame_crop(frame, part.x, part.y, part.width, part.height, &crop, error);
-    return status == FSC_OK ? fsc_run(context, NULL, &crop, copy, NULL, error) : status;
+    const picture_set *pictures = &run->task.pictures;
+    inspection_findings *found = &run->found;
+    found->frames[FRAME_SOURCE] = pictures->source->values;
+    while (found->stage_count < fsc_chain_length(run->task.chain) &&
+           frames_describe(pictures, run->task.chain, found->stage_count + 1,
+                           &found->frames[found->stage_count + 1], NULL) == FSC_OK) {
+        found->stage_count++;
+    }
+    for (int i = 0; i < pictures->input_count; i++) {
+        found->frames[FRAME_FIRST_INPUT + i] = pictures->inputs[i].picture->values;
+    }
+    if (frames_is_input(run->shown[SIDE_ORIGINAL])) {
+        const frame_geometry result = found->frames[run->shown[SIDE_RESULT]].geometry;
+        frames_place_input(pictures->source, &result,
+                           &found->frames[run->shown[SIDE_ORIGINAL]].geometry);
+    }
 }
 
-/* Runs one stage on `*frame`, and points that at the result. The result goes into `kept`. If only a
- * region is to be kept, it goes into `spare`, and the region is copied from there. */
-static fsc_status run_stage(stage_inspector *inspector, int stage, const fsc_frame **frame,
-                            fsc_frame *kept, fsc_frame *spare, fsc_error *error)
+/* Works out which frame holds each one's pixels, and for how long they are needed. */
+static void follow_branches(inspection_job *run)
 {
-    filter_device *device = inspector->device;
-    const fsc_frame *input = *frame;
-    view_area region = inspector->region;
-    bool whole = region.width == input->width && region.height == input->height;
-    fsc_frame *output = whole ? kept : spare;
-    const fsc_format format = inspector->working.frames[stage + 1].format;
-    fsc_run_options options = {.size = sizeof options,
-                               .asynchronous = true,
-                               .first_stage = stage,
-                               .stage_count = 1,
-                               .cancelled = is_cancelled,
-                               .cancel_data = inspector,
-                               .source_units = inspector->working.frames[stage].units};
-
-    fsc_status status = device_size_frame(device, region.width, region.height, format, kept, error);
-    if (status == FSC_OK) {
-        status = device_size_frame(device, input->width, input->height, format, output, error);
+    const picture_set *pictures = &run->task.pictures;
+    const fsc_chain *chain = run->task.chain;
+    inspected_frame *frames = run->frames;
+    for (int number = 0; number < FRAME_NUMBERS; number++) {
+        frames[number] =
+            (inspected_frame){.holder = number, .last_reader = -1, .kept = frames[number].kept};
     }
-    /* An untimed run loads the kernel, and keeps the GPU busy while the timed one is planned. */
-    if (status == FSC_OK && !device_on_cpu(device)) {
-        status = fsc_run(device->context, inspector->chain, input, output, &options, error);
-    }
-    if (status == FSC_OK) {
-        status = device_run(device, inspector->chain, input, output, options, false,
-                            &inspector->working.milliseconds[stage], error);
-    }
-    if (status == FSC_OK && !whole) {
-        status = copy_part(device->context, output, region, kept, error);
-    }
-    inspector->working.filters[stage] = fsc_chain_filter(inspector->chain, stage);
-    *frame = output;
-    return status;
-}
-
-static fsc_status count_histogram(stage_inspector *inspector, display_side side,
-                                  const fsc_frame *frame, fsc_units units, fsc_error *error)
-{
-    side_histogram *histogram = &inspector->working.histograms[side];
-    units.range = histogram->axis;
-    histogram->pixel_count = (double)frame->width * frame->height;
-    return fsc_frame_histogram_in(inspector->device->context, frame, &units, &histogram->counts,
-                                  error);
-}
-
-/* Takes what the panel needs of the frame that `stage` reads. */
-static fsc_status measure_frame(stage_inspector *inspector, int stage, const fsc_frame *frame,
-                                fsc_error *error)
-{
-    value_summary *values = &inspector->working.frames[stage];
-    fsc_status status = FSC_OK;
-    if (stage == 0 && inspector->working.histograms[SIDE_ORIGINAL].pixel_count == 0) {
-        status = count_histogram(inspector, SIDE_ORIGINAL, frame, values->units, error);
-    }
-    if (status == FSC_OK && stage == inspector->viewed_count) {
-        status = count_histogram(inspector, SIDE_RESULT, frame, values->units, error);
-    }
-    if (status == FSC_OK && !values->measured &&
-        own_units_follow_input(inspector->chain, stage, values)) {
-        status = fsc_frame_percentiles(inspector->device->context, frame, &values->units, 0, 100,
-                                       &values->extremes, error);
-    }
-    return status;
-}
-
-static fsc_status run_stages(worker_job *job, fsc_error *error)
-{
-    stage_inspector *inspector = (stage_inspector *)job;
-    inspection_findings *found = &inspector->working;
-    const fsc_frame *frame = inspector->input;
-    messages_trace("inspect");
-    fsc_frame spares[2] = {0};
-    fsc_status status = FSC_OK;
-    int slot = 0;
-    for (int stage = 0; stage <= found->stage_count && status == FSC_OK; stage++) {
-        status = measure_frame(inspector, stage, frame, error);
-        if (status == FSC_OK && fsc_chain_enabled(inspector->chain, stage)) {
-            status = run_stage(inspector, stage, &frame, &inspector->outputs[slot],
-                               &spares[slot % 2], error);
-            slot++;
+    for (int stage = 0; stage < run->found.stage_count; stage++) {
+        const int from = frames_read_by(pictures, chain, stage, FSC_PORT_FROM);
+        const int with = frames_read_by(pictures, chain, stage, FSC_PORT_WITH);
+        if (from == FRAME_NONE) {
+            run->found.stage_count = stage;
+            return;
+        }
+        frames[frames[from].holder].last_reader = stage;
+        frames[from].needs_extremes |=
+            own_units_follow_input(chain, stage, &run->found.frames[from]);
+        if (!fsc_chain_enabled(chain, stage)) {
+            frames[stage + 1].holder = frames[from].holder;
+        } else if (with != FRAME_NONE) {
+            frames[frames[with].holder].last_reader = stage;
         }
     }
-    fsc_frame_destroy(&spares[0]);
-    fsc_frame_destroy(&spares[1]);
-    while (slot < FSC_MAX_STAGES) {
-        fsc_frame_destroy(&inspector->outputs[slot++]);
+}
+
+/* What keeping at most a square of this side of every output would take. */
+static double bytes_to_keep(const inspection_job *run, int side)
+{
+    double bytes = 0;
+    for (int number = 0; number < FRAME_NUMBERS; number++) {
+        const value_summary *values = &run->found.frames[number];
+        if (is_made(run, number)) {
+            bytes += fmin(values->geometry.width, side) * fmin(values->geometry.height, side) *
+                     (double)fsc_format_pixel_bytes(values->format);
+        }
     }
-    return status;
+    return bytes;
 }
 
 static int part_start(int middle, int side, int size)
@@ -126,89 +86,110 @@ static int part_start(int middle, int side, int size)
     return (int)fmin(fmax(middle - side / 2.0, 0), size - side);
 }
 
-/* Sets the format and units of every frame, and gives the bytes that all stages write a pixel. */
-static fsc_status describe_frames(const inspection_subject *subject, inspection_findings *found,
-                                  double *pixel_bytes, fsc_error *error)
+static void choose_regions(inspection_job *run, view_point position)
 {
-    fsc_frame frame = subject->source->frame;
-    found->frames[0] = subject->source->values;
+    int side = bytes_to_keep(run, FSC_MAX_SIDE) <= BUDGET_BYTES ? FSC_MAX_SIDE : LARGEST_PART_SIDE;
+    while (bytes_to_keep(run, side) > BUDGET_BYTES) {
+        side /= 2;
+    }
+    for (int number = 0; number < FRAME_NUMBERS; number++) {
+        if (!is_made(run, number)) {
+            fsc_frame_destroy(&run->frames[number].kept);
+            continue;
+        }
+        const frame_geometry *frame = &run->found.frames[number].geometry;
+        int x = 0, y = 0;
+        geometry_find_pixel(frame, position, &x, &y);
+        view_area *part = &run->frames[number].region;
+        part->width = frame->width < side ? frame->width : side;
+        part->height = frame->height < side ? frame->height : side;
+        part->x = part_start(x, part->width, frame->width);
+        part->y = part_start(y, part->height, frame->height);
+    }
+}
+
+static fsc_status upload_pictures(inspection_job *run, fsc_error *error)
+{
     fsc_status status = FSC_OK;
-    for (int stage = 0; stage < found->stage_count && status == FSC_OK; stage++) {
-        value_summary *output = &found->frames[stage + 1];
-        *output = found->frames[stage];
-        if (fsc_chain_enabled(subject->chain, stage)) {
-            status = values_after(subject->chain, stage, 1, &frame, &found->frames[stage].units,
-                                  output, error);
-            frame.format = output->format;
-            *pixel_bytes += (double)fsc_format_pixel_bytes(frame.format);
+    for (int number = 0; number < FRAME_NUMBERS && status == FSC_OK; number++) {
+        inspected_frame *frame = &run->frames[number];
+        const bool needed = frame->last_reader >= 0 || number == run->shown[SIDE_ORIGINAL] ||
+                            number == run->shown[SIDE_RESULT];
+        if (needed && frames_picture(&run->task.pictures, number)) {
+            status = device_upload(run->device, &run->task.pictures, number, &frame->whole, error);
         }
     }
     return status;
 }
 
-static view_area choose_region(const inspection_subject *subject, double pixel_bytes)
+static bool holds_pixel(const inspection_job *run, view_point position)
 {
-    int width = subject->source->frame.width;
-    int height = subject->source->frame.height;
-    if (pixel_bytes * width * height <= BUDGET_BYTES) {
-        return (view_area){0, 0, width, height};
+    for (int number = 0; number <= run->found.stage_count; number++) {
+        int x, y;
+        if (is_made(run, number) &&
+            geometry_find_pixel(&run->found.frames[number].geometry, position, &x, &y) &&
+            !view_area_holds(run->frames[number].region, (view_point){x, y})) {
+            return false;
+        }
     }
-    int side = LARGEST_PART_SIDE;
-    while (pixel_bytes * side * side > BUDGET_BYTES) {
-        side /= 2;
-    }
-    view_area part = {.width = width < side ? width : side,
-                      .height = height < side ? height : side};
-    part.x = part_start(subject->x, part.width, width);
-    part.y = part_start(subject->y, part.height, height);
-    return part;
+    return true;
 }
 
-static bool holds_pixel(const stage_inspector *inspector, const inspection_subject *subject)
+/* As inspector_has_subject, whatever the source. */
+static bool has_chain(const inspection_job *run, const inspection_subject *subject)
 {
-    return view_area_holds(inspector->region, (view_point){subject->x, subject->y});
+    return chains_same(run->task.chain, subject->chain) &&
+           frames_same_inputs(&run->task.pictures, &subject->pictures) &&
+           run->shown[SIDE_ORIGINAL] == subject->shown[SIDE_ORIGINAL] &&
+           run->shown[SIDE_RESULT] == subject->shown[SIDE_RESULT];
 }
 
-bool inspector_has_chain(const stage_inspector *inspector, const inspection_subject *subject)
+bool inspector_has_subject(const stage_inspector *inspector, const inspection_subject *subject)
 {
-    return chains_same(inspector->chain, subject->chain) &&
-           inspector->viewed_count == subject->viewed_count;
+    return has_chain(&inspector->run, subject) &&
+           inspector->run.task.pictures.source == subject->pictures.source;
 }
 
 bool inspector_wants_run(const stage_inspector *inspector, const inspection_subject *subject)
 {
-    if (!inspector_has_chain(inspector, subject)) {
+    if (!has_chain(&inspector->run, subject)) {
         return true;
     }
-    if (inspector->source != subject->source) {
-        return !subject->source->is_video || os_clock_seconds() >= inspector->next_video_run;
+    if (!inspector_has_subject(inspector, subject)) {
+        return !subject->pictures.source->is_video ||
+               os_clock_seconds() >= inspector->next_video_run;
     }
-    return inspector->readable && subject->has_pixel && !holds_pixel(inspector, subject);
+    return inspector->readable && subject->has_pixel &&
+           !holds_pixel(&inspector->run, subject->position);
 }
 
 fsc_status inspector_prepare(stage_inspector *inspector, const inspection_subject *subject,
-                             const fsc_frame *input, const value_summary shown[SIDE_COUNT],
-                             fsc_error *error)
+                             const value_summary shown[SIDE_COUNT], fsc_error *error)
 {
-    inspection_findings *found = &inspector->working;
-    *found = (inspection_findings){.stage_count = fsc_chain_length(subject->chain)};
+    inspection_job *run = &inspector->run;
+    const picture *original = frames_picture(&subject->pictures, subject->shown[SIDE_ORIGINAL]);
+    const bool counted = inspector->readable && original &&
+                         original == frames_picture(&run->task.pictures, run->shown[SIDE_ORIGINAL]);
+    run->found = (inspection_findings){0};
     for (display_side side = 0; side < SIDE_COUNT; side++) {
-        found->histograms[side].axis = display_histogram_axis(shown, side);
+        run->found.histograms[side].axis = display_histogram_axis(shown, side);
+        run->shown[side] = subject->shown[side];
     }
-    if (inspector->readable && inspector->source == subject->source) {
-        found->histograms[SIDE_ORIGINAL] = inspector->findings.histograms[SIDE_ORIGINAL];
+    if (counted) {
+        run->found.histograms[SIDE_ORIGINAL] = inspector->findings.histograms[SIDE_ORIGINAL];
     }
-    double pixel_bytes = 0;
-    fsc_status described = describe_frames(subject, found, &pixel_bytes, error);
-    inspector->job.run = run_stages;
-    inspector->input = input;
-    inspector->viewed_count = subject->viewed_count;
-    inspector->region = choose_region(subject, pixel_bytes);
-    inspector->cancelled = inspector->readable = inspector->values_read = false;
+    run->job.run = inspection_job_run;
+    run->cancelled = inspector->readable = inspector->pixels_read = false;
     inspector->started = os_clock_seconds();
-    picture_hold(&inspector->source, subject->source);
-    fsc_status status = chains_assign(&inspector->chain, subject->chain, error);
-    return status == FSC_OK ? described : status;
+    const fsc_status status = task_assign(&run->task, &subject->pictures, subject->chain,
+                                          fsc_chain_length(subject->chain), error);
+    if (status != FSC_OK) {
+        return status;
+    }
+    describe_frames(run);
+    follow_branches(run);
+    choose_regions(run, subject->position);
+    return upload_pictures(run, error);
 }
 
 void inspector_finish(stage_inspector *inspector)
@@ -216,18 +197,22 @@ void inspector_finish(stage_inspector *inspector)
     double now = os_clock_seconds();
     inspector->next_video_run =
         now + fmax((now - inspector->started) * PAUSE_FACTOR, SHORTEST_PAUSE_SECONDS);
-    inspector->readable = inspector->job.status == FSC_OK;
+    inspector->readable = inspector->run.job.status == FSC_OK;
     if (inspector->readable) {
-        inspector->findings = inspector->working;
+        inspector->findings = inspector->run.found;
     }
-    if (inspector->job.status == FSC_ERROR_CANCELLED) {
-        inspector->viewed_count = -1; /* matches no request, so that it runs again */
+    if (inspector->run.job.status == FSC_ERROR_CANCELLED) {
+        inspector->run.shown[SIDE_RESULT] = FRAME_NONE; /* so that it runs again */
     }
 }
 
-static fsc_status read_value(stage_inspector *inspector, const fsc_frame *frame, int x, int y,
-                             float value[4], fsc_error *error)
+static fsc_status read_value(const inspection_job *run, int number, found_pixel *found,
+                             fsc_error *error)
 {
+    const int holder = run->frames[number].holder;
+    const picture *whole = frames_picture(&run->task.pictures, holder);
+    const fsc_frame *frame = whole ? &whole->frame : &run->frames[holder].kept;
+    const view_area region = run->frames[holder].region;
     union {
         uint8_t bytes[4];
         uint16_t words[4];
@@ -239,58 +224,50 @@ static fsc_status read_value(stage_inspector *inspector, const fsc_frame *frame,
                       .width = 1,
                       .height = 1,
                       .format = fsc_format_of(FSC_LAYOUT_RGBA, sample)};
-    fsc_status status = copy_part(device_main_context(inspector->device), frame,
-                                  (view_area){x, y, 1, 1}, &copy, error);
+    fsc_status status = inspection_copy_part(
+        device_main_context(run->device), frame,
+        (view_area){found->x - region.x, found->y - region.y, 1, 1}, &copy, error);
+    float *value = found->value;
     for (int channel = 0; channel < 4; channel++) {
         value[channel] = sample == FSC_SAMPLE_U8    ? (float)pixel.bytes[channel]
                          : sample == FSC_SAMPLE_U16 ? (float)pixel.words[channel]
                                                     : pixel.floats[channel];
     }
+    messages_trace("pixel %d %d after %d: %.9g %.9g %.9g %.9g", found->x, found->y, number,
+                   value[0], value[1], value[2], value[3]);
     return status;
-}
-
-static void trace_values(const inspection_findings *found)
-{
-    for (int i = 0; i <= found->stage_count; i++) {
-        const float *value = found->values[i];
-        messages_trace("pixel %d %d after %d: %.9g %.9g %.9g %.9g", found->x, found->y, i, value[0],
-                       value[1], value[2], value[3]);
-    }
 }
 
 fsc_status inspector_read_pixel(stage_inspector *inspector, const inspection_subject *subject,
                                 bool *changed, fsc_error *error)
 {
-    inspection_findings *found = &inspector->findings;
-    if (!inspector->readable || !subject->has_pixel || !holds_pixel(inspector, subject) ||
-        (inspector->values_read && found->x == subject->x && found->y == subject->y)) {
+    const inspection_job *run = &inspector->run;
+    const view_point position = subject->position;
+    if (!inspector->readable || !subject->has_pixel ||
+        (inspector->pixels_read && view_point_equal(inspector->position, position)) ||
+        !holds_pixel(run, position)) {
         return FSC_OK;
     }
-    found->x = subject->x;
-    found->y = subject->y;
-    fsc_status status = read_value(inspector, &inspector->source->frame, found->x, found->y,
-                                   found->values[0], error);
-    const fsc_frame *output = inspector->outputs;
-    for (int stage = 0; stage < found->stage_count && status == FSC_OK; stage++) {
-        memcpy(found->values[stage + 1], found->values[stage], sizeof found->values[0]);
-        if (found->filters[stage]) {
-            status = read_value(inspector, output++, found->x - inspector->region.x,
-                                found->y - inspector->region.y, found->values[stage + 1], error);
-        }
+    inspection_findings *found = &inspector->findings;
+    fsc_status status = FSC_OK;
+    for (int number = 0; number < FRAME_NUMBERS && status == FSC_OK; number++) {
+        found_pixel *pixel = &found->pixels[number];
+        const bool wanted = number <= found->stage_count || number == run->shown[SIDE_ORIGINAL];
+        pixel->inside = wanted && geometry_find_pixel(&found->frames[number].geometry, position,
+                                                      &pixel->x, &pixel->y);
+        status = pixel->inside ? read_value(run, number, pixel, error) : FSC_OK;
     }
-    found->has_values = status == FSC_OK;
-    inspector->values_read = *changed = true;
-    trace_values(found);
+    found->has_pixels = status == FSC_OK;
+    inspector->position = position;
+    inspector->pixels_read = *changed = true;
     return status;
 }
 
 void inspector_clear(stage_inspector *inspector)
 {
-    for (int i = 0; i < FSC_MAX_STAGES; i++) {
-        fsc_frame_destroy(&inspector->outputs[i]);
+    for (int number = 0; number < FRAME_NUMBERS; number++) {
+        fsc_frame_destroy(&inspector->run.frames[number].kept);
     }
-    fsc_chain_destroy(inspector->chain);
-    inspector->chain = NULL;
-    picture_hold(&inspector->source, NULL);
+    task_clear(&inspector->run.task);
     inspector->readable = false;
 }

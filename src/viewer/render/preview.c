@@ -1,24 +1,28 @@
 #include "viewer/render/preview.h"
 
 #include "viewer/common/messages.h"
-#include "viewer/model/chains.h"
 #include "viewer/render/filter_job.h"
 
 #include <stdlib.h>
+
+/* The original is usually a picture as it is. While a stage's input takes its place, it is
+ * filtered as the result is. */
+typedef struct preview_side {
+    filter_job filtering;
+    fsc_gl_image *image;
+    frame_task wanted;
+    frame_task attempted; /* last, even if that failed */
+} preview_side;
 
 struct filter_preview {
     filter_device *device;
     fsc_gl_loader loader;
     notice_set *notices;
     worker *thread;
-    filter_job filtering;
+    preview_side sides[SIDE_COUNT];
     stage_inspector inspector;
-    fsc_gl_image *result;
-    fsc_gl_image *original;
-    fsc_chain *wanted;         /* the request's chain, cut after the viewed stage */
-    fsc_chain *last_run_chain; /* on the shown picture, even if it failed */
-    bool original_attempted;
-    bool original_measured; /* or that was tried */
+    bool original_written;  /* or that was tried */
+    bool original_measured; /* the same */
     uint64_t registrations;
     preview_output output;
 };
@@ -26,9 +30,9 @@ struct filter_preview {
 static fsc_status create_images(filter_preview *self, fsc_error *error)
 {
     const fsc_gl_image_options options = {.size = sizeof options, .follows_result = true};
-    fsc_status status = fsc_gl_image_create(self->device->gl, &options, &self->result, error);
-    if (status == FSC_OK) {
-        status = fsc_gl_image_create(self->device->gl, &options, &self->original, error);
+    fsc_status status = FSC_OK;
+    for (display_side side = 0; side < SIDE_COUNT && status == FSC_OK; side++) {
+        status = fsc_gl_image_create(self->device->gl, &options, &self->sides[side].image, error);
     }
     return status;
 }
@@ -40,10 +44,11 @@ fsc_status preview_create(filter_device *device, fsc_gl_loader loader, worker_wa
     if (!self) {
         return fsc_fail(error, FSC_ERROR_MEMORY, "out of memory");
     }
-    self->output.device = self->device = self->filtering.device = device;
-    self->inspector.device = device;
-    self->output.values[SIDE_ORIGINAL] = self->output.values[SIDE_RESULT] =
-        values_describe(FSC_FORMAT_RGBA8, NULL);
+    self->output.device = self->device = self->inspector.run.device = device;
+    for (display_side side = 0; side < SIDE_COUNT; side++) {
+        self->sides[side].filtering.device = device;
+        self->output.values[side] = values_describe(FSC_FORMAT_RGBA8, NULL);
+    }
     self->output.findings = &self->inspector.findings;
     self->loader = loader;
     self->notices = notices;
@@ -52,28 +57,43 @@ fsc_status preview_create(filter_device *device, fsc_gl_loader loader, worker_wa
     return status == FSC_OK ? create_images(self, error) : status;
 }
 
-/* Marks the textures as empty, and as belonging to `source` from now on. */
-static void forget_textures(filter_preview *self, picture *source)
+/* Says what a side's texture holds. Unless it is `written`, the texture is not to be drawn. */
+static void set_side(filter_preview *self, display_side side, int frame,
+                     const value_summary *values, bool written)
+{
+    preview_output *output = &self->output;
+    const uint64_t registrations = fsc_gl_registrations(self->device->gl);
+    if (registrations != self->registrations) {
+        messages_trace("register");
+    }
+    self->registrations = registrations;
+    *(side == SIDE_RESULT ? &output->result : &output->original) =
+        written ? self->sides[side].image : NULL;
+    output->values[side] = *values;
+    output->frames[side] = frame;
+    output->texture_revision++;
+    output->revision++;
+}
+
+/* Leaves no result, so that `source` is shown as it is. */
+static void forget_result(filter_preview *self, picture *source)
 {
     picture_hold(&self->output.shown, source);
-    fsc_chain_destroy(self->last_run_chain);
-    self->last_run_chain = NULL;
-    self->original_attempted = self->original_measured = false;
-    if (source) {
-        self->output.values[SIDE_ORIGINAL] = self->output.values[SIDE_RESULT] = source->values;
-    }
-    self->output.result = self->output.original = NULL;
-    self->output.texture_revision++;
-    self->output.revision++;
+    task_clear(&self->sides[SIDE_RESULT].attempted);
+    set_side(self, SIDE_RESULT, FRAME_SOURCE, &source->values, false);
 }
 
 static void release_device(filter_preview *self)
 {
     inspector_clear(&self->inspector);
-    fsc_gl_image_destroy(self->result);
-    fsc_gl_image_destroy(self->original);
-    self->result = self->original = NULL;
-    forget_textures(self, NULL);
+    for (display_side side = 0; side < SIDE_COUNT; side++) {
+        fsc_gl_image_destroy(self->sides[side].image);
+        self->sides[side].image = NULL;
+        task_clear(&self->sides[side].attempted);
+    }
+    picture_hold(&self->output.shown, NULL);
+    self->output.result = self->output.original = NULL;
+    self->output.revision++;
 }
 
 void preview_destroy(filter_preview *self)
@@ -81,43 +101,34 @@ void preview_destroy(filter_preview *self)
     if (!self) {
         return;
     }
-    self->filtering.unwanted = self->inspector.cancelled = true;
+    self->sides[SIDE_ORIGINAL].filtering.unwanted = self->sides[SIDE_RESULT].filtering.unwanted =
+        self->inspector.run.cancelled = true;
     worker_wait(self->thread);
     worker_destroy(self->thread);
     release_device(self);
-    filter_job_destroy(&self->filtering);
-    fsc_chain_destroy(self->wanted);
+    for (display_side side = 0; side < SIDE_COUNT; side++) {
+        filter_job_destroy(&self->sides[side].filtering);
+        task_clear(&self->sides[side].wanted);
+    }
     free(self);
 }
 
-static void note_texture_written(filter_preview *self)
+/* Records a run of `task`. `values` is NULL if it failed. */
+static void note_run(filter_preview *self, display_side side, const frame_task *task,
+                     const value_summary *values, double milliseconds)
 {
-    uint64_t registrations = fsc_gl_registrations(self->device->gl);
-    if (registrations != self->registrations) {
-        messages_trace("register");
+    picture *source = task->pictures.source;
+    task_copy(&self->sides[side].attempted, task, NULL);
+    set_side(self, side, values ? task->frame : FRAME_SOURCE, values ? values : &source->values,
+             values != NULL);
+    if (side == SIDE_RESULT) {
+        picture_hold(&self->output.shown, source);
+        self->output.milliseconds = milliseconds;
+        self->output.runs++;
     }
-    self->registrations = registrations;
-    self->output.texture_revision++;
-    self->output.revision++;
-}
-
-/* Records a run of `chain` on `source` that ended with `status`, which it returns. */
-static fsc_status note_run(filter_preview *self, picture *source, const fsc_chain *chain,
-                           const value_summary *values, double milliseconds, fsc_status status)
-{
-    if (source != self->output.shown) {
-        forget_textures(self, source);
-    }
-    chains_assign(&self->last_run_chain, chain, NULL);
-    self->output.result = status == FSC_OK ? self->result : NULL;
-    self->output.milliseconds = milliseconds;
-    self->output.runs++;
-    note_texture_written(self);
-    if (status == FSC_OK) {
-        self->output.values[SIDE_RESULT] = *values;
+    if (side == SIDE_RESULT && values) {
         messages_problem(self->notices, PROBLEM_FILTER, NULL);
     }
-    return status;
 }
 
 static bool wants_measuring(const preview_request *request, const value_summary *values)
@@ -125,91 +136,104 @@ static bool wants_measuring(const preview_request *request, const value_summary 
     return !values->measured && (values_sample(values) != FSC_SAMPLE_U8 || request->needs_extremes);
 }
 
+static bool side_is_current(const filter_preview *self, display_side side)
+{
+    return task_same(&self->sides[side].attempted, &self->sides[side].wanted);
+}
+
 static bool result_is_current(const filter_preview *self, const preview_request *request)
 {
     const preview_output *output = &self->output;
-    return output->shown == request->subject.source &&
-           chains_same(self->last_run_chain, self->wanted) &&
+    return output->shown == request->subject.pictures.source &&
+           side_is_current(self, SIDE_RESULT) &&
            !(output->result && wants_measuring(request, &output->values[SIDE_RESULT]));
 }
 
 /* A run that only repeats the last, as in continuous mode, keeps what was measured of that. */
-static fsc_status describe_result(const filter_preview *self, const preview_request *request,
-                                  value_summary *values, bool *measures, fsc_error *error)
+static fsc_status describe_side(const filter_preview *self, display_side side,
+                                value_summary *values, fsc_error *error)
 {
-    const picture *source = request->subject.source;
-    *values = self->output.values[SIDE_RESULT];
-    fsc_status status = result_is_current(self, request)
-                            ? FSC_OK
-                            : values_after(self->wanted, 0, 0, &source->frame,
-                                           &source->values.units, values, error);
-    *measures = wants_measuring(request, values);
+    const frame_task *task = &self->sides[side].wanted;
+    if (side == SIDE_RESULT && self->output.result && side_is_current(self, side)) {
+        *values = self->output.values[side];
+        return FSC_OK;
+    }
+    const fsc_status status = task_describe(task, values, error);
+    /* Otherwise switching a stage of an ordinary picture would make new frames and textures. */
+    if (status == FSC_OK && values->format == FSC_FORMAT_GREY8 &&
+        task->pictures.source->frame.format == FSC_FORMAT_RGBA8) {
+        values->format = FSC_FORMAT_RGBA8;
+    }
     return status;
 }
 
 static fsc_status filter_on_gpu(filter_preview *self, const preview_request *request,
-                                fsc_error *error)
+                                display_side side, value_summary *values, fsc_error *error)
 {
-    picture *source = request->subject.source;
+    const frame_task *task = &self->sides[side].wanted;
+    fsc_gl_image *target = self->sides[side].image;
     fsc_gl *gl = self->device->gl;
-    bool warm = !request->continuous && !source->is_video;
-    const fsc_frame *input = NULL;
+    bool warm = !request->continuous && !task->pictures.source->is_video;
+    prepared_run run;
     fsc_frame mapped = {0};
     double milliseconds = 0;
     messages_trace("run");
-    value_summary values;
-    bool measures = false;
-    fsc_status status = describe_result(self, request, &values, &measures, error);
+    fsc_status status = device_prepare_run(self->device, task, &run, error);
     if (status == FSC_OK) {
-        status = device_upload(self->device, source, &input, error);
+        status = fsc_gl_map_as(gl, target, values->geometry.width, values->geometry.height,
+                               values->format, &mapped, error);
     }
     if (status == FSC_OK) {
-        status = fsc_gl_map_as(gl, self->result, input->width, input->height, values.format,
-                               &mapped, error);
-    }
-    if (status == FSC_OK) {
-        status = device_run(self->device, self->wanted, input, &mapped,
-                            (fsc_run_options){.source_units = source->values.units}, warm,
+        status = device_run(self->device, task->chain, run.source, &mapped, run.options, warm,
                             &milliseconds, error);
-        if (status == FSC_OK && measures) {
-            status = values_measure(self->device->context, &mapped, &values, error);
+        if (status == FSC_OK && wants_measuring(request, values)) {
+            status = values_measure(self->device->context, &mapped, values, error);
         }
-        fsc_status unmapped = fsc_gl_unmap(gl, self->result, status == FSC_OK ? error : NULL);
+        fsc_status unmapped = fsc_gl_unmap(gl, target, status == FSC_OK ? error : NULL);
         status = status == FSC_OK ? unmapped : status;
     }
-    return note_run(self, source, self->wanted, &values, milliseconds, status);
+    note_run(self, side, task, status == FSC_OK ? values : NULL, milliseconds);
+    return status;
 }
 
-static fsc_status start_filter_job(filter_preview *self, const preview_request *request,
-                                   fsc_error *error)
+/* A chain that refuses these pictures would do so on any device, so that is only a message. */
+static fsc_status filter_side(filter_preview *self, const preview_request *request,
+                              display_side side, fsc_error *error)
 {
-    filter_job *filtering = &self->filtering;
-    fsc_status status =
-        describe_result(self, request, &filtering->values, &filtering->measures, error);
-    if (status == FSC_OK) {
-        status = filter_job_prepare(filtering, request->subject.source, self->wanted, error);
-    }
-    if (status == FSC_OK) {
-        worker_submit(self->thread, &filtering->job);
+    const frame_task *task = &self->sides[side].wanted;
+    filter_job *filtering = &self->sides[side].filtering;
+    if (describe_side(self, side, &filtering->values, error) != FSC_OK) {
+        note_run(self, side, task, NULL, 0);
+        messages_problem(self->notices, PROBLEM_FILTER, error->message);
         return FSC_OK;
     }
-    return note_run(self, request->subject.source, self->wanted, &filtering->values, 0, status);
+    if (!device_on_cpu(self->device)) {
+        return filter_on_gpu(self, request, side, &filtering->values, error);
+    }
+    filtering->measures = wants_measuring(request, &filtering->values);
+    const fsc_status status = filter_job_prepare(filtering, task, error);
+    if (status == FSC_OK) {
+        worker_submit(self->thread, &filtering->job);
+    } else {
+        note_run(self, side, task, NULL, 0);
+    }
+    return status;
 }
 
-static fsc_status finish_filter_job(filter_preview *self, fsc_error *error)
+static fsc_status finish_filter_job(filter_preview *self, display_side side, fsc_error *error)
 {
-    filter_job *filtering = &self->filtering;
+    filter_job *filtering = &self->sides[side].filtering;
     fsc_status status = filtering->job.status;
     *error = filtering->job.error;
     if (status == FSC_OK) {
-        status =
-            fsc_gl_write(self->device->gl, NULL, &filtering->result, self->result, NULL, error);
+        status = fsc_gl_write(self->device->gl, NULL, &filtering->result, self->sides[side].image,
+                              NULL, error);
     }
     if (status != FSC_ERROR_CANCELLED) {
-        note_run(self, filtering->source, filtering->chain, &filtering->values,
-                 filtering->milliseconds, status);
+        note_run(self, side, &filtering->task, status == FSC_OK ? &filtering->values : NULL,
+                 filtering->milliseconds);
     }
-    picture_hold(&filtering->source, NULL);
+    task_clear(&filtering->task);
     return status;
 }
 
@@ -217,8 +241,8 @@ static fsc_status finish_inspection(filter_preview *self, fsc_error *error)
 {
     inspector_finish(&self->inspector);
     self->output.revision++;
-    *error = self->inspector.job.error;
-    return self->inspector.job.status;
+    *error = self->inspector.run.job.error;
+    return self->inspector.run.job.status;
 }
 
 static fsc_status inspect(filter_preview *self, const preview_request *request, fsc_error *error)
@@ -229,19 +253,16 @@ static fsc_status inspect(filter_preview *self, const preview_request *request, 
         !self->output.result || !inspector_wants_run(inspector, subject)) {
         return FSC_OK;
     }
-    const fsc_frame *input = NULL;
-    fsc_status status = device_upload(self->device, subject->source, &input, error);
-    if (status == FSC_OK) {
-        status = inspector_prepare(inspector, subject, input, self->output.values, error);
-    }
+    const fsc_status status = inspector_prepare(inspector, subject, self->output.values, error);
     if (status != FSC_OK) {
         return status;
     }
+    worker_job *job = &inspector->run.job;
     if (device_on_cpu(self->device)) {
-        worker_submit(self->thread, &inspector->job);
+        worker_submit(self->thread, job);
         return FSC_OK;
     }
-    inspector->job.status = inspector->job.run(&inspector->job, &inspector->job.error);
+    job->status = job->run(job, &job->error);
     return finish_inspection(self, error);
 }
 
@@ -258,25 +279,24 @@ static fsc_status read_pixel(filter_preview *self, const preview_request *reques
 
 static void supersede_jobs(filter_preview *self, const preview_request *request)
 {
-    picture *source = request->subject.source;
-    filter_job *filtering = &self->filtering;
-    if (!inspector_has_chain(&self->inspector, &request->subject) ||
-        self->inspector.source != source || !request->needs_findings) {
-        self->inspector.cancelled = true;
+    picture *source = request->subject.pictures.source;
+    if (!inspector_has_subject(&self->inspector, &request->subject) || !request->needs_findings) {
+        self->inspector.run.cancelled = true;
     }
-    if (!filtering->source) {
-        return;
+    for (preview_side *side = self->sides; side < self->sides + SIDE_COUNT; side++) {
+        if (!task_same(&side->filtering.task, &side->wanted)) {
+            side->filtering.unwanted = true;
+        }
     }
-    if (filtering->source != source || !chains_same(filtering->chain, self->wanted)) {
-        filtering->unwanted = true;
-    }
-    if (filter_job_is_slow(filtering) && source != self->output.shown &&
+    const filter_job *filtering = &self->sides[SIDE_RESULT].filtering;
+    if (filtering->task.chain && filter_job_is_slow(filtering) && source != self->output.shown &&
         (!source->is_video || !self->output.shown)) {
-        forget_textures(self, source);
+        forget_result(self, source);
     }
 }
 
-static fsc_status filter(filter_preview *self, const preview_request *request, fsc_error *error)
+static fsc_status update_result(filter_preview *self, const preview_request *request,
+                                fsc_error *error)
 {
     if (!preview_ready(self)) {
         supersede_jobs(self, request);
@@ -285,43 +305,66 @@ static fsc_status filter(filter_preview *self, const preview_request *request, f
     if (result_is_current(self, request) && !(request->continuous && self->output.result)) {
         return FSC_OK;
     }
-    return device_on_cpu(self->device) ? start_filter_job(self, request, error)
-                                       : filter_on_gpu(self, request, error);
+    return filter_side(self, request, SIDE_RESULT, error);
 }
 
-/* Deeper pictures were measured as they were loaded. */
-static fsc_status measure_original(filter_preview *self, const preview_request *request,
-                                   fsc_error *error)
+/* Measures and uploads a picture once each is needed. Deeper ones were measured when loaded. */
+static fsc_status show_picture(filter_preview *self, const preview_request *request,
+                               fsc_error *error)
 {
-    value_summary *values = &self->output.values[SIDE_ORIGINAL];
-    if (!self->output.shown || self->original_measured || !wants_measuring(request, values)) {
+    preview_side *side = &self->sides[SIDE_ORIGINAL];
+    const frame_task *task = &side->wanted;
+    preview_output *output = &self->output;
+    if (!side_is_current(self, SIDE_ORIGINAL)) {
+        task_copy(&side->attempted, task, NULL);
+        set_side(self, SIDE_ORIGINAL, task->frame,
+                 &frames_picture(&task->pictures, task->frame)->values, false);
+        self->original_written = self->original_measured = false;
+    }
+    value_summary *values = &output->values[SIDE_ORIGINAL];
+    const bool measures = !self->original_measured && wants_measuring(request, values);
+    const bool writes = !self->original_written && (request->needs_original || !output->result);
+    if (!measures && !writes) {
         return FSC_OK;
     }
-    self->original_measured = true;
-    self->output.revision++;
-    const fsc_frame *input = NULL;
-    fsc_status status = device_upload(self->device, self->output.shown, &input, error);
-    return status == FSC_OK
-               ? values_measure(device_main_context(self->device), input, values, error)
-               : status;
+    self->original_measured |= measures;
+    self->original_written |= writes;
+    output->revision++;
+    const fsc_frame *frame = NULL;
+    fsc_status status = device_upload(self->device, &task->pictures, task->frame, &frame, error);
+    if (status == FSC_OK && measures) {
+        status = values_measure(device_main_context(self->device), frame, values, error);
+    }
+    if (status == FSC_OK && writes) {
+        status = fsc_gl_write(self->device->gl, NULL, frame, side->image, NULL, error);
+        set_side(self, SIDE_ORIGINAL, task->frame, values, status == FSC_OK);
+    }
+    return status;
 }
 
-static fsc_status write_original(filter_preview *self, const preview_request *request,
-                                 fsc_error *error)
+/* The original is of the picture that the result was made from, though a newer may have come. */
+static fsc_status update_original(filter_preview *self, const preview_request *request,
+                                  fsc_error *error)
 {
     preview_output *output = &self->output;
-    if (!output->shown || self->original_attempted ||
-        (output->result && !request->needs_original)) {
+    if (!output->shown) {
         return FSC_OK;
     }
-    self->original_attempted = true;
-    const fsc_frame *input = NULL;
-    fsc_status status = device_upload(self->device, output->shown, &input, error);
-    if (status == FSC_OK) {
-        status = fsc_gl_write(self->device->gl, NULL, input, self->original, NULL, error);
+    picture_set pictures = request->subject.pictures;
+    pictures.source = output->shown;
+    const int frame = output->result ? request->subject.shown[SIDE_ORIGINAL] : FRAME_SOURCE;
+    fsc_status status = task_assign(&self->sides[SIDE_ORIGINAL].wanted, &pictures,
+                                    request->subject.chain, frame, error);
+    if (status == FSC_OK && frames_picture(&pictures, frame)) {
+        status = show_picture(self, request, error);
+    } else if (status == FSC_OK && preview_ready(self) && result_is_current(self, request) &&
+               !side_is_current(self, SIDE_ORIGINAL)) {
+        status = filter_side(self, request, SIDE_ORIGINAL, error);
     }
-    output->original = status == FSC_OK ? self->original : NULL;
-    note_texture_written(self);
+    if (frames_is_input(output->frames[SIDE_ORIGINAL])) {
+        frames_place_input(output->shown, &output->values[SIDE_RESULT].geometry,
+                           &output->values[SIDE_ORIGINAL].geometry);
+    }
     return status;
 }
 
@@ -350,19 +393,18 @@ static fsc_status take_steps(filter_preview *self, const preview_request *reques
                              const preview_step *steps, fsc_error *error)
 {
     const inspection_subject *subject = &request->subject;
-    if (!subject->source) {
+    if (!subject->pictures.source) {
         return FSC_OK;
     }
-    fsc_status status =
-        chains_assign_head(&self->wanted, subject->chain, subject->viewed_count, error);
+    fsc_status status = task_assign(&self->sides[SIDE_RESULT].wanted, &subject->pictures,
+                                    subject->chain, subject->shown[SIDE_RESULT], error);
     for (; *steps && status == FSC_OK; steps++) {
         fsc_error cause;
         status = recover(self, (*steps)(self, request, &cause), &cause, error);
     }
-    bool current = result_is_current(self, request);
-    bool found = self->inspector.readable && inspector_has_chain(&self->inspector, subject) &&
-                 self->inspector.source == subject->source;
-    found = found || subject->source->is_video;
+    bool current = result_is_current(self, request) && side_is_current(self, SIDE_ORIGINAL);
+    bool found = self->inspector.readable && inspector_has_subject(&self->inspector, subject);
+    found = found || subject->pictures.source->is_video;
     self->output.revision +=
         current != self->output.current || found != self->inspector.findings.current;
     self->output.current = current;
@@ -374,23 +416,23 @@ static fsc_status collect(filter_preview *self, const preview_request *request, 
 {
     (void)request;
     const worker_job *job = worker_collect(self->thread);
-    if (!job) {
-        return FSC_OK;
+    for (display_side side = 0; side < SIDE_COUNT; side++) {
+        if (job == &self->sides[side].filtering.job) {
+            return finish_filter_job(self, side, error);
+        }
     }
-    return job == &self->filtering.job ? finish_filter_job(self, error)
-                                       : finish_inspection(self, error);
+    return job ? finish_inspection(self, error) : FSC_OK;
 }
 
 fsc_status preview_collect(filter_preview *self, const preview_request *request, fsc_error *error)
 {
-    static const preview_step steps[] = {collect, measure_original, read_pixel, inspect, NULL};
+    static const preview_step steps[] = {collect, update_original, read_pixel, inspect, NULL};
     return take_steps(self, request, steps, error);
 }
 
 fsc_status preview_update(filter_preview *self, const preview_request *request, fsc_error *error)
 {
-    static const preview_step steps[] = {filter,  measure_original, write_original,
-                                         inspect, read_pixel,       NULL};
+    static const preview_step steps[] = {update_result, update_original, inspect, read_pixel, NULL};
     return take_steps(self, request, steps, error);
 }
 

@@ -12,7 +12,7 @@
 typedef struct filter_preview filter_preview;
 
 typedef struct preview_request {
-    inspection_subject subject; /* the result is of its first `viewed_count` stages */
+    inspection_subject subject; /* the textures are of the frames that it has on show */
     bool continuous;
     bool needs_original;
     bool needs_findings;
@@ -25,8 +25,9 @@ typedef struct preview_output {
     const fsc_gl_image *result;       /* NULL while a slow first run goes on, or after a failure */
     const fsc_gl_image *original;     /* NULL unless it is needed */
     value_summary values[SIDE_COUNT]; /* in those two */
+    int frames[SIDE_COUNT];           /* their numbers */
     const inspection_findings *findings;
-    bool current; /* the result is the last request's */
+    bool current; /* they are the last request's */
     double milliseconds;
     uint64_t runs;
     uint64_t texture_revision;

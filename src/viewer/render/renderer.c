@@ -1,6 +1,7 @@
 #include "viewer/render/renderer.h"
 
 #include "viewer/common/messages.h"
+#include "viewer/render/marks.h"
 #include "viewer/render/shader.h"
 
 #include "fsc_glad.h"
@@ -15,6 +16,7 @@ static const float WIPE_COLOUR[] = {1, 1, 1, 1};
 
 struct image_renderer {
     image_shader shader;
+    GLuint marks; /* their program */
     GLuint vertices;
     GLuint framebuffer;
     GLuint pixels;
@@ -40,6 +42,7 @@ void renderer_destroy(image_renderer *self)
         return;
     }
     shader_destroy(&self->shader);
+    glDeleteProgram(self->marks);
     glDeleteVertexArrays(1, &self->vertices);
     glDeleteFramebuffers(1, &self->framebuffer);
     glDeleteRenderbuffers(1, &self->pixels);
@@ -60,22 +63,35 @@ static bool clip(const scene *next, double left, double top, double right, doubl
     return true;
 }
 
+static bool clip_to_tile(const scene *next, const scene_layer *layer, const fsc_gl_tile *tile,
+                         int from_x, int to_x)
+{
+    if (!layer->upright) { /* the shader finds its edges */
+        return clip(next, from_x, 0, to_x, next->height);
+    }
+    view_point start = {layer->origin.x + tile->x * layer->zoom.x,
+                        layer->origin.y + tile->y * layer->zoom.y};
+    /* However thin the picture, it gets a line of pixels. */
+    double right = fmax(round(start.x + tile->width * layer->zoom.x), round(layer->origin.x) + 1);
+    double bottom = fmax(round(start.y + tile->height * layer->zoom.y), round(layer->origin.y) + 1);
+    return clip(next, fmax(round(start.x), from_x), round(start.y), fmin(right, to_x), bottom);
+}
+
+/* After a change of geometry, the difference may need any of the original's tiles. */
 static void draw_tile(const image_renderer *self, const scene *next, const scene_layer *layer,
                       int index, int from_x, int to_x)
 {
     const fsc_gl_tile *tile = fsc_gl_image_tile(layer->image, index);
-    view_point start = {next->origin.x + tile->x * next->zoom.x,
-                        next->origin.y + tile->y * next->zoom.y};
-    /* However thin the picture, it gets a line of pixels. */
-    double right = fmax(round(start.x + tile->width * next->zoom.x), next->origin.x + 1);
-    double bottom = fmax(round(start.y + tile->height * next->zoom.y), next->origin.y + 1);
-    if (!clip(next, fmax(round(start.x), from_x), round(start.y), fmin(right, to_x), bottom)) {
+    if (!clip_to_tile(next, layer, tile, from_x, to_x)) {
         return;
     }
-    GLuint original = next->gain ? fsc_gl_image_tile(next->original.image, index)->texture : 0;
-    shader_set_tile(&self->shader, tile->texture, original,
-                    (view_point){-start.x / next->zoom.x, -start.y / next->zoom.y});
-    glDrawArrays(GL_TRIANGLE_STRIP, 0, 4);
+    const bool any = next->gain && !scene_sides_match(next);
+    const int end = any ? fsc_gl_image_tile_count(next->original.image) : index + 1;
+    for (int other = any ? 0 : index; other < end; other++) {
+        shader_set_tile(&self->shader, next, layer, tile,
+                        next->gain ? fsc_gl_image_tile(next->original.image, other) : NULL);
+        glDrawArrays(GL_TRIANGLE_STRIP, 0, 4);
+    }
 }
 
 static fsc_status draw_layer(image_renderer *self, const scene *next, const scene_layer *layer,
@@ -90,7 +106,6 @@ static fsc_status draw_layer(image_renderer *self, const scene *next, const scen
 
 static fsc_status draw_images(image_renderer *self, const scene *next, fsc_error *error)
 {
-    glBindVertexArray(self->vertices);
     glEnable(GL_SCISSOR_TEST);
     fsc_status status = draw_layer(self, next, &next->picture, next->wipe_x, next->width, error);
     if (status == FSC_OK && next->original.image && !next->gain) {
@@ -99,6 +114,11 @@ static fsc_status draw_images(image_renderer *self, const scene *next, fsc_error
         if (clip(next, next->wipe_x - half, 0, next->wipe_x + half, next->height)) {
             glClearBufferfv(GL_COLOR, 0, WIPE_COLOUR);
         }
+    }
+    if (status == FSC_OK && next->outlined.image) {
+        glEnable(GL_BLEND);
+        status = draw_layer(self, next, &next->outlined, 0, next->width, error);
+        glDisable(GL_BLEND);
     }
     glDisable(GL_SCISSOR_TEST);
     shader_unbind_tiles();
@@ -112,6 +132,8 @@ fsc_status renderer_draw(image_renderer *self, const workbench *bench, const pre
     fsc_status status = FSC_OK;
     glBindFramebuffer(GL_FRAMEBUFFER, self->framebuffer);
     glViewport(0, 0, next.width, next.height);
+    glBindVertexArray(self->vertices);
+    glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE);
     if (next.width != self->drawn.width || next.height != self->drawn.height) {
         glBindRenderbuffer(GL_RENDERBUFFER, self->pixels);
         glRenderbufferStorage(GL_RENDERBUFFER, GL_RGBA8, next.width, next.height);
@@ -129,6 +151,13 @@ fsc_status renderer_draw(image_renderer *self, const workbench *bench, const pre
     glBlitFramebuffer(0, 0, next.width, next.height, 0, 0, next.width, next.height,
                       GL_COLOR_BUFFER_BIT, GL_NEAREST);
     glBindFramebuffer(GL_FRAMEBUFFER, 0);
+    if (status == FSC_OK && clip(&next, 0, 0, next.width, next.height)) {
+        glEnable(GL_SCISSOR_TEST);
+        glEnable(GL_BLEND);
+        status = marks_draw(&self->marks, bench, surface, error);
+        glDisable(GL_BLEND);
+        glDisable(GL_SCISSOR_TEST);
+    }
     messages_trace("draw");
     return status;
 }

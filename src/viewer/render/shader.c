@@ -1,6 +1,7 @@
 #include "viewer/render/shader.h"
 
 #include "viewer/render/digits.h"
+#include "viewer/render/program.h"
 
 #include "fsc_glad.h"
 
@@ -12,14 +13,16 @@ extern const unsigned char quad_vert[];
 extern const unsigned char display_glsl[];
 extern const unsigned char values_glsl[];
 extern const unsigned char image_frag[];
+extern const unsigned char outlines_frag[];
 
-/* The fragment shader's switches. */
-enum { DIFFERENCE = 1, PAIRS = 2, DETAIL = 4, MAPPED = 8 };
+/* The fragment shader's switches, and the variant that has a fragment shader of its own. */
+enum { DIFFERENCE = 1, PAIRS = 2, DETAIL = 4, MAPPED = 8, MOVED = 16, OUTLINES = 32 };
 enum { PICTURE_UNIT, ORIGINAL_UNIT, DIGITS_UNIT, COLOUR_MAP_UNIT };
 enum { COLOUR_MAP_ENTRIES = 256 };
 /* In points. */
 enum { CHECKER_SIDE = 8, GRID_ZOOM = 12, TALLEST_LINE = 26 };
 static const double SHORTEST_LINE = 12.8;
+static const double THICK_OUTLINE_ZOOM = 1.5;
 
 /* A line's height as a share of the pixel's side: four lines must fit, or a float's 11 glyphs. */
 static const double INTEGER_LINE = 0.23;
@@ -27,48 +30,20 @@ static const double FLOAT_LINE = 0.145;
 /* In ranges. It is finite so that two infinities do not differ by NaN. */
 static const double LONGEST_REACH = 1000;
 
-static void attach_shader(GLuint program, GLenum kind, const char *const *sources, int count)
-{
-    GLuint shader = glCreateShader(kind);
-    glShaderSource(shader, count, sources, NULL);
-    glCompileShader(shader);
-    glAttachShader(program, shader);
-    glDeleteShader(shader);
-}
-
-static GLuint link_program(int variant)
-{
-    char header[160];
-    snprintf(header, sizeof header,
-             "#version 330 core\n#define DIFFERENCE %d\n#define PAIRS %d\n#define DETAIL %d\n"
-             "#define MAPPED %d\n",
-             !!(variant & DIFFERENCE), !!(variant & PAIRS), !!(variant & DETAIL),
-             !!(variant & MAPPED));
-    const char *const vertex[] = {header, (const char *)quad_vert};
-    const char *const fragment[] = {header, (const char *)display_glsl, (const char *)values_glsl,
-                                    (const char *)image_frag};
-    GLuint program = glCreateProgram();
-    attach_shader(program, GL_VERTEX_SHADER, vertex, sizeof vertex / sizeof *vertex);
-    attach_shader(program, GL_FRAGMENT_SHADER, fragment, sizeof fragment / sizeof *fragment);
-    glLinkProgram(program);
-    return program;
-}
-
 static fsc_status use_variant(image_shader *self, int variant, fsc_error *error)
 {
-    if (!self->programs[variant]) {
-        self->programs[variant] = link_program(variant);
-    }
+    char definitions[160];
+    snprintf(definitions, sizeof definitions,
+             "#define DIFFERENCE %d\n#define PAIRS %d\n#define DETAIL %d\n#define MAPPED %d\n"
+             "#define MOVED %d\n",
+             !!(variant & DIFFERENCE), !!(variant & PAIRS), !!(variant & DETAIL),
+             !!(variant & MAPPED), !!(variant & MOVED));
+    const program_sources pixels = {definitions, quad_vert, {display_glsl, values_glsl, image_frag}};
+    const program_sources outlines = {definitions, quad_vert, {display_glsl, outlines_frag}};
+    const fsc_status status =
+        program_use(&self->programs[variant], variant == OUTLINES ? &outlines : &pixels, error);
     self->in_use = self->programs[variant];
-    GLint linked = 0;
-    glGetProgramiv(self->in_use, GL_LINK_STATUS, &linked);
-    if (!linked) {
-        char log[512] = "";
-        glGetProgramInfoLog(self->in_use, sizeof log, NULL, log);
-        return fsc_fail(error, FSC_ERROR_GL, "OpenGL refused the viewer's shader: %s", log);
-    }
-    glUseProgram(self->in_use);
-    return FSC_OK;
+    return status;
 }
 
 static void bind_texture(int unit, GLuint texture)
@@ -114,26 +89,11 @@ static void bind_colour_map(image_shader *self, colour_map map)
                  colours);
 }
 
-static void set_integer(GLuint program, const char *name, int value)
-{
-    glUniform1i(glGetUniformLocation(program, name), value);
-}
-
-static void set_number(GLuint program, const char *name, double value)
-{
-    glUniform1f(glGetUniformLocation(program, name), (float)value);
-}
-
-static void set_pair(GLuint program, const char *name, double x, double y)
-{
-    glUniform2f(glGetUniformLocation(program, name), (float)x, (float)y);
-}
-
 static void set_field(GLuint program, const char *mapping, const char *field, double value)
 {
     char name[64];
     snprintf(name, sizeof name, "%s.%s", mapping, field);
-    set_number(program, name, value);
+    program_set_number(program, name, value);
 }
 
 static void set_mapping(GLuint program, const char *name, const scene_layer *layer)
@@ -159,41 +119,40 @@ static void set_difference(GLuint program, const scene *next)
     const fsc_range to = original->values.units.range;
     const double factor = range_span(to) / range_span(from);
     set_mapping(program, "original_mapping", original);
-    set_number(program, "gain", next->gain);
-    set_number(program, "difference_reach", shared ? LONGEST_REACH : 0);
-    set_pair(program, "to_original", factor, to.black - from.black * factor);
+    program_set_number(program, "gain", next->gain);
+    program_set_number(program, "difference_reach", shared ? LONGEST_REACH : 0);
+    program_set_pair(program, "to_original", factor, to.black - from.black * factor);
 }
 
-static double shorter_side(const scene *next)
+static double shorter_side(const scene_layer *layer)
 {
-    return fmin(next->zoom.x, next->zoom.y);
+    return fmin(layer->zoom.x, layer->zoom.y);
 }
 
 static void set_detail(GLuint program, const scene *next, const scene_layer *layer)
 {
     const bool floats = values_sample(&layer->values) == FSC_SAMPLE_F32 ||
                         (next->gain && values_sample(&next->original.values) == FSC_SAMPLE_F32);
-    const double points = shorter_side(next) / next->scale;
+    const double points = shorter_side(layer) / next->scale;
     const double line = points * (floats ? FLOAT_LINE : INTEGER_LINE);
-    set_number(program, "grid_strength", fmin(0.06 + points / 256, 0.2));
-    set_number(program, "line_height",
-               line < SHORTEST_LINE ? 0 : fmin(line, TALLEST_LINE) * next->scale);
+    program_set_number(program, "grid_strength", fmin(0.06 + points / 256, 0.2));
+    program_set_number(program, "line_height",
+                       line < SHORTEST_LINE ? 0 : fmin(line, TALLEST_LINE) * next->scale);
 }
 
 static void set_scene(GLuint program, const scene *next)
 {
     const double side = round(CHECKER_SIDE * next->scale);
-    set_integer(program, "picture", PICTURE_UNIT);
-    set_integer(program, "original", ORIGINAL_UNIT);
-    set_integer(program, "digits", DIGITS_UNIT);
-    set_integer(program, "colour_map", COLOUR_MAP_UNIT);
-    set_integer(program, "false_colour", next->map != MAP_NONE);
-    set_integer(program, "channel", (int)next->channel);
-    set_pair(program, "texels_per_pixel", 1 / next->zoom.x, 1 / next->zoom.y);
-    set_number(program, "window_height", next->height);
-    set_pair(program, "checker_origin", fmod(next->origin.x, 2 * side),
-             fmod(next->origin.y, 2 * side));
-    set_number(program, "checker_side", side);
+    program_set_integer(program, "picture", PICTURE_UNIT);
+    program_set_integer(program, "original", ORIGINAL_UNIT);
+    program_set_integer(program, "digits", DIGITS_UNIT);
+    program_set_integer(program, "colour_map", COLOUR_MAP_UNIT);
+    program_set_integer(program, "false_colour", next->map != MAP_NONE);
+    program_set_integer(program, "channel", (int)next->channel);
+    program_set_number(program, "window_height", next->height);
+    program_set_pair(program, "checker_origin", fmod(next->origin.x, 2 * side),
+                     fmod(next->origin.y, 2 * side));
+    program_set_number(program, "checker_side", side);
 }
 
 /* Whether the texels are the brightnesses already. */
@@ -207,10 +166,15 @@ static int choose_variant(const scene *next, const scene_layer *layer)
 {
     const bool mapped = next->channel != CHANNEL_ALL || !is_plain(layer) ||
                         (next->gain && !is_plain(&next->original));
-    const bool pairs = shorter_side(next) < 1 && next->opaque && !next->gain && !mapped;
-    const bool detail = next->grid && shorter_side(next) >= GRID_ZOOM * next->scale;
+    const bool moved = next->gain ? !scene_sides_match(next) : !layer->upright;
+    const bool pairs = shorter_side(layer) < 1 && layer->values.opaque && !next->gain && !mapped;
+    const bool detail =
+        next->grid && layer->upright && shorter_side(layer) >= GRID_ZOOM * next->scale;
+    if (layer == &next->outlined) {
+        return OUTLINES;
+    }
     return (next->gain ? DIFFERENCE : 0) | (pairs ? PAIRS : 0) | (detail ? DETAIL : 0) |
-           (mapped ? MAPPED : 0);
+           (mapped ? MAPPED : 0) | (moved ? MOVED : 0);
 }
 
 fsc_status shader_use(image_shader *self, const scene *next, const scene_layer *layer,
@@ -223,7 +187,13 @@ fsc_status shader_use(image_shader *self, const scene *next, const scene_layer *
     }
     set_scene(self->in_use, next);
     set_mapping(self->in_use, "picture_mapping", layer);
+    program_set_pair(self->in_use, "texels_per_pixel", 1 / layer->zoom.x, 1 / layer->zoom.y);
     bind_colour_map(self, next->map);
+    if (variant == OUTLINES) {
+        program_set_number(self->in_use, "black", layer->values.units.range.black);
+        program_set_number(self->in_use, "thickness",
+                           round(next->scale * (shorter_side(layer) > THICK_OUTLINE_ZOOM ? 2 : 1)));
+    }
     if (variant & DIFFERENCE) {
         set_difference(self->in_use, next);
     }
@@ -234,14 +204,48 @@ fsc_status shader_use(image_shader *self, const scene *next, const scene_layer *
     return FSC_OK;
 }
 
-void shader_set_tile(const image_shader *self, unsigned texture, unsigned original,
-                     view_point corner)
+static void set_texel(GLuint program, const char *name, view_point texel)
 {
+    glUniform2i(glGetUniformLocation(program, name), (int)texel.x, (int)texel.y);
+}
+
+/* Sets the matrix from `position`'s space to a tile's texels. So that floats stay precise where it
+ * matters, those count from the one nearest to where `position` goes, which is set as `base`. */
+static void set_placement(GLuint program, transform to_layer, view_point position,
+                          const fsc_gl_tile *tile, const char *base)
+{
+    const view_point placed = transform_apply(to_layer, position);
+    const view_point texel = {fmin(fmax(floor(placed.x - tile->x), 0), tile->width),
+                              fmin(fmax(floor(placed.y - tile->y), 0), tile->height)};
+    const transform whole =
+        transform_then(to_layer, transform_shift(-tile->x - texel.x, -tile->y - texel.y));
+    float matrix[9];
+    for (int i = 0; i < 9; i++) {
+        matrix[i] = (float)whole.matrix[i];
+    }
+    glUniformMatrix3fv(glGetUniformLocation(program, "placement"), 1, GL_TRUE, matrix);
+    set_texel(program, base, texel);
+}
+
+void shader_set_tile(const image_shader *self, const scene *next, const scene_layer *layer,
+                     const fsc_gl_tile *tile, const fsc_gl_tile *original)
+{
+    const view_point corner = {-layer->origin.x / layer->zoom.x - tile->x,
+                               -layer->origin.y / layer->zoom.y - tile->y};
     const view_point base = {fmax(floor(corner.x), 0), fmax(floor(corner.y), 0)};
-    glUniform2i(glGetUniformLocation(self->in_use, "base"), (int)base.x, (int)base.y);
-    set_pair(self->in_use, "corner", corner.x - base.x, corner.y - base.y);
-    bind_texture(ORIGINAL_UNIT, original);
-    bind_texture(PICTURE_UNIT, texture);
+    set_texel(self->in_use, "base", base);
+    program_set_pair(self->in_use, "corner", corner.x - base.x, corner.y - base.y);
+    if (original) {
+        const transform to_result = transform_shift(tile->x + base.x, tile->y + base.y);
+        set_placement(self->in_use, transform_then(to_result, next->original.placement),
+                      (view_point){0, 0}, original, "original_base");
+    } else if (!layer->upright) {
+        const transform to_result = transform_inverse(transform_scaling(next->zoom, next->origin));
+        set_placement(self->in_use, transform_then(to_result, layer->placement),
+                      (view_point){next->width / 2.0, next->height / 2.0}, tile, "base");
+    }
+    bind_texture(ORIGINAL_UNIT, original ? original->texture : 0);
+    bind_texture(PICTURE_UNIT, tile->texture);
 }
 
 void shader_unbind_tiles(void)

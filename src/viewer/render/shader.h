@@ -5,7 +5,7 @@
 
 #include "viewer/render/scene.h"
 
-enum { SHADER_VARIANTS = 16 };
+enum { SHADER_VARIANTS = 33 };
 
 /* Zeroed at first. Each part is made when it is first needed. */
 typedef struct image_shader {
@@ -17,10 +17,9 @@ typedef struct image_shader {
 
 fsc_status shader_use(image_shader *self, const scene *next, const scene_layer *layer,
                       fsc_error *error);
-/* Sets what the next quad shows. `corner` is the texel position of the window's top left corner,
- * and `original` is 0 unless the difference is shown. */
-void shader_set_tile(const image_shader *self, unsigned texture, unsigned original,
-                     view_point corner);
+/* Sets what the next quad shows. `original` is NULL unless the difference is shown. */
+void shader_set_tile(const image_shader *self, const scene *next, const scene_layer *layer,
+                     const fsc_gl_tile *tile, const fsc_gl_tile *original);
 /* CUDA maps the textures next, and ImGui expects the first unit. */
 void shader_unbind_tiles(void);
 void shader_destroy(image_shader *self);

@@ -90,16 +90,78 @@ static void append_display(const workbench *bench, char *text, size_t size)
     }
 }
 
+void title_append_object_count(const workbench *bench, char *text, size_t size)
+{
+    const object_finder *objects = &bench->objects;
+    if (objects->rows) {
+        text_append(text, size, "%d object%s", objects->found.count,
+                    objects->found.count == 1 ? "" : "s");
+    } else {
+        text_append(text, size, objects->current ? "no result" : "counting");
+    }
+}
+
+void title_append_tool(const workbench *bench, char *text, size_t size)
+{
+    workbench_append_frame_name(bench, bench->stage + 1, text, size);
+    text_append(text, size, ": %s", workbench_stage_tool(bench)->hint);
+}
+
+bool title_size_differs(const workbench *bench)
+{
+    const frame_geometry *shown = &bench->display.values[SIDE_RESULT].geometry;
+    return bench->source && bench->drawn_frames[SIDE_RESULT] != FRAME_NONE &&
+           (shown->width != bench->source->frame.width ||
+            shown->height != bench->source->frame.height);
+}
+
+static void append_objects(const workbench *bench, char *text, size_t size)
+{
+    const object_finder *objects = &bench->objects;
+    text_append(text, size, ", ");
+    title_append_object_count(bench, text, size);
+    if (objects->current && !object_order_equal(objects->order, (object_order){0})) {
+        text_append(text, size, " by %s%s", objects->order.descending ? "falling " : "",
+                    object_column_name(objects->order.column));
+    }
+    if (objects->has_selection) {
+        text_append(text, size, ", number %d has area %d", objects->selected + 1,
+                    fsc_objects_at(objects->found.objects, objects->selected)->area);
+    }
+}
+
+static void append_comparison(const workbench *bench, char *text, size_t size)
+{
+    if (bench->compare == COMPARE_OBJECTS) {
+        append_objects(bench, text, size);
+    } else if (bench->compare == COMPARE_WIPE) {
+        text_append(text, size, ", wipe");
+    } else {
+        text_append(text, size, ", difference x%d", bench->gain);
+    }
+    if (bench->reference != FRAME_SOURCE) {
+        text_append(text, size, " against ");
+        workbench_append_frame_name(bench, bench->reference, text, size);
+    }
+}
+
 static void append_view(const workbench *bench, char *text, size_t size)
 {
     text_append(text, size, DASH);
     text_append_zoom(text, size, bench->view.zoom);
-    if (bench->original) {
-        text_append(text, size, ", original");
-    } else if (bench->compare == COMPARE_WIPE) {
-        text_append(text, size, ", wipe");
-    } else if (bench->compare == COMPARE_DIFFERENCE) {
-        text_append(text, size, ", difference x%d", bench->gain);
+    const comparison compare = workbench_comparison(bench);
+    const frame_geometry *size_shown = &bench->display.values[SIDE_RESULT].geometry;
+    if (title_size_differs(bench)) {
+        text_append(text, size, " of %dx%d", size_shown->width, size_shown->height);
+    }
+    if (workbench_stage_tool(bench)) {
+        text_append(text, size, ", ");
+        title_append_tool(bench, text, size);
+    } else if (bench->original) {
+        text_append(text, size, ", ");
+        workbench_append_frame_name(bench, bench->reference, text, size);
+    } else if (compare != COMPARE_NOTHING) {
+        append_comparison(bench, text, size);
     }
     if (bench->viewed_stage != WHOLE_CHAIN) {
         text_append(text, size, ", ");
