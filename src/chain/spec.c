@@ -90,7 +90,8 @@ static fsc_status read_values(fsc_stage *stage, char *rest, fsc_error *error)
 static fsc_status read_stage(fsc_chain *chain, char *text, fsc_error *error)
 {
     const int number = chain->length + 1;
-    const char *name = split_off(&text, '=');
+    /* After a filter with no values of its own, a key may follow a colon: "invert:as=dark". */
+    const char *name = split_off(&text, text[strcspn(text, "=:")] == ':' ? ':' : '=');
     if (fsc_name_compare(name, "none") == 0 && !text) {
         return FSC_OK;
     }

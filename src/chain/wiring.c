@@ -3,7 +3,6 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "chain/chain.h"
 #include "chain/values.h"
 #include "filters/branches.h"
 
@@ -244,9 +243,6 @@ static fsc_label name_for_reading(fsc_chain *chain, int stage)
 fsc_status fsc_chain_connect(fsc_chain *chain, int stage, fsc_port port, int feeder,
                              fsc_error *error)
 {
-    if (!chain) {
-        return fsc_fail_null(error, __func__, "the chain");
-    }
     if (fsc_chain_feeder(chain, stage, port) == FSC_FEEDER_NONE) {
         return fsc_fail(error, FSC_ERROR_ARGUMENT, "the chain has no port %d at index %d",
                         (int)port, stage);
