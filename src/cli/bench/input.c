@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "cli/common/further_inputs.h"
 #include "cli/common/samples.h"
 
 enum { USUAL_WIDTH = 3840, USUAL_HEIGHT = 2160, MOST_FORMATS = 64 };
@@ -39,7 +40,7 @@ static void tile(const fsc_frame *picture, fsc_frame *frame)
     frame->opaque = fsc_frame_scan_opaque(frame);
 }
 
-static fsc_status convert(fsc_context *cpu, fsc_format format, bench_input *input, fsc_error *error)
+static fsc_status convert(fsc_context *cpu, fsc_format format, fsc_input *input, fsc_error *error)
 {
     const fsc_run_options options = {.size = sizeof options, .source_units = input->units};
     fsc_frame source = input->frame;
@@ -54,7 +55,20 @@ static fsc_status convert(fsc_context *cpu, fsc_format format, bench_input *inpu
     return failed ? error->status : FSC_OK;
 }
 
-fsc_status bench_input_load(const invocation *call, fsc_context *cpu, bench_input *input,
+/* Makes `frame` of `picture`, at a size that is 0 for its own. */
+static fsc_status fit(const fsc_frame *picture, int width, int height, fsc_frame *frame,
+                      fsc_error *error)
+{
+    const fsc_status status =
+        fsc_frame_create_as(NULL, width ? width : picture->width, height ? height : picture->height,
+                            picture->format, FSC_MEMORY_HOST, frame, error);
+    if (status == FSC_OK) {
+        tile(picture, frame);
+    }
+    return status;
+}
+
+fsc_status bench_input_load(const invocation *call, fsc_context *cpu, bench_images *images,
                             fsc_error *error)
 {
     const char *path = call->arguments.operands[0];
@@ -64,20 +78,22 @@ fsc_status bench_input_load(const invocation *call, fsc_context *cpu, bench_inpu
     image picture = {0};
     if (arguments_size(&call->arguments, "size", &width, &height, error) ||
         read_format(&call->arguments, &format, error) ||
+        further_inputs_load(call, images->chain, NULL, &images->further, error) ||
         command_load_image(call, path, &picture, error)) {
         return error->status;
     }
-    const fsc_frame *loaded = &picture.frame;
-    fsc_status status =
-        fsc_frame_create_as(NULL, width ? width : loaded->width, height ? height : loaded->height,
-                            loaded->format, FSC_MEMORY_HOST, &input->frame, error);
-    if (status == FSC_OK) {
-        tile(loaded, &input->frame);
-        input->units = picture.units;
-    }
+    fsc_input *source = &images->source;
+    source->units = picture.units;
+    fsc_status status = fit(&picture.frame, width, height, &source->frame, error);
     image_destroy(&picture);
-    if (status == FSC_OK && format >= 0 && format != (int)input->frame.format) {
-        status = convert(cpu, (fsc_format)format, input, error);
+    for (int index = 0; status == FSC_OK && width > 0 && index < images->further.count; index++) {
+        fsc_frame loaded = images->further.inputs[index].frame;
+        images->further.inputs[index].frame = (fsc_frame){0};
+        status = fit(&loaded, width, height, &images->further.inputs[index].frame, error);
+        fsc_frame_destroy(&loaded);
+    }
+    if (status == FSC_OK && format >= 0 && format != (int)source->frame.format) {
+        status = convert(cpu, (fsc_format)format, source, error);
     }
     return status;
 }

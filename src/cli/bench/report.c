@@ -8,17 +8,14 @@
 #include "cli/common/samples.h"
 #include "cli/common/terminal.h"
 
-static double megapixels_a_second(const bench_report *report, const bench_row *row)
+static double megapixels_a_second(const bench_row *row)
 {
-    return (double)report->width * report->height / row->timing.median_ms / 1e3;
+    return row->pixels / row->timing.median_ms / 1e3;
 }
 
-/* A filter reads and writes each pixel once; a transfer moves it once. */
-static double gigabytes_a_second(const bench_report *report, const bench_row *row)
+static double gigabytes_a_second(const bench_row *row)
 {
-    const size_t bytes = samples_pixel_bytes(row->reads) +
-                         (bench_is_transfer(row) ? 0 : samples_pixel_bytes(row->writes));
-    return megapixels_a_second(report, row) * (double)bytes / 1e3;
+    return row->bytes / row->timing.median_ms / 1e6;
 }
 
 static double rotated_bytes(const bench_report *report)
@@ -90,10 +87,13 @@ void bench_print_table(const bench_report *report)
         const int decimals = row->timing.median_ms < 1 ? 4 : 2;
         printf("%-*s %10.*f %10.*f %9.0f %8.1f %8.2f %6d", width, bench_row_title(row).text,
                decimals, row->timing.median_ms, decimals, row->timing.p99_ms,
-               megapixels_a_second(report, row), gigabytes_a_second(report, row),
-               bench_times_copy(report, row), row->timing.runs);
+               megapixels_a_second(row), gigabytes_a_second(row), bench_times_copy(report, row),
+               row->timing.runs);
         if (row->reads != report->format || row->writes != report->format) {
             printf("  %s -> %s", fsc_format_name(row->reads), fsc_format_name(row->writes));
+        }
+        if (row->result_width != report->width || row->result_height != report->height) {
+            printf("  to %dx%d", row->result_width, row->result_height);
         }
         putchar('\n');
     }
@@ -118,11 +118,13 @@ static void write_timing(cJSON *json, const bench_report *report, const bench_ro
     add_figure(json, "median_ms", row->timing.median_ms);
     add_figure(json, "p99_ms", row->timing.p99_ms);
     add_figure(json, "times_copy", bench_times_copy(report, row));
-    add_figure(json, "megapixels_per_second", megapixels_a_second(report, row));
-    add_figure(json, "gigabytes_per_second", gigabytes_a_second(report, row));
+    add_figure(json, "megapixels_per_second", megapixels_a_second(row));
+    add_figure(json, "gigabytes_per_second", gigabytes_a_second(row));
     cJSON_AddNumberToObject(json, "runs", row->timing.runs);
     json_add_text(json, "source_format", fsc_format_name(row->reads));
     json_add_text(json, "result_format", fsc_format_name(row->writes));
+    cJSON_AddNumberToObject(json, "result_width", row->result_width);
+    cJSON_AddNumberToObject(json, "result_height", row->result_height);
 }
 
 static void write_rows(cJSON *json, const char *key, const bench_report *report, bench_kind kind)
@@ -134,7 +136,8 @@ static void write_rows(cJSON *json, const char *key, const bench_report *report,
             if (kind == BENCH_STAGE) {
                 cJSON_AddNumberToObject(item, "stage", row->stage + 1);
             }
-            json_add_text(item, "filter", fsc_chain_filter(row->chain, 0)->name);
+            const int last = fsc_chain_length(row->chain) - 1;
+            json_add_text(item, "filter", fsc_chain_filter(row->chain, last)->name);
             json_add_text(item, "spec", row->label);
             write_timing(item, report, row);
         }

@@ -20,6 +20,10 @@ typedef struct bench_row {
     char *label;      /* a spec, where there is a chain */
     fsc_format reads;
     fsc_format writes;
+    int result_width;
+    int result_height;
+    double pixels; /* of its source */
+    double bytes;  /* of every frame that a run reads or writes; a transfer counts once */
     bench_timing timing;
 } bench_row;
 

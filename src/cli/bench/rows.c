@@ -4,10 +4,7 @@
 #include <string.h>
 
 #include "cli/common/chain_text.h"
-
-/* What --all times in place of the filters that do nothing with their default values. */
-static const char *const active_specs[] = {"convolve=kernel=0 -1 0/-1 5 -1/0 -1 0",
-                                           "levels=gamma=2.2"};
+#include "cli/common/trial_specs.h"
 
 static fsc_status out_of_memory(fsc_error *error)
 {
@@ -18,11 +15,7 @@ static fsc_status add_row(bench_report *report, bench_kind kind, int stage, cons
                           fsc_error *error)
 {
     bench_row *row = &report->rows[report->row_count++];
-    *row = (bench_row){.kind = kind,
-                       .stage = stage,
-                       .label = strdup(label),
-                       .reads = report->format,
-                       .writes = report->format};
+    *row = (bench_row){.kind = kind, .stage = stage, .label = strdup(label)};
     if (!row->label) {
         return out_of_memory(error);
     }
@@ -51,20 +44,6 @@ static fsc_status add_chain_rows(bench_report *report, const fsc_chain *chain, f
     return status;
 }
 
-static const char *active_spec(const char *name, fsc_format format)
-{
-    if (strcmp(name, "convert") == 0 && fsc_format_sample(format) == FSC_SAMPLE_U8) {
-        return "convert=to=16";
-    }
-    for (size_t index = 0; index < sizeof active_specs / sizeof *active_specs; index++) {
-        const char *spec = active_specs[index];
-        if (strncmp(spec, name, strlen(name)) == 0 && spec[strlen(name)] == '=') {
-            return spec;
-        }
-    }
-    return name;
-}
-
 fsc_status bench_rows_list(bench_report *report, const fsc_chain *chain, bool all, bool transfers,
                            fsc_error *error)
 {
@@ -74,13 +53,15 @@ fsc_status bench_rows_list(bench_report *report, const fsc_chain *chain, bool al
     if (!report->rows) {
         return out_of_memory(error);
     }
+    const fsc_frame source = {
+        .width = report->width, .height = report->height, .format = report->format};
     fsc_status status = add_row(report, BENCH_COPY, 0, "copy", error);
     if (status == FSC_OK) {
         status = add_chain_rows(report, chain, error);
     }
     for (int index = 0; all && index < fsc_filter_count() && status == FSC_OK; index++) {
         status = add_row(report, BENCH_FILTER, 0,
-                         active_spec(fsc_filter_at(index)->name, report->format), error);
+                         trial_spec_for(fsc_filter_at(index), &source).text, error);
     }
     if (status != FSC_OK || !transfers) {
         return status;

@@ -22,36 +22,78 @@ static fsc_status out_of_memory(fsc_error *error)
 
 static void remove_pair(bench_buffers *buffers)
 {
-    buffers->pairs--;
-    fsc_frame_destroy(&buffers->sources[buffers->pairs]);
+    bench_operands *sources = &buffers->sources[--buffers->pairs];
+    for (int index = 0; index < sources->count; index++) {
+        fsc_frame_destroy(&sources->images[index].frame);
+    }
     fsc_frame_destroy(&buffers->destinations[buffers->pairs]);
 }
 
-fsc_status bench_buffers_create(fsc_context *context, const fsc_frame *model,
-                                fsc_format source_format, int most_pairs, bench_buffers *buffers,
-                                fsc_error *error)
+static fsc_status create_like(fsc_context *context, const fsc_frame *model, fsc_frame *frame,
+                              fsc_error *error)
 {
-    const int width = model->width;
-    const int height = model->height;
-    const double pixel_bytes =
-        (double)(samples_pixel_bytes(source_format) + samples_pixel_bytes(model->format));
-    const int wanted = (int)fmin(ceil(rotated_bytes / (pixel_bytes * width * height)), most_pairs);
-    *buffers = (bench_buffers){.context = context,
-                               .sources = calloc((size_t)wanted, sizeof(fsc_frame)),
-                               .destinations = calloc((size_t)wanted, sizeof(fsc_frame))};
-    if (!buffers->sources || !buffers->destinations) {
-        return out_of_memory(error);
+    return fsc_frame_create_as(context, model->width, model->height, model->format,
+                               fsc_context_memory(context), frame, error);
+}
+
+static fsc_status add_pair(bench_buffers *buffers, const bench_operands *operands,
+                           const fsc_frame *result, fsc_error *error)
+{
+    bench_operands *sources = &buffers->sources[buffers->pairs];
+    fsc_status status =
+        create_like(buffers->context, result, &buffers->destinations[buffers->pairs++], error);
+    for (; status == FSC_OK && sources->count < operands->count; sources->count++) {
+        status = create_like(buffers->context, &operands->images[sources->count].frame,
+                             &sources->images[sources->count].frame, error);
     }
-    const fsc_memory memory = fsc_context_memory(context);
-    fsc_status status = FSC_OK;
+    return status;
+}
+
+static double bytes_of(const fsc_frame *frame)
+{
+    return (double)samples_pixel_bytes(frame->format) * frame->width * frame->height;
+}
+
+double bench_pair_bytes(const bench_operands *operands, const fsc_frame *result)
+{
+    double bytes = bytes_of(result);
+    for (int index = 0; index < operands->count; index++) {
+        bytes += bytes_of(&operands->images[index].frame);
+    }
+    return bytes;
+}
+
+static bool are_alike(const fsc_frame *first, const fsc_frame *second)
+{
+    return first->width == second->width && first->height == second->height &&
+           first->format == second->format;
+}
+
+static bool already_fit(const bench_buffers *buffers, const bench_operands *operands,
+                        const fsc_frame *result)
+{
+    bool fit = buffers->pairs > 0 && buffers->sources->count == operands->count &&
+               are_alike(buffers->destinations, result);
+    for (int index = 0; fit && index < operands->count; index++) {
+        fit = are_alike(&buffers->sources->images[index].frame, &operands->images[index].frame);
+    }
+    return fit;
+}
+
+fsc_status bench_buffers_fit(bench_buffers *buffers, const bench_operands *operands,
+                             const fsc_frame *result, int most_pairs, fsc_error *error)
+{
+    if (already_fit(buffers, operands, result)) {
+        return FSC_OK;
+    }
+    bench_buffers_destroy(buffers);
+    const int wanted =
+        (int)fmin(ceil(rotated_bytes / bench_pair_bytes(operands, result)), most_pairs);
+    buffers->sources = calloc((size_t)wanted, sizeof *buffers->sources);
+    buffers->destinations = calloc((size_t)wanted, sizeof *buffers->destinations);
+    fsc_status status = buffers->sources && buffers->destinations ? FSC_OK : out_of_memory(error);
     while (buffers->pairs < wanted && status == FSC_OK) {
-        const int pair = buffers->pairs++;
-        status = fsc_frame_create_as(context, width, height, source_format, memory,
-                                     &buffers->sources[pair], error);
-        if (status == FSC_OK) {
-            status = fsc_frame_create_as(context, width, height, model->format, memory,
-                                         &buffers->destinations[pair], error);
-        }
+        status = add_pair(buffers, operands, result, error);
     }
     if ((status == FSC_ERROR_MEMORY || status == FSC_ERROR_DEVICE_MEMORY) && buffers->pairs > 1) {
         /* Frees half of the pairs that fitted, to leave memory for the chain's own scratch frames.
@@ -71,20 +113,23 @@ void bench_buffers_destroy(bench_buffers *buffers)
     }
     free(buffers->sources);
     free(buffers->destinations);
-    *buffers = (bench_buffers){0};
+    *buffers = (bench_buffers){.context = buffers->context};
 }
 
-fsc_status bench_buffers_load(bench_buffers *buffers, const fsc_frame *input,
-                              const fsc_units *units, fsc_error *error)
+/* The first pair comes from the host, and the others from that one. */
+fsc_status bench_buffers_load(bench_buffers *buffers, const bench_operands *operands,
+                              const fsc_frame *blank, fsc_error *error)
 {
-    buffers->units = *units;
     fsc_status status = FSC_OK;
     for (int pair = 0; pair < buffers->pairs && status == FSC_OK; pair++) {
-        status = fsc_run(buffers->context, NULL, pair == 0 ? input : buffers->sources,
-                         &buffers->sources[pair], NULL, error);
-        if (status == FSC_OK) {
-            status = fsc_run(buffers->context, NULL, buffers->sources, &buffers->destinations[pair],
-                             NULL, error);
+        status = fsc_run(buffers->context, NULL, pair == 0 ? blank : buffers->destinations,
+                         &buffers->destinations[pair], NULL, error);
+        for (int index = 0; index < operands->count && status == FSC_OK; index++) {
+            const fsc_input *from = &(pair == 0 ? operands : buffers->sources)->images[index];
+            fsc_input *to = &buffers->sources[pair].images[index];
+            to->name = from->name;
+            to->units = from->units;
+            status = fsc_run(buffers->context, NULL, &from->frame, &to->frame, NULL, error);
         }
     }
     return status;
@@ -92,10 +137,11 @@ fsc_status bench_buffers_load(bench_buffers *buffers, const fsc_frame *input,
 
 static fsc_status run_next(bench_buffers *buffers, const fsc_chain *chain, fsc_error *error)
 {
-    const fsc_run_options options = {
-        .size = sizeof options, .asynchronous = true, .source_units = buffers->units};
     buffers->last = (buffers->last + 1) % buffers->pairs;
-    return fsc_run(buffers->context, chain, &buffers->sources[buffers->last],
+    const bench_operands *sources = &buffers->sources[buffers->last];
+    fsc_run_options options = bench_operands_options(sources);
+    options.asynchronous = true;
+    return fsc_run(buffers->context, chain, &sources->images->frame,
                    &buffers->destinations[buffers->last], &options, error);
 }
 

@@ -3,7 +3,7 @@
 #ifndef CLI_BENCH_TIMING_H
 #define CLI_BENCH_TIMING_H
 
-#include <filterscope/context.h>
+#include "cli/bench/operands.h"
 
 typedef struct bench_run_limits {
     int least_runs;
@@ -20,27 +20,29 @@ typedef struct bench_timing {
     double p99_ms;
 } bench_timing;
 
-/* Pairs of a source and a destination, which runs use in rotation. */
+/* Pairs of operands and a destination, which runs use in rotation. */
 typedef struct bench_buffers {
     fsc_context *context;
-    fsc_frame *sources;
+    bench_operands *sources;
     fsc_frame *destinations;
-    fsc_units units; /* of the sources */
     int pairs;
     int last; /* the pair that ran last */
 } bench_buffers;
 
-/* Makes pairs of frames that add up to 500 MB: fewer if that is over `most_pairs`, or if memory
- * runs out. Destinations are like `model`, and so are sources but for their format. Destroy them
- * whether this fails or not. */
-fsc_status bench_buffers_create(fsc_context *context, const fsc_frame *model,
-                                fsc_format source_format, int most_pairs, bench_buffers *buffers,
-                                fsc_error *error);
+/* Makes pairs of frames like these that add up to 500 MB: fewer if that is over `most_pairs`, or if
+ * memory runs out. It keeps those that it has if they are alike. Destroy the buffers, which start
+ * zeroed but for their context, whether this fails or not. */
+fsc_status bench_buffers_fit(bench_buffers *buffers, const bench_operands *operands,
+                             const fsc_frame *result, int most_pairs, fsc_error *error);
 void bench_buffers_destroy(bench_buffers *buffers);
 
-/* Copies `input` into every frame, so that no earlier result can pass for a new one. */
-fsc_status bench_buffers_load(bench_buffers *buffers, const fsc_frame *input,
-                              const fsc_units *units, fsc_error *error);
+/* Copies `operands` into every pair, and `blank` into every destination, so that no earlier result
+ * can pass for a new one. */
+fsc_status bench_buffers_load(bench_buffers *buffers, const bench_operands *operands,
+                              const fsc_frame *blank, fsc_error *error);
+
+/* The bytes of all that a run reads and writes. */
+double bench_pair_bytes(const bench_operands *operands, const fsc_frame *result);
 
 /* A NULL chain copies. */
 fsc_status bench_time_chain(bench_buffers *buffers, const fsc_chain *chain,

@@ -1,4 +1,5 @@
 #include <stdlib.h>
+#include <string.h>
 
 #include "cli/bench/input.h"
 #include "cli/bench/plot.h"
@@ -13,6 +14,7 @@
 #include "platform/wording/spelling.h"
 
 enum { LEAST_RUNS = 10, LEAST_BUDGET_RUNS = 100, MOST_RUNS = 1000, RUN_LIMIT = 1000000 };
+enum { BLANK_BYTE = 0x5A };
 
 static const double seconds_a_row = 0.4;
 
@@ -23,9 +25,8 @@ typedef struct benchmark {
     fsc_context *context;
     fsc_context *cpu;
     bench_buffers buffers;
-    bench_input input;
-    bench_input stage_input; /* what the stages so far made of it; zeroed before the first */
-    fsc_frame result;        /* pinned */
+    bench_images images;
+    fsc_frame result; /* pinned */
     terminal_status status;
     int current_row;
     const char *plot; /* NULL if there is none, or it cannot be written */
@@ -60,88 +61,120 @@ static fsc_status read_options(const arguments *given, benchmark *bench, fsc_err
 }
 
 /* Readies the device's buffers, and the pinned frame that results come back to, for a row. */
-static fsc_status prepare_frames(benchmark *bench, const bench_row *row, fsc_error *error)
+static fsc_status prepare_frames(benchmark *bench, bench_row *row, const bench_operands *operands,
+                                 const fsc_frame *shape, fsc_error *error)
 {
-    bench_report *report = &bench->report;
-    bench_buffers *buffers = &bench->buffers;
-    if (buffers->pairs > 0 && buffers->sources->format == row->reads &&
-        buffers->destinations->format == row->writes) {
-        return FSC_OK;
-    }
+    fsc_frame *result = &bench->result;
     const int runs = bench->limits.most_runs;
-    bench_buffers_destroy(buffers);
-    if (samples_remake_frame(bench->context, report->width, report->height, row->writes,
-                             FSC_MEMORY_PINNED, &bench->result, error) ||
-        bench_buffers_create(bench->context, &bench->result, row->reads,
-                             runs < MOST_RUNS ? runs + 1 : MOST_RUNS, buffers, error)) {
+    if (samples_remake_frame(bench->context, shape->width, shape->height, shape->format,
+                             FSC_MEMORY_PINNED, result, error) ||
+        bench_buffers_fit(&bench->buffers, operands, result,
+                          runs < MOST_RUNS ? runs + 1 : MOST_RUNS, error)) {
         return error->status;
     }
-    report->pairs = row->kind == BENCH_COPY ? buffers->pairs : report->pairs;
-    return FSC_OK;
+    const fsc_frame *source = &operands->images->frame;
+    row->reads = source->format;
+    row->writes = result->format;
+    row->result_width = result->width;
+    row->result_height = result->height;
+    row->pixels = (double)source->width * source->height;
+    row->bytes = bench_pair_bytes(operands, result) / (bench_is_transfer(row) ? 2 : 1);
+    bench->report.pairs = row->kind == BENCH_COPY ? bench->buffers.pairs : bench->report.pairs;
+    memset(result->pixels, BLANK_BYTE,
+           result->stride * (size_t)result->height * (size_t)samples_plane_count(result->format));
+    return bench_buffers_load(&bench->buffers, operands, result, error);
 }
 
 static fsc_status time_transfer(benchmark *bench, bench_row *row, fsc_error *error)
 {
-    if (prepare_frames(bench, row, error) != FSC_OK) {
+    const bench_operands operands = {{bench->images.source}, 1};
+    if (prepare_frames(bench, row, &operands, &operands.images->frame, error) != FSC_OK) {
         return error->status;
     }
     const bool upload = row->kind == BENCH_UPLOAD;
+    bench_operands on_host = {{{.frame = bench->result}}, 1};
     bench_buffers transfer = {.context = bench->context,
-                              .sources = upload ? &bench->result : bench->buffers.sources,
-                              .destinations = upload ? bench->buffers.sources : &bench->result,
+                              .sources = upload ? &on_host : bench->buffers.sources,
+                              .destinations = upload ? bench->buffers.destinations : &bench->result,
                               .pairs = 1};
     return bench_time_chain(&transfer, NULL, &bench->limits, &row->timing, error);
 }
 
+static bool meets_floats(const fsc_chain *chain, const bench_operands *operands)
+{
+    const fsc_frame *source = &operands->images->frame;
+    bool floats = fsc_format_sample(source->format) == FSC_SAMPLE_F32;
+    fsc_run_options options = bench_operands_options(operands);
+    while (++options.stage_count <= fsc_chain_length(chain)) {
+        fsc_result result = {.size = sizeof result};
+        floats |= fsc_describe_result(chain, source, &options, &result, NULL) == FSC_OK &&
+                  fsc_format_sample(result.format) == FSC_SAMPLE_F32;
+    }
+    return floats;
+}
+
 /* Floats may differ between devices in their last bits, which a later threshold turns into whole
  * levels. So a chain through floats is held to the device's own stages, as each is to the CPU. */
-static fsc_context *reference_for(const benchmark *bench, const bench_row *row)
+static fsc_context *reference_for(const benchmark *bench, const bench_row *row,
+                                  const bench_operands *operands)
 {
-    const bool through_floats =
-        row->kind == BENCH_CHAIN && (fsc_format_sample(row->reads) == FSC_SAMPLE_F32 ||
-                                     samples_deepest_in(row->chain) == FSC_SAMPLE_F32);
-    return through_floats ? bench->context : bench->cpu;
+    return row->kind == BENCH_CHAIN && meets_floats(row->chain, operands) ? bench->context
+                                                                          : bench->cpu;
 }
 
-static fsc_status keep_for_next_stage(benchmark *bench, const fsc_units *units, fsc_error *error)
+static fsc_status find_operands(benchmark *bench, bench_row *row, bench_operands *operands,
+                                fsc_error *error)
 {
-    const fsc_frame *result = &bench->result;
-    fsc_frame *kept = &bench->stage_input.frame;
-    bench->stage_input.units = *units;
-    const fsc_status status = samples_remake_frame(NULL, result->width, result->height,
-                                                   result->format, FSC_MEMORY_HOST, kept, error);
-    return status == FSC_OK ? fsc_run(bench->cpu, NULL, result, kept, NULL, error) : status;
+    if (row->kind == BENCH_STAGE) {
+        return bench_operands_of_stage(&bench->images, row->stage, row->chain, operands, error);
+    }
+    *operands = bench_operands_of_chain(&bench->images);
+    operands->count = row->kind == BENCH_CHAIN ? operands->count : 1;
+    return FSC_OK;
 }
 
-/* A stage is timed on what it really gets: the result of the stages before it. A result has its
- * own type of sample, and the layout of the source. */
+/* A result has its own size and type of sample, and the source's layout if that can hold it. */
+static fsc_frame shape_of(const fsc_result *result, fsc_format source)
+{
+    const fsc_layout own = fsc_format_layout(result->format);
+    const fsc_layout layout = fsc_format_layout(source);
+    return (fsc_frame){.width = result->width,
+                       .height = result->height,
+                       .format = fsc_format_of(layout == FSC_LAYOUT_GREY ? own : layout,
+                                               fsc_format_sample(result->format))};
+}
+
 static fsc_status time_filtering(benchmark *bench, bench_row *row, fsc_error *error)
 {
     bench_buffers *buffers = &bench->buffers;
-    const bench_input *input = row->kind == BENCH_STAGE && bench->stage_input.frame.pixels
-                                   ? &bench->stage_input
-                                   : &bench->input;
     bench_run_limits limits = bench->limits;
     if (row->kind == BENCH_CHAIN && bench->report.budget_ms > 0 &&
         limits.least_runs < limits.most_runs) {
         limits.least_runs = LEAST_BUDGET_RUNS;
     }
-    fsc_result result;
-    if (samples_describe_result(row->chain, &input->frame, &input->units, &result, error)) {
+    bench_operands operands;
+    if (find_operands(bench, row, &operands, error) != FSC_OK) {
         return error->status;
     }
-    row->reads = input->frame.format;
-    row->writes = fsc_format_of(fsc_format_layout(row->reads), fsc_format_sample(result.format));
-    if (prepare_frames(bench, row, error) ||
-        bench_buffers_load(buffers, &input->frame, &input->units, error) ||
+    const fsc_frame *source = &operands.images->frame;
+    const fsc_run_options options = bench_operands_options(&operands);
+    fsc_result result = {.size = sizeof result};
+    if (fsc_describe_result(row->chain, source, &options, &result, error) != FSC_OK) {
+        return error->status;
+    }
+    const fsc_frame shape = shape_of(&result, source->format);
+    if (prepare_frames(bench, row, &operands, &shape, error) ||
         bench_time_chain(buffers, row->chain, &limits, &row->timing, error) ||
         fsc_run(bench->context, NULL, &buffers->destinations[buffers->last], &bench->result, NULL,
                 error) ||
-        self_check_result(reference_for(bench, row), row->chain, &input->frame, &input->units,
+        self_check_result(reference_for(bench, row, &operands), row->chain, source, &options,
                           &bench->result, error)) {
         return error->status;
     }
-    return row->kind == BENCH_STAGE ? keep_for_next_stage(bench, &result.units, error) : FSC_OK;
+    const fsc_input output = {.frame = bench->result, .units = result.units};
+    return row->kind == BENCH_STAGE
+               ? bench_images_keep(&bench->images, row->stage, &output, bench->cpu, error)
+               : FSC_OK;
 }
 
 static fsc_status time_rows(benchmark *bench, fsc_error *error)
@@ -164,12 +197,12 @@ static fsc_status explain(benchmark *bench, fsc_error *error)
 {
     bench_report *report = &bench->report;
     const fsc_chain *chain = report->whole->chain;
-    const fsc_run_options options = {.size = sizeof options, .source_units = bench->input.units};
-    const fsc_frame *source = &bench->input.frame;
-    fsc_frame destination = *source;
-    destination.pixels = NULL;
-    destination.format = report->whole->writes;
-    destination.stride = (size_t)source->width * fsc_format_pixel_bytes(destination.format);
+    const bench_operands operands = bench_operands_of_chain(&bench->images);
+    const fsc_run_options options = bench_operands_options(&operands);
+    const fsc_frame *source = &operands.images->frame;
+    const fsc_frame destination = {.width = report->whole->result_width,
+                                   .height = report->whole->result_height,
+                                   .format = report->whole->writes};
     int count = 0;
     if (fsc_explain_run(bench->context, chain, source, &destination, &options, NULL, 0, &count,
                         error)) {
@@ -194,6 +227,15 @@ static void check_plot(const arguments *given, benchmark *bench)
     }
 }
 
+/* Refuses a chain that does not suit the images, before any row is timed. */
+static fsc_status check_chain(const bench_images *images, fsc_error *error)
+{
+    const bench_operands operands = bench_operands_of_chain(images);
+    const fsc_run_options options = bench_operands_options(&operands);
+    fsc_result result = {.size = sizeof result};
+    return fsc_describe_result(images->chain, &images->source.frame, &options, &result, error);
+}
+
 static fsc_status measure(const invocation *call, benchmark *bench, fsc_error *error)
 {
     if (read_options(&call->arguments, bench, error) != FSC_OK) {
@@ -203,18 +245,21 @@ static fsc_status measure(const invocation *call, benchmark *bench, fsc_error *e
         return error->status;
     }
     check_plot(&call->arguments, bench);
+    bench->images.chain = chain_source_chain(&bench->chains);
     if (self_check_open_cpu(&bench->cpu, error) ||
-        bench_input_load(call, bench->cpu, &bench->input, error) ||
+        bench_input_load(call, bench->cpu, &bench->images, error) ||
+        check_chain(&bench->images, error) ||
         command_open_context(call, 0, &bench->context, error)) {
         return error->status;
     }
+    bench->buffers.context = bench->context;
     bench_report *report = &bench->report;
     report->device = fsc_context_name(bench->context);
     report->image = call->arguments.operands[0] ? call->arguments.operands[0] : SAMPLE_NAME;
     report->chain_name = chain_source_name(&bench->chains);
-    report->width = bench->input.frame.width;
-    report->height = bench->input.frame.height;
-    report->format = bench->input.frame.format;
+    report->width = bench->images.source.frame.width;
+    report->height = bench->images.source.frame.height;
+    report->format = bench->images.source.frame.format;
     if (bench_rows_list(report, chain_source_chain(&bench->chains),
                         arguments_has(&call->arguments, "all"),
                         fsc_context_memory(bench->context) == FSC_MEMORY_CUDA, error) ||
@@ -249,8 +294,7 @@ static void destroy(benchmark *bench)
     bench_rows_destroy(&bench->report);
     free(bench->report.passes);
     bench_buffers_destroy(&bench->buffers);
-    fsc_frame_destroy(&bench->input.frame);
-    fsc_frame_destroy(&bench->stage_input.frame);
+    bench_images_destroy(&bench->images);
     fsc_frame_destroy(&bench->result);
     fsc_context_destroy(bench->context);
     fsc_context_destroy(bench->cpu);
@@ -270,7 +314,7 @@ static fsc_status run(const invocation *call, fsc_error *error)
 
 static const option options[] = {
     {"size", 0, "WxH",
-     "cut or repeat the image to this size (default: its own, and 3840x2160 for the sample)",
+     "cut or repeat the images to this size (default: its own, and 3840x2160 for the sample)",
      false},
     {"format", 0, "NAME",
      "convert the image to this format first: grey, rgba, rgb, bgr, bgra, planar-rgb or "
@@ -296,8 +340,8 @@ const command bench_command = {
                 "filterscope bench --all --size 1920x1080 --plot filters.svg\n"
                 "filterscope bench --format grey16 -f median=2\n"
                 "filterscope bench frame.png -c chains.json --budget 2 --json\n",
-    .shared =
-        COMMAND_TAKES_CHAIN | COMMAND_TAKES_DEVICE | COMMAND_TAKES_AS_STORED | COMMAND_TAKES_WHITE,
+    .shared = COMMAND_TAKES_CHAIN | COMMAND_TAKES_DEVICE | COMMAND_TAKES_AS_STORED |
+              COMMAND_TAKES_WHITE | COMMAND_TAKES_WITH,
     .options = options,
     .most_operands = 1,
     .run = run,

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "cli/commands/commands.h"
+#include "cli/common/further_inputs.h"
 #include "cli/common/terminal.h"
 #include "cli/sweep/display.h"
 #include "cli/sweep/runner.h"
@@ -21,7 +22,8 @@ typedef struct sweep {
     long long crop[4]; /* width, height, x and y; all 0 without --crop */
     chain_source chains;
     sweep_grid grid;
-    image picture;
+    int width; /* of the largest result */
+    int height;
     sweep_truth wanted;
     sweep_runner runner;
     sweep_display display;
@@ -43,10 +45,12 @@ static fsc_status check_output(const invocation *call, const sweep *job, fsc_err
                         "--truth prints the best chain, so -o must name a file");
     }
     if (file_would_replace(job->output, call->arguments.operands[0]) ||
-        file_would_replace(job->output, job->truth) ||
-        file_would_replace(job->output, call->chain_request.config_path)) {
+        file_would_replace(job->output, job->truth)) {
         return fsc_fail(error, FSC_ERROR_CONFIG, "%s is an input, which an output never replaces",
                         job->output);
+    }
+    if (further_inputs_check_output(call, job->output, error) != FSC_OK) {
+        return error->status;
     }
     if (os_path_is_standard(job->output) && os_is_terminal(stdout)) {
         return fsc_fail(error, FSC_ERROR_CONFIG,
@@ -88,11 +92,9 @@ static fsc_status read_options(const invocation *call, sweep *job, fsc_error *er
 
 static fsc_status read_mask(const image *mask, bool labels, sweep *job, fsc_error *error)
 {
-    const fsc_frame *picture = &job->picture.frame;
-    if (mask->frame.width != picture->width || mask->frame.height != picture->height) {
-        return fsc_fail(error, FSC_ERROR_IO, "%s: the mask is %dx%d, but the image is %dx%d",
-                        job->truth, mask->frame.width, mask->frame.height, picture->width,
-                        picture->height);
+    if (mask->frame.width != job->width || mask->frame.height != job->height) {
+        return fsc_fail(error, FSC_ERROR_IO, "%s: the mask is %dx%d, but the result is %dx%d",
+                        job->truth, mask->frame.width, mask->frame.height, job->width, job->height);
     }
     if (sweep_score_prepare(mask, labels, &job->wanted, error) != FSC_OK) {
         return error->status;
@@ -125,37 +127,73 @@ static fsc_status load_mask(const invocation *call, sweep *job, fsc_error *error
     return status;
 }
 
-static fsc_status check_crop(sweep *job, fsc_error *error)
+/* Refuses a result that --crop or the mask does not fit. */
+static fsc_status check_fit(const sweep *job, int width, int height, fsc_error *error)
 {
-    long long *crop = job->crop;
-    const int width = job->picture.frame.width;
-    const int height = job->picture.frame.height;
-    if (crop[0] == 0) {
-        crop[0] = width;
-        crop[1] = height;
-    }
+    const long long *crop = job->crop;
     if (crop[0] > width - crop[2] || crop[1] > height - crop[3]) {
-        return fsc_fail(error, FSC_ERROR_CONFIG, "--crop reaches outside the image, which is %dx%d",
-                        width, height);
+        return fsc_fail(error, FSC_ERROR_CONFIG,
+                        "--crop reaches outside the result, which is %dx%d", width, height);
+    }
+    if (job->truth && (width != job->width || height != job->height)) {
+        return fsc_fail(error, FSC_ERROR_CONFIG, "the mask is %dx%d, but the result is %dx%d",
+                        job->width, job->height, width, height);
     }
     return FSC_OK;
 }
 
-static fsc_status prepare(const invocation *call, sweep *job, fsc_error *error)
+static fsc_status choose(sweep *job, int setting, fsc_error *error)
+{
+    const fsc_result *result = &job->runner.result;
+    const fsc_status status = sweep_runner_choose(&job->runner, &job->grid, setting, error);
+    return status == FSC_OK ? check_fit(job, result->width, result->height, error) : status;
+}
+
+/* Fails only if no setting gives a result. */
+static fsc_status find_largest_result(sweep *job, fsc_error *error)
+{
+    const fsc_result *result = &job->runner.result;
+    for (int setting = 0; setting < job->grid.count; setting++) {
+        if (sweep_runner_choose(&job->runner, &job->grid, setting, error) == FSC_OK &&
+            result->width * result->height > job->width * job->height) {
+            job->width = result->width;
+            job->height = result->height;
+        }
+    }
+    return job->width > 0 ? check_fit(job, job->width, job->height, error) : error->status;
+}
+
+static fsc_status open_runner(const invocation *call, sweep *job, fsc_error *error)
+{
+    named_images inputs = {0};
+    image picture = {0};
+    const bool failed =
+        further_inputs_load(call, chain_source_chain(&job->chains), NULL, &inputs, error) ||
+        command_load_image(call, call->arguments.operands[0], &picture, error) ||
+        sweep_runner_open(call, &picture, &inputs, &job->runner, error);
+    image_destroy(&picture);
+    named_images_destroy(&inputs);
+    return failed ? error->status : FSC_OK;
+}
+
+static fsc_status create_sheet(sweep *job, fsc_error *error)
 {
     const long long *crop = job->crop;
-    if (read_options(call, job, error) ||
-        (job->output && file_check_writable(job->output, error)) ||
-        command_load_image(call, call->arguments.operands[0], &job->picture, error) ||
-        check_crop(job, error) || (job->truth && load_mask(call, job, error)) ||
-        (job->output && sweep_sheet_create(&job->grid, (int)crop[0], (int)crop[1], job->cell,
-                                           job->truth, &job->sheet, error)) ||
-        (job->output && save_check_size(job->output, NULL, &job->sheet.canvas, error)) ||
-        sweep_runner_open(call, &job->picture, &job->runner, error)) {
-        return error->status;
-    }
-    image_destroy(&job->picture);
-    return FSC_OK;
+    const fsc_status status = sweep_sheet_create(&job->grid, crop[0] ? (int)crop[0] : job->width,
+                                                 crop[0] ? (int)crop[1] : job->height, job->cell,
+                                                 job->truth, &job->sheet, error);
+    return status == FSC_OK ? save_check_size(job->output, NULL, &job->sheet.canvas, error)
+                            : status;
+}
+
+static fsc_status prepare(const invocation *call, sweep *job, fsc_error *error)
+{
+    const bool failed = read_options(call, job, error) ||
+                        (job->output && file_check_writable(job->output, error)) ||
+                        open_runner(call, job, error) || find_largest_result(job, error) ||
+                        (job->truth && load_mask(call, job, error)) ||
+                        (job->output && create_sheet(job, error));
+    return failed ? error->status : FSC_OK;
 }
 
 /* The whole image is filtered and then cut, so that a crop shows what `apply` would give. */
@@ -163,8 +201,10 @@ static fsc_status cut_shown(const sweep *job, const fsc_frame *frame, fsc_frame 
                             fsc_error *error)
 {
     const long long *crop = job->crop;
-    return fsc_frame_crop(frame, (int)crop[2], (int)crop[3], (int)crop[0], (int)crop[1], shown,
-                          error);
+    *shown = *frame;
+    return crop[0] == 0 ? FSC_OK
+                        : fsc_frame_crop(frame, (int)crop[2], (int)crop[3], (int)crop[0],
+                                         (int)crop[1], shown, error);
 }
 
 /* Deep results are filtered twice, since keeping them all would take too much memory. */
@@ -174,7 +214,7 @@ static fsc_status find_display_range(sweep *job, fsc_error *error)
     terminal_status progress = {0};
     bool failed = false;
     for (int setting = 0; setting < job->grid.count && !failed; setting++) {
-        if (sweep_runner_choose(runner, &job->grid, setting, NULL) != FSC_OK ||
+        if (choose(job, setting, error) != FSC_OK ||
             fsc_format_sample(runner->result.format) == FSC_SAMPLE_U8) {
             continue;
         }
@@ -207,8 +247,7 @@ static fsc_status draw(sweep *job, int setting, fsc_error *error)
 static fsc_status try_setting(sweep *job, int setting, fsc_error *error)
 {
     sweep_runner *runner = &job->runner;
-    if (sweep_runner_choose(runner, &job->grid, setting, error) ||
-        sweep_runner_filter(runner, error) ||
+    if (choose(job, setting, error) || sweep_runner_filter(runner, error) ||
         (job->truth && sweep_runner_read(runner, &runner->result.units, error))) {
         if (job->output) {
             sweep_sheet_draw(&job->sheet, setting, NULL);
@@ -290,7 +329,6 @@ static void destroy(sweep *job)
 {
     free(job->scores);
     sweep_sheet_destroy(&job->sheet);
-    image_destroy(&job->picture);
     free(job->wanted.marks);
     sweep_runner_destroy(&job->runner);
     sweep_grid_destroy(&job->grid);
@@ -349,8 +387,8 @@ const command sweep_command = {
                 "    --vary gaussian.sigma=1,2,4 --vary canny.low=20,50,80\n"
                 "filterscope sweep cells.png -f median,threshold --truth mask.png \\\n"
                 "    --vary 1.radius=1,2,4 --vary 2.level=80,120,160 > best.json\n",
-    .shared =
-        COMMAND_NEEDS_CHAIN | COMMAND_TAKES_DEVICE | COMMAND_TAKES_AS_STORED | COMMAND_TAKES_WHITE,
+    .shared = COMMAND_NEEDS_CHAIN | COMMAND_TAKES_DEVICE | COMMAND_TAKES_AS_STORED |
+              COMMAND_TAKES_WHITE | COMMAND_TAKES_WITH,
     .options = options,
     .least_operands = 1,
     .most_operands = 1,

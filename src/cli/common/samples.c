@@ -22,29 +22,6 @@ const char *samples_name(fsc_sample sample)
     return names[sample];
 }
 
-fsc_sample samples_deepest_in(const fsc_chain *chain)
-{
-    const fsc_frame source = {.width = 1, .height = 1, .stride = 4, .format = FSC_FORMAT_RGBA8};
-    fsc_sample deepest = FSC_SAMPLE_U8;
-    for (int count = 1; count <= fsc_chain_length(chain); count++) {
-        const fsc_run_options options = {.size = sizeof options, .stage_count = count};
-        fsc_result result = {.size = sizeof result};
-        if (fsc_describe_result(chain, &source, &options, &result, NULL) == FSC_OK &&
-            fsc_format_sample(result.format) > deepest) {
-            deepest = fsc_format_sample(result.format);
-        }
-    }
-    return deepest;
-}
-
-fsc_status samples_describe_result(const fsc_chain *chain, const fsc_frame *source,
-                                   const fsc_units *units, fsc_result *result, fsc_error *error)
-{
-    const fsc_run_options options = {.size = sizeof options, .source_units = *units};
-    *result = (fsc_result){.size = sizeof *result};
-    return fsc_describe_result(chain, source, &options, result, error);
-}
-
 fsc_status samples_remake_frame(fsc_context *context, int width, int height, fsc_format format,
                                 fsc_memory memory, fsc_frame *frame, fsc_error *error)
 {

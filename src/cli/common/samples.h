@@ -12,13 +12,6 @@ size_t samples_pixel_bytes(fsc_format format);
 /* "8-bit", "16-bit" or "float". */
 const char *samples_name(fsc_sample sample);
 
-/* The deepest type that any stage writes when the source has 8 bits. */
-fsc_sample samples_deepest_in(const fsc_chain *chain);
-
-/* fsc_describe_result, for a source in these units. */
-fsc_status samples_describe_result(const fsc_chain *chain, const fsc_frame *source,
-                                   const fsc_units *units, fsc_result *result, fsc_error *error);
-
 static inline const void *samples_row(const fsc_frame *frame, int y)
 {
     return (const uint8_t *)frame->pixels + (size_t)y * frame->stride;

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "cli/common/samples.h"
+#include "cli/common/trial_specs.h"
 
 /* Odd, and more than one block of any kernel. */
 enum { CHECK_WIDTH = 517, CHECK_HEIGHT = 131 };
@@ -71,13 +72,13 @@ static fsc_status compare(const fsc_frame *result, const fsc_frame *wanted, fsc_
 }
 
 fsc_status self_check_result(fsc_context *reference, const fsc_chain *chain,
-                             const fsc_frame *source, const fsc_units *units,
+                             const fsc_frame *source, const fsc_run_options *options,
                              const fsc_frame *result, fsc_error *error)
 {
-    const fsc_run_options unfused = {
-        .size = sizeof unfused, .unfused = true, .source_units = *units};
+    fsc_run_options unfused = *options;
+    unfused.unfused = true;
     fsc_frame wanted = {0};
-    fsc_status status = fsc_frame_create_as(NULL, source->width, source->height, result->format,
+    fsc_status status = fsc_frame_create_as(NULL, result->width, result->height, result->format,
                                             FSC_MEMORY_HOST, &wanted, error);
     if (status == FSC_OK) {
         status = fsc_run(reference, chain, source, &wanted, &unfused, error);
@@ -105,33 +106,34 @@ static void draw_pattern(fsc_frame *frame, bool opaque)
     frame->opaque = opaque;
 }
 
-static fsc_status check_filter(fsc_context *context, fsc_context *cpu, const char *name,
+/* `result` is given the result's size, and keeps the source's format. */
+static fsc_status check_filter(fsc_context *context, fsc_context *cpu, const fsc_filter *filter,
                                const fsc_frame *source, fsc_frame *result, fsc_error *error)
 {
-    const fsc_units usual = {0};
+    const fsc_run_options usual = {.size = sizeof usual};
+    fsc_result described = {.size = sizeof described};
     fsc_chain *chain = NULL;
-    const bool failed = fsc_chain_parse(name, &chain, error) ||
-                        fsc_run(context, chain, source, result, NULL, error) ||
+    const bool failed = fsc_chain_parse(trial_spec_for(filter, source).text, &chain, error) ||
+                        fsc_describe_result(chain, source, &usual, &described, error) ||
+                        samples_remake_frame(NULL, described.width, described.height,
+                                             source->format, FSC_MEMORY_HOST, result, error) ||
+                        fsc_run(context, chain, source, result, &usual, error) ||
                         self_check_result(cpu, chain, source, &usual, result, error);
     fsc_chain_destroy(chain);
-    return failed ? fsc_fail(error, error->status, "%s: %s", name, error->message) : FSC_OK;
+    return failed ? fsc_fail(error, error->status, "%s: %s", filter->name, error->message) : FSC_OK;
 }
 
 static fsc_status check_format(fsc_context *context, fsc_context *cpu, const fsc_frame *pattern,
                                fsc_format format, fsc_error *error)
 {
     fsc_frame frames[2] = {{0}};
-    fsc_status status = FSC_OK;
-    for (int index = 0; index < 2 && status == FSC_OK; index++) {
-        status = fsc_frame_create_as(NULL, CHECK_WIDTH, CHECK_HEIGHT, format, FSC_MEMORY_HOST,
-                                     &frames[index], error);
-    }
+    fsc_status status = fsc_frame_create_as(NULL, CHECK_WIDTH, CHECK_HEIGHT, format,
+                                            FSC_MEMORY_HOST, &frames[0], error);
     if (status == FSC_OK) {
         status = fsc_run(cpu, NULL, pattern, &frames[0], NULL, error);
     }
     for (int index = 0; index < fsc_filter_count() && status == FSC_OK; index++) {
-        status =
-            check_filter(context, cpu, fsc_filter_at(index)->name, &frames[0], &frames[1], error);
+        status = check_filter(context, cpu, fsc_filter_at(index), &frames[0], &frames[1], error);
     }
     fsc_frame_destroy(&frames[0]);
     fsc_frame_destroy(&frames[1]);

@@ -8,7 +8,7 @@
  * may differ by a millionth of the largest. Any other difference is FSC_ERROR_DEVICE, and names the
  * first pixel. */
 fsc_status self_check_result(fsc_context *reference, const fsc_chain *chain,
-                             const fsc_frame *source, const fsc_units *units,
+                             const fsc_frame *source, const fsc_run_options *options,
                              const fsc_frame *result, fsc_error *error);
 
 /* Runs every filter, on grey, opaque and transparent frames of each type of sample. */

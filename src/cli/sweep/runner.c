@@ -2,16 +2,15 @@
 
 #include "cli/common/samples.h"
 
-fsc_status sweep_runner_open(const invocation *call, const image *picture, sweep_runner *runner,
-                             fsc_error *error)
+fsc_status sweep_runner_open(const invocation *call, const image *picture,
+                             const named_images *inputs, sweep_runner *runner, fsc_error *error)
 {
     const fsc_frame *frame = &picture->frame;
     runner->source_units = picture->units;
     if (command_open_context(call, 0, &runner->context, error) ||
         fsc_frame_create_as(runner->context, frame->width, frame->height, frame->format,
                             fsc_context_memory(runner->context), &runner->source, error) ||
-        fsc_frame_create(runner->context, frame->width, frame->height, FSC_MEMORY_PINNED,
-                         &runner->rgba, error)) {
+        named_images_upload(inputs, runner->context, &runner->inputs, error)) {
         return error->status;
     }
     return fsc_run(runner->context, NULL, frame, &runner->source, NULL, error);
@@ -21,9 +20,18 @@ void sweep_runner_destroy(sweep_runner *runner)
 {
     fsc_chain_destroy(runner->chain);
     fsc_frame_destroy(&runner->source);
+    named_images_destroy(&runner->inputs);
     fsc_frame_destroy(&runner->filtered);
     fsc_frame_destroy(&runner->rgba);
     fsc_context_destroy(runner->context);
+}
+
+static fsc_run_options options_of(const sweep_runner *runner)
+{
+    return (fsc_run_options){.size = sizeof(fsc_run_options),
+                             .source_units = runner->source_units,
+                             .inputs = runner->inputs.inputs,
+                             .input_count = runner->inputs.count};
 }
 
 fsc_status sweep_runner_choose(sweep_runner *runner, const sweep_grid *grid, int setting,
@@ -31,15 +39,20 @@ fsc_status sweep_runner_choose(sweep_runner *runner, const sweep_grid *grid, int
 {
     fsc_chain_destroy(runner->chain);
     runner->chain = NULL;
-    const fsc_status status = sweep_grid_chain(grid, setting, &runner->chain, error);
-    return status == FSC_OK ? samples_describe_result(runner->chain, &runner->source,
-                                                      &runner->source_units, &runner->result, error)
-                            : status;
+    const fsc_run_options options = options_of(runner);
+    runner->result = (fsc_result){.size = sizeof runner->result};
+    if (sweep_grid_chain(grid, setting, &runner->chain, error) == FSC_OK &&
+        fsc_describe_result(runner->chain, &runner->source, &options, &runner->result, error) ==
+            FSC_OK) {
+        return FSC_OK;
+    }
+    error->status = error->status == FSC_ERROR_MEMORY ? FSC_ERROR_MEMORY : FSC_ERROR_CONFIG;
+    return error->status;
 }
 
 fsc_status sweep_runner_filter(sweep_runner *runner, fsc_error *error)
 {
-    const fsc_run_options options = {.size = sizeof options, .source_units = runner->source_units};
+    const fsc_run_options options = options_of(runner);
     const fsc_result *result = &runner->result;
     const fsc_status status =
         samples_remake_frame(runner->context, result->width, result->height, result->format,
@@ -54,5 +67,11 @@ fsc_status sweep_runner_read(sweep_runner *runner, const fsc_units *units, fsc_e
     const fsc_run_options options = {.size = sizeof options,
                                      .source_units = *units,
                                      .destination_range = fsc_format_range(FSC_FORMAT_RGBA8, NULL)};
-    return fsc_run(runner->context, NULL, &runner->filtered, &runner->rgba, &options, error);
+    const fsc_frame *filtered = &runner->filtered;
+    const fsc_status status =
+        samples_remake_frame(runner->context, filtered->width, filtered->height, FSC_FORMAT_RGBA8,
+                             FSC_MEMORY_PINNED, &runner->rgba, error);
+    return status == FSC_OK
+               ? fsc_run(runner->context, NULL, filtered, &runner->rgba, &options, error)
+               : status;
 }

@@ -4,11 +4,13 @@
 
 #include "cli/common/command.h"
 #include "cli/sweep/grid.h"
+#include "io/named_images.h"
 
 typedef struct sweep_runner {
     fsc_context *context;
     fsc_frame source;
     fsc_units source_units;
+    named_images inputs;
     fsc_result result;  /* describes the setting that was last chosen */
     fsc_chain *chain;   /* that setting's */
     fsc_frame filtered; /* on the device, in the result's format */
@@ -16,11 +18,12 @@ typedef struct sweep_runner {
 } sweep_runner;
 
 /* `runner` starts zeroed. Destroy it whether this fails or not. */
-fsc_status sweep_runner_open(const invocation *call, const image *picture, sweep_runner *runner,
-                             fsc_error *error);
+fsc_status sweep_runner_open(const invocation *call, const image *picture,
+                             const named_images *inputs, sweep_runner *runner, fsc_error *error);
 void sweep_runner_destroy(sweep_runner *runner);
 
-/* FSC_ERROR_CONFIG means that this setting's values do not go together. */
+/* FSC_ERROR_CONFIG means that this setting's values do not go together, or do not suit the image.
+ */
 fsc_status sweep_runner_choose(sweep_runner *runner, const sweep_grid *grid, int setting,
                                fsc_error *error);
 /* Fills `filtered`. */

@@ -154,20 +154,31 @@ static void cross_out(sweep_sheet *sheet, int left, int top)
     }
 }
 
+static void draw_picture(sweep_sheet *sheet, int left, int top, const fsc_frame *picture)
+{
+    /* The cell's sides were rounded, so a picture of its shape may be half a pixel off. */
+    const double scale = fmin((sheet->picture_width + 0.5) / picture->width,
+                              (sheet->picture_height + 0.5) / picture->height);
+    const int width = (int)fmin(sheet->picture_width, ceil(picture->width * scale));
+    const int height = (int)fmin(sheet->picture_height, ceil(picture->height * scale));
+    for (int y = 0; y < height; y++) {
+        const span rows = span_of(y, height, picture->height);
+        for (int x = 0; x < width; x++) {
+            average(picture, span_of(x, width, picture->width), rows,
+                    (x / CHECKER + y / CHECKER) % 2 ? 153 : 204,
+                    pixel_at(&sheet->canvas, left + x, top + y));
+        }
+    }
+}
+
 void sweep_sheet_draw(sweep_sheet *sheet, int setting, const fsc_frame *picture)
 {
     const int left = cell_left(sheet, setting);
     const int top = cell_top(sheet, setting);
     if (!picture) {
         cross_out(sheet, left, top);
-    }
-    for (int y = 0; picture && y < sheet->picture_height; y++) {
-        const span rows = span_of(y, sheet->picture_height, picture->height);
-        for (int x = 0; x < sheet->picture_width; x++) {
-            average(picture, span_of(x, sheet->picture_width, picture->width), rows,
-                    (x / CHECKER + y / CHECKER) % 2 ? 153 : 204,
-                    pixel_at(&sheet->canvas, left + x, top + y));
-        }
+    } else {
+        draw_picture(sheet, left, top, picture);
     }
     for (int axis = 0; axis < sheet->grid->axis_count; axis++) {
         write_line(sheet, setting, axis, picture ? label_ink : remark_ink,

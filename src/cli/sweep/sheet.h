@@ -22,7 +22,7 @@ fsc_status sweep_sheet_create(const sweep_grid *grid, int width, int height, int
                               bool with_remarks, sweep_sheet *sheet, fsc_error *error);
 void sweep_sheet_destroy(sweep_sheet *sheet);
 
-/* A NULL picture crosses the setting out. */
+/* A picture of another shape is fitted in the cell. A NULL one crosses the setting out. */
 void sweep_sheet_draw(sweep_sheet *sheet, int setting, const fsc_frame *picture);
 /* Writes a line below the labels. The best setting gets a frame. */
 void sweep_sheet_remark(sweep_sheet *sheet, int setting, const char *remark, bool best);
