@@ -10,8 +10,10 @@ static bool store_directly(fsc_lowering *lowering, fsc_layout layout)
     fsc_value *value = &plan->values[lowering->value].value;
     const fsc_pass *writer = &plan->passes[lowering->value - plan->source_count];
     const fsc_value wanted = fsc_value_in_layout(*value, layout);
-    const fsc_tuning tuning = fsc_lowering_tuning(lowering, writer->operation,
-                                                  &plan->values[writer->input].value, &wanted);
+    const int second = writer->operation.two_inputs ? writer->second : writer->input;
+    const fsc_tuning tuning =
+        fsc_lowering_tuning(lowering, writer->operation, &plan->values[writer->input].value,
+                            &plan->values[second].value, &wanted);
     const bool costs_nothing =
         layout == value->layout ||
         (tuning == writer->tuning && (tuning != FSC_TUNED_DEEP || writer->operation.in_place));

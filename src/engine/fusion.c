@@ -109,11 +109,17 @@ void fsc_make_tables(fsc_plan *plan)
     }
 }
 
-/* The pass that writes a value, if it has one reader and so may be changed to suit that one. */
-static fsc_pass *private_writer(const fsc_plan *plan, int value)
+/* The pass that writes a value, if none but `reader` reads it, and so it may be changed to suit
+ * that one. Both must take points. */
+static fsc_pass *private_writer(const fsc_plan *plan, const fsc_pass *reader, int value)
 {
+    if (value < plan->source_count || !takes_points(reader)) {
+        return NULL;
+    }
     const fsc_plan_value *entry = &plan->values[value];
-    return value >= plan->source_count && entry->readers == 1 ? &plan->passes[entry->writer] : NULL;
+    fsc_pass *writer = &plan->passes[entry->writer];
+    const int own_reads = (reader->input == value) + (reader->second == value);
+    return entry->readers == own_reads && takes_points(writer) ? writer : NULL;
 }
 
 static void fold_into_writer(fsc_plan *plan, fsc_pass *copy, fsc_pass *writer)
@@ -128,44 +134,61 @@ static void fold_into_writer(fsc_plan *plan, fsc_pass *copy, fsc_pass *writer)
     copy->output = FSC_NO_VALUE;
 }
 
+/* The reader may have the copy's output as either of its inputs, or as both. */
 static void fold_into_reader(fsc_plan *plan, fsc_pass *copy, fsc_pass *reader)
 {
-    fsc_point *before = fsc_plan_point(plan, reader->before);
-    *before = *fsc_plan_point(plan, copy->before);
-    if (reader->operation.reads_luma && before->has_luma && !before->has_grey_table) {
-        before->has_luma = false; /* the reader takes it anyway */
-        reader->grey = false;
+    const fsc_point *point = fsc_plan_point(plan, copy->before);
+    if (reader->input == copy->output) {
+        fsc_point *before = fsc_plan_point(plan, reader->before);
+        *before = *point;
+        if (reader->operation.reads_luma && before->has_luma && !before->has_grey_table) {
+            before->has_luma = false; /* the reader takes it anyway */
+            reader->grey = false;
+        }
+        reader->input = copy->input;
     }
+    if (reader->second == copy->output) {
+        *fsc_plan_point(plan, reader->before_second) = *point;
+        reader->second = copy->input;
+    }
+    plan->values[copy->input].readers += plan->values[copy->output].readers - 1;
     reader->stages |= copy->stages;
-    reader->input = copy->input;
     copy->output = FSC_NO_VALUE;
+}
+
+static void fuse_with_writer(fsc_plan *plan, fsc_pass *pass, int value)
+{
+    fsc_pass *writer = private_writer(plan, pass, value);
+    if (writer && is_foldable(plan, pass)) {
+        fold_into_writer(plan, pass, writer);
+    } else if (writer && is_foldable(plan, writer) && !is_copy(pass)) {
+        fold_into_reader(plan, writer, pass);
+    }
 }
 
 void fsc_fuse_tables(fsc_plan *plan)
 {
     for (fsc_pass *pass = plan->passes; pass < plan->passes + plan->pass_count; pass++) {
-        fsc_pass *writer = private_writer(plan, pass->input);
-        if (!writer || !takes_points(writer) || !takes_points(pass)) {
-            continue;
-        }
-        if (is_foldable(plan, pass)) {
-            fold_into_writer(plan, pass, writer);
-        } else if (is_foldable(plan, writer) && !is_copy(pass)) {
-            fold_into_reader(plan, writer, pass);
-        }
+        const int second = pass->second == pass->input ? FSC_NO_VALUE : pass->second;
+        fuse_with_writer(plan, pass, pass->input);
+        fuse_with_writer(plan, pass, second);
     }
     close_gaps(plan);
 }
 
-static bool reads_plain_luma(const fsc_plan *plan, const fsc_pass *pass)
+static bool has_no_point(const fsc_plan *plan, size_t offset)
 {
-    return pass->operation.reads_luma && fsc_point_is_identity(fsc_plan_point(plan, pass->before));
+    return fsc_point_is_identity(fsc_plan_point(plan, offset));
 }
 
 void fsc_take_luma_early(fsc_plan *plan)
 {
     for (const fsc_pass *pass = plan->passes; pass < plan->passes + plan->pass_count; pass++) {
-        plan->values[pass->input].luma_readers += reads_plain_luma(plan, pass);
+        plan->values[pass->input].luma_readers +=
+            pass->operation.reads_luma && has_no_point(plan, pass->before);
+        if (pass->operation.onto_second) {
+            plan->values[pass->second].luma_readers += has_no_point(plan, pass->before_second);
+        }
     }
     for (fsc_pass *pass = plan->passes; pass < plan->passes + plan->pass_count; pass++) {
         pass->grey |= plan->values[pass->input].value.layout == FSC_LAYOUT_GREY;
@@ -184,5 +207,5 @@ bool fsc_plan_is_copy(const fsc_plan *plan)
     const fsc_pass *first = &plan->passes[0];
     return plan->pass_count == 1 && is_copy(first) && first->input == FSC_SOURCE_VALUE &&
            plan->values[first->input].value.layout == plan->values[first->output].value.layout &&
-           fsc_point_is_identity(fsc_plan_point(plan, first->before));
+           has_no_point(plan, first->before);
 }

@@ -12,7 +12,7 @@ void fsc_drop_unused_passes(fsc_plan *plan);
 void fsc_make_tables(fsc_plan *plan);
 
 /* Folds each such copy into the store of the pass before it or, failing that, into the load of the
- * pass after it. */
+ * one pass that reads it, at either of its inputs. */
 void fsc_fuse_tables(fsc_plan *plan);
 
 /* Has a pass whose readers want only the luma take it itself, so as to write one channel. */

@@ -2,6 +2,8 @@
  * tuned code takes: grey or RGBA for 8 bits, and one channel at a time for deeper samples. */
 #include "filters/lowering.h"
 
+#include "base/arithmetic.h"
+
 extern const fsc_kernel fsc_copy_kernel;
 extern const fsc_descriptor fsc_convert_filter, fsc_grayscale_filter;
 
@@ -58,21 +60,29 @@ bool fsc_lowering_is_whole(const fsc_lowering *lowering)
     return fsc_lowering_input(lowering).sample != FSC_SAMPLE_F32;
 }
 
+static fsc_value second_input(const fsc_lowering *lowering, fsc_operation operation)
+{
+    return lowering->plan->values[operation.two_inputs ? lowering->second : lowering->value].value;
+}
+
 /* A definition trusts its inputs to be what it was written for, and would otherwise stray. */
 static fsc_status check_inputs(fsc_lowering *lowering, fsc_operation operation)
 {
     const fsc_value first = fsc_lowering_input(lowering);
-    const fsc_value second =
-        operation.two_inputs ? lowering->plan->values[lowering->second].value : first;
+    const fsc_value second = second_input(lowering, operation);
+    if (lowering->failure.status != FSC_OK) {
+        return lowering->failure.status;
+    }
     if (first.width != second.width || first.height != second.height) {
         return fsc_fail(&lowering->failure, FSC_ERROR_ARGUMENT, "its inputs are %dx%d and %dx%d",
                         first.width, first.height, second.width, second.height);
     }
-    if (second.frames != first.frames && second.frames != 1) {
+    if (second.frames != first.frames && second.frames != 1 &&
+        !(operation.onto_second && first.frames == 1)) {
         return fsc_fail(&lowering->failure, FSC_ERROR_ARGUMENT, "its inputs have %d and %d frames",
                         first.frames, second.frames);
     }
-    return lowering->failure.status;
+    return FSC_OK;
 }
 
 static bool is_plain_bytes(const fsc_value *value)
@@ -82,9 +92,10 @@ static bool is_plain_bytes(const fsc_value *value)
 }
 
 fsc_tuning fsc_lowering_tuning(const fsc_lowering *lowering, fsc_operation operation,
-                               const fsc_value *input, const fsc_value *output)
+                               const fsc_value *input, const fsc_value *second,
+                               const fsc_value *output)
 {
-    const bool bytes = is_plain_bytes(input) && is_plain_bytes(output) &&
+    const bool bytes = is_plain_bytes(input) && is_plain_bytes(second) && is_plain_bytes(output) &&
                        (input->opaque || output->layout == FSC_LAYOUT_RGBA) &&
                        (!operation.counts || fsc_units_are_usual(&input->units, input->sample));
     return lowering->portable ? FSC_UNTUNED : (bytes ? FSC_TUNED_BYTES : FSC_TUNED_DEEP);
@@ -97,14 +108,15 @@ void fsc_lower_pass_to(fsc_lowering *lowering, fsc_operation operation, const vo
         return;
     }
     const fsc_value input = fsc_lowering_input(lowering);
-    const fsc_pass pass = {.operation = operation,
-                           .input = lowering->value,
-                           .second = operation.two_inputs ? lowering->second : FSC_NO_VALUE,
-                           .stages = lowering->stages,
-                           .by_channel =
-                               operation.per_channel && fsc_layout_is_planar(output->layout),
-                           .grey = input.layout == FSC_LAYOUT_GREY,
-                           .tuning = fsc_lowering_tuning(lowering, operation, &input, output)};
+    const fsc_value second = second_input(lowering, operation);
+    const fsc_pass pass = {
+        .operation = operation,
+        .input = lowering->value,
+        .second = operation.two_inputs ? lowering->second : FSC_NO_VALUE,
+        .stages = lowering->stages,
+        .by_channel = operation.per_channel && fsc_layout_is_planar(output->layout),
+        .grey = input.layout == FSC_LAYOUT_GREY,
+        .tuning = fsc_lowering_tuning(lowering, operation, &input, &second, output)};
     if (fsc_plan_add(lowering->plan, pass, output, settings, size)) {
         lowering->value = lowering->plan->value_count - 1;
     } else {
@@ -124,8 +136,8 @@ void fsc_lower_layout(fsc_lowering *lowering, fsc_layout layout)
 {
     const fsc_value input = fsc_lowering_input(lowering);
     const fsc_value output = fsc_value_in_layout(input, layout);
-    const bool bytes =
-        fsc_lowering_tuning(lowering, fsc_copy_operation, &input, &output) == FSC_TUNED_BYTES;
+    const bool bytes = fsc_lowering_tuning(lowering, fsc_copy_operation, &input, &input, &output) ==
+                       FSC_TUNED_BYTES;
     fsc_lower_pass_to(lowering,
                       bytes || layout == input.layout ? fsc_copy_operation
                                                       : fsc_convert_filter.operation,
@@ -135,10 +147,11 @@ void fsc_lower_layout(fsc_lowering *lowering, fsc_layout layout)
 static fsc_value output_of(const fsc_lowering *lowering, fsc_operation operation)
 {
     fsc_value output = fsc_lowering_input(lowering);
-    if (operation.two_inputs) {
-        const fsc_value *second = &lowering->plan->values[lowering->second].value;
-        output.opaque &= second->opaque;
-        output.grey &= second->grey;
+    const fsc_value second = second_input(lowering, operation);
+    output.frames = fsc_max(output.frames, second.frames);
+    if (!operation.onto_second) {
+        output.grey &= second.grey;
+        output.units.linear |= second.units.linear;
     }
     output.grey |= operation.reads_luma || operation.writes_grey || operation.writes_mask;
     if (operation.writes_mask) {
@@ -156,13 +169,58 @@ void fsc_lower_luma(fsc_lowering *lowering)
     fsc_lower_pass_to(lowering, fsc_grayscale_filter.operation, NULL, 0, &output);
 }
 
-void fsc_lower_pass(fsc_lowering *lowering, fsc_operation operation, const void *settings,
-                    size_t size)
+static bool is_ready(const fsc_lowering *lowering, const fsc_value *input)
+{
+    return lowering->portable || input->layout == FSC_LAYOUT_GREY || is_plain_bytes(input);
+}
+
+static void swap_inputs(fsc_lowering *lowering)
+{
+    const int first = lowering->value;
+    lowering->value = lowering->second;
+    lowering->second = first;
+}
+
+/* `common` has the type and range that both inputs must have, or is NULL. */
+static void prepare_one_of_pair(fsc_lowering *lowering, const fsc_value *common)
+{
+    if (common) {
+        fsc_lower_conversion(lowering, common->sample, common->units.range);
+    }
+    const fsc_value input = fsc_lowering_input(lowering);
+    if (input.sample == FSC_SAMPLE_U8 && !is_ready(lowering, &input)) {
+        fsc_lower_layout(lowering, FSC_LAYOUT_RGBA);
+    }
+}
+
+fsc_value fsc_lower_pair(fsc_lowering *lowering, fsc_operation operation)
+{
+    (void)check_inputs(lowering, operation);
+    const fsc_value first = fsc_lowering_input(lowering);
+    const fsc_value second = second_input(lowering, operation);
+    const fsc_value *deeper =
+        fsc_sample_bytes(second.sample) > fsc_sample_bytes(first.sample) ? &second : &first;
+    const fsc_value *common = operation.onto_second ? NULL : deeper;
+    const bool same = lowering->value == lowering->second;
+    prepare_one_of_pair(lowering, common);
+    if (same) {
+        lowering->second = lowering->value;
+    } else {
+        swap_inputs(lowering);
+        prepare_one_of_pair(lowering, common);
+    }
+    if (!operation.onto_second) {
+        swap_inputs(lowering);
+    }
+    return output_of(lowering, operation);
+}
+
+/* As fsc_lower_pair, for one input. */
+static fsc_value prepare_input(fsc_lowering *lowering, fsc_operation operation)
 {
     const fsc_value input = fsc_lowering_input(lowering);
     fsc_value output = output_of(lowering, operation);
-    const bool ready =
-        lowering->portable || input.layout == FSC_LAYOUT_GREY || is_plain_bytes(&input);
+    const bool ready = is_ready(lowering, &input);
     if (!ready && input.sample == FSC_SAMPLE_U8) {
         fsc_lower_layout(lowering, FSC_LAYOUT_RGBA);
     } else if (!ready && operation.per_channel) {
@@ -173,6 +231,14 @@ void fsc_lower_pass(fsc_lowering *lowering, fsc_operation operation, const void 
     } else if (!ready && operation.reads_luma && !operation.in_place && input.opaque) {
         fsc_lower_luma(lowering);
     }
+    return output;
+}
+
+void fsc_lower_pass(fsc_lowering *lowering, fsc_operation operation, const void *settings,
+                    size_t size)
+{
+    const fsc_value output = operation.two_inputs ? fsc_lower_pair(lowering, operation)
+                                                  : prepare_input(lowering, operation);
     fsc_lower_pass_to(lowering, operation, settings, size, &output);
 }
 

@@ -40,6 +40,12 @@ void fsc_lower_pass(fsc_lowering *lowering, fsc_operation operation, const void 
 /* The same for a pass that changes the size or format, or adds colour or transparency. */
 void fsc_lower_pass_to(fsc_lowering *lowering, fsc_operation operation, const void *settings,
                        size_t size, const fsc_value *output);
+/* Readies both inputs for fsc_lower_pass_to, as fsc_lower_pass does, and returns the usual output.
+ * They meet in the type and range of the deeper one, or else of the first. The output has colour,
+ * or linear light, if either has, and the first's alpha. For an operation that is `onto_second`
+ * neither is converted, and they change places: its pass reads the stage's `with` first, as any
+ * pass reads the image whose alpha and units it keeps, and then the mask. */
+fsc_value fsc_lower_pair(fsc_lowering *lowering, fsc_operation operation);
 /* Adds a pass whose settings are the stage's parameters, in their order: a float for each real
  * one, and an int for each other. */
 void fsc_lower_with_parameters(fsc_lowering *lowering, fsc_operation operation,
@@ -51,9 +57,10 @@ void fsc_lower_layout(fsc_lowering *lowering, fsc_layout layout);
 void fsc_lower_luma(fsc_lowering *lowering);
 void fsc_lower_conversion(fsc_lowering *lowering, fsc_sample sample, fsc_range range);
 
-/* Which tuned code could run a pass between these two. */
+/* Which tuned code could run a pass between these. With one input, `second` is that again. */
 fsc_tuning fsc_lowering_tuning(const fsc_lowering *lowering, fsc_operation operation,
-                               const fsc_value *input, const fsc_value *output);
+                               const fsc_value *input, const fsc_value *second,
+                               const fsc_value *output);
 
 /* A copy, for a pass that only applies tables. It has no settings. */
 extern const fsc_operation fsc_copy_operation;
