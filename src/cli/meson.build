@@ -52,6 +52,7 @@ program_sources = files(
   'commands/export_opencv.c',
   'commands/filters.c',
   'commands/measure.c',
+  'commands/python_values.c',
   'commands/sweep.c',
   'commands/view.c',
   'common/arguments.c',

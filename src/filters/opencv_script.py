@@ -3,8 +3,9 @@
 
 Blocks are two blank lines apart. The first is not printed; a function is printed if the chain or
 a printed block calls it; every other block is printed as it is. A filter's function has its name,
-with `_` after a name of Python's own, then its parameters, and last `units` if it needs them. If
-it changes them in a way of its own, NAME_units gives the new ones from its input.
+with `_` after a name of Python's own, then its parameters, `with_` if it has a second input, and
+last `units` if it needs them. If it has two inputs, or changes the units in a way of its own,
+NAME_units gives the new ones from its inputs. No function changes an array that it is given.
 """
 
 
@@ -30,15 +31,35 @@ class Units(NamedTuple):
 
 
 @np.errstate(all="ignore")  # NaN and infinity are ordinary values
-def apply_chain(rgba: Image, units: Units = Units(), depth: str = "same") -> Image:
+def apply_chain(rgba: Image, units: Units = Units(), depth: str = "same",
+                inputs: "dict[str, Image | tuple[Image, Units]] | None" = None) -> Image:
     """Takes and returns height x width x 4 in RGBA order, or height x width of grey."""
+    rgba, units = checked(rgba, units)
+    # The stages go here.
+    return rgba if depth == "same" else convert(rgba, depth, units)
+
+
+def checked(rgba: Image, units: Units) -> "tuple[Image, Units]":
     if rgba.dtype not in SAMPLES:
         raise TypeError(f"apply_chain takes uint8, uint16 or float32, not {rgba.dtype}")
     if rgba.ndim != 2 and rgba.shape[2:] != (4,):
         raise ValueError(f"apply_chain takes height x width x 4, or grey, not {rgba.shape}")
-    units = Units(*nominal_range(rgba, units), units.no_data, units.linear)
-    # The stages go here.
-    return rgba if depth == "same" else convert(rgba, depth, units)
+    return rgba, Units(*nominal_range(rgba, units), units.no_data, units.linear)
+
+
+def further_input(inputs: "dict[str, Any] | None", name: str) -> "tuple[Image, Units]":
+    """`inputs` gives each name an image, or an image and its units."""
+    if not inputs or name not in inputs:
+        raise ValueError(f"the chain reads an image named {name}: give it in inputs, or with "
+                         f"--with {name}=FILE")
+    given = inputs[name]
+    return checked(*given) if isinstance(given, tuple) else checked(given, Units())
+
+
+def check_sizes(first: Image, second: Image) -> None:
+    if first.shape[:2] != second.shape[:2]:
+        raise ValueError(f"a stage's inputs are {first.shape[1]}x{first.shape[0]} and "
+                         f"{second.shape[1]}x{second.shape[0]}")
 
 
 def full_scale(dtype: DTypeLike) -> int:
@@ -104,6 +125,10 @@ def is_grey(rgba: Image) -> bool:
 
 def colours(rgba: Image) -> Image:
     return rgba if rgba.ndim == 2 else np.asarray(cv2.cvtColor(rgba, cv2.COLOR_RGBA2RGB))
+
+
+def as_rgba(image: Image) -> Image:
+    return image if image.ndim == 3 else np.asarray(cv2.cvtColor(image, cv2.COLOR_GRAY2RGBA))
 
 
 def luma(rgba: Image) -> Image:
@@ -204,6 +229,13 @@ def read_units(path: str, image: Image, white: float) -> Units:
     return Units(ends[0], white or ends[1], linear=path.lower().endswith((".exr", ".hdr")))
 
 
+def read_input(path: str, output: str, white: float) -> "tuple[Image, Units]":
+    image = read_image(path)
+    if os.path.exists(output) and os.path.samefile(path, output):
+        sys.exit(f"{output} is the input, which is never replaced")
+    return image, read_units(path, image, white)
+
+
 def write_image(path: str, rgba: Image) -> None:
     """Refuses a depth that the format does not hold, which OpenCV would clip to 8 bits."""
     holds = {"uint16": (".png", ".tif", ".tiff", ".pgm", ".ppm", ".pnm", ".npy"),
@@ -225,11 +257,17 @@ if __name__ == "__main__":
     parser.add_argument("result", metavar="OUT")
     parser.add_argument("--depth", choices=["same", "8", "16", "float"])
     parser.add_argument("--white", type=float, default=0)
+    parser.add_argument("--with", dest="inputs", metavar="NAME=FILE", action="append", default=[])
     given = parser.parse_args() if len(sys.argv) > 1 else sys.exit(parser.format_usage().strip())
-    picture = read_image(given.source)
-    if os.path.exists(given.result) and os.path.samefile(given.source, given.result):
-        sys.exit(f"{given.result} is the input, which is never replaced")
+    paths = dict(each.split("=", 1) for each in given.inputs if "=" in each)
+    if len(paths) < len(given.inputs):
+        sys.exit("--with takes NAME=FILE, once for each name")
+    source = read_input(given.source, given.result, given.white)
     depth = given.depth or ("same" if given.result.lower().endswith((".npy", ".exr")) else "")
-    picture = apply_chain(picture, read_units(given.source, picture, given.white), depth or "8")
+    try:
+        picture = apply_chain(*source, depth or "8", {
+            name: read_input(path, given.result, given.white) for name, path in paths.items()})
+    except ValueError as refusal:
+        sys.exit(str(refusal))
     one_channel = depth and is_opaque(picture) and is_grey(picture)
     write_image(given.result, picture[..., 0] if one_channel else picture)

@@ -1,16 +1,18 @@
 #include "cli/commands/export_opencv.h"
 
 #include <ctype.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include <filterscope/context.h>
+
+#include "cli/commands/python_values.h"
+#include "platform/wording/spelling.h"
 
 extern const unsigned char export_opencv_source[];
 
 static const char stages_marker[] = "    # The stages go here.\n";
 
-enum { MOST_BLOCKS = 256, LONGEST_NAME = 64 };
+enum { MOST_BLOCKS = 256, LONGEST_NAME = 64, LONGEST_SPEC = 1024, TRIAL_BLACK = -1 };
 
 typedef struct block {
     const char *text;
@@ -44,6 +46,15 @@ static const char *find_in(const block *part, const char *words)
 {
     const char *place = strstr(part->text, words);
     return place && place < part->text + part->length ? place : NULL;
+}
+
+/* Whether a function's signature, which ends at its arrow, has a parameter. */
+static bool declares(const block *function, const char *parameter)
+{
+    char words[LONGEST_NAME];
+    (void)snprintf(words, sizeof words, " %s: ", parameter);
+    const char *place = find_in(function, words);
+    return place && place < strstr(function->text, "->");
 }
 
 static bool calls(const block *caller, const char *function)
@@ -88,71 +99,24 @@ static block *block_of(script *python, const fsc_filter *filter)
     return plain ? plain : block_named(python, filter, "_");
 }
 
-/* Only printable ASCII stands for itself, so no name can end the string or its line. */
-static void print_string(FILE *file, const char *text)
+/* The entry of the script's `named` that a port reads. Stages may spell one name in several ways,
+ * so this gives it as it first appears. */
+static void print_named(FILE *file, const fsc_chain *chain, int stage, fsc_port port)
 {
-    (void)fputc('"', file);
-    for (const unsigned char *byte = (const unsigned char *)text; *byte;) {
-        unsigned code = *byte++;
-        const int following = (code >= 0xC0) + (code >= 0xE0) + (code >= 0xF0);
-        code &= following ? 0x3FU >> following : 0xFFU;
-        for (int index = 0; index < following && (*byte & 0xC0) == 0x80; index++) {
-            code = code << 6 | (*byte++ & 0x3F);
-        }
-        if (code >= ' ' && code <= '~') {
-            (void)fprintf(file, "%s%c", code == '"' || code == '\\' ? "\\" : "", (int)code);
-        } else if (code <= 0xFFFF) {
-            (void)fprintf(file, "\\u%04x", code);
-        } else {
-            (void)fprintf(file, "\\U%08x", code <= 0x10FFFF ? code : 0xFFFD);
-        }
+    const int feeder = fsc_chain_feeder(chain, stage, port);
+    const char *written = fsc_chain_get_name(chain, stage, port == FSC_PORT_FROM ? "from" : "with");
+    const char *name = feeder >= 0 ? fsc_chain_get_name(chain, feeder, "as") : "source";
+    for (int index = 0; feeder == FSC_FEEDER_INPUT && fsc_chain_input_name(chain, index); index++) {
+        const char *input = fsc_chain_input_name(chain, index);
+        name = os_same_name(input, written) ? input : name;
     }
-    (void)fputc('"', file);
+    (void)fputs("named[", file);
+    python_print_string(file, name);
+    (void)fputc(']', file);
 }
 
-/* With as few digits as give the same number back. */
-static void print_number(FILE *file, double value)
-{
-    char text[32];
-    for (int digits = 15; digits <= 17; digits++) {
-        (void)snprintf(text, sizeof text, "%.*g", digits, value);
-        if (strtod(text, NULL) == value) {
-            break;
-        }
-    }
-    (void)fputs(text, file);
-}
-
-static void print_matrix(FILE *file, const fsc_matrix *matrix)
-{
-    (void)fputs("[\n", file);
-    for (int row = 0; row < matrix->rows; row++) {
-        for (int column = 0; column < matrix->columns; column++) {
-            (void)fputs(column ? ", " : "        [", file);
-            print_number(file, matrix->values[row * matrix->columns + column]);
-        }
-        (void)fputs("],\n", file);
-    }
-    (void)fputs("    ]", file);
-}
-
-static void print_argument(FILE *file, const fsc_chain *chain, int stage,
-                           const fsc_parameter *parameter)
-{
-    const double value = fsc_chain_get(chain, stage, parameter->name);
-    (void)fprintf(file, ", %s=", parameter->name);
-    if (parameter->type == FSC_PARAMETER_MATRIX) {
-        print_matrix(file, fsc_chain_get_matrix(chain, stage, parameter->name));
-    } else if (parameter->type == FSC_PARAMETER_CHOICE) {
-        print_string(file, parameter->choices[(int)value]);
-    } else if (parameter->type == FSC_PARAMETER_BOOLEAN) {
-        (void)fputs(value != 0 ? "True" : "False", file);
-    } else {
-        print_number(file, value);
-    }
-}
-
-/* Passes the stage's parameters, and the units, as far as the function takes them. */
+/* Passes the stage's parameters, its second input and the units, as far as the function takes them.
+ */
 static void print_call(FILE *file, const char *before, const block *function,
                        const fsc_chain *chain, int stage)
 {
@@ -160,59 +124,123 @@ static void print_call(FILE *file, const char *before, const block *function,
     (void)fprintf(file, "%s%s(rgba", before, function->function);
     for (int index = 0; index < filter->parameter_count; index++) {
         const fsc_parameter *parameter = fsc_filter_parameter(filter, index);
-        char declared[LONGEST_NAME];
-        (void)snprintf(declared, sizeof declared, " %s: ", parameter->name);
-        if (find_in(function, declared)) {
-            print_argument(file, chain, stage, parameter);
+        if (declares(function, parameter->name)) {
+            python_print_argument(file, chain, stage, parameter);
         }
     }
-    (void)fputs(find_in(function, "units: Units") ? ", units=units)" : ")", file);
+    if (declares(function, "with_")) {
+        (void)fputs(", with_=", file);
+        print_named(file, chain, stage, FSC_PORT_WITH);
+    }
+    (void)fputs(declares(function, "units") ? ", units=units)" : ")", file);
 }
 
-/* A stage may give its result other units, as a mask has. The library says which parts it keeps. */
-static void print_new_units(FILE *file, const fsc_chain *chain, int stage)
+/* Asks the library what a filter makes of units in which every part is set. */
+static bool try_units(const char *spec, fsc_result *result)
 {
-    const fsc_frame source = {.width = 1, .height = 1, .format = FSC_FORMAT_RGBA32F};
+    const fsc_frame source = {.width = 61, .height = 47, .format = FSC_FORMAT_RGBA32F};
     const fsc_run_options options = {
         .size = sizeof options,
-        .first_stage = stage,
-        .stage_count = 1,
-        .source_units = {.range = {-1, 1}, .has_no_data = true, .linear = true}};
+        .source_units = {.range = {TRIAL_BLACK, 1}, .has_no_data = true, .linear = true}};
+    fsc_chain *chain = NULL;
+    const bool described = fsc_chain_parse(spec, &chain, NULL) == FSC_OK &&
+                           fsc_chain_set_text(chain, 0, "from", "", NULL) == FSC_OK &&
+                           fsc_describe_result(chain, &source, &options, result, NULL) == FSC_OK;
+    fsc_chain_destroy(chain);
+    return described;
+}
+
+/* A stage may give its result other units, as a mask has. One that refuses the trial's frame, as a
+ * crop may, is tried with its default values. */
+static void print_new_units(FILE *file, const fsc_chain *chain, int stage)
+{
+    char spec[LONGEST_SPEC];
     fsc_result result = {.size = sizeof result};
-    if (fsc_describe_result(chain, &source, &options, &result, NULL) != FSC_OK) {
+    if (!(fsc_chain_format_stage(chain, stage, spec, sizeof spec) < sizeof spec &&
+          try_units(spec, &result)) &&
+        !try_units(fsc_chain_filter(chain, stage)->name, &result)) {
         return;
     }
-    if (result.units.range.black != options.source_units.range.black) {
-        (void)fprintf(file, "    units = Units(%s)\n",
-                      result.units.linear ? "linear=units.linear" : "");
-    } else if (!result.units.has_no_data) {
-        (void)fputs("    units = units._replace(no_data=np.nan)\n", file);
+    const fsc_range range = result.units.range;
+    const char *linear = result.units.linear ? "linear=units.linear" : "";
+    if (range.black == TRIAL_BLACK) {
+        (void)fputs(result.units.has_no_data ? "" : "    units = units._replace(no_data=np.nan)\n",
+                    file);
+    } else if (fsc_format_sample(result.format) == FSC_SAMPLE_F32 && range.white != 1) {
+        (void)fprintf(file, "    units = Units(%g, %g%s%s)\n", range.black, range.white,
+                      *linear ? ", " : "", linear);
+    } else {
+        (void)fprintf(file, "    units = Units(%s)\n", linear);
+    }
+}
+
+static void print_filter(FILE *file, script *python, const fsc_chain *chain, int stage)
+{
+    const fsc_filter *filter = fsc_chain_filter(chain, stage);
+    if (filter->opencv_tolerance > 0) {
+        (void)fprintf(
+            file, "    # %s may differ from filterscope's by %d, which later stages can magnify.\n",
+            filter->name, filter->opencv_tolerance);
+    }
+    const block *units = block_named(python, filter, "_units");
+    if (units) {
+        print_call(file, "    rgba, units = (", block_of(python, filter), chain, stage);
+        print_call(file, ",\n                   ", units, chain, stage);
+        (void)fputs(")\n", file);
+    } else {
+        print_call(file, "    rgba = ", block_of(python, filter), chain, stage);
+        (void)fputc('\n', file);
+        print_new_units(file, chain, stage);
+    }
+}
+
+static bool has_branches(const fsc_chain *chain)
+{
+    bool found = false;
+    for (int stage = 0; stage < fsc_chain_length(chain); stage++) {
+        found |= *fsc_chain_get_name(chain, stage, "from") ||
+                 (fsc_chain_enabled(chain, stage) &&
+                  fsc_filter_has_two_inputs(fsc_chain_filter(chain, stage)));
+    }
+    return found;
+}
+
+/* `named` holds each image that has a name, with its units. */
+static void print_first_names(FILE *file, const fsc_chain *chain)
+{
+    (void)fputs("    named = {\"source\": (rgba, units)}\n", file);
+    for (int index = 0; fsc_chain_input_name(chain, index); index++) {
+        (void)fputs("    named[", file);
+        python_print_string(file, fsc_chain_input_name(chain, index));
+        (void)fputs("] = further_input(inputs, ", file);
+        python_print_string(file, fsc_chain_input_name(chain, index));
+        (void)fputs(")\n", file);
     }
 }
 
 static void print_stages(FILE *file, script *python, const fsc_chain *chain)
 {
+    const bool branches = has_branches(chain);
+    if (branches) {
+        print_first_names(file, chain);
+    }
     for (int stage = 0; stage < fsc_chain_length(chain); stage++) {
-        const fsc_filter *filter = fsc_chain_filter(chain, stage);
-        if (!fsc_chain_enabled(chain, stage)) {
-            (void)fprintf(file, "    # %s is switched off.\n", filter->name);
-            continue;
-        }
-        if (filter->opencv_tolerance > 0) {
-            (void)fprintf(file,
-                          "    # %s may differ from filterscope's by %d, which later stages can "
-                          "magnify.\n",
-                          filter->name, filter->opencv_tolerance);
-        }
-        const block *units = block_named(python, filter, "_units");
-        if (units) {
-            print_call(file, "    rgba, units = (", block_of(python, filter), chain, stage);
-            print_call(file, ",\n                   ", units, chain, stage);
-            (void)fputs(")\n", file);
-        } else {
-            print_call(file, "    rgba = ", block_of(python, filter), chain, stage);
+        if (*fsc_chain_get_name(chain, stage, "from")) {
+            (void)fputs("    rgba, units = ", file);
+            print_named(file, chain, stage, FSC_PORT_FROM);
             (void)fputc('\n', file);
-            print_new_units(file, chain, stage);
+        }
+        if (fsc_chain_enabled(chain, stage)) {
+            print_filter(file, python, chain, stage);
+        } else {
+            (void)fprintf(file, "    # %s is switched off.\n",
+                          fsc_chain_filter(chain, stage)->name);
+        }
+        const char *name = fsc_chain_get_name(chain, stage, "as");
+        if (branches && *name) {
+            (void)fputs("    named[", file);
+            python_print_string(file, name);
+            (void)fputs("] = rgba, units\n", file);
         }
     }
 }
@@ -220,7 +248,8 @@ static void print_stages(FILE *file, script *python, const fsc_chain *chain)
 static fsc_status choose_blocks(script *python, const fsc_chain *chain, fsc_error *error)
 {
     for (block *part = python->blocks; part < python->blocks + python->count; part++) {
-        if (!part->function[0]) {
+        if (!part->function[0] ||
+            (fsc_chain_input_name(chain, 0) && strcmp(part->function, "further_input") == 0)) {
             want(python, part);
         }
     }
@@ -258,7 +287,7 @@ fsc_status export_opencv(FILE *file, const char *name, const fsc_chain *chain, f
         if (stages) {
             const char *rest = stages + strlen(stages_marker);
             (void)fputs("\n\nCHAIN_NAME = ", file);
-            print_string(file, name);
+            python_print_string(file, name);
             (void)fprintf(file, "\n\n\n%.*s", (int)(stages - part->text), part->text);
             print_stages(file, &python, chain);
             (void)fprintf(file, "%.*s", (int)(part->text + part->length - rest), rest);
