@@ -2,6 +2,8 @@
 # FOLDER/deep.cu on other formats.
 tuned_cuda = [
   'adaptive_threshold/tuned.cu',
+  'arithmetic/deep.cu',
+  'arithmetic/tuned.cu',
   'bilateral/tuned.cu',
   'box/deep.cu',
   'box/running_box.cu',
@@ -15,6 +17,8 @@ tuned_cuda = [
   'equalize/tuned.cu',
   'gaussian/deep.cu',
   'gaussian/tuned.cu',
+  'masking/deep.cu',
+  'masking/tuned.cu',
   'median/bit_planes.cu',
   'median/deep.cu',
   'median/histograms.cu',

@@ -30,6 +30,23 @@
  * OpenCV: `morphologyEx(src, MORPH_CLOSE, element)`
  *
  * Example: `close=3` */
+
+/* tophat, to remove a background
+ *
+ * The input less its `open`: what is brighter than its surroundings, and too small to hold the
+ * shape. On signed samples the nominal range moves to start at 0.
+ *
+ * OpenCV: `morphologyEx(src, MORPH_TOPHAT, element)`
+ *
+ * Example: `tophat=8` */
+
+/* blackhat, to remove a background
+ *
+ * The input's `close` less the input: as `tophat`, for what is darker than its surroundings.
+ *
+ * OpenCV: `morphologyEx(src, MORPH_BLACKHAT, element)`
+ *
+ * Example: `blackhat=8` */
 #include "kernels/common/portable.h"
 #include "kernels/morphology/settings.h"
 

@@ -2,6 +2,8 @@
 # FOLDER/cpu_deep.c on other formats.
 tuned_cpu = [
   'adaptive_threshold/cpu.c',
+  'arithmetic/cpu.c',
+  'arithmetic/cpu_deep.c',
   'bilateral/cpu.c',
   'box/cpu.c',
   'box/cpu_deep.c',
@@ -24,6 +26,8 @@ tuned_cpu = [
   'histogram/cpu_deep.c',
   'hsv_range/cpu.c',
   'levels/cpu_deep.c',
+  'masking/cpu.c',
+  'masking/cpu_deep.c',
   'median/cpu.c',
   'median/cpu_deep.c',
   'median/cpu_ranks.c',

@@ -126,6 +126,25 @@ inline uint32_t __vsadu4(uint32_t first, uint32_t second)
     return sum;
 }
 
+inline uint32_t __vsubus4(uint32_t first, uint32_t second)
+{
+    uint32_t excess = 0;
+    for (uint32_t byte = 255; byte != 0; byte <<= 8) {
+        excess |= max(first & byte, second & byte) - (second & byte);
+    }
+    return excess;
+}
+
+inline uint32_t __vaddus4(uint32_t first, uint32_t second)
+{
+    return ~__vsubus4(~first, second);
+}
+
+inline uint32_t __vabsdiffu4(uint32_t first, uint32_t second)
+{
+    return __vsubus4(first, second) | __vsubus4(second, first);
+}
+
 inline uint32_t __vmaxu2(uint32_t first, uint32_t second)
 {
     return max(first >> 16, second >> 16) << 16 | max(first & 0xFFFF, second & 0xFFFF);

@@ -19,7 +19,7 @@ from PIL import Image
 
 ROOT = Path(__file__).resolve().parents[2]
 CHAINS = json.loads((ROOT / "config.json").read_text())["chains"]
-INEXACT = {"bilateral", "convolve"}
+INEXACT = {"bilateral", "blend", "convolve"}
 NOTE = "may differ from filterscope's by 1"
 
 
@@ -88,13 +88,13 @@ def test_every_filter_exports_alone_with_all_that_it_calls(filterscope, picture)
     source[..., 3] = np.arange(source.shape[1]) % 256
     Image.fromarray(source).save(picture)
     listed = filterscope.json("filters", "--json")
-    for name in [each["name"] for each in listed["filters"]]:
+    for name, tolerance in [(each["name"], each["opencv_tolerance"]) for each in listed["filters"]]:
         script = export(filterscope, "-f", name)
-        result = runpy.run_path(str(script))["apply_chain"](source)
+        result = runpy.run_path(str(script))["apply_chain"](source, depth="8")
         filterscope("apply", "--device", "cpu", picture, "-o", "out.png", "-f", name)
         difference = np.abs(pixels(filterscope.folder / "out.png") - result).max()
-        assert result.dtype == np.uint8 and difference <= (name in INEXACT), name
-        assert (NOTE in script.read_text()) == (name in INEXACT)
+        assert result.dtype == np.uint8 and difference <= tolerance, name
+        assert (NOTE in script.read_text()) == bool(tolerance)
 
 
 @pytest.mark.parametrize("mode", ["L", "LA", "P", "RGB", "RGBA"])
@@ -213,13 +213,61 @@ def test_units_follow_the_chain(filterscope):
     assert run("convolve=-1 0 1:bias=128", [-100, -100, 20000], **signed) == [128, 206, 128]
 
 
+@pytest.fixture
+def flat(picture):
+    """A second image, of 16-bit grey."""
+    path = picture.with_name("flat=1.png")
+    assert cv2.imwrite(str(path), (np.indices((283, 401)).sum(0) * 40 + 30000).astype(np.uint16))
+    return path
+
+
+@pytest.mark.parametrize("spec, options", [
+    ("gaussian=1:as=Fine,gaussian=4:from=source,combine=difference:with=fine", ""),
+    ("canny,overlay=green:0.6:true,tophat=4", "--white 200"),
+    ("median=enabled=false:as=a,sobel=as=b,erode=enabled=false:from=a:as=c,combine=xor:b,"
+     "blend=enabled=false:with=absent,combine=add:c", ""),
+    ("combine=divide:Flat,invert=as=a,range=0:45000:from=flat,mask=transparent:a", "--depth same"),
+    ("convert=float:as=a,threshold=from=source,combine=multiply:a,invert", "--white 200"),
+])
+def test_branches_and_further_inputs_equal_apply(filterscope, picture, flat, spec, options):
+    options = [*options.split(), *["--with", f"Flat={flat}"] * ("flat" in spec)]
+    applied, scripted = picture.with_stem("applied"), picture.with_stem("scripted")
+    filterscope("apply", "--device", "cpu", picture, "-o", applied, "-f", spec, *options)
+    run_here(export(filterscope, "-f", spec), picture, scripted, *options)
+    actual, expected = (cv2.imread(str(path), cv2.IMREAD_UNCHANGED) for path in (scripted, applied))
+    assert np.array_equal(actual, expected) and len(np.unique(actual)) > 9
+
+
+def test_the_script_names_a_bad_further_input_and_keeps_it(filterscope, picture, flat):
+    script, result = export(filterscope, "-f", "combine=and:flat"), picture.with_stem("out")
+    small, floats = picture.with_name("small.npy"), picture.with_name("floats.npy")
+    np.save(small, np.ones((2, 3), np.uint8))
+    np.save(floats, np.ones((283, 401)))
+    before = flat.read_bytes()
+    for arguments, message in [((result,), "--with flat=FILE"),
+                               ((result, "--with", "flat"), "takes NAME=FILE"),
+                               ((result, "--with", f"flat={small}"), "401x283 and 3x2"),
+                               ((result, "--with", f"flat={floats}"), "needs whole numbers"),
+                               ((flat, "--with", f"flat={flat}"), "never replaced")]:
+        with pytest.raises(SystemExit, match=message):
+            run_here(script, picture, *arguments)
+    assert flat.read_bytes() == before and not result.exists()
+
+
+def test_apply_chain_takes_further_inputs_with_or_without_units(filterscope):
+    script = runpy.run_path(str(export(filterscope, "-f", "combine=subtract:dark")))
+    frame, dark = np.uint8([[100]]), np.uint8([[10]])
+    assert script["apply_chain"](frame, inputs={"dark": dark}) == 90
+    assert script["apply_chain"](frame, inputs={"dark": (dark, script["Units"](white=51))}) == 50
+
+
 def test_only_what_the_chain_needs_is_printed(filterscope):
     text = export(filterscope, "-f", "adaptive_threshold,median=enabled=false").read_text()
     nodes = list(ast.walk(ast.parse(text)))
     defined = {node.name for node in nodes if isinstance(node, ast.FunctionDef)}
     assert defined <= {node.id for node in nodes if isinstance(node, ast.Name)}
     assert "adaptive_threshold" in defined and not {"median", "box", "premultiplied"} & defined
-    assert "# median is switched off." in text and "scipy" not in text
+    assert "# median is switched off." in text and "scipy" not in text and "named" not in text
 
 
 def test_8_bits_need_no_scipy(filterscope, monkeypatch):

@@ -1,7 +1,7 @@
 library_sources += files('backend.c', 'definition.c', 'grid.c', 'histogram.c', 'level.c', 'pool.c', 'tasks.c')
 
 # Compiled once for each level of vectors, with the filters' tuned code.
-vector_sources = files('deep_stencil.c', 'pieces.c', 'rows.c', 'stencil.c')
+vector_sources = files('deep_stencil.c', 'pairs.c', 'pieces.c', 'rows.c', 'stencil.c')
 vector_levels = {'baseline': []}
 if host_machine.cpu_family() == 'x86_64'
   vector_levels += {

@@ -78,8 +78,8 @@ void fsc_piece_load(const fsc_plane *plane, int x, int y, int count, fsc_samples
     }
 }
 
-static void store_piece(const fsc_plane *plane, int x, int y, int count,
-                        fsc_samples *const channels[4], bool streaming)
+void fsc_piece_store(const fsc_plane *plane, int x, int y, int count,
+                     fsc_samples *const channels[4], bool streaming)
 {
     uint8_t *pixels = pixel_at(plane, x, y);
     const size_t bytes = (size_t)count * (size_t)fsc_pixel_bytes(plane->layout, plane->sample);
@@ -131,12 +131,19 @@ static void scale_alpha(const fsc_job *job, const fsc_samples *from, fsc_samples
     }
 }
 
-static fsc_samples *as_stored(fsc_samples *samples, fsc_sample sample, int count)
+fsc_samples *fsc_as_stored(fsc_samples *samples, fsc_sample sample, int count)
 {
     for (int x = 0; sample == FSC_SAMPLE_F32 && x < count; x += FSC_LANES_32) {
         fsc_store(samples->floats + x, fsc_canonical(fsc_load_floats(samples->floats + x)));
     }
     return samples;
+}
+
+void fsc_fill_opaque(fsc_samples *alphas, fsc_sample sample)
+{
+    for (int x = 0; x < FSC_PIECE; x++) {
+        alphas->bits[x] = sample == FSC_SAMPLE_F32 ? (fsc_float_bits){1.0F}.bits : ~0U;
+    }
 }
 
 typedef struct mapping {
@@ -165,20 +172,19 @@ static void map_piece(const mapping *work, buffers *own, int x, int y, int count
             work->map(work->data, &own->loaded[colour], samples, count);
         }
         channels[colour] =
-            colour < colours ? as_stored(samples, destination->sample, count) : channels[0];
+            colour < colours ? fsc_as_stored(samples, destination->sample, count) : channels[0];
     }
     if (source->channels == 4 && destination->channels == 4) {
         if (source->sample == destination->sample) {
-            channels[3] = as_stored(&own->loaded[3], source->sample, count);
+            channels[3] = fsc_as_stored(&own->loaded[3], source->sample, count);
         } else {
             scale_alpha(work->job, &own->loaded[3], channels[3], count);
         }
     }
-    store_piece(destination, x, y, count, channels, work->streaming);
+    fsc_piece_store(destination, x, y, count, channels, work->streaming);
 }
 
-/* A row's first piece ends on a cache line if it can, so that the others are streamed whole. */
-static int first_piece(const fsc_plane *plane, int y)
+int fsc_first_piece(const fsc_plane *plane, int y)
 {
     int count = FSC_PIECE;
     const uintptr_t start = (uintptr_t)pixel_at(plane, 0, y);
@@ -194,13 +200,10 @@ static void map_band(const fsc_task *task)
     const mapping *work = task->data;
     const fsc_plane *frame = &work->job->destination;
     buffers *own = memset(task->scratch, 0, sizeof *own);
-    for (int x = 0; x < FSC_PIECE; x++) {
-        own->mapped[3].bits[x] =
-            frame->sample == FSC_SAMPLE_F32 ? (fsc_float_bits){1.0F}.bits : ~0U;
-    }
+    fsc_fill_opaque(&own->mapped[3], frame->sample);
     const int bottom = fsc_part_start(frame->height, task->index + 1, task->count);
     for (int y = fsc_part_start(frame->height, task->index, task->count); y < bottom; y++) {
-        for (int x = 0, count = first_piece(frame, y); x < frame->width;
+        for (int x = 0, count = fsc_first_piece(frame, y); x < frame->width;
              x += count, count = FSC_PIECE) {
             map_piece(work, own, x, y, fsc_min(count, frame->width - x));
         }

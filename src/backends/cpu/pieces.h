@@ -7,6 +7,10 @@
 #include "backends/cpu/vector_deep.h"
 
 #define fsc_piece_load FSC_PER_LEVEL(fsc_piece_load)
+#define fsc_piece_store FSC_PER_LEVEL(fsc_piece_store)
+#define fsc_first_piece FSC_PER_LEVEL(fsc_first_piece)
+#define fsc_as_stored FSC_PER_LEVEL(fsc_as_stored)
+#define fsc_fill_opaque FSC_PER_LEVEL(fsc_fill_opaque)
 #define fsc_samples_to_floats FSC_PER_LEVEL(fsc_samples_to_floats)
 #define fsc_map_colours FSC_PER_LEVEL(fsc_map_colours)
 
@@ -22,6 +26,17 @@ typedef union fsc_samples {
 
 /* Fills as many of R, G, B and A as the plane has channels. */
 void fsc_piece_load(const fsc_plane *plane, int x, int y, int count, fsc_samples channels[4]);
+/* The reverse. After streaming, call fsc_finish_streaming before the task ends. */
+void fsc_piece_store(const fsc_plane *plane, int x, int y, int count,
+                     fsc_samples *const channels[4], bool streaming);
+
+/* The length of a row's first piece, which ends on a cache line if it can, so that the others are
+ * streamed whole. */
+int fsc_first_piece(const fsc_plane *plane, int y);
+
+/* Gives every NaN the bits that it is stored with, and returns `samples`. */
+fsc_samples *fsc_as_stored(fsc_samples *samples, fsc_sample sample, int count);
+void fsc_fill_opaque(fsc_samples *alphas, fsc_sample sample);
 
 /* Returns `from` if it holds floats already, or else `room`. */
 const fsc_samples *fsc_samples_to_floats(const fsc_samples *from, fsc_sample sample, int count,

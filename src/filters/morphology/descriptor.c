@@ -1,4 +1,5 @@
 #include "filters/descriptor.h"
+#include "filters/arithmetic/lower.h"
 #include "kernels/morphology/settings.h"
 
 enum { RADIUS, SHAPE };
@@ -60,6 +61,22 @@ static void lower_close(const fsc_stage *stage, fsc_lowering *lowering)
     lower_erode(stage, lowering);
 }
 
+static void lower_tophat(const fsc_stage *stage, fsc_lowering *lowering)
+{
+    const int input = lowering->value;
+    lower_open(stage, lowering);
+    lowering->second = lowering->value;
+    lowering->value = input;
+    fsc_lower_combination(lowering, FSC_COMBINE_SUBTRACT);
+}
+
+static void lower_blackhat(const fsc_stage *stage, fsc_lowering *lowering)
+{
+    lowering->second = lowering->value;
+    lower_close(stage, lowering);
+    fsc_lower_combination(lowering, FSC_COMBINE_SUBTRACT);
+}
+
 static int halo_of_both(const fsc_stage *stage, fsc_sample sample)
 {
     return 2 * fsc_halo_of_radius(stage, sample);
@@ -103,4 +120,24 @@ const fsc_descriptor fsc_close_filter = {
     .check = check,
     .halo = halo_of_both,
     .lower = lower_close,
+};
+
+const fsc_descriptor fsc_tophat_filter = {
+    .filter = {"tophat", "Keep small bright marks, and remove the background",
+               FSC_FILTER_NEIGHBOURHOOD, FSC_COUNT(parameters), 0},
+    .parameters = parameters,
+    .operation = {.kernel = &fsc_morphology_kernel, .keeps_holes = true, .per_channel = true},
+    .check = check,
+    .halo = halo_of_both,
+    .lower = lower_tophat,
+};
+
+const fsc_descriptor fsc_blackhat_filter = {
+    .filter = {"blackhat", "Turn small dark marks bright, and remove the background",
+               FSC_FILTER_NEIGHBOURHOOD, FSC_COUNT(parameters), 0},
+    .parameters = parameters,
+    .operation = {.kernel = &fsc_morphology_kernel, .keeps_holes = true, .per_channel = true},
+    .check = check,
+    .halo = halo_of_both,
+    .lower = lower_blackhat,
 };

@@ -1,7 +1,7 @@
 import cv2
 import numpy as np
 
-from opencv_script import Image, colours, with_alpha
+from opencv_script import Image, Units, colours, with_alpha, with_black
 
 
 def morphology(rgba: Image, operation: int, radius: int, shape: str) -> Image:
@@ -34,3 +34,19 @@ def open_(rgba: Image, radius: int, shape: str) -> Image:
 
 def close(rgba: Image, radius: int, shape: str) -> Image:
     return morphology(rgba, cv2.MORPH_CLOSE, radius, shape)
+
+
+def tophat(rgba: Image, radius: int, shape: str) -> Image:
+    return with_alpha(cv2.subtract(colours(rgba), colours(open_(rgba, radius, shape))), rgba)
+
+
+def tophat_units(rgba: Image, units: Units) -> Units:
+    return with_black(0, rgba, units)
+
+
+def blackhat(rgba: Image, radius: int, shape: str) -> Image:
+    return with_alpha(cv2.subtract(colours(close(rgba, radius, shape)), colours(rgba)), rgba)
+
+
+def blackhat_units(rgba: Image, units: Units) -> Units:
+    return with_black(0, rgba, units)

@@ -1,0 +1,9 @@
+/* The code for 8 bits takes every other format too. */
+#include "backends/cpu/code.h"
+
+fsc_cpu_function FSC_PER_LEVEL(fsc_masking_cpu);
+
+FSC_TUNED_CPU(masking_deep)
+{
+    return FSC_PER_LEVEL(fsc_masking_cpu)(job, cpu, error);
+}
