@@ -3,7 +3,7 @@
 #ifndef FSC_KERNELS_COMMON_SUMS_H
 #define FSC_KERNELS_COMMON_SUMS_H
 
-#include "kernels/common/portable.h"
+#include "kernels/common/alpha.h"
 
 typedef enum reading { AS_STORED, PREMULTIPLIED, AS_LUMA } reading;
 
@@ -37,35 +37,11 @@ FUNCTION sums add_pixel(sums total, pixel value, square over, int offset)
     return added;
 }
 
-/* `value * times / over`, with halves going up for whole samples. */
-FUNCTION float scaled_by(const image *of, float value, float times, float over)
-{
-    if (!has_whole_samples(of)) {
-        return value * times / over;
-    }
-    const uint32_t whole =
-        ((uint32_t)value * (uint32_t)times + (uint32_t)over / 2) / (uint32_t)over;
-    return (float)whole;
-}
-
-FUNCTION pixel colours_scaled_by(const image *of, pixel value, float times, float over)
-{
-    return times == over
-               ? value
-               : rgba(scaled_by(of, value.r, times, over), scaled_by(of, value.g, times, over),
-                      scaled_by(of, value.b, times, over), value.a);
-}
-
-FUNCTION pixel unpremultiplied(const image *of, pixel value)
-{
-    return value.a == 0 ? grey(0, 0) : colours_scaled_by(of, value, of->full, value.a);
-}
-
 FUNCTION pixel read_term(const image *source, int x, int y, square over)
 {
     const pixel value = at(source, x, y, over.border);
     if (over.read == PREMULTIPLIED) {
-        return value.a == 0 ? grey(0, 0) : colours_scaled_by(source, value, value.a, source->full);
+        return premultiplied(source, value);
     }
     return over.read == AS_LUMA ? grey(luma(source, value), value.a) : value;
 }

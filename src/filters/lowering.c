@@ -242,6 +242,17 @@ void fsc_lower_pass(fsc_lowering *lowering, fsc_operation operation, const void 
     fsc_lower_pass_to(lowering, operation, settings, size, &output);
 }
 
+void fsc_lower_placed_pass(fsc_lowering *lowering, fsc_operation operation, const void *settings,
+                           size_t size)
+{
+    fsc_lower_pass(lowering, operation, settings, size);
+    if (lowering->failure.status == FSC_OK) {
+        fsc_value *output = &lowering->plan->values[lowering->value].value;
+        output->width = (int)lowering->placement.width;
+        output->height = (int)lowering->placement.height;
+    }
+}
+
 void fsc_lower_with_parameters(fsc_lowering *lowering, fsc_operation operation,
                                const fsc_stage *stage)
 {

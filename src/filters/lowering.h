@@ -37,6 +37,9 @@ bool fsc_lowering_is_whole(const fsc_lowering *lowering);
 /* Adds a pass, with a copy of its settings, which must hold no pointer. */
 void fsc_lower_pass(fsc_lowering *lowering, fsc_operation operation, const void *settings,
                     size_t size);
+/* The same for a pass whose result has the placement's size. */
+void fsc_lower_placed_pass(fsc_lowering *lowering, fsc_operation operation, const void *settings,
+                           size_t size);
 /* The same for a pass that changes the size or format, or adds colour or transparency. */
 void fsc_lower_pass_to(fsc_lowering *lowering, fsc_operation operation, const void *settings,
                        size_t size, const fsc_value *output);

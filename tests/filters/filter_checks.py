@@ -112,7 +112,10 @@ def assert_close(actual, expected, tolerance, what):
 
 
 def assert_as_defined(actual, expected, case, what):
-    """The same bytes, but for a box of floats, which may differ by one part in a million."""
+    """The same bytes, but for a box of floats, which may differ by one part in a million, and for a
+    plain copy, which may keep a NaN's own bits."""
+    if expected.dtype == np.float32 and expected.tobytes() == case.image.tobytes():
+        actual = np.where(np.isnan(actual) & np.isnan(expected), expected, actual)
     if len(case.stages) > 1 or is_exact(case.stages[0], case.image.dtype):
         assert_same_bytes(actual, expected, what)
     else:

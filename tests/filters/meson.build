@@ -18,7 +18,7 @@ endif
 
 foreach name : [
   'filter_table', 'filter_depths', 'filter_properties', 'sample_values', 'frame_formats',
-  'two_inputs', 'large_deep_frames', 'filter_manual',
+  'two_inputs', 'masks', 'geometry', 'large_deep_frames', 'filter_manual',
 ]
   test(
     name, python,
