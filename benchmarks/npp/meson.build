@@ -3,11 +3,13 @@ if not with_cuda or cuda_emulated or not cc.has_header('nppi.h', dependencies: c
   subdir_done()
 endif
 npp = []
-foreach name : ['nppc', 'nppial', 'nppicc', 'nppidei', 'nppif', 'nppim', 'nppitc']
+foreach name : ['nppc', 'nppial', 'nppicc', 'nppidei', 'nppif', 'nppig', 'nppim', 'nppitc']
   npp += cc.find_library(name, dirs: cuda_library_folders, required: false, disabler: true)
 endforeach
 executable(
-  'npp_peer', 'grey_ways.c', 'npp_peer.c', 'pictures.c', 'rgba_ways.c', 'rivals.c', 'rows.c',
+  'npp_peer',
+  'grey_ways.c', 'job_ways.c', 'npp_peer.c', 'pictures.c', 'request.c', 'rgba_ways.c', 'rivals.c',
+  'rows.c',
   include_directories: private_includes,
   dependencies: [filterscope_dependency, io_dependency, cuda_dependency, maths, npp],
 )

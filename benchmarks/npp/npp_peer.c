@@ -1,11 +1,11 @@
 /* filterscope (through its public API), NPP and a device copy, side by side in one run.
  *
- *     npp_peer [--image FILE] [--size WxH]... [--format rgba8|grey16|grey32f]...
- *              [--data photo|noise|flat|spiral] [--no-npp] [SPEC]...
+ *     npp_peer [--image FILE] [--size WxH]... [--format rgba8|grey16|grey32f|geometry|masks]...
+ *              [--data photo|noise|flat|spiral|chequers|dots] [--no-npp] [SPEC]...
  *
- * It prints a line of tab-separated values for each row, size and format. Given chains, it times
+ * It prints a line of tab-separated values for each row, size and table. Given chains, it times
  * those in place of its own rows. Every result that filterscope was timed on is checked against the
- * CPU, and on one channel so is NPP's. */
+ * CPU. So is NPP's, outside the first table, wherever it does the whole job. */
 #include <filterscope/filterscope.h>
 
 #include <cuda_runtime_api.h>
@@ -16,36 +16,31 @@
 
 #include "io/sample.h"
 #include "pictures.h"
-#include "rows.h"
+#include "request.h"
 
-enum {
-    FORMATS = 3,
-    MOST_RUNS = 96,
-    FEWEST_PAIRS = 2,
-    MOST_PAIRS = 64,
-    MOST_SIZES = 8,
-    MOST_ROWS = 256
-};
+enum { MOST_RUNS = 96, FEWEST_PAIRS = 2, MOST_PAIRS = 64 };
 /* Far more than any cache, so that every run reads and writes device memory. */
 static const double rotated_bytes = 512e6;
 static const double milliseconds_a_row = 60;
-static const fsc_format formats[FORMATS] = {FSC_FORMAT_RGBA8, FSC_FORMAT_GREY16,
-                                            FSC_FORMAT_GREY32F};
 /* As parts of the nominal range. Devices may add up a box of floats in different orders; NPP also
  * rounds between its passes, and some of its functions round down. */
 static const double float_box_tolerance = 1e-6;
 static const double npp_tolerance = 1e-4;
+/* In levels. NPP interpolates with weights of its own. */
+static const double npp_mean_tolerance = 2;
 
 typedef struct stand {
     fsc_context *gpu;
     fsc_context *cpu;
     rivals *npp;
+    const table *table;
     fsc_frame picture;
     fsc_frame expected; /* what the CPU makes of it */
     fsc_frame found;
     int pairs;
     fsc_frame sources[MOST_PAIRS];
     fsc_frame destinations[MOST_PAIRS];
+    fsc_objects *objects[2]; /* from the GPU and from the CPU */
     fsc_timer *timer;
     cudaEvent_t events[MOST_RUNS + 1];
 } stand;
@@ -53,6 +48,7 @@ typedef struct stand {
 /* One of filterscope's chains (NULL is the copy), or else one of NPP's ways. */
 typedef struct entrant {
     const fsc_chain *chain;
+    bool finds_objects;
     job kind;
     int way;
 } entrant;
@@ -100,7 +96,10 @@ static double time_runs(stand *bench, entrant who, int runs)
     for (int index = 0; index < runs; index++) {
         const fsc_frame *source = &bench->sources[index % bench->pairs];
         fsc_frame *destination = &bench->destinations[index % bench->pairs];
-        if (who.kind == JOB_NONE) {
+        if (who.finds_objects) {
+            require(fsc_find_objects(bench->gpu, who.chain, source, NULL, NULL, bench->objects[0],
+                                     &error) == FSC_OK);
+        } else if (who.kind == JOB_NONE) {
             require(fsc_run(bench->gpu, who.chain, source, destination, &options, &error) ==
                     FSC_OK);
         } else if (!rivals_run(bench->npp, who.kind, who.way, source->pixels,
@@ -129,11 +128,40 @@ static double measure(stand *bench, entrant who)
     return runs < 2 ? second : time_runs(bench, who, runs);
 }
 
-/* Puts the picture back in the destination that is checked, so that no earlier result can pass. */
+/* Blanks the destination that is checked, so that no earlier result can pass. */
 static double measure_afresh(stand *bench, entrant who)
 {
-    require(fsc_run(bench->gpu, NULL, bench->sources, bench->destinations, NULL, &error) == FSC_OK);
+    const fsc_frame *checked = bench->destinations;
+    require(cudaMemset(checked->pixels, 0, checked->stride * (size_t)checked->height) ==
+            cudaSuccess);
     return measure(bench, who);
+}
+
+/* Gives every destination a size and a format. None needs more room than it was made with. */
+static void shape_results(stand *bench, int width, int height, fsc_format format)
+{
+    for (int index = -2; index < bench->pairs; index++) {
+        fsc_frame *frame = index >= 0 ? &bench->destinations[index]
+                                      : (index == -1 ? &bench->expected : &bench->found);
+        frame->width = width;
+        frame->height = height;
+        frame->format = format;
+        frame->stride = (size_t)width * fsc_format_pixel_bytes(format);
+    }
+}
+
+static bool objects_agree(stand *bench, const fsc_chain *chain)
+{
+    require(fsc_find_objects(bench->cpu, chain, &bench->picture, NULL, NULL, bench->objects[1],
+                             &error) == FSC_OK);
+    bool agree = fsc_objects_count(bench->objects[0]) == fsc_objects_count(bench->objects[1]);
+    for (int index = 0; agree && index < fsc_objects_count(bench->objects[0]); index++) {
+        const fsc_object *first = fsc_objects_at(bench->objects[0], index);
+        const fsc_object *second = fsc_objects_at(bench->objects[1], index);
+        agree = first->area == second->area && first->centroid_x == second->centroid_x &&
+                first->centroid_y == second->centroid_y && first->mean == second->mean;
+    }
+    return agree;
 }
 
 static double difference_from_cpu(stand *bench, int margin)
@@ -143,22 +171,22 @@ static double difference_from_cpu(stand *bench, int margin)
     return picture_difference(&bench->expected, &bench->found, margin);
 }
 
-/* Infinity if NPP refuses, or on one channel if its result is not the job's. */
+/* Infinity if NPP refuses, or if its result is checked and is not the job's. */
 static double measure_npp(stand *bench, job kind, int way)
 {
     const char *name = rivals_name(bench->npp, kind, way);
     (void)fsc_fail(&error, FSC_ERROR_DEVICE, "CUDA failed in NPP's %s", name);
     double time = measure_afresh(bench, (entrant){.kind = kind, .way = way});
-    if (isinf(time) || bench->picture.format == FSC_FORMAT_RGBA8) {
+    if (isinf(time) || bench->table == tables || kind == JOB_HSV || kind == JOB_OBJECTS) {
         return time;
     }
     require(rivals_deliver(bench->npp, kind, way, bench->destinations[0].pixels));
     double difference = difference_from_cpu(bench, RIVALS_MARGIN);
-    if (difference > npp_tolerance) {
-        (void)fprintf(
-            stderr,
-            "npp_peer: NPP's %s (%.1f us) is left out: on %s it is off by %g of the range\n", name,
-            1e3 * time, fsc_format_name(bench->picture.format), difference);
+    const bool by_mean = kind > JOB_HSV;
+    difference = by_mean ? picture_mean_difference(&bench->expected, &bench->found) : difference;
+    if (!(difference <= (by_mean ? npp_mean_tolerance : npp_tolerance))) {
+        (void)fprintf(stderr, "npp_peer: NPP's %s (%.1f us) is left out: in %s it is off by %g\n",
+                      name, 1e3 * time, bench->table->name, difference);
         return INFINITY;
     }
     return time;
@@ -170,20 +198,30 @@ static void report_row(stand *bench, const row *line, bool with_npp)
     const fsc_sample sample = fsc_format_sample(picture->format);
     fsc_chain *chain = NULL;
     require(fsc_chain_parse(line->spec, &chain, &error) == FSC_OK);
-    require(fsc_run(bench->cpu, chain, picture, &bench->expected, NULL, &error) == FSC_OK);
+    fsc_result result = {.size = sizeof result};
+    require(fsc_describe_result(chain, picture, NULL, &result, &error) == FSC_OK);
+    require(result.width * result.height <= picture->width * picture->height ||
+            fsc_fail(&error, FSC_ERROR_LIMIT, "%s enlarges the picture", line->spec) == FSC_OK);
+    shape_results(bench, picture->width, picture->height, picture->format);
     double copy = measure(bench, (entrant){0});
-    double ours = measure_afresh(bench, (entrant){.chain = chain});
-    fsc_chain_destroy(chain);
+    shape_results(bench, result.width, result.height,
+                  bench->table->masking ? result.format : picture->format);
+    require(fsc_run(bench->cpu, chain, picture, &bench->expected, NULL, &error) == FSC_OK);
+    const entrant us = {.chain = chain, .finds_objects = line->kind == JOB_OBJECTS};
+    double ours = measure_afresh(bench, us);
     bool exact = sample != FSC_SAMPLE_F32 || !strstr(line->spec, "box");
-    require(difference_from_cpu(bench, 0) <= (exact ? 0 : float_box_tolerance) ||
+    require((us.finds_objects
+                 ? objects_agree(bench, chain)
+                 : difference_from_cpu(bench, 0) <= (exact ? 0 : float_box_tolerance)) ||
             fsc_fail(&error, FSC_ERROR_DEVICE, "%s differs from the CPU", line->spec) == FSC_OK);
+    fsc_chain_destroy(chain);
     printf("%dx%d\t%s\t%s\t%.1f\t%.1f\t%.2f\t%g", picture->width, picture->height,
-           fsc_format_name(picture->format), line->spec, 1e3 * copy, 1e3 * ours, ours / copy,
-           line->targets[sample]);
+           bench->table->name, us.finds_objects ? "measure" : line->spec, 1e3 * copy, 1e3 * ours,
+           ours / copy, line->targets[sample]);
 
     double best = INFINITY;
     const char *name = NULL;
-    require(!with_npp || rivals_prepare(bench->npp, line->kind, line->size));
+    require(!with_npp || rivals_prepare(bench->npp, line->kind, line->size, &result));
     for (int way = 0; with_npp && rivals_name(bench->npp, line->kind, way); way++) {
         double time = measure_npp(bench, line->kind, way);
         name = time < best ? rivals_name(bench->npp, line->kind, way) : name;
@@ -196,27 +234,45 @@ static void report_row(stand *bench, const row *line, bool with_npp)
     (void)fflush(stdout);
 }
 
-static void set_up(stand *bench, const char *size, fsc_format format, const char *data,
-                   const fsc_frame *photo)
+static void paint(stand *bench, int width, int height, const char *data, const fsc_frame *photo)
+{
+    const table *chosen = bench->table;
+    fsc_frame painted;
+    require(fsc_frame_create_as(NULL, width, height,
+                                chosen->masking ? FSC_FORMAT_RGBA8 : chosen->format,
+                                FSC_MEMORY_HOST, &painted, &error) == FSC_OK);
+    require(picture_paint(data, photo, &painted) ||
+            fsc_fail(&error, FSC_ERROR_ARGUMENT, "there is no data named %s", data) == FSC_OK);
+    fsc_chain *masking = NULL;
+    require(!fsc_chain_parse(chosen->masking ? chosen->masking : "none", &masking, &error) &&
+            !fsc_frame_create_as(NULL, width, height, chosen->format, FSC_MEMORY_HOST,
+                                 &bench->picture, &error) &&
+            !fsc_run(bench->cpu, masking, &painted, &bench->picture, NULL, &error));
+    fsc_chain_destroy(masking);
+    fsc_frame_destroy(&painted);
+}
+
+/* Destinations have room for four bytes a pixel. The sources alone fill the rotation, since some
+ * results are small. */
+static void set_up(stand *bench, const char *size, const char *data, const fsc_frame *photo)
 {
     char *rest = NULL;
     int width = (int)strtol(size, &rest, 10);
     int height = *rest == 'x' ? (int)strtol(rest + 1, NULL, 10) : 0;
-    fsc_frame *on_host[] = {&bench->picture, &bench->expected, &bench->found};
-    for (size_t index = 0; index < sizeof on_host / sizeof(fsc_frame *); index++) {
-        require(fsc_frame_create_as(NULL, width, height, format, FSC_MEMORY_HOST, on_host[index],
-                                    &error) == FSC_OK);
-    }
-    require(picture_paint(data, photo, &bench->picture) ||
-            fsc_fail(&error, FSC_ERROR_ARGUMENT, "there is no data named %s", data) == FSC_OK);
-    double pairs = ceil(rotated_bytes / (2.0 * (double)bench->picture.stride * height));
+    paint(bench, width, height, data, photo);
+    require(!fsc_frame_create(NULL, width, height, FSC_MEMORY_HOST, &bench->expected, &error) &&
+            !fsc_frame_create(NULL, width, height, FSC_MEMORY_HOST, &bench->found, &error));
+    const fsc_format format = bench->table->format;
+    double pairs = ceil(rotated_bytes / ((double)bench->picture.stride * height));
     bench->pairs = (int)fmax(FEWEST_PAIRS, fmin(MOST_PAIRS, pairs));
-    for (int index = 0; index < 2 * bench->pairs; index++) {
-        fsc_frame *frame = &(index % 2 ? bench->destinations : bench->sources)[index / 2];
-        require(fsc_frame_create_as(bench->gpu, width, height, format, FSC_MEMORY_CUDA, frame,
-                                    &error) == FSC_OK);
-        require(fsc_run(bench->gpu, NULL, index ? bench->sources : &bench->picture, frame, NULL,
-                        &error) == FSC_OK);
+    for (int index = 0; index < bench->pairs; index++) {
+        fsc_frame *source = &bench->sources[index];
+        require(!fsc_frame_create_as(bench->gpu, width, height, format, FSC_MEMORY_CUDA, source,
+                                     &error) &&
+                !fsc_frame_create(bench->gpu, width, height, FSC_MEMORY_CUDA,
+                                  &bench->destinations[index], &error) &&
+                !fsc_run(bench->gpu, NULL, index ? bench->sources : &bench->picture, source, NULL,
+                         &error));
     }
     bench->npp = rivals_create(width, height, format);
     require(bench->npp != NULL);
@@ -234,59 +290,14 @@ static void take_down(stand *bench)
     fsc_frame_destroy(&bench->found);
 }
 
-typedef struct request {
-    const char *image;
-    const char *data;
-    const char *sizes[MOST_SIZES + 1];
-    unsigned formats;        /* a bit for each of those above; none is all */
-    row rows[MOST_ROWS + 1]; /* none is the benchmark's own */
-    bool with_npp;
-} request;
-
-static unsigned format_bit(const char *name)
-{
-    int index = 0;
-    while (index < FORMATS && strcmp(name, fsc_format_name(formats[index])) != 0) {
-        index++;
-    }
-    require(index < FORMATS ||
-            fsc_fail(&error, FSC_ERROR_ARGUMENT, "there are no rows for %s", name) == FSC_OK);
-    return 1U << index;
-}
-
-static void read_request(char **arguments, request *asked)
-{
-    *asked = (request){.data = "photo",
-                       .sizes = {"1920x1080", "3840x2160", "7680x4320", "4001x2999"},
-                       .with_npp = true};
-    int sizes = 0;
-    int rows = 0;
-    for (char **word = arguments + 1; *word; word++) {
-        if (strcmp(*word, "--image") == 0 && word[1]) {
-            asked->image = *++word;
-        } else if (strcmp(*word, "--data") == 0 && word[1]) {
-            asked->data = *++word;
-        } else if (strcmp(*word, "--size") == 0 && word[1] && sizes < MOST_SIZES) {
-            asked->sizes[sizes++] = *++word;
-            asked->sizes[sizes] = NULL;
-        } else if (strcmp(*word, "--format") == 0 && word[1]) {
-            asked->formats |= format_bit(*++word);
-        } else if (strcmp(*word, "--no-npp") == 0) {
-            asked->with_npp = false;
-        } else {
-            require((**word != '-' && rows < MOST_ROWS) ||
-                    fsc_fail(&error, FSC_ERROR_ARGUMENT, "cannot take %s", *word) == FSC_OK);
-            asked->rows[rows++] = (row){.spec = *word};
-        }
-    }
-}
-
 int main(int count, char **arguments)
 {
     (void)count;
     static request asked;
     static stand bench;
-    read_request(arguments, &asked);
+    require(request_read(arguments, &asked, &error) == FSC_OK);
+    require(!fsc_objects_create(&bench.objects[0], &error) &&
+            !fsc_objects_create(&bench.objects[1], &error));
     image photo;
     require((asked.image ? image_load(asked.image, NULL, &photo, &error)
                          : sample_load(&photo, &error)) == FSC_OK);
@@ -307,18 +318,21 @@ int main(int count, char **arguments)
         "%s\nsize\tformat\tchain\tcopy_us\tus\ttimes_copy\ttarget\tnpp_us\tnpp_times_copy\tnpp\n",
         fsc_context_name(bench.gpu), asked.data);
     for (const char **size = asked.sizes; *size; size++) {
-        for (int index = 0; index < FORMATS; index++) {
-            if (asked.formats && !(asked.formats >> index & 1)) {
+        for (int index = 0; index < TABLES; index++) {
+            if (asked.tables && !(asked.tables >> index & 1)) {
                 continue;
             }
-            set_up(&bench, *size, formats[index], asked.data, &colours);
-            const row *line = asked.rows[0].spec ? asked.rows : rows_for(formats[index]);
+            bench.table = &tables[index];
+            set_up(&bench, *size, asked.data, &colours);
+            const row *line = asked.rows[0].spec ? asked.rows : bench.table->rows;
             for (; line->spec; line++) {
                 report_row(&bench, line, asked.with_npp);
             }
             take_down(&bench);
         }
     }
+    fsc_objects_destroy(bench.objects[0]);
+    fsc_objects_destroy(bench.objects[1]);
     fsc_timer_destroy(bench.timer);
     fsc_context_destroy(bench.cpu);
     fsc_context_destroy(bench.gpu);

@@ -1,6 +1,7 @@
 #include "pictures.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 static int mirrored(int position, int size)
@@ -42,14 +43,15 @@ static double level(const fsc_frame *frame, size_t index)
 
 double picture_difference(const fsc_frame *first, const fsc_frame *second, int margin)
 {
-    if (first->format == FSC_FORMAT_RGBA8) {
+    if (fsc_format_sample(first->format) == FSC_SAMPLE_U8) {
         return memcmp(first->pixels, second->pixels, first->stride * (size_t)first->height) != 0;
     }
     double largest = 0;
     for (int y = margin; y < first->height - margin; y++) {
         for (int x = margin; x < first->width - margin; x++) {
             size_t index = (size_t)y * (size_t)first->width + (size_t)x;
-            double difference = fabs(level(first, index) - level(second, index));
+            const bool same = level(first, index) == level(second, index);
+            double difference = same ? 0 : fabs(level(first, index) - level(second, index));
             if (isnan(difference)) {
                 return INFINITY;
             }
@@ -59,10 +61,26 @@ double picture_difference(const fsc_frame *first, const fsc_frame *second, int m
     return largest;
 }
 
+double picture_mean_difference(const fsc_frame *first, const fsc_frame *second)
+{
+    const bool colour = first->format == FSC_FORMAT_RGBA8;
+    const size_t count = (size_t)first->width * (size_t)first->height * (colour ? 4 : 1);
+    const uint8_t *bytes[] = {first->pixels, second->pixels};
+    double sum = 0;
+    for (size_t index = 0; index < count; index++) {
+        if (!colour && level(first, index) != level(second, index)) {
+            sum += fabs(level(first, index) - level(second, index));
+        } else if (colour && index % 4 < 3) {
+            sum += abs(bytes[0][index] - bytes[1][index]) * 4.0 / 3;
+        }
+    }
+    return sum / (double)count;
+}
+
 bool picture_paint(const char *kind, const fsc_frame *photo, fsc_frame *frame)
 {
-    enum { PHOTO, NOISE, FLAT, SPIRAL, UNKNOWN };
-    const char *const names[] = {"photo", "noise", "flat", "spiral"};
+    enum { PHOTO, NOISE, FLAT, SPIRAL, CHEQUERS, DOTS, UNKNOWN };
+    const char *const names[] = {"photo", "noise", "flat", "spiral", "chequers", "dots"};
     int chosen = PHOTO;
     while (chosen < UNKNOWN && strcmp(kind, names[chosen]) != 0) {
         chosen++;
@@ -81,6 +99,8 @@ bool picture_paint(const char *kind, const fsc_frame *photo, fsc_frame *frame)
                 colour = (uint32_t)(random >> 32);
             } else if (chosen == SPIRAL) {
                 colour = spiral(x - frame->width / 2.0, y - frame->height / 2.0);
+            } else if (chosen == CHEQUERS || chosen == DOTS) {
+                colour = (chosen == DOTS ? x | y : x ^ y) & 1 ? 0 : 0xFFFFFF;
             }
             put(frame, index++, colour);
         }

@@ -15,6 +15,7 @@ Chains = dict[str, dict[str, Row]]  # by chain, then by size
 
 SMALL, MAIN, LARGE, UNALIGNED = "1920x1080", "3840x2160", "7680x4320", "4001x2999"
 RGBA = "rgba8"
+SIZED_FOR_MAIN = ("geometry",)  # tables whose chains give sizes and corners in pixels
 MOST_FOR_UNALIGNED = 1.3
 OURS, THEIRS, INK = "#2f6fd0", "#c2712b", "#333"
 
@@ -33,8 +34,9 @@ def figure(value: float) -> str:
 
 
 def target_us(row: Row) -> float:
-    """RGBA's targets are multiples of the copy, and those for one channel are times."""
-    return float(row["target"]) * (float(row["copy_us"]) if row["format"] == RGBA else 1)
+    """The first table's targets are multiples of the copy, and the others' are times."""
+    unit = float(row["copy_us"]) if row["format"] == RGBA else 1
+    return float(row["target"]) * unit or math.inf
 
 
 def shortfalls(sizes: dict[str, Row]) -> list[str]:
@@ -42,6 +44,8 @@ def shortfalls(sizes: dict[str, Row]) -> list[str]:
     found = [f"is no faster than NPP at {size}" for size, row in sizes.items() if lead(row) <= 1]
     if float(main["us"]) > target_us(main):
         found.append("misses its target")
+    if main["format"] in SIZED_FOR_MAIN:
+        return found
     if UNALIGNED in sizes and per_pixel(sizes[UNALIGNED]) > MOST_FOR_UNALIGNED * per_pixel(main):
         found.append(f"costs too much at {UNALIGNED}")
     if LARGE in sizes and per_pixel(sizes[LARGE]) > per_pixel(main):
@@ -57,11 +61,12 @@ def print_rgba(rows: list[Row]) -> None:
               f"| {figure(float(row['npp_times_copy']))} | {figure(lead(row))} | {row['npp']} |")
 
 
-def print_one_channel(rows: list[Row]) -> None:
+def print_times(rows: list[Row]) -> None:
     print("| Chain | µs | Target, µs | × copy | NPP, µs | Times as fast | NPP's fastest way |")
     print("|---|---:|---:|---:|---:|---:|---|")
     for row in rows:
-        print(f"| `{row['chain']}` | **{row['us']}** | {row['target']} | {row['times_copy']} "
+        target = row["target"] if float(row["target"]) else ""
+        print(f"| `{row['chain']}` | **{row['us']}** | {target} | {row['times_copy']} "
               f"| {figure(float(row['npp_us']))} | {figure(lead(row))} | {row['npp']} |")
 
 
@@ -119,7 +124,7 @@ def main(arguments: list[str]) -> int:
     for name, chains in formats.items():
         rows = [sizes[MAIN] for sizes in chains.values()]
         print(f"\n### {name}\n")
-        (print_rgba if name == RGBA else print_one_channel)(rows)
+        (print_rgba if name == RGBA else print_times)(rows)
         print_other_sizes(chains)
         if name == RGBA and len(arguments) == 2:
             title = f"{heading.lstrip('# ')}, {MAIN} RGBA"

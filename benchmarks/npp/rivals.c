@@ -10,6 +10,9 @@ enum { MOST_TAPS = 255 };
 
 static const way *ways_of(const rivals *npp, job kind)
 {
+    if (kind >= JOB_HSV) {
+        return job_ways[kind];
+    }
     return npp->format == FSC_FORMAT_RGBA8 ? rgba_ways[kind] : grey_ways[kind];
 }
 
@@ -94,7 +97,12 @@ static size_t scratch_bytes(const rivals *npp, job kind)
 {
     int asked = 0;
     Npp32u medians[2] = {0, 0};
-    if (kind == JOB_BOX) {
+    size_t for_distance = 0;
+    if (kind == JOB_OBJECTS) {
+        (void)nppiLabelMarkersUFGetBufferSize_32u_C1R(npp->size, &asked);
+    } else if (kind == JOB_DISTANCE) {
+        (void)nppiDistanceTransformPBAGetBufferSize(npp->size, &for_distance);
+    } else if (kind == JOB_BOX) {
         (void)nppiFilterBoxBorderAdvancedGetDeviceBufferSize(npp->size, 4, &asked);
     } else if (kind == JOB_CANNY) {
         (void)nppiFilterCannyBorderGetBufferSize(npp->size, &asked);
@@ -107,11 +115,16 @@ static size_t scratch_bytes(const rivals *npp, job kind)
         (void)nppiFilterMedianBorderGetBufferSize_8u_C4R_Ctx(npp->size, npp->mask, &medians[1],
                                                              BORDER, npp->context);
     }
-    return (size_t)asked + medians[0] + medians[1] + middle_bytes(npp);
+    return (size_t)asked + for_distance + medians[0] + medians[1] + middle_bytes(npp);
 }
 
-bool rivals_prepare(rivals *npp, job kind, int size)
+bool rivals_prepare(rivals *npp, job kind, int size, const fsc_result *result)
 {
+    static const int interpolations[] = {[RIVALS_LINEAR] = NPPI_INTER_LINEAR,
+                                         [RIVALS_AREA] = NPPI_INTER_SUPER,
+                                         [RIVALS_CUBIC] = NPPI_INTER_CUBIC};
+    npp->setting = kind == JOB_RESIZE ? interpolations[size] : 0;
+    npp->result = *result;
     const int sigmas = npp->format == FSC_FORMAT_RGBA8 ? 3 : 4;
     npp->radius = kind == JOB_GAUSSIAN || kind == JOB_EDGE_CHAIN ? sigmas * size : size;
     npp->mask = (NppiSize){2 * npp->radius + 1, 2 * npp->radius + 1};

@@ -2,7 +2,7 @@
 #ifndef BENCHMARKS_RIVALS_H
 #define BENCHMARKS_RIVALS_H
 
-#include <filterscope/frame.h>
+#include <filterscope/context.h>
 
 /* Some ways for one channel leave out this many pixels at each edge, and so do a little less. */
 enum { RIVALS_MARGIN = 32 };
@@ -19,6 +19,14 @@ typedef enum job {
     JOB_TABLE,
     JOB_THRESHOLD,
     JOB_EDGE_CHAIN,
+    JOB_HSV, /* the first of those in job_ways.c */
+    JOB_DIFFERENCE,
+    JOB_RESIZE,
+    JOB_FLIP,
+    JOB_ROTATE,
+    JOB_WARP,
+    JOB_OBJECTS,
+    JOB_DISTANCE,
     JOBS
 } job;
 
@@ -28,8 +36,9 @@ typedef struct rivals rivals;
 
 rivals *rivals_create(int width, int height, fsc_format format);
 void rivals_destroy(rivals *npp);
-/* The radius, or for a Gaussian the sigma. */
-bool rivals_prepare(rivals *npp, job kind, int size);
+/* `size` is the radius, a Gaussian's sigma, or one of these for a resize. */
+enum { RIVALS_LINEAR, RIVALS_AREA, RIVALS_CUBIC };
+bool rivals_prepare(rivals *npp, job kind, int size, const fsc_result *result);
 
 /* The name of one of a job's ways, numbered from 0, or NULL past the last. */
 const char *rivals_name(const rivals *npp, job kind, int number);

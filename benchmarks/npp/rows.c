@@ -39,7 +39,30 @@ static const row grey_rows[] = {
     {0},
 };
 
-const row *rows_for(fsc_format format)
-{
-    return format == FSC_FORMAT_RGBA8 ? rgba_rows : grey_rows;
-}
+static const row geometry_rows[] = {
+    {"hsv_range=90:130:40", JOB_HSV, 0, {30}},
+    {"invert,combine=difference", JOB_DIFFERENCE, 0, {30}},
+    {"resize=1280:720", JOB_RESIZE, RIVALS_LINEAR, {12}},
+    {"resize=1280:720:method=area", JOB_RESIZE, RIVALS_AREA, {17}},
+    {"resize=scale=0.7:method=area", JOB_RESIZE, RIVALS_AREA, {0}},
+    {"resize=scale=0.7:method=cubic", JOB_RESIZE, RIVALS_CUBIC, {0}},
+    {"flip", JOB_FLIP, 0, {0}},
+    {"rotate=90", JOB_ROTATE, 0, {0}},
+    {"rotate=10:expand=false", JOB_ROTATE, 0, {0}},
+    {"warp=400:100:3500:0:3839:2159:0:2000", JOB_WARP, 0, {0}},
+    {0},
+};
+
+static const row mask_rows[] = {
+    {"none", JOB_OBJECTS, 0, {200}},
+    {"distance", JOB_DISTANCE, 0, {400}},
+    {0},
+};
+
+const table tables[TABLES] = {
+    {"rgba8", FSC_FORMAT_RGBA8, rgba_rows, NULL},
+    {"grey16", FSC_FORMAT_GREY16, grey_rows, NULL},
+    {"grey32f", FSC_FORMAT_GREY32F, grey_rows, NULL},
+    {"geometry", FSC_FORMAT_RGBA8, geometry_rows, NULL},
+    {"masks", FSC_FORMAT_GREY8, mask_rows, "threshold=otsu=true"},
+};

@@ -8,11 +8,21 @@ typedef struct row {
     const char *spec;
     job kind;
     int size;
-    /* At 3840x2160 on an H100, by fsc_sample: times the copy for 8 bits, and otherwise µs. */
+    /* At 3840x2160 on an H100, by fsc_sample: times the copy in the first table, and otherwise µs.
+     * 0 is none. */
     double targets[3];
 } row;
 
-/* The last has no spec. */
-const row *rows_for(fsc_format format);
+typedef struct table {
+    const char *name;
+    fsc_format format;
+    const row *rows; /* the last has no spec */
+    /* A chain that makes the source from the picture, for a table whose results have their own
+     * format. NULL for the others. */
+    const char *masking;
+} table;
+
+enum { TABLES = 5 };
+extern const table tables[TABLES];
 
 #endif

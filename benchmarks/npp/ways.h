@@ -25,6 +25,8 @@ struct rivals {
     int radius;
     NppiSize mask;
     NppiPoint anchor;
+    int setting; /* how to interpolate */
+    fsc_result result;
 };
 
 static const NppiPoint origin = {0, 0};
@@ -64,5 +66,6 @@ typedef struct way {
 /* Each job's list ends with an empty way. */
 extern const way rgba_ways[JOBS][MOST_WAYS + 1];
 extern const way grey_ways[JOBS][MOST_WAYS + 1];
+extern const way job_ways[JOBS][MOST_WAYS + 1];
 
 #endif
