@@ -41,8 +41,7 @@ def warp_row(spec: str, frame: Image) -> Row:
     call = cv2.warpAffine if affine else cv2.warpPerspective
     flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
     return Row(spec, lambda source, result: call(
-        source, matrix[:3 - affine], result.shape[1::-1], result, flags, borderValue=(0, 0, 0, 255)),
-        0.5)
+        source, matrix[:3 - affine], result.shape[1::-1], result, flags), 0.5)
 
 
 def colour_rows(frame: Image) -> Iterator[Row]:
@@ -63,7 +62,8 @@ def colour_rows(frame: Image) -> Iterator[Row]:
         yield resize_row(f"resize=scale=0.7:method={name}", frame,
                          getattr(cv2, f"INTER_{name.upper()}"))
     yield Row("flip", lambda source, result: cv2.flip(source, 1, result))
-    yield Row("rotate=90", lambda source, result: cv2.rotate(source, cv2.ROTATE_90_CLOCKWISE, result))
+    yield Row("rotate=90", lambda source, result: cv2.rotate(
+        source, cv2.ROTATE_90_CLOCKWISE, result))
     yield warp_row("rotate=10:expand=false", frame)
     yield warp_row(f"warp={width // 9}:50:{width - 300}:0:{width}:{height}:0:{height - 99}", frame)
 
