@@ -53,22 +53,21 @@ FUNCTION void add_run(object_sums *sums, uint32_t x, uint32_t y, uint32_t length
     sums->y.whole += (uint64_t)y * length;
 }
 
-/* A whole number that sorts as a value does. Adding zero turns -0 into 0. */
-FUNCTION uint32_t key_of(float value, bool whole)
+/* The least and the greatest of some values that are data. Adding zero turns -0 into 0. */
+FUNCTION void add_range(object_sums *sums, float low, float high)
 {
-    return whole ? (uint32_t)value : fsc_order_key(value + 0.0F);
+    keep_greater(sums->extremes + LOWEST, ~fsc_order_key(low + 0.0F));
+    keep_greater(sums->extremes + HIGHEST, fsc_order_key(high + 0.0F));
 }
 
-FUNCTION float value_of_key(uint32_t key, bool whole)
+FUNCTION float lowest_of(GLOBAL const object_sums *sums)
 {
-    return whole ? (float)key : fsc_float_of_key(key);
+    return fsc_float_of_key(~sums->extremes[LOWEST]);
 }
 
-/* The least and the greatest key of some values that are data. */
-FUNCTION void add_range(object_sums *sums, uint32_t low, uint32_t high)
+FUNCTION float highest_of(GLOBAL const object_sums *sums)
 {
-    keep_greater(sums->extremes + LOWEST, ~low);
-    keep_greater(sums->extremes + HIGHEST, high);
+    return fsc_float_of_key(sums->extremes[HIGHEST]);
 }
 
 /* The power of two that is the first above a magnitude. */
@@ -82,8 +81,7 @@ FUNCTION int bits_for(float magnitude)
  * power of two with which its total cannot overflow: its largest value keeps 33 bits at least. */
 FUNCTION double fixed_point_scale(GLOBAL const object_sums *sums)
 {
-    const int value_bits = fsc_max(bits_for(fsc_float_of_key(~sums->extremes[LOWEST])),
-                                   bits_for(fsc_float_of_key(sums->extremes[HIGHEST])));
+    const int value_bits = fsc_max(bits_for(lowest_of(sums)), bits_for(highest_of(sums)));
     union {
         uint64_t bits;
         double value;
@@ -148,8 +146,8 @@ FUNCTION fsc_table_entry entry_of(GLOBAL const object_sums *sums, bool whole_val
     entry.centroid_y = (double)(int64_t)sums->y.whole / entry.area;
     entry.mean =
         counted ? total / (whole_values ? counted : counted * fixed_point_scale(sums)) : none;
-    entry.min = counted ? value_of_key(~sums->extremes[LOWEST], whole_values) : none;
-    entry.max = counted ? value_of_key(sums->extremes[HIGHEST], whole_values) : none;
+    entry.min = counted ? lowest_of(sums) : none;
+    entry.max = counted ? highest_of(sums) : none;
     return entry;
 }
 

@@ -10,7 +10,7 @@ if localedef.found() and import('fs').exists('/usr/share/i18n/locales/tr_TR')
   )
 endif
 
-foreach name : ['chain', 'config']
+foreach name : ['chain', 'config', 'branches']
   test(
     name,
     executable('test_' + name, 'test_@0@.c'.format(name),

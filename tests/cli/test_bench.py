@@ -112,3 +112,18 @@ def test_a_terminal_sees_progress(filterscope):
     shown = os.read(screen, 1 << 16).decode()
     os.close(screen)
     assert shown.startswith("\r[") and "/3 " in shown
+
+
+def test_each_stage_of_a_branching_chain_is_timed_on_its_own_inputs(filterscope, tmp_path):
+    Image.new("L", (5, 5), 100).save(tmp_path / "flat.png")
+    spec = ("combine=divide:with=flat,resize=scale=0.5:as=small,box:enabled=false:as=same,"
+            "threshold:from=small,overlay:with=same")
+    report = bench(filterscope, *SMALL, "-f", spec, "--with", "flat=flat.png")
+    rows = [*report["stages"], report["chain"]]
+    assert [(row["result_width"], row["result_height"]) for row in rows] == \
+        [(96, 64), (48, 32), (48, 32), (48, 32), (48, 32)]
+    whole, flat, small = 96 * 64 * 4, 96 * 64, 48 * 32 * 4
+    moved = [2 * whole + flat, whole + small, 2 * small, 3 * small, whole + flat + small]
+    assert [row["gigabytes_per_second"] * row["median_ms"] * 1e6 for row in rows] == \
+        pytest.approx(moved, rel=1e-5)
+    assert "--with flat=FILE" in filterscope("bench", *SMALL, "-f", spec, status=2).stderr

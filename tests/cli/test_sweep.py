@@ -175,3 +175,18 @@ def test_mistakes_write_nothing(filterscope, tmp_path, disc, line, status, messa
     before = {path: path.read_bytes() for path in tmp_path.iterdir()}
     assert message in sweep(filterscope, line, status=status).stderr
     assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
+
+
+def test_results_of_several_sizes_are_fitted_in_their_cells(filterscope, disc, tmp_path):
+    chain = ["-f", "combine=min:with=keep,crop", "--with", "keep=mask.png"]
+    result = sweep(filterscope, f"{shlex.join(chain)} --vary crop.x=0,60,500 --cell 160 -o s.png")
+    assert "left out 1 of 3 settings: stage 2 (crop)" in result.stderr
+    whole, sheet = applied(filterscope, *chain), pixels(tmp_path / "s.png")
+    top, left = place_of(whole, sheet)
+    assert place_of(whole[:, 60:], sheet[:, left + WIDTH:])[0] == top
+
+
+def test_a_mask_must_have_the_size_of_the_result(filterscope, disc):
+    line = "-f resize=scale=0.5,threshold --vary threshold.level=99,120 --truth mask.png"
+    assert "the mask is 160x120, but the result is 80x60" in \
+        sweep(filterscope, line, status=1).stderr

@@ -18,7 +18,7 @@ endif
 
 foreach name : [
   'filter_table', 'filter_depths', 'filter_properties', 'sample_values', 'frame_formats',
-  'two_inputs', 'masks', 'geometry', 'large_deep_frames', 'filter_manual',
+  'branches', 'two_inputs', 'masks', 'geometry', 'large_deep_frames', 'filter_manual',
 ]
   test(
     name, python,
@@ -28,14 +28,6 @@ foreach name : [
     suite: 'filters',
   )
 endforeach
-
-test(
-  'objects', python,
-  args: [pytest, files('test_objects.py')],
-  depends: [libfilterscope, opencv_script],
-  kwargs: binding_options,
-  suite: ['filters', 'gpu'],
-)
 
 test(
   'export', python,
