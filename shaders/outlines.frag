@@ -1,6 +1,6 @@
-// Tints the picture's objects and outlines them, to be blended over the original. A window pixel is
-// on an outline if some object is under it and some background is near it. That costs the same for
-// any number of objects. This follows display.glsl.
+// Outlines the picture's objects and dims its background, to be blended over the original. A window
+// pixel is on an outline if some object is under it and some background is near it. That costs the
+// same for any number of objects. This follows display.glsl.
 
 uniform float black;
 uniform float thickness; // in window pixels
@@ -8,7 +8,7 @@ uniform float thickness; // in window pixels
 out vec4 colour;
 
 const vec3 INK = vec3(0.0, 0.9, 1.0);
-const float TINT = 0.125;
+const float DIMMING = 0.25;
 const float MOST_TAPS = 6.0; // along each axis
 
 bool is_object(vec2 position)
@@ -39,8 +39,9 @@ void main()
 {
     vec2 low = corner + window_pixel() * texels_per_pixel;
     vec2 high = low + texels_per_pixel;
-    if (!finds(true, low, high))
-        discard;
     vec2 reach = thickness * texels_per_pixel;
-    colour = vec4(INK, finds(false, low - reach, high + reach) ? 1.0 : TINT);
+    if (finds(true, low, high))
+        colour = vec4(INK, finds(false, low - reach, high + reach) ? 1.0 : 0.0);
+    else
+        colour = vec4(0.0, 0.0, 0.0, DIMMING);
 }

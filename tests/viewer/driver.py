@@ -12,7 +12,7 @@ from PIL import Image
 PATIENCE = float(os.environ.get("FILTERSCOPE_TEST_PATIENCE", 60))
 WIDEST_FRAME = 40  # that a window manager draws
 BACKGROUND = (16, 17, 20)
-SIDE_WIDTH, TOP_BAR, STATUS_BAR = 340, 44, 26
+SIDE_WIDTH, TOP_BAR, STATUS_BAR, DRAWER = 340, 44, 26, 200
 
 
 def wait_for(condition, describe):
@@ -159,10 +159,15 @@ class Window:
         return self.server.grab(*self.origin(), *self.size)
 
     def corner_of(self, pixels, panel=False):
-        """Where a picture starts when it is in the middle of the image's area."""
+        """Where a picture starts when it is in the middle of the image's area.
+
+        `panel` is "drawer" if the table of objects or the line's plot is open too.
+        """
         width, height, top = self.size[0], self.size[1], 0
         if panel:
             width, height, top = width - SIDE_WIDTH, height - TOP_BAR - STATUS_BAR, TOP_BAR
+        if panel == "drawer":
+            height -= DRAWER
         return (width - pixels.shape[1] + 1) // 2, top + (height - pixels.shape[0] + 1) // 2
 
     def wait_shown(self, pixels, corner=None, tolerance=0, panel=False):

@@ -16,7 +16,10 @@ if with_panel
              dependencies: [keys_only_dependency, font_dependency, cjson, stb])
 endif
 
-foreach name : ['basics', 'panel', 'compare', 'deep', 'files', 'load', 'work', 'wayland']
+foreach name : [
+  'basics', 'panel', 'compare', 'deep', 'geometry', 'branches', 'measure', 'files', 'load', 'work',
+  'wayland',
+]
   test('window-' + name, python, args: [pytest, files('test_window_@0@.py'.format(name))],
        kwargs: pytest_options, suite: 'viewer')
 endforeach
@@ -32,5 +35,6 @@ if cuda_emulated
   test('window-emulated', python, kwargs: emulated_window_options, suite: ['viewer', 'gpu'],
        args: [pytest, meson.current_source_dir(), '-k',
               'emulated or toggle_resize or every_stage or histogram or wipe or live_video'
-              + ' or each_side or images_units'])
+              + ' or each_side or images_units or moved_result or through_geometry'
+              + ' or further_image_is_read or picked'])
 endif

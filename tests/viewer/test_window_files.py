@@ -125,7 +125,7 @@ def test_a_failed_save_is_reported(start, source, config, tmp_path):
 
 def test_the_config_reloads_and_a_broken_one_changes_nothing(start, source, filtered, config,
                                                              with_panel, tmp_path):
-    window = start("in.png", "-c", "c.json")
+    window = start("in.png", "-c", "c.json", size=(560, 560))  # with room for a long message
     (tmp_path / "new").write_text(CONFIG.replace('"radius": 2', '"radius": 5'))
     os.replace(tmp_path / "new", config)
     window.wait_shown(filtered("box=5"))

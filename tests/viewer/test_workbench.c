@@ -137,6 +137,59 @@ static void any_commands_in_any_order_leave_a_valid_selection(void **state)
     close_bench(bench);
 }
 
+static void another_filter_keeps_the_stages_connections(void **state)
+{
+    (void)state;
+    workbench *bench = open_bench("box=as=a,sobel,blend=from=a:with=a:as=b,invert,combine=with=b");
+    workbench_select(bench, 2);
+    for (int tried = 0; tried < fsc_filter_count(); tried++) {
+        run(bench, "next-filter", 1);
+        const fsc_chain *chain = workbench_chain(bench);
+        assert_int_equal(fsc_chain_feeder(chain, 2, FSC_PORT_FROM), 0);
+        assert_int_equal(fsc_chain_feeder(chain, 3, FSC_PORT_FROM), 2);
+        assert_int_equal(fsc_chain_feeder(chain, 4, FSC_PORT_WITH), 2);
+        assert_string_equal(fsc_chain_get_name(chain, 1, "as"), "");
+    }
+    close_bench(bench);
+}
+
+/* Whatever was picked before, the filter itself must accept all of it. */
+static void picked_pixels_are_accepted(void **state)
+{
+    (void)state;
+    enum { PICKS = 4 };
+    fsc_context *context = NULL;
+    const fsc_context_options cpu = {.size = sizeof cpu, .devices = "cpu", .threads = 1};
+    assert_int_equal(fsc_context_create(&cpu, &context, NULL), FSC_OK);
+    const value_summary input = values_describe(FSC_FORMAT_RGBA8, NULL);
+    uint32_t random = 1;
+    for (int turn = 0; turn < 400; turn++) {
+        workbench *bench = open_bench(turn % 4 ? "hsv_range" : "range");
+        const tool_target target = {workbench_chain(bench), 0, &input};
+        const stage_tool *tool = tools_find(fsc_chain_filter(target.chain, 0));
+        uint32_t pixels[PICKS];
+        uint8_t mask[PICKS];
+        for (int i = 0; i < PICKS; i++) {
+            random = random * 1664525 + 1013904223;
+            const uint8_t rgba[4] = {random >> 24, random >> 16, random >> 8, 255};
+            memcpy(&pixels[i], rgba, sizeof rgba);
+            const float pixel[4] = {rgba[0], rgba[1], rgba[2], rgba[3]};
+            assert_int_equal(tool->accept(&target, pixel, i > 0, NULL), FSC_OK);
+        }
+        const fsc_frame source = {
+            .pixels = pixels, .stride = sizeof pixels, .width = PICKS, .height = 1};
+        fsc_frame result = {.pixels = mask,
+                            .stride = sizeof mask,
+                            .width = PICKS,
+                            .height = 1,
+                            .format = FSC_FORMAT_GREY8};
+        assert_int_equal(fsc_run(context, target.chain, &source, &result, NULL, NULL), FSC_OK);
+        assert_memory_equal(mask, "\xff\xff\xff\xff", PICKS);
+        close_bench(bench);
+    }
+    fsc_context_destroy(context);
+}
+
 static void merge(chain_list *list, const char *json)
 {
     notice_set notices = {0};
@@ -351,6 +404,8 @@ int main(void)
         cmocka_unit_test(zero_brings_back_what_was_on),
         cmocka_unit_test(history_keeps_the_newest_steps),
         cmocka_unit_test(any_commands_in_any_order_leave_a_valid_selection),
+        cmocka_unit_test(another_filter_keeps_the_stages_connections),
+        cmocka_unit_test(picked_pixels_are_accepted),
         cmocka_unit_test(a_reload_drops_only_chains_that_hold_no_work),
         cmocka_unit_test(every_default_key_is_bound_to_its_own_command),
         cmocka_unit_test(keys_are_read_and_written),

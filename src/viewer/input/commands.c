@@ -229,7 +229,7 @@ static const key_command table[] = {
     {"increase", {"]"}, editing_step_parameter, 1, REPEATS},
     {"decrease-tenfold", {"{"}, editing_step_parameter, -10, REPEATS, "Ten steps at once"},
     {"increase-tenfold", {"}"}, editing_step_parameter, 10, REPEATS},
-    {"stage-tool", {"x"}, editing_toggle_tool, 0, ONCE, "Crop, warp or pick on the image"},
+    {"stage-tool", {"x", "enter"}, editing_toggle_tool, 0, ONCE, "Crop, warp or pick on the image"},
     {"undo", {"ctrl+z"}, editing_step_history, -1, REPEATS, "Undo, redo"},
     {"redo", {"ctrl+y", "ctrl+shift+z"}, editing_step_history, 1, REPEATS},
 

@@ -6,7 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { HEADER_HEIGHT = 22, NARROWEST_COLUMN = 84, SAVE_WIDTH = 84, ARROW_WIDTH = 14 };
+enum { HEADER_HEIGHT = 22, NARROWEST_COLUMN = 80, SAVE_WIDTH = 84, ARROW_WIDTH = 14 };
 enum { MOST_NUMBERS = 800, NUMBER_HEIGHT = 16, NUMBER_PADDING = 4 };
 
 /* A narrow table leaves out those at the end. */
