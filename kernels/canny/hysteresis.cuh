@@ -7,9 +7,8 @@
 #ifndef FSC_KERNELS_CANNY_HYSTERESIS_CUH
 #define FSC_KERNELS_CANNY_HYSTERESIS_CUH
 
-#include "kernels/common/pixel.cuh"
+#include "kernels/common/bit_runs.cuh"
 
-constexpr int WORD_BITS = 32;
 constexpr int HYSTERESIS_THREADS = 256;
 constexpr int MOST_THREADS = 2048; // on a multiprocessor
 constexpr uint32_t STRONG_NODE = 0;
@@ -34,20 +33,9 @@ FSC_DEVICE uint32_t pack_halves(uint32_t first, uint32_t second)
     return even_bytes(first | first >> 4, second | second >> 4);
 }
 
-// Adding a seed to its run carries through to the run's end.
-FSC_DEVICE uint32_t fill_upwards(uint32_t seeds, uint32_t runs)
-{
-    return (((runs + seeds) ^ runs) & runs) | seeds;
-}
-
 FSC_DEVICE uint32_t widen(uint32_t bits)
 {
     return bits | bits << 1 | bits >> 1;
-}
-
-FSC_DEVICE uint32_t run_starts(uint32_t bits)
-{
-    return bits & ~(bits << 1);
 }
 
 FSC_DEVICE uint32_t flood(uint32_t strong, uint32_t candidates)
@@ -67,7 +55,7 @@ FSC_DEVICE uint32_t flood(uint32_t strong, uint32_t candidates)
 
 FSC_DEVICE uint32_t node_at(uint2 weak, int bit)
 {
-    return weak.y + __popc(run_starts(weak.x) << (WORD_BITS - 1 - bit)) - 1;
+    return weak.y + runs_through(weak.x, bit) - 1;
 }
 
 // Gives each of a lane's runs, numbered within the tile, the first that touches it in the lane
@@ -77,7 +65,7 @@ FSC_DEVICE void link_upwards(uint16_t *parents, uint2 weak)
     const uint2 above = make_uint2(from_left(weak.x), from_left(weak.y));
     uint32_t node = weak.y;
     for (uint32_t rest = weak.x; rest; node++) {
-        const uint32_t run = fill_upwards(rest & -rest, rest);
+        const uint32_t run = first_run(rest);
         const uint32_t uppers = threadIdx.x > 0 ? above.x & widen(run) : 0;
         parents[node] = uppers ? node_at(above, __ffs(uppers) - 1) : node;
         rest &= ~run;

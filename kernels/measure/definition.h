@@ -77,13 +77,14 @@ FUNCTION GLOBAL object_sums *sums_at(const operands *in, findings found, int x, 
 FUNCTION void gather(const image *values, GLOBAL object_sums *sums, int step, int start, int end,
                      int y)
 {
-    const double scale = step == GATHER ? has_whole_samples(values) : fixed_point_scale(sums);
+    const bool whole = has_whole_samples(values);
+    const double scale = step == SUM_FLOATS ? fixed_point_scale(sums) : (whole ? 1 : 0);
     object_sums part = no_sums();
     add_run(&part, (uint32_t)start, (uint32_t)y, (uint32_t)(end - start));
     for (int x = start; x < end; x++) {
         const float value = luma(values, inside(values, x, y));
         if (is_data(values, value)) {
-            add_range(&part, value, value);
+            add_range(&part, key_of(value, whole), key_of(value, whole));
             part.total.whole += fixed_point(value, scale);
         } else {
             part.missing++;

@@ -53,21 +53,22 @@ FUNCTION void add_run(object_sums *sums, uint32_t x, uint32_t y, uint32_t length
     sums->y.whole += (uint64_t)y * length;
 }
 
-/* The least and the greatest of some values that are data. Adding zero turns -0 into 0. */
-FUNCTION void add_range(object_sums *sums, float low, float high)
+/* A whole number that sorts as a value does. Adding zero turns -0 into 0. */
+FUNCTION uint32_t key_of(float value, bool whole)
 {
-    keep_greater(sums->extremes + LOWEST, ~fsc_order_key(low + 0.0F));
-    keep_greater(sums->extremes + HIGHEST, fsc_order_key(high + 0.0F));
+    return whole ? (uint32_t)value : fsc_order_key(value + 0.0F);
 }
 
-FUNCTION float lowest_of(GLOBAL const object_sums *sums)
+FUNCTION float value_of_key(uint32_t key, bool whole)
 {
-    return fsc_float_of_key(~sums->extremes[LOWEST]);
+    return whole ? (float)key : fsc_float_of_key(key);
 }
 
-FUNCTION float highest_of(GLOBAL const object_sums *sums)
+/* The least and the greatest key of some values that are data. */
+FUNCTION void add_range(object_sums *sums, uint32_t low, uint32_t high)
 {
-    return fsc_float_of_key(sums->extremes[HIGHEST]);
+    keep_greater(sums->extremes + LOWEST, ~low);
+    keep_greater(sums->extremes + HIGHEST, high);
 }
 
 /* The power of two that is the first above a magnitude. */
@@ -81,7 +82,8 @@ FUNCTION int bits_for(float magnitude)
  * power of two with which its total cannot overflow: its largest value keeps 33 bits at least. */
 FUNCTION double fixed_point_scale(GLOBAL const object_sums *sums)
 {
-    const int value_bits = fsc_max(bits_for(lowest_of(sums)), bits_for(highest_of(sums)));
+    const int value_bits = fsc_max(bits_for(fsc_float_of_key(~sums->extremes[LOWEST])),
+                                   bits_for(fsc_float_of_key(sums->extremes[HIGHEST])));
     union {
         uint64_t bits;
         double value;
@@ -146,8 +148,8 @@ FUNCTION fsc_table_entry entry_of(GLOBAL const object_sums *sums, bool whole_val
     entry.centroid_y = (double)(int64_t)sums->y.whole / entry.area;
     entry.mean =
         counted ? total / (whole_values ? counted : counted * fixed_point_scale(sums)) : none;
-    entry.min = counted ? lowest_of(sums) : none;
-    entry.max = counted ? highest_of(sums) : none;
+    entry.min = counted ? value_of_key(~sums->extremes[LOWEST], whole_values) : none;
+    entry.max = counted ? value_of_key(sums->extremes[HIGHEST], whole_values) : none;
     return entry;
 }
 

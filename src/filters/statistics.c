@@ -82,8 +82,9 @@ static void lower_objects(const fsc_stage *stage, fsc_lowering *lowering)
     const fsc_value mask = fsc_lowering_input(lowering);
     const fsc_value values = lowering->plan->values[lowering->second].value;
     if (mask.width != values.width || mask.height != values.height) {
-        fsc_fail(&lowering->failure, FSC_ERROR_ARGUMENT, "they are %dx%d, but the result is %dx%d",
-                 values.width, values.height, mask.width, mask.height);
+        fsc_fail(&lowering->failure, FSC_ERROR_CONFIG, "%s is %dx%d, but the result is %dx%d",
+                 *stage->with.text ? stage->with.text : "the source", values.width, values.height,
+                 mask.width, mask.height);
         return;
     }
     fsc_lower_foreground(lowering);

@@ -30,6 +30,14 @@ foreach name : [
 endforeach
 
 test(
+  'objects', python,
+  args: [pytest, files('test_objects.py')],
+  depends: [libfilterscope, opencv_script],
+  kwargs: binding_options,
+  suite: ['filters', 'gpu'],
+)
+
+test(
   'export', python,
   args: [pytest, files('test_export.py')],
   depends: program,
