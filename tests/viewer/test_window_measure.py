@@ -62,6 +62,17 @@ def test_objects_are_outlined_listed_and_saved(with_panel, start, tmp_path):
     window.wait_until_idle()
 
 
+def test_the_count_follows_video(start, tmp_path):
+    frames = np.zeros((9, 20, 40, 4), np.uint8)
+    frames[..., 3] = 255
+    for count, frame in enumerate(frames):
+        frame[5, :4 * count:4, :3] = 255
+    frames.tofile(tmp_path / "frames")
+    window = start("--raw", "40x20", "--rate", "20", "frames", "-f", "resize=scale=2")
+    window.keys("shift+o")
+    window.wait_title("of 80x40, 8 objects")
+
+
 def test_a_million_objects_are_found_by_row(start, tmp_path):
     pixels = np.zeros((2000, 2002), np.uint8)
     pixels[::2, ::2] = 255

@@ -164,12 +164,14 @@ def test_the_pixel_is_followed_through_every_stage(start, source, filtered):
 def test_inspection_past_its_memory_budget_keeps_parts(start, tmp_path):
     pixels = pattern(2600, 1040)
     write(tmp_path / "in.png", pixels)
-    window = start("in.png", "-f", ",".join(["invert"] * 33), size=SIZE, fit=True)
+    stages = ["invert=as=first", "flip", *["invert"] * 29, "flip", "combine=max:with=first"]
+    window = start("in.png", "-f", ",".join(stages), size=SIZE, fit=True)
     for screen_x in (11, 448):
         window.point(screen_x, 330)
         x = int((screen_x + 0.5) * 2600 / 460)
-        window.wait_log(f"pixel {x} 528 after 33: %d %d %d" % tuple(255 - pixels[528, x]))
-        assert f"pixel {x} 528 after 32: %d %d %d" % tuple(pixels[528, x]) in window.log()
+        pixel = pixels[528, x]
+        window.wait_log(f"pixel {x} 528 after 33: %d %d %d" % tuple(np.maximum(pixel, 255 - pixel)))
+        assert f"pixel {2599 - x} 528 after 31: %d %d %d" % tuple(pixel) in window.log()
 
 
 def test_the_histogram_follows_the_result(start, tmp_path):

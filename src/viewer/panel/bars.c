@@ -180,8 +180,9 @@ static void append_speed(const panel_frame *frame, char *text, size_t size)
     if (status->frame_rate > 0) {
         text_append(text, size, "%.0f fps" DOT, status->frame_rate);
     }
-    if (status->working || !status->output->shown) {
-        text_append(text, size, "working...");
+    if (status->working || !status->output->shown || status->output->refused) {
+        text_append(text, size,
+                    status->output->refused && !status->working ? "no result" : "working...");
         return;
     }
     text_append(text, size, "chain ");

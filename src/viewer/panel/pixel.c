@@ -24,6 +24,13 @@ static int frame_in_row(const workbench *bench, int row)
     return row <= fsc_chain_length(workbench_chain(bench)) ? row : bench->reference;
 }
 
+/* The frame that the pointer is on. */
+static int frame_on_show(const workbench *bench)
+{
+    return bench->drawn_frames[SIDE_RESULT] == FRAME_NONE ? FRAME_SOURCE
+                                                          : bench->drawn_frames[SIDE_RESULT];
+}
+
 static value_columns choose_columns(const panel_frame *frame)
 {
     const inspection_findings *found = frame->status->output->findings;
@@ -54,11 +61,10 @@ static uint32_t swatch_colour(const panel_frame *frame, int row)
     const image_display *display = &frame->bench->display;
     const inspection_findings *found = frame->status->output->findings;
     const value_summary *values = &found->frames[row];
-    const display_side side =
-        (row < workbench_shown_frame(frame->bench, SIDE_RESULT) || frames_is_input(row)) &&
-                values_comparable(values, &display->values[SIDE_ORIGINAL])
-            ? SIDE_ORIGINAL
-            : SIDE_RESULT;
+    const display_side side = (row < frame_on_show(frame->bench) || frames_is_input(row)) &&
+                                      values_comparable(values, &display->values[SIDE_ORIGINAL])
+                                  ? SIDE_ORIGINAL
+                                  : SIDE_RESULT;
     const fsc_range range = values_comparable(values, &display->values[side])
                                 ? display_range(display, side)
                                 : values->units.range;
@@ -99,7 +105,7 @@ static void build_row(const panel_frame *frame, int row, value_columns columns, 
     const fsc_filter *filter = fsc_chain_filter(chain, row - 1);
     bool off = filter && !fsc_chain_enabled(chain, row - 1);
     const found_pixel *pixel = &found->pixels[row];
-    const int shown = workbench_shown_frame(frame->bench, SIDE_RESULT);
+    const int shown = frame_on_show(frame->bench);
     bool looked = found->has_pixels && !off && (!filter || found->filters[row - 1] == filter);
     bool known = looked && pixel->inside;
     char text[64] = "";
@@ -139,7 +145,7 @@ static void build_heading(const panel_frame *frame, value_columns columns, ui_bo
     const inspection_findings *found = frame->status->output->findings;
     ui_box line = widget_begin_section("Pixel", &box);
     char text[64] = "point at the image";
-    const found_pixel *pixel = &found->pixels[workbench_shown_frame(frame->bench, SIDE_RESULT)];
+    const found_pixel *pixel = &found->pixels[frame_on_show(frame->bench)];
     const bool known = found->has_pixels && pixel->inside;
     if (known) {
         snprintf(text, sizeof text, "x %d   y %d", pixel->x, pixel->y);

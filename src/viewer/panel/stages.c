@@ -5,8 +5,10 @@
 #include "viewer/panel/wiring.h"
 
 #include <stdio.h>
+#include <string.h>
 
-enum { HEADING_HEIGHT = 32, CARD_PADDING = 6, CARD_GAP = 6, ICON_WIDTH = 22, TIME_WIDTH = 62 };
+enum { HEADING_HEIGHT = 32, CARD_PADDING = 6, CARD_GAP = 6, ICON_WIDTH = 22 };
+enum { TIME_WIDTH = 58, SHORT_TIME_WIDTH = 36 };
 enum { OUTPUT_INSET = 8 }; /* of the lines that leave a card, from its bottom */
 
 static void write_label(const chain_entry *entry, char *label, size_t size)
@@ -72,9 +74,13 @@ static void build_cost(const panel_frame *frame, int stage, ui_box box)
     }
     char text[32] = "";
     text_append_time(text, sizeof text, found->milliseconds[stage]);
+    if (box.width < TIME_WIDTH) { /* a long name needs the unit's room */
+        text[strcspn(text, " ")] = '\0';
+    }
     if (ui_area("time", box).hovered) {
-        ui_tooltip("This stage's time when it runs alone. The chain fuses stages, so it may take "
-                   "less than their sum.");
+        ui_tooltip(
+            "This stage's milliseconds when it runs alone. The chain fuses stages, so it may take "
+            "less than their sum.");
     }
     ui_box bar = box_cut_bottom(&box, 2);
     ui_text(box, UI_SMALL, found->current ? COLOUR_QUIET : COLOUR_FAINT, 1, text);
@@ -117,11 +123,11 @@ static void build_heading(panel_frame *frame, int stage, ui_box line)
     snprintf(name, sizeof name, "%d  %s", stage + 1, filter->name);
     float room = line.width - 6 - ui_measure(UI_STRONG, name, 0).width;
     build_cost(frame, stage,
-               box_cut_right(&line, room < TIME_WIDTH ? TIME_WIDTH - 10 : TIME_WIDTH));
+               box_cut_right(&line, room < TIME_WIDTH ? SHORT_TIME_WIDTH : TIME_WIDTH));
     box_cut_left(&line, 4);
     ui_touch touch = ui_area("name", line);
     bool runs = enabled && stage < workbench_viewed_count(bench);
-    ui_text(line, room < TIME_WIDTH - 10 ? UI_SMALL : UI_STRONG, runs ? COLOUR_TEXT : COLOUR_FAINT,
+    ui_text(line, room < SHORT_TIME_WIDTH ? UI_SMALL : UI_STRONG, runs ? COLOUR_TEXT : COLOUR_FAINT,
             0, name);
     if (touch.hovered) {
         ui_tooltip(filter->help);

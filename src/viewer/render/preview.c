@@ -80,6 +80,7 @@ static void forget_result(filter_preview *self, picture *source)
 {
     picture_hold(&self->output.shown, source);
     task_clear(&self->sides[SIDE_RESULT].attempted);
+    self->output.refused = false;
     set_side(self, SIDE_RESULT, FRAME_SOURCE, &source->values, false);
 }
 
@@ -125,6 +126,7 @@ static void note_run(filter_preview *self, display_side side, const frame_task *
         picture_hold(&self->output.shown, source);
         self->output.milliseconds = milliseconds;
         self->output.runs++;
+        self->output.refused = false;
     }
     if (side == SIDE_RESULT && values) {
         messages_problem(self->notices, PROBLEM_FILTER, NULL);
@@ -204,6 +206,7 @@ static fsc_status filter_side(filter_preview *self, const preview_request *reque
     filter_job *filtering = &self->sides[side].filtering;
     if (describe_side(self, side, &filtering->values, error) != FSC_OK) {
         note_run(self, side, task, NULL, 0);
+        self->output.refused = true;
         messages_problem(self->notices, PROBLEM_FILTER, error->message);
         return FSC_OK;
     }
@@ -250,7 +253,8 @@ static fsc_status inspect(filter_preview *self, const preview_request *request, 
     const inspection_subject *subject = &request->subject;
     stage_inspector *inspector = &self->inspector;
     if (!request->needs_findings || !preview_ready(self) || !result_is_current(self, request) ||
-        !self->output.result || !inspector_wants_run(inspector, subject)) {
+        !(self->output.result || self->output.refused) ||
+        !inspector_wants_run(inspector, subject)) {
         return FSC_OK;
     }
     const fsc_status status = inspector_prepare(inspector, subject, self->output.values, error);

@@ -27,6 +27,7 @@ typedef struct preview_output {
     value_summary values[SIDE_COUNT]; /* in those two */
     int frames[SIDE_COUNT];           /* their numbers */
     const inspection_findings *findings;
+    bool refused; /* there is no result, since the chain does not suit the pictures */
     bool current; /* they are the last request's */
     double milliseconds;
     uint64_t runs;
