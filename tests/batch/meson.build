@@ -1,4 +1,4 @@
-foreach name : ['batch', 'depths', 'pages', 'raw_video', 'batch_gpu']
+foreach name : ['batch', 'depths', 'pages', 'raw_video', 'branches', 'measure', 'batch_gpu']
   test(name, python, args: [pytest, files('test_@0@.py'.format(name))], kwargs: pytest_options,
        suite: 'batch')
 endforeach

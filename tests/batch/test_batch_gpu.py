@@ -45,3 +45,23 @@ def test_auto_goes_on_with_the_cpu_when_the_gpu_is_full(filterscope, gpu, tmp_pa
     assert "using the CPU" in filterscope(*apply, "auto/", env=full).stderr
     assert contents(tmp_path / "auto") == contents(tmp_path / "cpu")
     assert "memory" in filterscope(*apply, "cuda/", "--device", "cuda", env=full, status=1).stderr
+
+
+@pytest.mark.parametrize("devices", DEVICES)
+def test_further_inputs_sizes_and_objects_equal_the_cpu_s(filterscope, gpu, tmp_path, devices):
+    random = np.random.default_rng(2)
+    np.save(tmp_path / "z.npy", random.integers(0, 4096, (6, 45, 67), np.uint16))
+    np.save(tmp_path / "dark.npy", random.integers(0, 4096, (45, 67), np.uint16))
+    chain = ("-f", "combine=subtract:with=dark,crop=3:2,threshold=4", "--with", "dark=dark.npy")
+    frames = make_video(5, 67, 45).tobytes()
+
+    def results(name):
+        run = ("z.npy", *chain, "--pages", "all", "--device", name, "--jobs", 3)
+        said = filterscope("apply", *run, "-o", f"{name}/").stderr
+        table = filterscope("measure", *run, "--format", "json", "--outlines")
+        video = filterscope("apply", "--raw", "67x45", "-", "-o", "-", *chain, "--device", name,
+                            input=frames, text=False)
+        assert said == table.stderr == "" and '"page": 6' in table.stdout
+        return contents(tmp_path / name), table.stdout, video.stdout
+
+    assert results(devices) == results("cpu")
