@@ -1,4 +1,4 @@
-foreach name : ['command_line', 'config_files', 'bench', 'sweep', 'scripts', 'guards']
+foreach name : ['command_line', 'config_files', 'bench', 'sweep', 'scripts', 'guards', 'recipes']
   test(name, python, args: [pytest, files('test_@0@.py'.format(name))], kwargs: pytest_options,
        suite: 'cli')
 endforeach
