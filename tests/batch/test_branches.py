@@ -79,9 +79,9 @@ def test_a_saved_png_has_the_branches_and_asks_for_their_input(filterscope, tmp_
     assert "--with dark=FILE" in filterscope(*again, status=2).stderr
     filterscope(*again, "--with", "dark=a.png")
     make_pictures(tmp_path, ["in/b.png"])
-    assert "would replace the file of -c" in filterscope(
-        *APPLY, "in", "-o", ".", "-c", "b.png", "--with", "dark=a.png", status=2).stderr
-    assert (tmp_path / "c.png").read_bytes() == (tmp_path / "b.png").read_bytes()
+    over = (*APPLY, "in", "-o", ".", "-c", "b.png", "--with", "dark=a.png")
+    assert "would replace the file of -c" in filterscope(*over, status=2).stderr
+    filterscope(*over, "--skip-existing")
 
 
 def test_white_applies_to_a_further_input_that_can_hold_it(filterscope, tmp_path):

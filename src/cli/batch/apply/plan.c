@@ -98,9 +98,15 @@ static void skip_yielded_inputs(entry *entries, size_t count)
     }
 }
 
+/* An empty output is made again: a power cut can leave a new file empty. */
+static bool is_done(const apply_request *request, const entry *job)
+{
+    return request->batch.skip_existing && job->written.size > 0 && !file_is_stream(job->output);
+}
+
 /* Compares the files themselves and not their names, which catches links and other spellings. */
-static fsc_status check_no_input_is_replaced(const invocation *call, entry *entries, size_t count,
-                                             fsc_error *error)
+static fsc_status check_no_input_is_replaced(const apply_request *request, entry *entries,
+                                             size_t count, fsc_error *error)
 {
     bool any_exists = false;
     for (entry *next = entries; next < entries + count; next++) {
@@ -108,7 +114,8 @@ static fsc_status check_no_input_is_replaced(const invocation *call, entry *entr
             next->written = file_identify(next->output, FILE_OUTPUT);
             any_exists |= next->written.exists;
         }
-        if (next->written.exists && further_inputs_check_output(call, next->output, error)) {
+        if (next->written.exists && !is_done(request, next) &&
+            further_inputs_check_output(request->batch.call, next->output, error)) {
             return FSC_ERROR_CONFIG;
         }
     }
@@ -142,9 +149,7 @@ static void keep_wanted(const apply_request *request, entry *entries, size_t cou
 {
     qsort(entries, count, sizeof *entries, by_order);
     for (const entry *next = entries; next < entries + count; next++) {
-        /* An empty output is made again: a power cut can leave a new file empty. */
-        if (request->batch.skip_existing && next->written.size > 0 &&
-            !file_is_stream(next->output)) {
+        if (is_done(request, next)) {
             plan->skipped++;
         } else if (next->wanted) {
             plan->chosen[plan->count++] = next->order;
@@ -173,7 +178,7 @@ static fsc_status check_and_select(const apply_request *request, batch_plan *pla
     if (!failed) {
         skip_yielded_inputs(entries, count);
         failed = check_depths(request, entries, count, error) ||
-                 check_no_input_is_replaced(request->batch.call, entries, count, error);
+                 check_no_input_is_replaced(request, entries, count, error);
     }
     if (!failed) {
         keep_wanted(request, entries, count, plan);
