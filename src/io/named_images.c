@@ -1,6 +1,7 @@
 #include "io/named_images.h"
 
 #include "io/image.h"
+#include "platform/wording/spelling.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -26,7 +27,7 @@ fsc_status named_images_check_name(const char *name, fsc_error *error)
 int named_images_find(const named_images *set, const char *name)
 {
     for (int index = 0; index < set->count; index++) {
-        if (strcmp(set->inputs[index].name, name) == 0) {
+        if (os_same_name(set->inputs[index].name, name)) {
             return index;
         }
     }

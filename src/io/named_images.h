@@ -30,7 +30,7 @@ fsc_status named_images_check_name(const char *name, fsc_error *error);
  * the set as it was. `found` may be NULL; it gets the notes about the file. */
 fsc_status named_images_load(named_images *set, const named_image_request *request, notes *found,
                              fsc_error *error);
-/* Its place in `inputs`, or -1. */
+/* Its place in `inputs`, or -1. Letter case is ignored, as it is in a chain. */
 int named_images_find(const named_images *set, const char *name);
 void named_images_remove(named_images *set, int index);
 void named_images_destroy(named_images *set);

@@ -22,7 +22,7 @@ def test_every_page_meets_the_further_input_and_is_cropped(filterscope, tmp_path
     np.save(tmp_path / "z.npy", pages)
     np.save(tmp_path / "dark.npy", dark)
     expected = (np.maximum(pages, dark) - np.minimum(pages, dark))[:, 3:9, 2:]
-    run = (*APPLY, "z.npy", *DIFFERENCE, "-f", "crop=2:3:0:6", "--with", "dark=dark.npy", "--pages",
+    run = (*APPLY, "z.npy", *DIFFERENCE, "-f", "crop=2:3:0:6", "--with", "Dark=dark.npy", "--pages",
            "all")
     assert filterscope(*run, "-o", "all.npy").stderr == ""
     assert np.array_equal(np.load(tmp_path / "all.npy"), expected)
@@ -116,7 +116,7 @@ def test_an_image_of_another_size_does_not_stop_the_others(filterscope, tmp_path
     (["-o", "b.png", "-f", "none", "--with", "a.png"], 2, "must be NAME=FILE"),
     (["-o", "b.png", "-f", "none", "--with", "source=a.png"], 2, "cannot name"),
     (["-o", "b.png", "-f", "none", "--with", "x" * 99 + "=a.png"], 2, "cannot name"),
-    (["-o", "b.png", "-f", "none", "--with", "x=a.png", "--with", "x=b.png"], 2, "twice"),
+    (["-o", "b.png", "-f", "none", "--with", "x=a.png", "--with", "X=b.png"], 2, "twice"),
     (["-o", "b.png", "-f", "none", *(f"--with=x{n}=a.png" for n in range(9))], 2, "at most 8"),
     (["-o", "b.png", "-f", "crop=99"], 2, "a.png: stage 1 (crop)"),
     (["-o", "b.png", "-f", "resize=60000:60000"], 1, "a.png: stage 1 (resize)"),

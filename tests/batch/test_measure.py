@@ -104,8 +104,8 @@ def test_values_come_from_the_source_a_stage_or_a_further_input(filterscope, tmp
     np.save(tmp_path / "other.npy", -other)
     run = (*MEASURE, "a.npy", "-f", "invert=as=negative,threshold=0:from=source")
     assert_rows(filterscope(*run).stdout, picture, picture)
-    assert_rows(filterscope(*run, "--values", "negative").stdout, picture, 65535 - picture)
-    result = filterscope(*run, "--values", "other", "--with", "other=other.npy")
+    assert_rows(filterscope(*run, "--values", "Negative").stdout, picture, 65535 - picture)
+    result = filterscope(*run, "--values", "Other", "--with", "OTHER=other.npy")
     assert result.stderr == ""
     assert_rows(result.stdout, picture, -other)
 

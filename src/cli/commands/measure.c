@@ -1,5 +1,3 @@
-#include <string.h>
-
 #include "cli/batch/measure/images.h"
 #include "cli/commands/commands.h"
 #include "cli/common/further_inputs.h"
@@ -75,10 +73,10 @@ static fsc_status check_values(const measure_request *request, fsc_error *error)
 {
     const char *name = request->values;
     const fsc_chain *chain = request->batch.chain;
-    bool known = !name || strcmp(name, "source") == 0 ||
+    bool known = !name || os_same_name(name, "source") ||
                  named_images_find(&request->batch.further, name) >= 0;
     for (int stage = 0; !known && stage < fsc_chain_length(chain); stage++) {
-        known = strcmp(fsc_chain_get_name(chain, stage, "as"), name) == 0;
+        known = os_same_name(fsc_chain_get_name(chain, stage, "as"), name);
     }
     return known ? FSC_OK
                  : fsc_fail(error, FSC_ERROR_CONFIG,

@@ -10,6 +10,7 @@
 #include "io/sample.h"
 #include "platform/files/path.h"
 #include "platform/wording/message.h"
+#include "platform/wording/spelling.h"
 #include "viewer/viewer.h"
 
 static const option chain_options[] = {
@@ -74,7 +75,7 @@ void command_list_options(const command *chosen, const option *tables[COMMAND_MO
 const char *command_with_path(const invocation *call, const char *name)
 {
     for (int index = 0; index < call->with_count; index++) {
-        if (strcmp(call->with[index].name, name) == 0) {
+        if (os_same_name(call->with[index].name, name)) {
             return call->with[index].path;
         }
     }

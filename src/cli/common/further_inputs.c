@@ -1,14 +1,12 @@
 #include "cli/common/further_inputs.h"
 
-#include <string.h>
-
 #include "io/files/file.h"
 #include "platform/wording/spelling.h"
 
 static bool chain_names(const fsc_chain *chain, const char *name)
 {
     for (int index = 0; fsc_chain_input_name(chain, index); index++) {
-        if (strcmp(fsc_chain_input_name(chain, index), name) == 0) {
+        if (os_same_name(fsc_chain_input_name(chain, index), name)) {
             return true;
         }
     }
@@ -80,7 +78,7 @@ fsc_status further_inputs_load(const invocation *call, const fsc_chain *chain,
     for (int index = 0; index < call->with_count && status == FSC_OK; index++) {
         const with_option *with = &call->with[index];
         if (!chain || chain_names(chain, with->name) ||
-            (also_used && strcmp(also_used, with->name) == 0)) {
+            (also_used && os_same_name(also_used, with->name))) {
             status = load(call, with, set, error);
         } else {
             command_note("--with %s is not used: no stage reads that image by with=%s or from=%s",
