@@ -163,19 +163,6 @@ static fsc_status find_largest_result(sweep *job, fsc_error *error)
     return job->width > 0 ? check_fit(job, job->width, job->height, error) : error->status;
 }
 
-static fsc_status open_runner(const invocation *call, sweep *job, fsc_error *error)
-{
-    named_images inputs = {0};
-    image picture = {0};
-    const bool failed =
-        further_inputs_load(call, chain_source_chain(&job->chains), NULL, &inputs, error) ||
-        command_load_image(call, call->arguments.operands[0], &picture, error) ||
-        sweep_runner_open(call, &picture, &inputs, &job->runner, error);
-    image_destroy(&picture);
-    named_images_destroy(&inputs);
-    return failed ? error->status : FSC_OK;
-}
-
 static fsc_status create_sheet(sweep *job, fsc_error *error)
 {
     const long long *crop = job->crop;
@@ -188,11 +175,12 @@ static fsc_status create_sheet(sweep *job, fsc_error *error)
 
 static fsc_status prepare(const invocation *call, sweep *job, fsc_error *error)
 {
-    const bool failed = read_options(call, job, error) ||
-                        (job->output && file_check_writable(job->output, error)) ||
-                        open_runner(call, job, error) || find_largest_result(job, error) ||
-                        (job->truth && load_mask(call, job, error)) ||
-                        (job->output && create_sheet(job, error));
+    const bool failed =
+        read_options(call, job, error) ||
+        (job->output && file_check_writable(job->output, error)) ||
+        sweep_runner_load(call, chain_source_chain(&job->chains), &job->runner, error) ||
+        find_largest_result(job, error) || (job->truth && load_mask(call, job, error)) ||
+        (job->output && create_sheet(job, error)) || sweep_runner_open(call, &job->runner, error);
     return failed ? error->status : FSC_OK;
 }
 

@@ -1,24 +1,41 @@
 #include "cli/sweep/runner.h"
 
+#include "cli/common/further_inputs.h"
 #include "cli/common/samples.h"
 
-fsc_status sweep_runner_open(const invocation *call, const image *picture,
-                             const named_images *inputs, sweep_runner *runner, fsc_error *error)
+fsc_status sweep_runner_load(const invocation *call, const fsc_chain *chain, sweep_runner *runner,
+                             fsc_error *error)
 {
-    const fsc_frame *frame = &picture->frame;
-    runner->source_units = picture->units;
-    if (command_open_context(call, 0, &runner->context, error) ||
-        fsc_frame_create_as(runner->context, frame->width, frame->height, frame->format,
-                            fsc_context_memory(runner->context), &runner->source, error) ||
-        named_images_upload(inputs, runner->context, &runner->inputs, error)) {
+    if (further_inputs_load(call, chain, NULL, &runner->inputs, error) ||
+        command_load_image(call, call->arguments.operands[0], &runner->picture, error)) {
         return error->status;
     }
-    return fsc_run(runner->context, NULL, frame, &runner->source, NULL, error);
+    runner->source = runner->picture.frame;
+    runner->source.pixels = NULL;
+    runner->source_units = runner->picture.units;
+    return FSC_OK;
+}
+
+fsc_status sweep_runner_open(const invocation *call, sweep_runner *runner, fsc_error *error)
+{
+    const fsc_frame *frame = &runner->picture.frame;
+    named_images loaded = runner->inputs;
+    runner->inputs = (named_images){0};
+    const bool failed =
+        command_open_context(call, 0, &runner->context, error) ||
+        fsc_frame_create_as(runner->context, frame->width, frame->height, frame->format,
+                            fsc_context_memory(runner->context), &runner->source, error) ||
+        fsc_run(runner->context, NULL, frame, &runner->source, NULL, error) ||
+        named_images_upload(&loaded, runner->context, &runner->inputs, error);
+    named_images_destroy(&loaded);
+    image_destroy(&runner->picture);
+    return failed ? error->status : FSC_OK;
 }
 
 void sweep_runner_destroy(sweep_runner *runner)
 {
     fsc_chain_destroy(runner->chain);
+    image_destroy(&runner->picture);
     fsc_frame_destroy(&runner->source);
     named_images_destroy(&runner->inputs);
     fsc_frame_destroy(&runner->filtered);

@@ -8,7 +8,8 @@
 
 typedef struct sweep_runner {
     fsc_context *context;
-    fsc_frame source;
+    image picture;    /* until the device has it */
+    fsc_frame source; /* with no pixels until then */
     fsc_units source_units;
     named_images inputs;
     fsc_result result;  /* describes the setting that was last chosen */
@@ -17,9 +18,12 @@ typedef struct sweep_runner {
     fsc_frame rgba;     /* on the host, in 8 bits */
 } sweep_runner;
 
-/* `runner` starts zeroed. Destroy it whether this fails or not. */
-fsc_status sweep_runner_open(const invocation *call, const image *picture,
-                             const named_images *inputs, sweep_runner *runner, fsc_error *error);
+/* Reads the image and the chain's further inputs, after which settings can be chosen. `runner`
+ * starts zeroed. Destroy it whether this fails or not. */
+fsc_status sweep_runner_load(const invocation *call, const fsc_chain *chain, sweep_runner *runner,
+                             fsc_error *error);
+/* Starts the device and moves those images to it, after which settings can be filtered. */
+fsc_status sweep_runner_open(const invocation *call, sweep_runner *runner, fsc_error *error);
 void sweep_runner_destroy(sweep_runner *runner);
 
 /* FSC_ERROR_CONFIG means that this setting's values do not go together, or do not suit the image.
