@@ -49,6 +49,7 @@ viewer_sources = files(
   'render/renderer.c',
   'render/scene.c',
   'render/shader.c',
+  'render/sides.c',
   'render/title.c',
   'loop.c',
   'viewer.c',

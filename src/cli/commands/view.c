@@ -67,7 +67,8 @@ const command view_command = {
                    "With no file it shows the sample image. In the window, h lists the keys.",
     .examples = "filterscope photo.jpg\n"
                 "filterscope scans/ --chain document-scan\n"
-                "filterscope photo.jpg -f gaussian=2,canny=low=30:high=90\n",
+                "filterscope photo.jpg -f gaussian=2,canny=low=30:high=90\n"
+                "filterscope scan.tif --with flat=flat.tif -f combine=divide:with=flat\n",
     .shared = COMMAND_TAKES_CHAIN | COMMAND_TAKES_DEVICE | COMMAND_TAKES_ROUTE |
               COMMAND_TAKES_AS_STORED | COMMAND_TAKES_WHITE | COMMAND_TAKES_WITH |
               COMMAND_LISTS_CHAINS,

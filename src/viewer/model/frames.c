@@ -72,7 +72,7 @@ void frames_prepare_run(const picture_set *pictures, const fsc_chain *chain, pre
 fsc_status frames_describe(const picture_set *pictures, const fsc_chain *chain, int frame,
                            value_summary *values, fsc_error *error)
 {
-    if (frames_picture(pictures, frame)) {
+    if (frame == FRAME_SOURCE || frames_is_input(frame)) {
         *values = frames_picture(pictures, frame)->values;
         return FSC_OK;
     }

@@ -6,34 +6,9 @@
 #ifndef VIEWER_RENDER_PREVIEW_H
 #define VIEWER_RENDER_PREVIEW_H
 
-#include "viewer/common/messages.h"
-#include "viewer/render/inspector.h"
+#include "viewer/render/sides.h"
 
 typedef struct filter_preview filter_preview;
-
-typedef struct preview_request {
-    inspection_subject subject; /* the textures are of the frames that it has on show */
-    bool continuous;
-    bool needs_original;
-    bool needs_findings;
-    bool needs_extremes; /* of 8 bits too, which are otherwise never measured */
-} preview_request;
-
-typedef struct preview_output {
-    const filter_device *device;
-    picture *shown;                   /* what the textures were made from; NULL at first */
-    const fsc_gl_image *result;       /* NULL while a slow first run goes on, or after a failure */
-    const fsc_gl_image *original;     /* NULL unless it is needed */
-    value_summary values[SIDE_COUNT]; /* in those two */
-    int frames[SIDE_COUNT];           /* their numbers */
-    const inspection_findings *findings;
-    bool refused; /* there is no result, since the chain does not suit the pictures */
-    bool current; /* they are the last request's */
-    double milliseconds;
-    uint64_t runs;
-    uint64_t texture_revision;
-    uint64_t revision; /* grows with any change here */
-} preview_output;
 
 /* The device is connected, and outlives the preview. */
 fsc_status preview_create(filter_device *device, fsc_gl_loader loader, worker_wake wake,
