@@ -113,7 +113,7 @@ def check_filters(device, mask):
     areas = np.bincount(labels.ravel())[labels] * (mask > 0)
     at_edge = np.isin(labels, np.concatenate([labels[[0, -1]], labels.T[[0, -1]]], axis=None))
     largest = max(areas.max(), 1)
-    background, count = ndimage.label(np.pad(mask == 0, 1, constant_values=True))
+    background = ndimage.label(np.pad(mask == 0, 1, constant_values=True))[0]
     for spec, expected in [(f"objects={largest}:{largest}", areas == largest),
                            ("objects=2:300:drop", (areas >= 2) & (areas <= 300) & ~at_edge),
                            ("fill_holes", background[1:-1, 1:-1] != 1)]:
@@ -228,6 +228,9 @@ PICTURE = np.dstack([(ndimage.gaussian_filter(random((60, 90), seed), 2) * 2000 
     ("box=as=soft,threshold", "SOFT", "box"),
     ("invert=as=other,threshold=from=source", "other", "invert"),
     ("threshold=as=last", "last", "threshold"),
+    ("invert,resize=70:50,box,threshold", None, "invert,resize=70:50"),
+    ("flip,crop=3:4:from=source,threshold", None, "crop=3:4"),
+    ("crop=3:4,threshold=from=source", None, "none"),
     (",".join(["invert"] * 63 + ["threshold"]), None, "none"),
 ], ids=lambda text: str(text)[:40])
 @pytest.mark.parametrize("unfused", [False, True])
@@ -257,6 +260,7 @@ def test_memory_follows_the_number_of_objects():
 @pytest.mark.parametrize("options, message", [
     ({"values": "v", "inputs": {"v": np.zeros((9, 8), np.uint8)}},
      "the values to measure: v is 8x9, but the result is 90x60"),
+    ({"spec": "crop=10", "values": "source"}, "source is 90x60, but the result is 80x60"),
     ({"spec": "box=as=soft", "values": "sofa"}, 'unknown input "sofa"; did you mean "soft"'),
     ({"values": "a b"}, 'the values need a name .* not "a b"'),
     ({"spec": "box", "first_stage": 2}, "a chain of 1 stages has no"),
