@@ -152,5 +152,6 @@ FUNCTION pixel filter(const operands *in, GLOBAL const settings *given, int x, i
         return grey(0, 0);
     }
     part.entry = entry_of(found.sums + object, has_whole_samples(&in->second));
-    return grey(part.halves[(offset - given->objects_offset) % sizeof part / 2], 0);
+    const size_t half_word = (offset - given->objects_offset) % sizeof part / 2;
+    return grey(part.halves[half_word], 0);
 }

@@ -6,6 +6,10 @@
 #include "kernels/common/portable.h"
 #include "kernels/measure/table.h"
 
+#ifdef __OPENCL_C_VERSION__
+typedef long int64_t;
+#endif
+
 /* Not every device adds 64 bits at once. */
 typedef union wide_sum {
     uint64_t whole;
@@ -108,7 +112,7 @@ FUNCTION void shared_add_wide(GLOBAL wide_sum *sum, wide_sum part)
 
 FUNCTION void shared_keep_greater(GLOBAL uint32_t *greatest, uint32_t value)
 {
-#ifdef __CUDA_ARCH__
+#ifdef __cplusplus
     atomicMax(greatest, value);
 #else
     for (uint32_t seen = shared_read(greatest); seen < value;) {

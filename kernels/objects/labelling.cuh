@@ -61,11 +61,12 @@ inline Labels labels_in(Workspace &space, const Source &mask)
 }
 
 template <typename Work>
-cudaError_t launch_tiles(void (*kernel)(Work), const Labels &labels, void *stream, const Work &work)
+cudaError_t launch_tiles(void (*kernel)(Work), const Labels &labels, void *stream, const Work &work,
+                         int threads = TILE_THREADS)
 {
     const dim3 tiles(divide_up(labels.columns, TILE_COLUMNS),
                      divide_up(labels.mask.height, TILE_ROWS));
-    return launch(kernel, tiles, dim3(TILE_THREADS), 0, stream, work);
+    return launch(kernel, tiles, dim3(threads), 0, stream, work);
 }
 
 // The word that a thread of this block takes.
@@ -148,16 +149,10 @@ struct WordPair {
     }
 };
 
-// Joins the runs of two rows that meet at any of the `wanted` bits.
-FSC_DEVICE void join_rows(uint32_t *parents, const WordPair &upper, const WordPair &lower,
-                          bool background, uint32_t wanted)
+FSC_DEVICE uint32_t contacts_of(const Labels &labels, const WordPair &upper, const WordPair &lower)
 {
-    wanted &= fsc_contacts(upper.bits, upper.left_neighbours(), lower.bits, lower.left_neighbours(),
-                           !background);
-    for (; wanted; wanted &= wanted - 1) {
-        const int bit = __ffs(wanted) - 1;
-        join_sets(parents, upper.last_through(bit), lower.last_through(bit));
-    }
+    return fsc_contacts(upper.bits, upper.left_neighbours(), lower.bits, lower.left_neighbours(),
+                        !labels.background);
 }
 
 // The bits of a word that are on the frame's edge.
@@ -180,93 +175,169 @@ FSC_DEVICE void add_summary(uint32_t *summary, uint32_t part)
 // Within a tile, an odd gap between the words' nodes keeps them in different banks.
 constexpr int TILE_NODE_GAP = MOST_RUNS + 1;
 
-template <bool Summarise>
+struct TileForest {
+    uint32_t bits[TILE_THREADS];
+    uint16_t roots[TILE_THREADS * TILE_NODE_GAP]; // as they were after the last round
+    uint32_t parents[TILE_THREADS * TILE_NODE_GAP];
+    uint32_t busy_round;
+
+    FSC_DEVICE WordPair pair_at(uint32_t thread) const
+    {
+        return {bits[thread], thread % TILE_COLUMNS > 0 ? bits[thread - 1] : 0,
+                thread * TILE_NODE_GAP, (thread - 1) * TILE_NODE_GAP};
+    }
+
+    // False if the two were in one set already.
+    FSC_DEVICE bool hook(uint32_t first, uint32_t second)
+    {
+        first = roots[first];
+        second = roots[second];
+        if (first != second) {
+            atomicMin(parents + max(first, second), min(first, second));
+        }
+        return first != second;
+    }
+};
+
+// In a round, each root is hooked to the lowest that it touches, and then each run finds its new
+// root. A contact is tried again until both its runs have the same. Few pictures take more than
+// four rounds.
+FSC_DEVICE void join_within_tile(const Labels &labels, TileForest &tile, uint32_t bits)
+{
+    const uint32_t first = threadIdx.x * TILE_NODE_GAP;
+    const uint32_t end = first + __popc(run_starts(bits));
+    tile.bits[threadIdx.x] = bits;
+    if (threadIdx.x == 0) {
+        tile.busy_round = 0;
+    }
+    for (uint32_t node = first; node < end; node++) {
+        tile.parents[node] = tile.roots[node] = node;
+    }
+    __syncthreads();
+    const WordPair here = tile.pair_at(threadIdx.x);
+    const WordPair above =
+        threadIdx.x >= TILE_COLUMNS ? tile.pair_at(threadIdx.x - TILE_COLUMNS) : WordPair{};
+    uint32_t contacts = contacts_of(labels, above, here);
+    bool bridged = here.is_bridged();
+    for (uint32_t round = 1;; round++) {
+        bridged = bridged && tile.hook(here.last_on_left(), first);
+        for (uint32_t rest = contacts; rest; rest &= rest - 1) {
+            const int bit = __ffs(rest) - 1;
+            contacts ^= tile.hook(above.last_through(bit), here.last_through(bit)) ? 0 : 1U << bit;
+        }
+        if (__any_sync(ALL_LANES, bridged || contacts) && threadIdx.x % LANES == 0) {
+            atomicMax(&tile.busy_round, round);
+        }
+        __syncthreads();
+        if (tile.busy_round != round) {
+            return;
+        }
+        for (uint32_t node = first; node < end; node++) {
+            uint32_t root = tile.roots[node];
+            while (tile.parents[root] != root) {
+                root = tile.parents[root];
+            }
+            tile.roots[node] = root;
+        }
+        __syncthreads();
+    }
+}
+
+// Writes the summaries of a word's tile roots. They are added up in the place of the tile's
+// parents.
+FSC_DEVICE void summarise_tile(const Labels &labels, TileForest &tile, const TileWord &word,
+                               uint32_t tile_roots)
+{
+    const uint32_t first = threadIdx.x * TILE_NODE_GAP;
+    uint32_t *summaries = tile.parents;
+    for (uint32_t rest = tile_roots; rest; rest &= rest - 1) {
+        summaries[first + __ffs(rest) - 1] = 0;
+    }
+    __syncthreads();
+    for (uint32_t rest = tile.bits[threadIdx.x], node = first; rest; node++) {
+        const uint32_t run = first_run(rest);
+        const bool at_edge = run & edge_bits(labels.mask, word);
+        add_summary(summaries + tile.roots[node], __popc(run) | (at_edge ? FSC_AT_EDGE : 0));
+        rest &= ~run;
+    }
+    __syncthreads();
+    for (uint32_t rest = tile_roots; rest; rest &= rest - 1) {
+        const int run = __ffs(rest) - 1;
+        labels.summaries[word.index * MOST_RUNS + run] = summaries[first + run];
+    }
+}
+
 static __global__ __launch_bounds__(TILE_THREADS) void label_tiles(const Labels labels)
 {
-    __shared__ uint32_t tile_bits[TILE_THREADS];
-    __shared__ uint32_t parents[TILE_THREADS * TILE_NODE_GAP];
-    __shared__ uint32_t summaries[Summarise ? TILE_THREADS * TILE_NODE_GAP : 1];
-    const int thread = threadIdx.x;
-    const TileWord word(labels, thread);
+    __shared__ TileForest tile;
+    const TileWord word(labels, threadIdx.x);
     const uint32_t bits = pack_word(labels, word);
-    const uint32_t first = thread * TILE_NODE_GAP;
-    const int runs = __popc(run_starts(bits));
-    tile_bits[thread] = bits;
-    for (int run = 0; run < runs; run++) {
-        parents[first + run] = first + run;
-        if (Summarise) {
-            summaries[first + run] = 0;
-        }
-    }
-    __syncthreads();
-
-    const auto pair_at = [&](uint32_t at) {
-        return WordPair{tile_bits[at], at % TILE_COLUMNS > 0 ? tile_bits[at - 1] : 0,
-                        at * TILE_NODE_GAP, (at - 1) * TILE_NODE_GAP};
-    };
-    const WordPair here = pair_at(thread);
-    if (here.is_bridged()) {
-        join_sets(parents, here.last_on_left(), first);
-    }
-    if (thread >= TILE_COLUMNS) {
-        join_rows(parents, pair_at(thread - TILE_COLUMNS), here, labels.background, ~0U);
-    }
-    __syncthreads();
-
+    join_within_tile(labels, tile, bits);
     uint32_t tile_roots = 0;
-    uint32_t rest = bits;
-    for (int run = 0; run < runs; run++) {
-        const uint32_t root = find_root(parents, first + run);
-        tile_roots |= root == first + run ? 1U << run : 0;
+    for (int run = 0; run < __popc(run_starts(bits)); run++) {
+        const uint32_t node = threadIdx.x * TILE_NODE_GAP + run;
+        const uint32_t root = tile.roots[node];
+        tile_roots |= root == node ? 1U << run : 0;
         labels.parents[word.index * MOST_RUNS + run] =
             TileWord(labels, root / TILE_NODE_GAP).index * MOST_RUNS + root % TILE_NODE_GAP;
-        if (Summarise) {
-            const uint32_t pixels = first_run(rest);
-            const bool at_edge = pixels & edge_bits(labels.mask, word);
-            add_summary(summaries + root, __popc(pixels) | (at_edge ? FSC_AT_EDGE : 0));
-            rest &= ~pixels;
-        }
     }
     if (word.exists) {
         labels.bits[word.index] = bits;
         labels.tile_roots[word.index] = tile_roots;
     }
-    if (Summarise) {
-        __syncthreads();
-        for (; tile_roots; tile_roots &= tile_roots - 1) {
-            const int run = __ffs(tile_roots) - 1;
-            labels.summaries[word.index * MOST_RUNS + run] = summaries[first + run];
-        }
+    if (labels.summaries) {
+        summarise_tile(labels, tile, word, tile_roots);
     }
 }
 
-// The words of a tile's top row join those above, and the words of its left side those to the left.
-static __global__ __launch_bounds__(TILE_THREADS) void join_tiles(const Labels labels)
+// Joins two runs for each lane that has any, unless the lane before is joining the same two sets.
+FSC_DEVICE void join_unless_repeated(const Labels &labels, bool any, uint32_t first,
+                                     uint32_t second)
 {
-    const TileWord word(labels, threadIdx.x);
-    const bool at_top = threadIdx.x < TILE_COLUMNS;
-    const bool at_left = threadIdx.x % TILE_COLUMNS == 0;
-    if (!word.exists || !(at_top || at_left)) {
-        return;
+    first = any ? shared_read(labels.parents + first) : 0;
+    second = any ? shared_read(labels.parents + second) : 0;
+    const uint2 before = make_uint2(from_left(first), from_left(second));
+    if (first != second && (threadIdx.x % LANES == 0 || before.x != first || before.y != second)) {
+        join_sets(labels.parents, first, second);
     }
+}
+
+// A join mostly waits for memory, so each has a thread. A warp takes each word of the tile's top
+// row, with a contact to a lane. Two more take its left side, with a row to a lane: one for the
+// runs that go on from the left, and one for the contacts across a corner.
+constexpr int BORDER_THREADS = (TILE_COLUMNS + 2) * LANES;
+static_assert(TILE_ROWS == LANES);
+
+static __global__ __launch_bounds__(BORDER_THREADS) void join_tiles(const Labels labels)
+{
+    const int lane = threadIdx.x % LANES;
+    const int warp = threadIdx.x / LANES;
+    const bool at_top = warp < TILE_COLUMNS;
+    const TileWord word(labels, at_top ? warp : lane * TILE_COLUMNS);
     const auto pair_at = [&](uint32_t at) {
         return WordPair{labels.bits[at], word.column > 0 ? labels.bits[at - 1] : 0, at * MOST_RUNS,
                         (at - 1) * MOST_RUNS};
     };
-    const WordPair here = pair_at(word.index);
-    const WordPair above = word.y > 0 ? pair_at(word.index - labels.columns) : WordPair{};
-    // Under a bridge in the same two tiles, another would join nothing new.
-    if (at_left && here.is_bridged() && (at_top || !above.is_bridged())) {
-        join_sets(labels.parents, here.last_on_left(), here.node);
+    const WordPair here = word.exists ? pair_at(word.index) : WordPair{};
+    if (warp == TILE_COLUMNS) {
+        join_unless_repeated(labels, here.is_bridged(), here.last_on_left(), here.node);
+        return;
     }
-    join_rows(labels.parents, above, here, labels.background, at_top ? ~0U : 1);
+    const WordPair above =
+        word.exists && word.y > 0 ? pair_at(word.index - labels.columns) : WordPair{};
+    uint32_t contacts = contacts_of(labels, above, here) & (at_top ? ~0U : 1);
+    for (int earlier = 0; at_top && earlier < lane && contacts; earlier++) {
+        contacts &= contacts - 1;
+    }
+    const int bit = contacts ? __ffs(contacts) - 1 : 0;
+    join_unless_repeated(labels, contacts, above.last_through(bit), here.last_through(bit));
 }
 
-template <bool Summarise>
-cudaError_t launch_labelling(const Labels &labels, void *stream)
+static inline cudaError_t launch_labelling(const Labels &labels, void *stream)
 {
-    const cudaError_t result = launch_tiles(label_tiles<Summarise>, labels, stream, labels);
-    return result == cudaSuccess ? launch_tiles(join_tiles, labels, stream, labels) : result;
+    const cudaError_t result = launch_tiles(label_tiles, labels, stream, labels);
+    return result == cudaSuccess ? launch_tiles(join_tiles, labels, stream, labels, BORDER_THREADS)
+                                 : result;
 }
 
 // Gives each of a word's tile roots its component's root as a parent, and its summary too. Any

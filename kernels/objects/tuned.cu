@@ -75,7 +75,7 @@ int launch_objects(const fsc_cuda_job *job)
     ChoiceWork work = {frames, labels_with_summaries(space, frames.source),
                        settings_of<fsc_objects_settings>(job)};
     work.labels.background = work.rule.holes;
-    cudaError_t result = launch_labelling<true>(work.labels, job->stream);
+    cudaError_t result = launch_labelling(work.labels, job->stream);
     if (result == cudaSuccess) {
         result = launch_tiles(summarise, work.labels, job->stream, work.labels);
     }

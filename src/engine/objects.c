@@ -14,8 +14,12 @@
 #include "filters/statistics.h"
 #include "platform/memory.h"
 
+/* A GPU fills pinned memory several times faster, but pinning is slow and the memory is scarce. */
+enum { FEWEST_WORTH_PINNING = 2048, MOST_PINNED_BYTES = 256 << 20 };
+
 struct fsc_objects {
-    uint8_t *table; /* on the host */
+    uint8_t *table;
+    fsc_memory memory; /* the host's, pinned or not */
     size_t table_size;
     const fsc_object *objects; /* within the table */
     int count;
@@ -49,22 +53,37 @@ fsc_status fsc_objects_create(fsc_objects **objects, fsc_error *error)
     return *objects ? FSC_OK : no_memory(error);
 }
 
+static void release_table(fsc_objects *list)
+{
+    fsc_backend_of_memory(list->memory)->release(list->table, list->memory);
+    list->table = NULL;
+    list->table_size = 0;
+}
+
 void fsc_objects_destroy(fsc_objects *objects)
 {
     if (objects) {
-        os_free_aligned(objects->table);
+        release_table(objects);
         fsc_outlines_free(&objects->outlines);
         free(objects);
     }
 }
 
-static fsc_status reserve_table(fsc_objects *list, size_t size, fsc_error *error)
+static fsc_status reserve_table(fsc_objects *list, fsc_device *device, size_t size,
+                                fsc_error *error)
 {
-    if (size > list->table_size) {
-        os_free_aligned(list->table);
-        list->table = os_allocate_aligned(size);
-        list->table_size = list->table ? size : 0;
+    const bool pin = device->backend == fsc_backend_of_memory(FSC_MEMORY_PINNED) &&
+                     list->expected >= FEWEST_WORTH_PINNING && size <= MOST_PINNED_BYTES;
+    if (size <= list->table_size && (!pin || list->memory == FSC_MEMORY_PINNED)) {
+        return FSC_OK;
     }
+    release_table(list);
+    void *bytes = NULL;
+    const bool pinned =
+        pin && device->backend->allocate(device, FSC_MEMORY_PINNED, size, &bytes, NULL) == FSC_OK;
+    list->memory = pinned ? FSC_MEMORY_PINNED : FSC_MEMORY_HOST;
+    list->table = pinned ? bytes : os_allocate_aligned(size);
+    list->table_size = list->table ? size : 0;
     return list->table ? FSC_OK : no_memory(error);
 }
 
@@ -84,7 +103,7 @@ static fsc_status read_rows(const search *work, const fsc_plane *table, int top,
     const fsc_plane from = fsc_plane_rows(table, top, bottom - top);
     fsc_plane to = from;
     to.pixels = work->list->table + top * table->stride;
-    to.memory = FSC_MEMORY_HOST;
+    to.memory = work->list->memory;
     to.units.range = (fsc_range){0, 0};
     return fsc_executor_run(work->context->executors, NULL, &from, &to, &options, error);
 }
@@ -124,7 +143,7 @@ static fsc_status fill_table(search *work, fsc_error *error)
     const size_t size = fsc_scratch_size(&value);
     const fsc_memory memory = fsc_context_memory(work->context);
     const bool on_host = memory == FSC_MEMORY_HOST;
-    status = reserve_table(work->list, size, error);
+    status = reserve_table(work->list, executor->device, size, error);
     if (status == FSC_OK && !on_host) {
         status = fsc_scratch_reserve(executor->device, &work->context->object_table, size, error);
     }

@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstring>
+#include <utility>
 
 #include "threads.h"
 
@@ -191,6 +192,17 @@ inline uint32_t atomicAdd(uint32_t *address, uint32_t value)
 inline uint32_t atomicOr(uint32_t *address, uint32_t value)
 {
     return __atomic_fetch_or(address, value, __ATOMIC_RELAXED);
+}
+
+// One thread runs at a time.
+inline uint32_t atomicMin(uint32_t *address, uint32_t value)
+{
+    return std::exchange(*address, min(*address, value));
+}
+
+inline uint32_t atomicMax(uint32_t *address, uint32_t value)
+{
+    return std::exchange(*address, max(*address, value));
 }
 
 inline uint32_t atomicCAS(uint32_t *address, uint32_t expected, uint32_t value)

@@ -1,5 +1,5 @@
-"""fsc_find_objects against SciPy and OpenCV on each device, and the filters that share its labelling
-on masks that are hard to label. `-k cuda` runs the GPU's part alone."""
+"""fsc_find_objects against SciPy and OpenCV on each device, and the filters that share its
+labelling on masks that are hard to label. `-k cuda` runs the GPU's part alone."""
 
 import ctypes
 import functools

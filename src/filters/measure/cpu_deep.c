@@ -87,18 +87,20 @@ typedef struct key_summary {
     uint32_t total; /* means nothing for floats */
 } key_summary;
 
-/* Of at least one value. The loop has no tests, so the compiler turns it into vectors. */
-FSC_INLINE key_summary summarise(value_row row, int start, int end)
+FSC_INLINE void add_key(key_summary *keys, uint32_t key)
 {
-    const uint32_t first = key_at(row, start);
-    key_summary found = {first, first, first};
+    keys->least = key < keys->least ? key : keys->least;
+    keys->greatest = key > keys->greatest ? key : keys->greatest;
+    keys->total += key;
+}
+
+/* The loop has no tests, so the compiler turns it into vectors. A run of one pixel skips it. */
+FSC_INLINE void add_keys(key_summary *keys, value_row row, int start, int end)
+{
+    add_key(keys, key_at(row, start));
     for (int x = start + 1; x < end; x++) {
-        const uint32_t key = key_at(row, x);
-        found.least = key < found.least ? key : found.least;
-        found.greatest = key > found.greatest ? key : found.greatest;
-        found.total += key;
+        add_key(keys, key_at(row, x));
     }
-    return found;
 }
 
 FSC_INLINE bool is_all_data(value_row row, key_summary keys)
@@ -110,23 +112,30 @@ FSC_INLINE bool is_all_data(value_row row, key_summary keys)
            (isnan(row.no_data) || row.no_data < low || row.no_data > high);
 }
 
+/* The sums stay in registers for as long as the runs are of one piece. Their values are taken to be
+ * data, and are looked at again only if their range leaves that in doubt. */
 FSC_INLINE void gather_row(measuring work, uint32_t first_piece, int y, value_row row,
                            fsc_sample sample)
 {
-    const fsc_labelling *labels = &work.labels;
+    const uint32_t *pieces = work.labels.piece;
+    const uint16_t *ends = work.labels.ends;
     row.sample = sample; /* as a constant */
-    for (size_t run = labels->first_run[y], last = labels->first_run[y + 1]; run < last; run++) {
-        object_sums *sums = sums_of(&work, first_piece + labels->piece[run]);
-        const int start = labels->ends[2 * run];
-        const int end = labels->ends[2 * run + 1];
-        const key_summary keys = summarise(row, start, end);
+    for (size_t run = work.labels.first_run[y], last = work.labels.first_run[y + 1]; run < last;) {
+        const size_t first = run;
         object_sums part = no_sums();
-        add_run(&part, (uint32_t)start, (uint32_t)y, (uint32_t)(end - start));
+        key_summary keys = {UINT32_MAX, 0, 0};
+        do {
+            add_run(&part, ends[2 * run], (uint32_t)y, ends[2 * run + 1] - ends[2 * run]);
+            add_keys(&keys, row, ends[2 * run], ends[2 * run + 1]);
+        } while (++run < last && pieces[run] == pieces[first]);
+        object_sums *sums = sums_of(&work, first_piece + pieces[first]);
         if (is_all_data(row, keys)) {
             add_range(&part, keys.least, keys.greatest);
             part.total.whole = sample == FSC_SAMPLE_F32 ? 0 : keys.total;
         } else {
-            add_each_value(sums, row, start, end);
+            for (size_t again = first; again < run; again++) {
+                add_each_value(sums, row, ends[2 * again], ends[2 * again + 1]);
+            }
         }
         merge(sums, part);
     }

@@ -93,11 +93,14 @@ FSC_INLINE void join_runs(const fsc_labelling *labels, int band, uint32_t upper,
 /* The lower run is in the first row of `band`. */
 FSC_INLINE void join_pieces(const fsc_labelling *labels, int band, uint32_t upper, uint32_t lower)
 {
-    unite(labels->root, labels->first_piece[band - 1] + labels->piece[upper],
-          labels->first_piece[band] + labels->piece[lower]);
+    const uint32_t theirs = labels->first_piece[band - 1] + labels->piece[upper];
+    const uint32_t ours = labels->first_piece[band] + labels->piece[lower];
+    if (labels->root[ours] != labels->root[theirs]) {
+        unite(labels->root, ours, theirs);
+    }
 }
 
-/* Calls `join` for each run of row `y` and each that it touches in the row above. */
+/* Calls `join` for the runs of row `y` and those that they touch in the row above. */
 FSC_INLINE void join_rows(const fsc_labelling *labels, int band, int y,
                           void (*join)(const fsc_labelling *, int, uint32_t, uint32_t))
 {
@@ -111,9 +114,15 @@ FSC_INLINE void join_rows(const fsc_labelling *labels, int band, int y,
         const uint64_t lower_left = left_neighbours(lower, column);
         const uint64_t upper_starts = upper[column] & ~upper_left;
         const uint64_t lower_starts = lower[column] & ~lower_left;
-        for (uint64_t contacts = fsc_contacts(upper[column], upper_left, lower[column], lower_left,
-                                              !labels->background);
-             contacts; contacts &= contacts - 1) {
+        uint64_t contacts =
+            fsc_contacts(upper[column], upper_left, lower[column], lower_left, !labels->background);
+        if (y >= 2 && !labels->background) {
+            /* Two upper runs are joined already if the gap between them is one pixel, with one
+             * set above it. A run under the gap then need join only the first. */
+            const uint64_t gaps = upper_starts >> 1 & upper_left;
+            contacts &= ~((gaps & lower[column] & upper[column - labels->columns]) << 1);
+        }
+        for (; contacts; contacts &= contacts - 1) {
             const uint64_t through = contacts ^ (contacts - 1);
             join(labels, band, upper_run + count_bits(upper_starts & through),
                  lower_run + count_bits(lower_starts & through));
