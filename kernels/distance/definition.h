@@ -9,6 +9,7 @@
  *
  * Example: `threshold=otsu=true,distance,normalize` */
 #include "kernels/distance/envelope.h"
+#include "kernels/objects/components.h"
 
 #define HAS_STEPS
 
@@ -18,31 +19,22 @@ enum { ALONG_COLUMNS, ALONG_ROWS };
 
 /* The workspace holds each of these for every pixel. */
 typedef struct findings {
-    GLOBAL float *distances;
     GLOBAL uint16_t *gaps;
-    GLOBAL uint16_t *envelopes;
+    GLOBAL uint16_t *envelope;
+    GLOBAL uint16_t *owners;
 } findings;
 
-FUNCTION findings findings_from(const operands *in, int x, int y)
+FUNCTION findings findings_of_row(const operands *in, int y)
 {
     const size_t pixels = pixel_count(&in->source);
-    const size_t index = index_of(&in->source, x, y);
-    GLOBAL float *distances = (GLOBAL float *)in->workspace;
-    GLOBAL uint16_t *gaps = (GLOBAL uint16_t *)(distances + pixels);
-    const findings found = {distances + index, gaps + index, gaps + pixels + index};
-    return found;
-}
-
-FUNCTION bool is_zero(const image *source, int x, int y)
-{
-    const float level = luma(source, inside(source, x, y));
-    return level == source->black || isnan(level);
+    GLOBAL uint16_t *gaps = (GLOBAL uint16_t *)in->workspace + index_of(&in->source, 0, y);
+    const findings row = {gaps, gaps + pixels, gaps + 2 * pixels};
+    return row;
 }
 
 FUNCTION fsc_schedule plan_steps(const operands *in, GLOBAL const settings *given)
 {
-    const fsc_schedule schedule = {pixel_count(&in->source) *
-                                       (sizeof(float) + 2 * sizeof(uint16_t)),
+    const fsc_schedule schedule = {3 * sizeof(uint16_t) * pixel_count(&in->source),
                                    {{in->source.width, 1}, {1, in->source.height}}};
     return schedule;
 }
@@ -51,12 +43,12 @@ FUNCTION void find_gaps(const operands *in, int x)
 {
     uint16_t above = NO_ZERO;
     for (int y = 0; y < in->source.height; y++) {
-        above = next_gap(above, is_zero(&in->source, x, y));
-        *findings_from(in, x, y).gaps = above;
+        above = next_gap(above, !is_foreground(&in->source, x, y));
+        findings_of_row(in, y).gaps[x] = above;
     }
     uint16_t below = NO_ZERO;
     for (int y = in->source.height - 1; y >= 0; y--) {
-        GLOBAL uint16_t *gap = findings_from(in, x, y).gaps;
+        GLOBAL uint16_t *gap = findings_of_row(in, y).gaps + x;
         below = next_gap(below, *gap == 0);
         *gap = below < *gap ? below : *gap;
     }
@@ -68,12 +60,17 @@ FUNCTION void run_step(const operands *in, GLOBAL const settings *given, int ste
         find_gaps(in, x);
         return;
     }
-    const findings row = findings_from(in, 0, y);
-    const int count = find_envelope(row.gaps, 0, in->source.width, row.envelopes);
-    walk_envelope(row.gaps, row.envelopes, count, 0, in->source.width, row.distances);
+    const findings row = findings_of_row(in, y);
+    const int count = find_envelope(row.gaps, 0, in->source.width, row.envelope);
+    if (count > 0) {
+        find_owners(row.gaps, row.envelope, count, 0, in->source.width, row.owners);
+    }
 }
 
 FUNCTION pixel filter(const operands *in, GLOBAL const settings *given, int x, int y)
 {
-    return grey(*findings_from(in, x, y).distances, inside(&in->source, x, y).a);
+    const findings row = findings_of_row(in, y);
+    const int owner = row.owners[x];
+    return grey(row.gaps[owner] == NO_ZERO ? INFINITY : hypotenuse(x - owner, row.gaps[owner]),
+                inside(&in->source, x, y).a);
 }

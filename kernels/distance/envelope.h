@@ -16,18 +16,24 @@ FUNCTION uint16_t next_gap(uint16_t gap, bool at_zero)
     return at_zero ? 0 : (uint16_t)(gap + (gap != NO_ZERO));
 }
 
-FUNCTION uint64_t parabola(GLOBAL const uint16_t *gaps, int column, int x)
+/* A column's parabola, less the x^2 that all share, is the line height - 2·x·column. */
+typedef struct parabola {
+    uint64_t column;
+    uint64_t height;
+} parabola;
+
+FUNCTION parabola parabola_of(GLOBAL const uint16_t *gaps, uint64_t column)
 {
-    const uint64_t across = (uint64_t)abs(x - column);
-    return across * across + (uint64_t)gaps[column] * gaps[column];
+    const parabola made = {column, column * column + (uint64_t)gaps[column] * gaps[column]};
+    return made;
 }
 
-/* Whether the middle parabola is nowhere below both of the others. */
-FUNCTION bool is_hidden(GLOBAL const uint16_t *gaps, int left, int middle, int right)
+/* Whether the middle one is nowhere below both of the others. */
+FUNCTION bool is_hidden(parabola left, parabola middle, parabola right)
 {
-    return parabola(gaps, middle, 0) * (uint64_t)(right - left) >=
-           parabola(gaps, left, 0) * (uint64_t)(right - middle) +
-               parabola(gaps, right, 0) * (uint64_t)(middle - left);
+    return middle.height * (right.column - left.column) >=
+           left.height * (right.column - middle.column) +
+               right.height * (middle.column - left.column);
 }
 
 /* Lists the columns from `first` up to `end` whose parabolas are part of the envelope, and returns
@@ -36,30 +42,55 @@ FUNCTION int find_envelope(GLOBAL const uint16_t *gaps, int first, int end,
                            GLOBAL uint16_t *columns)
 {
     int count = 0;
+    parabola last = {0, 0};
+    parabola before_last = last;
     for (int column = first; column < end; column++) {
         if (gaps[column] == NO_ZERO) {
             continue;
         }
-        while (count > 1 && is_hidden(gaps, columns[count - 2], columns[count - 1], column)) {
+        const parabola next = parabola_of(gaps, (uint64_t)column);
+        while (count > 1 && is_hidden(before_last, last, next)) {
             count--;
+            last = before_last;
+            before_last = parabola_of(gaps, columns[fsc_max(count - 2, 0)]);
         }
         columns[count++] = (uint16_t)column;
+        before_last = last;
+        last = next;
     }
     return count;
 }
 
-/* Fills distances[first] up to distances[end] from that list. */
-FUNCTION void walk_envelope(GLOBAL const uint16_t *gaps, GLOBAL const uint16_t *columns, int count,
-                            int first, int end, GLOBAL float *distances)
+/* Gives each x from `first` up to `end` its owner: the column of that list, which is not empty,
+ * whose parabola is lowest there. Each column marks where it takes over, and a running maximum
+ * fills in the rest, so no branch depends on the picture. */
+FUNCTION void find_owners(GLOBAL const uint16_t *gaps, GLOBAL const uint16_t *columns, int count,
+                          int first, int end, GLOBAL uint16_t *owners)
 {
-    int at = 0;
     for (int x = first; x < end; x++) {
-        while (at + 1 < count &&
-               parabola(gaps, columns[at + 1], x) <= parabola(gaps, columns[at], x)) {
-            at++;
-        }
-        distances[x] = count > 0 ? (float)sqrt((double)parabola(gaps, columns[at], x)) : INFINITY;
+        owners[x] = columns[0];
     }
+    parabola left = parabola_of(gaps, columns[0]);
+    for (int index = 1; index < count; index++) {
+        const parabola right = parabola_of(gaps, columns[index]);
+        const double crossing =
+            ((double)right.height - (double)left.height) / (2 * (int)(right.column - left.column));
+        if (crossing >= end - 1) {
+            break;
+        }
+        owners[crossing < first ? first : (int)crossing + 1] = (uint16_t)right.column;
+        left = right;
+    }
+    uint16_t owner = 0;
+    for (int x = first; x < end; x++) {
+        owner = owners[x] > owner ? owners[x] : owner;
+        owners[x] = owner;
+    }
+}
+
+FUNCTION float hypotenuse(double across, double gap)
+{
+    return (float)sqrt(across * across + gap * gap);
 }
 
 #endif

@@ -39,7 +39,7 @@ static void mark_zeros(image source, int left, int y, int count, uint8_t *restri
 {
     if (source.channels > 1) {
         for (int x = 0; x < count; x++) {
-            zeros[x] = is_zero(&source, left + x, y);
+            zeros[x] = !is_foreground(&source, left + x, y);
         }
     } else if (source.sample == FSC_SAMPLE_U8) {
         mark_grey_zeros(source, FSC_SAMPLE_U8, left, y, count, zeros);
@@ -87,6 +87,7 @@ static void sweep_strip(const fsc_task *task)
 typedef struct row_buffers {
     float *distances;
     uint16_t *envelope;
+    uint16_t *owners;
     uint16_t *squares; /* of the gaps, as far as BEYOND; the search may read past both ends */
 } row_buffers;
 
@@ -119,10 +120,22 @@ static bool search_nearby(const uint16_t *squares, int wanted, float *distances)
  * cross along a row, so the run's own lie between those. */
 static void fill_run(const uint16_t *gaps, int width, int first, int end, const row_buffers *own)
 {
-    if (first < end) {
-        const int count = find_envelope(gaps, fsc_max(first - BEYOND, 0),
-                                        fsc_min(end + BEYOND, width), own->envelope);
-        walk_envelope(gaps, own->envelope, count, first, end, own->distances);
+    const int count = find_envelope(gaps, fsc_max(first - BEYOND, 0), fsc_min(end + BEYOND, width),
+                                    own->envelope);
+    if (count == 0) {
+        for (int x = first; x < end; x++) {
+            own->distances[x] = INFINITY;
+        }
+        return;
+    }
+    find_owners(gaps, own->envelope, count, first, end, own->owners);
+    /* The gaps are gathered apart, so that the roots are taken in vectors. */
+    uint16_t *owners_gaps = own->envelope;
+    for (int x = first; x < end; x++) {
+        owners_gaps[x] = gaps[own->owners[x]];
+    }
+    for (int x = first; x < end; x++) {
+        own->distances[x] = hypotenuse(x - own->owners[x], owners_gaps[x]);
     }
 }
 
@@ -135,11 +148,15 @@ static void transform_row(const uint16_t *gaps, int width, const row_buffers *ow
     int unsettled = 0;
     for (int x = 0; x < width; x += FSC_LANES_16) {
         if (search_nearby(own->squares + x, width - x, own->distances + x)) {
-            fill_run(gaps, width, unsettled, x, own);
+            if (unsettled < x) {
+                fill_run(gaps, width, unsettled, x, own);
+            }
             unsettled = x + FSC_LANES_16;
         }
     }
-    fill_run(gaps, width, unsettled, width, own);
+    if (unsettled < width) {
+        fill_run(gaps, width, unsettled, width, own);
+    }
 }
 
 static void store_row(const transform *work, int y, const float *distances)
@@ -157,16 +174,17 @@ static void store_row(const transform *work, int y, const float *distances)
 
 static size_t scratch_bytes(size_t pitch)
 {
-    return (sizeof(float) + 2 * sizeof(uint16_t)) * pitch + 2 * sizeof(uint16_t) * STRIP_GRANULE;
+    return (sizeof(float) + 3 * sizeof(uint16_t)) * pitch + 2 * sizeof(uint16_t) * STRIP_GRANULE;
 }
 
 static void transform_band(const fsc_task *task)
 {
     const transform *work = task->data;
     const image *source = &work->in.source;
-    row_buffers own = {(float *)task->scratch, NULL, NULL};
+    row_buffers own = {.distances = (float *)task->scratch};
     own.envelope = (uint16_t *)(own.distances + work->pitch);
-    own.squares = own.envelope + work->pitch + STRIP_GRANULE;
+    own.owners = own.envelope + work->pitch;
+    own.squares = own.owners + work->pitch + STRIP_GRANULE;
     for (int x = -STRIP_GRANULE; x < (int)work->pitch + STRIP_GRANULE; x++) {
         own.squares[x] = BEYOND * BEYOND;
     }
