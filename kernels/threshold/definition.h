@@ -54,6 +54,14 @@ FUNCTION float top_of_bin(const image *source, GLOBAL const extremes *limits, in
     return fsc_float_of_key(within - ties_with_least);
 }
 
+/* The first of the histogram's bins that falls in a coarse one. */
+FUNCTION int start_of_coarse(int coarse, int first, int last, int span)
+{
+    return coarse < FSC_TRIANGLE_BINS
+               ? first + (coarse * span + FSC_TRIANGLE_BINS - 1) / FSC_TRIANGLE_BINS
+               : last + 1;
+}
+
 /* Past 8 bits the histogram is gathered into the triangle's coarser bins. Some count is not 0. */
 FUNCTION float triangle_level(const image *source, GLOBAL findings *found)
 {
@@ -73,14 +81,14 @@ FUNCTION float triangle_level(const image *source, GLOBAL findings *found)
         return source->black;
     }
     const int span = has_whole_samples(source) ? last - first : MOST_BINS;
-    for (int bin = first; bin <= last; bin++) {
-        const int coarse = (bin - first) * FSC_TRIANGLE_BINS / span;
-        found->coarse_counts[fsc_min(coarse, FSC_TRIANGLE_BINS - 1)] += counts[bin];
+    for (int coarse = 0; coarse < FSC_TRIANGLE_BINS; coarse++) {
+        const int start = start_of_coarse(coarse, first, last, span);
+        found->coarse_counts[coarse] =
+            total_of(counts + start, start_of_coarse(coarse + 1, first, last, span) - start);
     }
-    const int below = fsc_triangle_level(found->coarse_counts) + 1;
-    const int first_above = first + (below * span + FSC_TRIANGLE_BINS - 1) / FSC_TRIANGLE_BINS;
+    const int first_above = fsc_triangle_level(found->coarse_counts) + 1;
     return top_of_bin(source, &found->histogram.limits,
-                      below < FSC_TRIANGLE_BINS ? first_above - 1 : last);
+                      start_of_coarse(first_above, first, last, span) - 1);
 }
 
 FUNCTION float chosen_level(const image *source, int choice, GLOBAL findings *found)

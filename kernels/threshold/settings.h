@@ -13,19 +13,19 @@ typedef struct fsc_threshold_settings {
     int mode;
 } fsc_threshold_settings;
 
-/* `black` and `white` are the result's. NaN is black, but that truncating keeps it. */
+/* `black` and `white` are the result's. NaN becomes black, except that truncating keeps it. */
 FSC_SHARED float fsc_thresholded(int mode, float luma, float level, float black, float white)
 {
-    switch (mode) {
-    case FSC_MODE_BINARY:
+    if (mode == FSC_MODE_BINARY) {
         return luma > level ? white : black;
-    case FSC_MODE_INVERSE:
-        return luma <= level ? white : black;
-    case FSC_MODE_TO_ZERO:
-        return luma > level ? luma : black;
-    default:
-        return luma > level ? level : luma;
     }
+    if (mode == FSC_MODE_INVERSE) {
+        return luma <= level ? white : black;
+    }
+    if (mode == FSC_MODE_TO_ZERO) {
+        return luma > level ? luma : black;
+    }
+    return luma > level ? level : luma;
 }
 
 /* The same on plain 8 bits, where the triangle's level may be -1. */
