@@ -4,7 +4,7 @@
 #include "cli/common/json.h"
 #include "cli/common/terminal.h"
 
-enum { HELP_COLUMN = 16 };
+enum { HELP_COLUMN = 18 };
 
 static const char *const kinds[] = {"per-pixel", "neighbourhood", "whole-frame"};
 static const char *const types[] = {"integer", "real", "boolean", "choice", "matrix"};
