@@ -181,6 +181,8 @@ inline uint32_t __brev(uint32_t bits)
 }
 
 #define __ldca __ldg
+#define __clz __builtin_clz // of anything but 0
+#define __fdividef(first, second) ((first) / (second))
 #define __popc __builtin_popcount
 #define __ffs __builtin_ffs
 

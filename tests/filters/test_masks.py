@@ -47,9 +47,8 @@ MASKS = {
     "diagonal": lambda: ~np.eye(140, 301, 80, bool),
     "specks near the search's reach": lambda: specks(700, 90, 0.002),
     "one zero past column 4096": lambda: zeros_at(4500, 5, (4400, 1)),
-    "long rows": lambda: specks(12001, 3, 0.001),
+    "wide specks": lambda: specks(12001, 3, 0.001),
     "the widest": lambda: zeros_at(65535, 2, (0, 0)),
-    "wide specks": lambda: specks(33000, 3, 0.0005),
     "the tallest": lambda: zeros_at(2, 65535, (1, 65534)),
     "a tall one with empty columns": lambda: zeros_at(35, 4500, (0, 0), (34, 30), (20, 4499)),
 }
@@ -65,6 +64,14 @@ def mask_and_distances(name):
 def test_distance_equals_scipy(device, name):
     mask, expected = mask_and_distances(name)
     assert_same_bytes(device.run("distance", mask), expected, name)
+
+
+@pytest.mark.parametrize("device", ["cuda"], indirect=True)
+def test_distance_where_both_sides_are_too_long_for_shared_memory(device):
+    """SciPy would take minutes, so the CPU's code, which the test above holds to it, stands in."""
+    mask = np.full((11811, 11803), 255, np.uint8)
+    mask[tuple(generator("large").integers(0, 11803, (2, 300)))] = 0
+    assert_same_bytes(device.run("distance", mask), device_named("cpu").run("distance", mask), "")
 
 
 def test_distance_is_from_the_bottom_of_the_range_or_nan(device):
