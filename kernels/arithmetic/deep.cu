@@ -1,5 +1,6 @@
-// combine and blend on 16 bits or floats, where all three frames are grey or all are RGBA. Rows are
+// combine and blend on 16 bits or floats, where all three frames have one layout. Rows are
 // then plain runs of samples, laid over threads as deep_pairs.cuh says.
+#include "kernels/arithmetic/frames.h"
 #include "kernels/arithmetic/modes.cuh"
 #include "kernels/common/deep_pairs.cuh"
 
@@ -8,7 +9,7 @@ namespace
 
 using Work = DeepPairWork<fsc_arithmetic_settings>;
 
-template <typename Sample, int Channels>
+template <typename Sample, bool HasAlpha>
 __global__ __launch_bounds__(DEEP_PAIR_THREADS) void combine_samples(const Work work)
 {
     constexpr int count = SAMPLES_AT_ONCE<Sample>;
@@ -32,7 +33,7 @@ __global__ __launch_bounds__(DEEP_PAIR_THREADS) void combine_samples(const Work 
             const float here = value_of<Sample>(first[row][index]);
             const float value = fsc_combined(given, here, value_of<Sample>(second[row][index]));
             results[row].put(index,
-                             clamped_sample_of<Sample>(index % Channels == 3 ? here : value));
+                             clamped_sample_of<Sample>(HasAlpha && index % 4 == 3 ? here : value));
         }
     });
 #pragma unroll
@@ -43,17 +44,15 @@ __global__ __launch_bounds__(DEEP_PAIR_THREADS) void combine_samples(const Work 
 
 bool takes(const fsc_job *job)
 {
-    const fsc_layout layout = job->destination.layout;
-    return job->source.sample != FSC_SAMPLE_U8 && job->source.layout == layout &&
-           job->second.layout == layout && (layout == FSC_LAYOUT_GREY || layout == FSC_LAYOUT_RGBA);
+    return job->source.sample != FSC_SAMPLE_U8 && fsc_has_like_frames(job);
 }
 
 template <typename Sample>
 int launch_on(const fsc_cuda_job *job)
 {
-    const bool grey = job->job.source.channels == 1;
-    return launch_deep_pairs(grey ? combine_samples<Sample, 1> : combine_samples<Sample, 4>, job,
-                             settings_of<fsc_arithmetic_settings>(job));
+    const bool alpha = job->job.source.channels == 4;
+    return launch_deep_pairs(alpha ? combine_samples<Sample, true> : combine_samples<Sample, false>,
+                             job, settings_of<fsc_arithmetic_settings>(job));
 }
 
 int launch_arithmetic(const fsc_cuda_job *job)

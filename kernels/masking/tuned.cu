@@ -7,7 +7,12 @@
 namespace
 {
 
-constexpr int ROWS = 4;
+// An outline reads two more rows of the mask, which more rows of its own then share.
+__host__ __device__ constexpr int rows_for(bool outline)
+{
+    return outline ? 4 : 2;
+}
+
 constexpr uint32_t FIRST_COLUMN = 0x11111111;
 constexpr uint32_t LAST_COLUMN = FIRST_COLUMN << 3;
 
@@ -65,17 +70,18 @@ FSC_DEVICE void paint(const Work &work, uint32_t chosen, Quad (&quads)[Rows])
 template <bool Outline>
 __global__ __launch_bounds__(STRIP_THREADS) void paint_strips(const Work work)
 {
+    constexpr int rows = rows_for(Outline);
     const Frames &frames = work.pair.frames;
-    const Strip strip(ROWS, Outline);
+    const Strip strip(rows, Outline);
     if (!in_frame(frames, Outline ? 0 : strip.x, strip.y)) {
         return;
     }
-    Quad quads[ROWS];
-    Quad mask[ROWS + 2 * Outline];
+    Quad quads[rows];
+    Quad mask[rows + 2 * Outline];
     uint32_t chosen;
     if constexpr (Outline) {
-        load_quads<ROWS>(frames.source, strip.x, strip.y, quads);
-        load_quads<ROWS + 2>(work.pair.second, strip.x, strip.y - 1, mask);
+        load_quads<rows>(frames.source, strip.x, strip.y, quads);
+        load_quads<rows + 2>(work.pair.second, strip.x, strip.y - 1, mask);
         chosen = outline_of(bits_of(mask, work.black));
     } else {
         load_pair(work.pair, strip.x, strip.y, quads, mask);
@@ -83,7 +89,7 @@ __global__ __launch_bounds__(STRIP_THREADS) void paint_strips(const Work work)
     }
     if (strip.stores) {
         paint(work, chosen, quads);
-        store_quads<Alpha::Given, ROWS, 1, 0>(frames, strip.x, strip.y, quads);
+        store_quads<Alpha::Given, rows, 1, 0>(frames, strip.x, strip.y, quads);
     }
 }
 
@@ -97,8 +103,8 @@ int launch_masking(const fsc_cuda_job *job)
         work.solid |= uint32_t{fsc_round_to_byte(work.given.paint[channel])} << 8 * channel;
     }
     const bool outline = work.given.area == FSC_PAINT_OUTLINE;
-    return launch_strips(outline ? paint_strips<true> : paint_strips<false>, job, ROWS, outline,
-                         work);
+    return launch_strips(outline ? paint_strips<true> : paint_strips<false>, job, rows_for(outline),
+                         outline, work);
 }
 
 } // namespace

@@ -1,15 +1,18 @@
-/* combine and blend, for every type of sample. Frames of one layout with no points are combined as
- * plain runs of samples, straight from memory to memory. Others go through arrays of channels. */
+/* combine and blend, for every type of sample. Frames of one layout with no points are taken as one
+ * wide channel, which goes straight from memory to memory. */
 #include "backends/cpu/pairs.h"
-#include "backends/cpu/streaming.h"
+#include "kernels/arithmetic/frames.h"
 #include "kernels/arithmetic/settings.h"
 
-enum { LARGEST_PIXEL = 16 };
+/* In bytes. The processor's own prefetching stops at each page's end. */
+enum { LARGEST_PIXEL = 16, AHEAD = 2048 };
 
 /* As fsc_combined, for the modes that need floats. */
-FSC_INLINE fsc_floats in_floats(fsc_arithmetic_settings given, fsc_floats first, fsc_floats second)
+FSC_INLINE fsc_floats in_floats(fsc_arithmetic_settings given, fsc_floats first, fsc_floats second,
+                                fsc_sample sample)
 {
     const float black = given.black;
+    const bool from_zero = black == 0 && sample != FSC_SAMPLE_F32; /* where no -0 can show */
     switch (given.mode) {
     case FSC_COMBINE_ADD:
         return first + second;
@@ -18,8 +21,12 @@ FSC_INLINE fsc_floats in_floats(fsc_arithmetic_settings given, fsc_floats first,
     case FSC_COMBINE_DIFFERENCE:
         return (fsc_floats)((fsc_u32s)(first - second) & ~FSC_SIGN_BIT);
     case FSC_COMBINE_MULTIPLY:
-        return given.scale * (first - black) * (second - black) + black;
+        return from_zero ? given.scale * first * second
+                         : given.scale * (first - black) * (second - black) + black;
     case FSC_COMBINE_DIVIDE:
+        if (from_zero) {
+            return (fsc_floats)((fsc_i32s)(given.scale * first / second) & (second != 0));
+        }
         return (fsc_floats)fsc_select_bits(
             (fsc_u8s)(second == black), (fsc_u8s)fsc_splat(black),
             (fsc_u8s)(given.scale * (first - black) / (second - black) + black));
@@ -46,6 +53,12 @@ FSC_INLINE fsc_u8s excess(fsc_u8s first, fsc_u8s second, fsc_sample sample)
     return (fsc_u8s)((fsc_u32s)fsc_max_keys(first, second, sample) - (fsc_u32s)second);
 }
 
+/* Of bytes in their usual range, where no product is near a half, so floats round it the same. */
+FSC_INLINE fsc_u16s rounded_product(fsc_u16s first, fsc_u16s second)
+{
+    return fsc_multiply_high_u16(first * second + 128, (fsc_u16s){0} + 257);
+}
+
 FSC_INLINE fsc_u8s combined(fsc_arithmetic_settings given, fsc_u8s first, fsc_u8s second,
                             fsc_sample sample)
 {
@@ -64,12 +77,19 @@ FSC_INLINE fsc_u8s combined(fsc_arithmetic_settings given, fsc_u8s first, fsc_u8
         const fsc_u8s above = excess(first, second, sample);
         return mode == FSC_COMBINE_SUBTRACT ? above : above | excess(second, first, sample);
     }
+    if (sample == FSC_SAMPLE_U8 && mode == FSC_COMBINE_MULTIPLY && given.black == 0 &&
+        given.scale == (float)(1.0 / UINT8_MAX)) {
+        return fsc_join_two(rounded_product(fsc_even(first), fsc_even(second)),
+                            rounded_product(fsc_odd(first), fsc_odd(second)));
+    }
     fsc_u8s result = {0};
 #pragma GCC unroll 4
     for (int phase = 0; phase < fsc_phase_count(sample); phase++) {
-        result |= fsc_phase_of_floats(in_floats(given, fsc_phase_to_floats(first, phase, sample),
-                                                fsc_phase_to_floats(second, phase, sample)),
-                                      phase, sample);
+        const fsc_floats values = in_floats(given, fsc_phase_to_floats(first, phase, sample),
+                                            fsc_phase_to_floats(second, phase, sample), sample);
+        /* A blend stays within its type. */
+        result |= fsc_phase_of_floats(
+            mode == FSC_COMBINE_BLEND ? values : fsc_clamp_to(values, sample), phase, sample);
     }
     return result;
 }
@@ -90,15 +110,12 @@ FSC_INLINE void combine_in_mode(fsc_arithmetic_settings given, fsc_combination m
     given.mode = mode;
     const fsc_u8s kept = fsc_load(run.kept);
     for (size_t at = 0; at < run.bytes; at += FSC_VECTOR_BYTES) {
+        __builtin_prefetch(run.first + at + AHEAD);
+        __builtin_prefetch(run.second + at + AHEAD);
         const fsc_u8s first = fsc_load(run.first + at);
-        fsc_u8s result =
-            fsc_select_bits(kept, first, combined(given, first, fsc_load(run.second + at), sample));
-        result = sample == FSC_SAMPLE_F32 ? fsc_canonical((fsc_floats)result) : result;
-        if (run.streaming) {
-            fsc_stream(run.result + at, result);
-        } else {
-            fsc_store(run.result + at, result);
-        }
+        const fsc_u8s result = combined(given, first, fsc_load(run.second + at), sample);
+        fsc_pair_store(run.result + at, fsc_select_bits(kept, first, result), sample,
+                       run.streaming);
     }
 }
 
@@ -125,88 +142,47 @@ static void combine_vectors(const fsc_job *job, const sample_run *run)
     }
 }
 
-static void combine_piece(const fsc_pair_piece *piece)
+/* `data` has ones in the bytes of a row's start that are alpha. */
+static void combine_piece(const fsc_pair_piece *piece, const void *data)
 {
-    static const uint8_t no_alpha[FSC_VECTOR_BYTES];
     const fsc_job *job = piece->job;
+    const size_t sample_bytes = (size_t)fsc_sample_bytes(job->source.sample);
     const int colours = fsc_loads_as_grey(&job->second, job->before_second) ? 1 : 3;
-    fsc_pair_load_second(job, piece->x, piece->y, piece->count, colours, piece->room);
-    for (int colour = 0; colour < piece->colours; colour++) {
-        const sample_run run = {.first = piece->channels[colour].bytes,
-                                .second = piece->room[colour % colours].bytes,
-                                .result = piece->channels[colour].bytes,
-                                .bytes = (size_t)piece->count *
-                                         (size_t)fsc_sample_bytes(job->source.sample),
-                                .kept = no_alpha};
+    const uint8_t *second = fsc_pair_load_second(piece, piece->x, piece->y, piece->count, colours);
+    for (int colour = piece->colours - 1; colour >= 0; colour--) {
+        const sample_run run = {.first = piece->source[colour],
+                                .second = second + colour % colours * sizeof(fsc_samples),
+                                .result = piece->result[colour],
+                                .bytes = (size_t)piece->count * sample_bytes,
+                                .kept = (const uint8_t *)data + piece->x % 4 * sample_bytes,
+                                .streaming = piece->streaming};
         combine_vectors(job, &run);
     }
 }
 
-/* The bytes of `row` from `start` to `end`, which are whole vectors. */
-static sample_run part_of(sample_run row, size_t start, size_t end)
+static fsc_plane as_one_channel(fsc_plane plane)
 {
-    row.first += start;
-    row.second += start;
-    row.result += start;
-    row.kept += start % LARGEST_PIXEL;
-    row.bytes = end - start;
-    return row;
-}
-
-/* Less than a cache line, without touching the frames beyond it. */
-static void combine_few(const fsc_job *job, sample_run run)
-{
-    if (run.bytes > 0) {
-        uint8_t copies[2][FSC_ALIGNMENT] = {{0}};
-        memcpy(copies[0], run.first, run.bytes);
-        memcpy(copies[1], run.second, run.bytes);
-        combine_vectors(job,
-                        &(sample_run){copies[0], copies[1], copies[0], run.bytes, run.kept, false});
-        memcpy(run.result, copies[0], run.bytes);
-    }
-}
-
-static void combine_band(const fsc_task *task)
-{
-    const fsc_job *job = task->data;
-    const fsc_plane *frame = &job->destination;
-    const int sample_bytes = fsc_sample_bytes(frame->sample);
-    uint8_t kept[LARGEST_PIXEL + FSC_VECTOR_BYTES];
-    for (int at = 0; at < (int)sizeof kept; at++) {
-        kept[at] = frame->channels == 4 && at / sample_bytes % 4 == 3 ? UINT8_MAX : 0;
-    }
-    const size_t bytes = fsc_plane_row_bytes(frame);
-    const bool streaming = frame->pixels != job->source.pixels &&
-                           frame->pixels != job->second.pixels && bytes >= FSC_ALIGNMENT &&
-                           fsc_worth_streaming(frame);
-    const int bottom = fsc_part_start(frame->height, task->index + 1, task->count);
-    for (int y = fsc_part_start(frame->height, task->index, task->count); y < bottom; y++) {
-        const sample_run row = {.first = job->source.pixels + y * job->source.stride,
-                                .second = job->second.pixels + y * job->second.stride,
-                                .result = frame->pixels + y * frame->stride,
-                                .kept = kept,
-                                .streaming = streaming};
-        const size_t start = streaming ? -(uintptr_t)row.result % FSC_ALIGNMENT : 0;
-        const size_t end = bytes - (bytes - start) % FSC_ALIGNMENT;
-        const sample_run middle = part_of(row, start, end);
-        combine_few(job, part_of(row, 0, start));
-        combine_vectors(job, &middle);
-        combine_few(job, part_of(row, end, bytes));
-    }
-    fsc_finish_streaming();
+    plane.width *= plane.channels;
+    plane.channels = 1;
+    plane.layout = FSC_LAYOUT_GREY;
+    return plane;
 }
 
 FSC_TUNED_CPU(arithmetic)
 {
-    const fsc_plane *frame = &job->destination;
-    if (job->source.layout == frame->layout && job->second.layout == frame->layout &&
-        !fsc_layout_is_planar(frame->layout) && fsc_point_is_identity(job->before) &&
-        fsc_point_is_identity(job->before_second) && fsc_point_is_identity(job->after)) {
-        return fsc_cpu_run(cpu, fsc_cpu_band_count(cpu, frame->width, frame->height), 0,
-                           combine_band, job, error);
+    fsc_job taken = *job;
+    uint8_t alphas[LARGEST_PIXEL + FSC_VECTOR_BYTES] = {0};
+    if (fsc_has_like_frames(job)) {
+        taken.source = as_one_channel(job->source);
+        taken.second = as_one_channel(job->second);
+        taken.destination = as_one_channel(job->destination);
+        for (int at = 0; job->source.channels == 4 && at < (int)sizeof alphas; at++) {
+            alphas[at] = at / fsc_sample_bytes(job->source.sample) % 4 == 3 ? UINT8_MAX : 0;
+        }
     }
     const fsc_pair_filter filter = {.filter = combine_piece,
+                                    .data = alphas,
                                     .adds_colour =
-                                        !fsc_loads_as_grey(&job->second, job->before_second)};
-    return fsc_pair_run(&filter, job, cpu, error);
+                                        !fsc_loads_as_grey(&taken.second, job->before_second)};
+    return fsc_pair_run(&filter, &taken, cpu, error);
 }

@@ -6,35 +6,38 @@
 enum { ALPHA = 3 };
 
 /* Leaves ones in the bytes of room[0] where the mask is set. */
-static void load_set(const fsc_job *job, int x, int y, int count, fsc_samples room[4])
+static void load_set(const fsc_pair_piece *piece, int x, int y, int count)
 {
-    const fsc_sample sample = job->second.sample;
-    const float black = job->second.units.range.black;
-    fsc_pair_load_second(job, x, y, count, 1, room);
+    const fsc_sample sample = piece->job->second.sample;
+    const float black = piece->job->second.units.range.black;
+    const uint8_t *levels = fsc_pair_load_second(piece, x, y, count, 1);
+    uint8_t *set = piece->room->bytes;
     if (sample == FSC_SAMPLE_U8) {
-        const uint8_t level = fsc_round_to_byte(black);
-        const uint8_t always = fsc_is_set(level, black) ? UINT8_MAX : 0;
+        const uint8_t unset = (uint8_t)(black > 0 && black <= UINT8_MAX ? black : 0);
+        const uint8_t always = fsc_is_set(unset, black) ? UINT8_MAX : 0;
         for (int at = 0; at < count; at += FSC_VECTOR_BYTES) {
-            fsc_store(room->bytes + at, (fsc_u8s)(fsc_load(room->bytes + at) != level) | always);
+            fsc_store(set + at, (fsc_u8s)(fsc_load(levels + at) != unset) | always);
         }
         return;
     }
-    const float *levels = fsc_samples_to_floats(room, sample, count, &room[1])->floats;
     for (int at = 0; at < count; at += FSC_VECTOR_BYTES) {
-        fsc_u32s set[4];
+        fsc_u32s parts[4];
         for (int part = 0; part < 4; part++) {
-            const fsc_floats level = fsc_load_floats(levels + at + part * FSC_LANES_32);
-            set[part] = (fsc_u32s)((level < black) | (level > black)) & UINT8_MAX;
+            const size_t first = (size_t)at + (size_t)part * FSC_LANES_32;
+            const fsc_floats level =
+                sample == FSC_SAMPLE_F32
+                    ? fsc_load_floats(levels + first * sizeof(float))
+                    : fsc_to_floats(fsc_load_widened_u16(levels + first * sizeof(uint16_t)));
+            parts[part] = (fsc_u32s)((level < black) | (level > black)) & UINT8_MAX;
         }
-        fsc_store(room->bytes + at, fsc_narrow(set));
+        fsc_store(set + at, fsc_narrow(parts));
     }
 }
 
 static uint8_t is_set(const fsc_pair_piece *piece, int x)
 {
-    const int width = piece->job->second.width;
-    load_set(piece->job, fsc_border_index(x, width, FSC_BORDER_REPLICATE), piece->y, 1,
-             piece->room);
+    load_set(piece, fsc_border_index(x, piece->job->second.width, FSC_BORDER_REPLICATE), piece->y,
+             1);
     return piece->room->bytes[0];
 }
 
@@ -47,15 +50,14 @@ static void load_outline(const fsc_pair_piece *piece)
     uint8_t *loaded = piece->room->bytes;
     uint8_t above[sizeof(fsc_samples)];
     uint8_t padded[sizeof(fsc_samples) + 2];
-    load_set(job, piece->x, piece->y, piece->count, piece->room);
+    load_set(piece, piece->x, piece->y, piece->count);
     memcpy(padded + 1, loaded, whole);
     padded[whole + 1] = 0;
     padded[0] = is_set(piece, piece->x - 1);
     padded[count + 1] = is_set(piece, piece->x + piece->count);
-    load_set(job, piece->x, fsc_max(piece->y - 1, 0), piece->count, piece->room);
+    load_set(piece, piece->x, fsc_max(piece->y - 1, 0), piece->count);
     memcpy(above, loaded, whole);
-    load_set(job, piece->x, fsc_min(piece->y + 1, job->second.height - 1), piece->count,
-             piece->room);
+    load_set(piece, piece->x, fsc_min(piece->y + 1, job->second.height - 1), piece->count);
     for (size_t at = 0; at < count; at += FSC_VECTOR_BYTES) {
         const fsc_u8s surrounded = fsc_load(above + at) & fsc_load(loaded + at) &
                                    fsc_load(padded + at) & fsc_load(padded + at + 2);
@@ -87,7 +89,7 @@ FSC_INLINE fsc_u8s painted(fsc_u8s samples, float shown, float paint, fsc_sample
         const fsc_floats mixed = shown == 0
                                      ? fsc_splat(paint)
                                      : fsc_multiply_add(values, fsc_splat(shown), fsc_splat(paint));
-        result |= fsc_phase_of_floats(mixed, phase, sample);
+        result |= fsc_phase_of_floats(fsc_clamp_to(mixed, sample), phase, sample);
     }
     return result;
 }
@@ -99,23 +101,24 @@ FSC_INLINE void paint_channel(const fsc_pair_piece *piece, int channel, float sh
     const uint8_t flipped = given->area == FSC_PAINT_OUTSIDE ? UINT8_MAX : 0;
     const fsc_u8s solid = painted((fsc_u8s){0}, 0, paint, sample);
     const uint8_t *set = piece->room->bytes;
-    const uint8_t *end = set + piece->count;
-    for (uint8_t *samples = piece->channels[channel].bytes; set < end;
-         set += FSC_VECTOR_BYTES / fsc_sample_bytes(sample), samples += FSC_VECTOR_BYTES) {
-        const fsc_u8s here = fsc_load(samples);
-        const fsc_u8s chosen = widened(set, sample) ^ flipped;
-        if (shown == 0) {
-            fsc_store(samples, fsc_select_bits(chosen, solid, here));
-        } else if (fsc_top_bits(chosen)) {
-            fsc_store(samples, fsc_select_bits(chosen, painted(here, shown, paint, sample), here));
-        }
+    const uint8_t *source = piece->source[channel];
+    uint8_t *result = piece->result[channel];
+    const bool streaming = piece->streaming && channel != ALPHA;
+    const size_t sample_bytes = (size_t)fsc_sample_bytes(sample);
+    const size_t bytes = (size_t)piece->count * sample_bytes;
+    for (size_t at = 0; at < bytes; at += FSC_VECTOR_BYTES) {
+        const fsc_u8s here = fsc_load(source + at);
+        const fsc_u8s chosen = widened(set + at / sample_bytes, sample) ^ flipped;
+        const fsc_u8s covered =
+            shown == 0 || !fsc_top_bits(chosen) ? solid : painted(here, shown, paint, sample);
+        fsc_pair_store(result + at, fsc_select_bits(chosen, covered, here), sample, streaming);
     }
 }
 
 FSC_INLINE void paint_channels(const fsc_pair_piece *piece, fsc_sample sample)
 {
     const fsc_masking_settings *given = piece->job->settings;
-    for (int colour = 0; colour < piece->colours; colour++) {
+    for (int colour = piece->colours - 1; colour >= 0; colour--) {
         paint_channel(piece, colour, given->shown, given->paint[colour], sample);
     }
     if (given->clears_alpha) {
@@ -123,14 +126,14 @@ FSC_INLINE void paint_channels(const fsc_pair_piece *piece, fsc_sample sample)
     }
 }
 
-static void paint_piece(const fsc_pair_piece *piece)
+static void paint_piece(const fsc_pair_piece *piece, const void *data)
 {
     const fsc_job *job = piece->job;
-    const fsc_masking_settings *given = job->settings;
+    const fsc_masking_settings *given = data;
     if (given->area == FSC_PAINT_OUTLINE) {
         load_outline(piece);
     } else {
-        load_set(job, piece->x, piece->y, piece->count, piece->room);
+        load_set(piece, piece->x, piece->y, piece->count);
     }
     if (job->source.sample == FSC_SAMPLE_U8) {
         paint_channels(piece, FSC_SAMPLE_U8);
@@ -148,8 +151,10 @@ FSC_TUNED_CPU(masking)
     }
     const fsc_masking_settings *given = job->settings;
     const fsc_pair_filter filter = {.filter = paint_piece,
+                                    .data = given,
                                     .adds_colour = given->paint[0] != given->paint[1] ||
                                                    given->paint[1] != given->paint[2],
-                                    .changes_alpha = given->clears_alpha};
+                                    .changes_alpha = given->clears_alpha,
+                                    .uses_room = true};
     return fsc_pair_run(&filter, job, cpu, error);
 }
