@@ -74,12 +74,12 @@ static fsc_status check_inputs(fsc_lowering *lowering, fsc_operation operation)
         return lowering->failure.status;
     }
     if (first.width != second.width || first.height != second.height) {
-        return fsc_fail(&lowering->failure, FSC_ERROR_ARGUMENT, "its inputs are %dx%d and %dx%d",
+        return fsc_fail(&lowering->failure, FSC_ERROR_CONFIG, "its inputs are %dx%d and %dx%d",
                         first.width, first.height, second.width, second.height);
     }
     if (second.frames != first.frames && second.frames != 1 &&
         !(operation.onto_second && first.frames == 1)) {
-        return fsc_fail(&lowering->failure, FSC_ERROR_ARGUMENT, "its inputs have %d and %d frames",
+        return fsc_fail(&lowering->failure, FSC_ERROR_CONFIG, "its inputs have %d and %d frames",
                         first.frames, second.frames);
     }
     return FSC_OK;

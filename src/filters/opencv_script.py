@@ -48,11 +48,11 @@ def checked(rgba: Image, units: Units) -> "tuple[Image, Units]":
 
 
 def further_input(inputs: "dict[str, Any] | None", name: str) -> "tuple[Image, Units]":
-    """`inputs` gives each name an image, or an image and its units."""
-    if not inputs or name not in inputs:
+    """`inputs` gives each name an image, or an image and its units. Case does not matter."""
+    given = {key.lower(): value for key, value in (inputs or {}).items()}.get(name.lower())
+    if given is None:
         raise ValueError(f"the chain reads an image named {name}: give it in inputs, or with "
                          f"--with {name}=FILE")
-    given = inputs[name]
     return checked(*given) if isinstance(given, tuple) else checked(given, Units())
 
 

@@ -226,11 +226,15 @@ def flat(picture):
     ("canny,overlay=green:0.6:true,tophat=4", "--white 200"),
     ("median=enabled=false:as=a,sobel=as=b,erode=enabled=false:from=a:as=c,combine=xor:b,"
      "blend=enabled=false:with=absent,combine=add:c", ""),
-    ("combine=divide:Flat,invert=as=a,range=0:45000:from=flat,mask=transparent:a", "--depth same"),
+    ("combine=divide:flat,invert=as=a,range=0:45000:from=FLAT,mask=transparent:a", "--depth same"),
     ("convert=float:as=a,threshold=from=source,combine=multiply:a,invert", "--white 200"),
+    ("crop=70:60:200:150:as=part,resize=scale=0.5:method=nearest,resize=200:150:1:nearest,"
+     "flip,combine=min:part,rotate=90,invert", "--white 200"),
+    ("crop=300:200:from=flat:as=part,crop=width=101:height=83:from=source,threshold=otsu=true,"
+     "distance,combine=add:part", "--depth 16"),
 ])
-def test_branches_and_further_inputs_equal_apply(filterscope, picture, flat, spec, options):
-    options = [*options.split(), *["--with", f"Flat={flat}"] * ("flat" in spec)]
+def test_branches_inputs_and_other_sizes_equal_apply(filterscope, picture, flat, spec, options):
+    options = [*options.split(), *["--with", f"flat={flat}"] * ("flat" in spec)]
     applied, scripted = picture.with_stem("applied"), picture.with_stem("scripted")
     filterscope("apply", "--device", "cpu", picture, "-o", applied, "-f", spec, *options)
     run_here(export(filterscope, "-f", spec), picture, scripted, *options)

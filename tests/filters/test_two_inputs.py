@@ -110,7 +110,8 @@ def test_combine_is_opencvs_own_call(name, sample):
     """On 8 bits, for every pair of values."""
     first, second = np.indices((256, 256), sample)
     if sample != np.uint8:
-        first, second = (generator("combine").random((2, 64, 256)) * full_scale(sample)).astype(sample)
+        shares = generator("combine").random((2, 64, 256))
+        first, second = (shares * full_scale(sample)).astype(sample)
         second[second < 3] *= sample == np.float32  # OpenCV's quotient overflows for 1 and 2
     for stage in STAGES[:7 if sample == np.float32 else 10]:
         actual = device_named(name).run(stage.spec + ":with=other", first, inputs={"other": second})
@@ -129,7 +130,8 @@ def test_the_others_are_opencvs_own_calls(sample):
             "tophat=3:ellipse": cv2.morphologyEx(first, cv2.MORPH_TOPHAT, element),
             "blackhat=3:ellipse": cv2.morphologyEx(first, cv2.MORPH_BLACKHAT, element)}.items():
         tolerance = ("blend" in spec) * (1e-6 if sample == np.float32 else 1)
-        assert_close(DEFINITION.run(spec, first, inputs={"other": second}), expected, tolerance, spec)
+        actual = DEFINITION.run(spec, first, inputs={"other": second})
+        assert_close(actual, expected, tolerance, spec)
 
 
 SIGNED = Units(-100, 100)

@@ -49,11 +49,11 @@ const command export_command = {
     .operands = "--to opencv|json",
     .summary = "print a chain as Python for OpenCV, or as JSON",
     .description = "Prints the chain on standard output. The Python file needs cv2 and NumPy, and "
-                   "SciPy for a large median of deep samples. Its function apply_chain takes a "
-                   "grey or RGBA array of uint8, uint16 or float32 and returns one, and it also "
-                   "runs as `python chain.py IN OUT`, with apply's --depth and --white. It notes "
-                   "each stage that may differ by 1 on 8 bits, where the others give the same "
-                   "bytes as filterscope.",
+                   "SciPy for fill_holes, distance and a large median of deep samples. Its "
+                   "function apply_chain takes a grey or RGBA array of uint8, uint16 or float32 "
+                   "and returns one, and it also runs as `python chain.py IN OUT`, with apply's "
+                   "--depth, --white and --with. It notes each stage that may differ by 1 on 8 "
+                   "bits, where the others give the same bytes as filterscope.",
     .examples = "filterscope export --to opencv -f gaussian=1,canny > chain.py\n"
                 "filterscope export --to json --chain edges > edges.json\n",
     .shared = COMMAND_TAKES_CHAIN,

@@ -16,7 +16,7 @@ void fsc_lower_combination(fsc_lowering *lowering, fsc_combination mode)
     const fsc_value output = fsc_lower_pair(lowering, operation);
     if (mode >= FSC_COMBINE_AND && output.sample == FSC_SAMPLE_F32 &&
         lowering->failure.status == FSC_OK) {
-        fsc_fail(&lowering->failure, FSC_ERROR_ARGUMENT,
+        fsc_fail(&lowering->failure, FSC_ERROR_CONFIG,
                  "mode %s needs whole numbers, and an input has floats; convert it first, or use "
                  "min or max",
                  modes[mode]);

@@ -1,3 +1,5 @@
+from typing import Any
+
 import cv2
 import numpy as np
 
@@ -41,14 +43,14 @@ def combine(rgba: Image, mode: str, with_: "tuple[Image, Units]", units: Units =
     first, second = colours(source), colours(other)
     if mode in ("multiply", "divide"):
         result = product(first, second, mode, *common_units(rgba, with_, units)[:2])
-    elif mode in ("min", "max"):  # unlike OpenCV's, these always pass NaN on
-        result = (np.minimum if mode == "min" else np.maximum)(first, second)
     elif mode in ("and", "or", "xor") and first.dtype == np.float32:
         raise ValueError(f"combine's mode {mode} needs whole numbers, and an input has floats")
     else:
-        result = {"add": cv2.add, "subtract": cv2.subtract, "difference": cv2.absdiff,
-                  "and": cv2.bitwise_and, "or": cv2.bitwise_or,
-                  "xor": cv2.bitwise_xor}[mode](first, second)
+        calls: "dict[str, Any]" = {
+            "add": cv2.add, "subtract": cv2.subtract, "difference": cv2.absdiff,
+            "min": np.minimum, "max": np.maximum,  # unlike OpenCV's, these always pass NaN on
+            "and": cv2.bitwise_and, "or": cv2.bitwise_or, "xor": cv2.bitwise_xor}
+        result = calls[mode](first, second)
     return with_alpha(result, source)
 
 
