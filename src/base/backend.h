@@ -6,6 +6,7 @@
 #include <filterscope/measure.h>
 
 #include "base/pass.h"
+#include "base/user_code.h"
 
 typedef struct fsc_backend fsc_backend;
 
@@ -65,6 +66,9 @@ struct fsc_backend {
                            fsc_error *error);
     /* Takes the constants of the jobs that follow. NULL if it reads them where they are. */
     fsc_status (*load)(fsc_device *device, const void *constants, size_t size, fsc_error *error);
+    /* As fsc_filter_compile. `reserve` does the same for a job whose kernel has `user`. */
+    fsc_status (*compile)(fsc_device *device, fsc_user_code *code, fsc_pixel_type source,
+                          fsc_text *messages, fsc_error *error);
     /* Makes room for a job. All of a run's come before its first starts. May be NULL. */
     fsc_status (*reserve)(fsc_device *device, const fsc_job *job, fsc_error *error);
     fsc_status (*run)(fsc_device *device, const fsc_job *job, fsc_error *error);

@@ -18,6 +18,8 @@ typedef struct fsc_kernel {
     /* What each back end has besides. Only that back end looks inside. */
     const struct fsc_cpu_code *cpu;
     const struct fsc_cuda_code *cuda;
+    /* A user's filter has this and none of the above: see base/user_code.h. */
+    struct fsc_user_code *user;
 } fsc_kernel;
 
 /* A kernel, and what the planner may assume about it. Unless its filter says otherwise, the result

@@ -97,4 +97,4 @@ static const fsc_cuda_code cuda = {
 #endif
 };
 
-const fsc_kernel FSC_SYMBOL(kernel) = {schedule, run_row, &cpu, &cuda};
+const fsc_kernel FSC_SYMBOL(kernel) = {schedule, run_row, &cpu, &cuda, NULL};

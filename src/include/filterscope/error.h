@@ -20,7 +20,10 @@ typedef enum fsc_status {
     FSC_ERROR_GL = 9,
     FSC_ERROR_IO = 10,          /* a file could not be read or written, or is damaged */
     FSC_ERROR_UNSUPPORTED = 11, /* a valid format or request that this build cannot serve */
-    FSC_ERROR_CANCELLED = 12
+    FSC_ERROR_CANCELLED = 12,
+    /* Only where filterscope/filter_set.h is used: */
+    FSC_ERROR_UNKNOWN_FILTER = 13, /* a chain names a filter that is not built in or loaded */
+    FSC_ERROR_COMPILE = 14         /* a loaded filter's code does not compile */
 } fsc_status;
 
 #define FSC_MESSAGE_SIZE 1020

@@ -8,6 +8,7 @@
 #include <filterscope/device.h>
 #include <filterscope/error.h>
 #include <filterscope/filter.h>
+#include <filterscope/filter_set.h>
 #include <filterscope/frame.h>
 #include <filterscope/gl.h>
 #include <filterscope/handover.h>

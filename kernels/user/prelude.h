@@ -1,0 +1,227 @@
+/* What a user's portable filter is written with. This text is compiled when the filter is loaded,
+ * as C or as CUDA, in front of the user's own. All that is not for the user starts with fsc_.
+ *
+ * It is compiled for one format, and these are defined before it:
+ *
+ *     FSC_SAMPLE       unsigned char, unsigned short or float
+ *     FSC_CHANNELS     the source's, 1 or 4; the result always has 4
+ *     FSC_WHOLE        1 if the samples are whole numbers
+ *     FSC_EXACT        a type that holds their luma exactly: float or double
+ *     FSC_FULL         the alpha of an opaque pixel
+ *     FSC_LUMA_*, FSC_NAN_BITS     as in base/arithmetic.h
+ *     FSC_CALL_FILTER(source, x, y, settings)     calls the user's function with its parameters
+ *
+ * A back end's entry point comes after the user's text. For each pixel it calls fsc_centred, the
+ * filter and fsc_storable. It may define FSC_LOAD(address), to read an fsc_stored its own way. */
+#ifdef __cplusplus
+#define FSC_FUNCTION static __device__ __forceinline__
+#define restrict __restrict__
+typedef signed char int8_t;
+typedef unsigned char uint8_t;
+typedef short int16_t;
+typedef unsigned short uint16_t;
+typedef int int32_t;
+typedef unsigned uint32_t;
+typedef long int64_t;
+typedef unsigned long uint64_t;
+#ifndef INFINITY
+#define INFINITY __int_as_float(0x7F800000)
+#define NAN __int_as_float(FSC_NAN_BITS)
+#endif
+#ifndef FLT_MAX
+#define FLT_MAX 3.40282347e+38F
+#define FLT_MIN 1.17549435e-38F
+#define FLT_EPSILON 1.19209290e-7F
+#endif
+#ifndef INT_MAX
+#define INT_MAX 2147483647
+#define INT_MIN (-INT_MAX - 1)
+#endif
+#else
+/* C is given CUDA's meanings: sqrt of a float is a float, and abs, min and max take any number. */
+#include <float.h>
+#include <limits.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <tgmath.h>
+#undef I
+#undef complex
+#define FSC_FUNCTION static inline __attribute__((always_inline, unused))
+#define __device__
+#define __host__
+#define __constant__ const
+#define __forceinline__ inline
+#define FSC_OVERLOADS(type, name, absolute, least, most)                                           \
+    FSC_FUNCTION type fsc_abs_##name(type a) { return absolute; }                                  \
+    FSC_FUNCTION type fsc_min_##name(type a, type b) { return least; }                             \
+    FSC_FUNCTION type fsc_max_##name(type a, type b) { return most; }
+FSC_OVERLOADS(int, int, a < 0 ? -a : a, a < b ? a : b, a > b ? a : b)
+FSC_OVERLOADS(int64_t, long, a < 0 ? -a : a, a < b ? a : b, a > b ? a : b)
+FSC_OVERLOADS(float, float, fabsf(a), a < b || b != b ? a : b, a > b || b != b ? a : b)
+FSC_OVERLOADS(double, double, fabs(a), a < b || b != b ? a : b, a > b || b != b ? a : b)
+#define FSC_OVERLOAD(function, value)                                                              \
+    _Generic(value, int: function##_int, float: function##_float, double: function##_double,      \
+             default: function##_long)
+#define abs(a) FSC_OVERLOAD(fsc_abs, +(a))(a)
+#define min(a, b) FSC_OVERLOAD(fsc_min, (a) + (b))(a, b)
+#define max(a, b) FSC_OVERLOAD(fsc_max, (a) + (b))(a, b)
+#define fminf(a, b) fsc_min_float(a, b)
+#define fmaxf(a, b) fsc_max_float(a, b)
+#endif
+
+#ifndef M_PI
+#define M_PI 3.14159265358979323846
+#endif
+
+/* In the image's own units. A grey image's has r = g = b, and a full alpha. */
+typedef struct pixel {
+    float r, g, b, a;
+} pixel;
+
+typedef struct image {
+    int width;
+    int height;
+    float black; /* the nominal range */
+    float white;
+    /* The rows that are in memory, which may be only a band of the image. */
+    const unsigned char *fsc_pixels;
+    int64_t fsc_stride;
+    int fsc_top;
+    int fsc_rows;
+    /* The pixel being made, and how far memory is known to go on each side of it, or -1. */
+    int fsc_x;
+    int fsc_y;
+    int fsc_margin;
+} image;
+
+/* As fsc_user_settings in base/user_code.h. */
+typedef struct fsc_settings {
+    float fsc_black;
+    float fsc_white;
+    int fsc_top;
+    int fsc_image_height;
+    union {
+        int fsc_whole;
+        float fsc_real;
+    } fsc_values[16];
+} fsc_settings;
+
+/* A pixel of the source, and one of the result, as they lie in memory. */
+typedef struct fsc_stored {
+    FSC_SAMPLE fsc_samples[FSC_CHANNELS];
+} fsc_stored;
+
+typedef struct fsc_result {
+    FSC_SAMPLE fsc_samples[4];
+} fsc_result;
+
+#ifndef FSC_LOAD
+#define FSC_LOAD(address) (*(address))
+#endif
+
+/* Reflection repeats every 2 * (length - 1) pixels, so any distance takes one division. */
+FSC_FUNCTION int fsc_reflect(int index, int length)
+{
+    if ((unsigned)index < (unsigned)length) {
+        return index;
+    }
+    const unsigned period = length > 1 ? 2U * (unsigned)(length - 1) : 1U;
+    const unsigned phase = (index < 0 ? 0U - (unsigned)index : (unsigned)index) % period;
+    return (int)(phase < (unsigned)length ? phase : period - phase);
+}
+
+FSC_FUNCTION bool fsc_is_within(int index, int centre, int margin)
+{
+    return margin >= 0 && (unsigned)index - (unsigned)centre + (unsigned)margin <= 2U * margin;
+}
+
+/* `row` counts from the first that is in memory. */
+FSC_FUNCTION pixel fsc_read(image source, int x, int row)
+{
+    const fsc_stored stored =
+        FSC_LOAD((const fsc_stored *)(source.fsc_pixels + row * source.fsc_stride) + x);
+    const FSC_SAMPLE *samples = stored.fsc_samples;
+#if FSC_CHANNELS == 1
+    const pixel value = {(float)samples[0], (float)samples[0], (float)samples[0], FSC_FULL};
+#else
+    const pixel value = {(float)samples[0], (float)samples[1], (float)samples[2], (float)samples[3]};
+#endif
+    return value;
+}
+
+/* The pixel at any x and y. For a fixed offset, such as x + 1, the compiler settles the first test,
+ * and no check is left. The last keeps a filter that understates its reach inside its band. */
+FSC_FUNCTION pixel at(image source, int x, int y)
+{
+    if (fsc_is_within(x, source.fsc_x, source.fsc_margin) &&
+        fsc_is_within(y, source.fsc_y, source.fsc_margin)) {
+        return fsc_read(source, x, y - source.fsc_top);
+    }
+    const int row = fsc_reflect(y, source.height) - source.fsc_top;
+    return fsc_read(source, fsc_reflect(x, source.width),
+                    row < 0 ? 0 : (row < source.fsc_rows ? row : source.fsc_rows - 1));
+}
+
+/* Whole samples are clamped and rounded with ties to even, and NaN becomes 0. Adding 2^23 leaves a
+ * float no bits for a fraction, so the addition does the rounding. */
+FSC_FUNCTION FSC_SAMPLE fsc_to_sample(float value)
+{
+    union {
+        float real;
+        uint32_t bits;
+    } both;
+#if FSC_WHOLE
+    const float positive = value > 0 ? value : 0;
+    both.real = (positive < FSC_FULL ? positive : FSC_FULL) + 8388608.0F;
+    return (FSC_SAMPLE)both.bits;
+#else
+    both.bits = FSC_NAN_BITS;
+    return value == value ? value : both.real;
+#endif
+}
+
+/* The built-in filters' luma. With whole samples it is rounded to a whole number, halves up, but a
+ * grey pixel's is always its own level. */
+FSC_FUNCTION float luma(pixel value)
+{
+    const float unit = 1.0F / (1 << FSC_LUMA_SHIFT);
+#if FSC_WHOLE
+    /* The sum is exact: 8-bit samples need 23 bits, and 16-bit ones a double. */
+    const FSC_EXACT exact = FSC_LUMA_RED * unit * (FSC_EXACT)value.r +
+                            FSC_LUMA_GREEN * unit * (FSC_EXACT)value.g +
+                            FSC_LUMA_BLUE * unit * (FSC_EXACT)value.b;
+    const float sum = (float)floor(exact + 0.5F);
+#else
+    const float sum = FSC_LUMA_RED * unit * value.r + FSC_LUMA_GREEN * unit * value.g +
+                      FSC_LUMA_BLUE * unit * value.b;
+#endif
+    return value.r == value.g && value.g == value.b ? value.r : sum;
+}
+
+/* The source for a plane of `rows` rows. */
+FSC_FUNCTION image fsc_image(const void *pixels, int64_t stride, int width, int rows,
+                             const fsc_settings *settings)
+{
+    const image made = {width, settings->fsc_image_height, settings->fsc_black,
+                        settings->fsc_white, (const unsigned char *)pixels, stride,
+                        settings->fsc_top, rows, 0, 0, -1};
+    return made;
+}
+
+/* The same for making the pixel at x, y, where y is the plane's row + fsc_top. `margin` is a
+ * constant: that many pixels on every side are in the plane, or it is -1. */
+FSC_FUNCTION image fsc_centred(image source, int x, int y, int margin)
+{
+    source.fsc_x = x;
+    source.fsc_y = y;
+    source.fsc_margin = margin;
+    return source;
+}
+
+FSC_FUNCTION fsc_result fsc_storable(pixel value)
+{
+    const fsc_result result = {{fsc_to_sample(value.r), fsc_to_sample(value.g),
+                                fsc_to_sample(value.b), fsc_to_sample(value.a)}};
+    return result;
+}
