@@ -116,6 +116,11 @@ def test_deep_colours_choose_as_their_bytes_do(device):
         assert_same_bytes(device.run(spec, deep), device.run(spec, image), str(deep.dtype))
 
 
+@pytest.mark.parametrize("spec", ["hsv_range", "threshold=mode=inverse"])
+def test_nan_is_0_even_in_a_mask_that_takes_black(device, spec):
+    assert device.run(spec, np.float32([[0, np.nan, 0.25]])).tolist() == [[255, 0, 255]]
+
+
 def skewed_images():
     """Tails on either side, which reach the ends or not; flat images; and a histogram that bulges
     over the line, where OpenCV's level is -1 or 256."""
