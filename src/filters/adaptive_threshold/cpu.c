@@ -45,28 +45,38 @@ static inline wide_pixels load_along(const void *row, int tap, int x)
     return (wide_pixels){fsc_even(bytes), fsc_odd(bytes)};
 }
 
-static inline wide_pixels load_down(const void *rows, int tap, int x)
+/* The means along each of the window's rows. */
+typedef struct row_ring {
+    uint8_t *start;
+    size_t pitch;
+    int side;
+    int top; /* the slot of the window's first row */
+} row_ring;
+
+static inline wide_pixels *in_ring(const row_ring *ring, int tap, int x)
 {
-    return ((wide_pixels *const *)rows)[tap][(unsigned)x / FSC_VECTOR_BYTES];
+    const int slot = ring->top + tap - (ring->top + tap < ring->side ? 0 : ring->side);
+    return (wide_pixels *)(ring->start + ring->pitch * (size_t)slot + sizeof(uint16_t) * (size_t)x);
+}
+
+static inline wide_pixels load_down(const void *ring, int tap, int x)
+{
+    return *in_ring(ring, tap, x);
 }
 
 static void gaussian_row(fsc_window window, const fsc_adaptive_settings *settings)
 {
     const int side = 2 * settings->radius + 1;
-    wide_pixels *ring[2 * FSC_MAX_ADAPTIVE_RADIUS + 1];
-    for (int tap = 0, slot = window.step % side; tap < side; tap++) {
-        ring[tap] = (wide_pixels *)(window.state + 2 * window.pitch * (size_t)slot);
-        slot = slot + 1 < side ? slot + 1 : 0;
-    }
+    const row_ring ring = {window.state, sizeof(uint16_t) * window.pitch, side, window.step % side};
     for (int tap = window.step > 0 ? side - 1 : 0; tap < side; tap++) {
         for (int x = 0; x < window.width; x += FSC_VECTOR_BYTES) {
-            ring[tap][x / FSC_VECTOR_BYTES] =
+            *in_ring(&ring, tap, x) =
                 weigh(settings, FSC_TAP_BITS - FSC_ROW_MEAN_BITS, load_along, window.rows[tap], x);
         }
     }
     for (int x = 0; x < window.width; x += FSC_VECTOR_BYTES) {
         const wide_pixels means =
-            weigh(settings, FSC_TAP_BITS + FSC_ROW_MEAN_BITS, load_down, ring, x);
+            weigh(settings, FSC_TAP_BITS + FSC_ROW_MEAN_BITS, load_down, &ring, x);
         fsc_store(window.result + x, fsc_join_two(means.even, means.odd));
     }
 }
