@@ -45,16 +45,23 @@ FUNCTION void keep_greater(uint32_t *greatest, uint32_t value)
     *greatest = value > *greatest ? value : *greatest;
 }
 
-/* The positions of `length` pixels in a row. */
+/* The positions of `area` pixels of a row, the first at `left` and the last at `right`. */
+FUNCTION void add_row(object_sums *sums, uint32_t left, uint32_t right, uint32_t y, uint32_t area,
+                      uint32_t sum_of_x)
+{
+    sums->area += area;
+    keep_greater(sums->extremes + FIRST_PIXEL, ~(y << 16 | left));
+    keep_greater(sums->extremes + LEFT, ~left);
+    keep_greater(sums->extremes + RIGHT, right);
+    keep_greater(sums->extremes + BOTTOM, y);
+    sums->x.whole += sum_of_x;
+    sums->y.whole += (uint64_t)y * area;
+}
+
+/* The same for pixels side by side. */
 FUNCTION void add_run(object_sums *sums, uint32_t x, uint32_t y, uint32_t length)
 {
-    sums->area += length;
-    keep_greater(sums->extremes + FIRST_PIXEL, ~(y << 16 | x));
-    keep_greater(sums->extremes + LEFT, ~x);
-    keep_greater(sums->extremes + RIGHT, x + length - 1);
-    keep_greater(sums->extremes + BOTTOM, y);
-    sums->x.whole += x * length + length * (length - 1) / 2;
-    sums->y.whole += (uint64_t)y * length;
+    add_row(sums, x, x + length - 1, y, length, x * length + length * (length - 1) / 2);
 }
 
 /* A whole number that sorts as a value does. Adding zero turns -0 into 0. */

@@ -122,12 +122,18 @@ FSC_INLINE void gather_row(measuring work, uint32_t first_piece, int y, value_ro
     row.sample = sample; /* as a constant */
     for (size_t run = work.labels.first_run[y], last = work.labels.first_run[y + 1]; run < last;) {
         const size_t first = run;
-        object_sums part = no_sums();
         key_summary keys = {UINT32_MAX, 0, 0};
+        uint32_t area = 0;
+        uint32_t twice_x = 0;
         do {
-            add_run(&part, ends[2 * run], (uint32_t)y, ends[2 * run + 1] - ends[2 * run]);
-            add_keys(&keys, row, ends[2 * run], ends[2 * run + 1]);
+            const uint32_t start = ends[2 * run];
+            const uint32_t end = ends[2 * run + 1];
+            area += end - start;
+            twice_x += (end - start) * (start + end - 1);
+            add_keys(&keys, row, (int)start, (int)end);
         } while (++run < last && pieces[run] == pieces[first]);
+        object_sums part = no_sums();
+        add_row(&part, ends[2 * first], ends[2 * run - 1] - 1U, (uint32_t)y, area, twice_x / 2);
         object_sums *sums = sums_of(&work, first_piece + pieces[first]);
         if (is_all_data(row, keys)) {
             add_range(&part, keys.least, keys.greatest);

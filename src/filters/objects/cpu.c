@@ -5,6 +5,9 @@
 #include "filters/objects/labelling.h"
 #include "kernels/objects/settings.h"
 
+/* Wider stores would seldom fit in a cache line, which short runs would pay for. */
+enum { STORE_BYTES = 16 };
+
 static uint32_t with_part(uint32_t summary, uint32_t part)
 {
     return (summary + (part & ~FSC_AT_EDGE)) | (part & FSC_AT_EDGE);
@@ -30,7 +33,7 @@ static void summarise_band(const fsc_task *task)
     }
 }
 
-/* Runs are painted from the left in whole vectors, and one more vector repairs the overshoot. */
+/* Runs are painted from the left in whole stores, and one more store repairs the overshoot. */
 static void paint_band(const fsc_task *task)
 {
     const fsc_labelling labels = *(const fsc_labelling *)task->data;
@@ -46,10 +49,10 @@ static void paint_band(const fsc_task *task)
             const uint8_t level =
                 fsc_is_chosen(rule, labels.notes[roots[labels.piece[run]]]) ? UINT8_MAX : 0;
             const int end = labels.ends[2 * run + 1];
-            for (int x = labels.ends[2 * run]; x < end; x += FSC_VECTOR_BYTES) {
-                fsc_store(row.planes + x, (fsc_u8s){0} + level);
+            for (int x = labels.ends[2 * run]; x < end; x += STORE_BYTES) {
+                memset(row.planes + x, level, STORE_BYTES);
             }
-            fsc_store(row.planes + end, (fsc_u8s){0} + between);
+            memset(row.planes + end, between, STORE_BYTES);
         }
         fsc_row_store(labels.job, &row, 0, y, width);
     }
@@ -73,6 +76,6 @@ FSC_TUNED_CPU(objects)
             labels.notes[root] = with_part(labels.notes[root], labels.notes[piece]);
         }
     }
-    return fsc_cpu_run(cpu, labels.bands, (size_t)job->source.width + FSC_VECTOR_BYTES, paint_band,
+    return fsc_cpu_run(cpu, labels.bands, (size_t)job->source.width + STORE_BYTES, paint_band,
                        &labels, error);
 }

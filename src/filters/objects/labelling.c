@@ -84,6 +84,7 @@ static uint32_t unite(uint32_t *parents, uint32_t first, uint32_t second)
  * search, nor a branch between them. */
 FSC_INLINE void join_runs(const fsc_labelling *labels, int band, uint32_t upper, uint32_t lower)
 {
+    (void)band;
     uint32_t *parents = labels->piece;
     const uint32_t theirs = parents[parents[upper]];
     const uint32_t ours = parents[lower] == lower ? theirs : parents[lower];
