@@ -28,6 +28,13 @@ typedef struct fsc_events {
                        fsc_error *error);
 } fsc_events;
 
+/* The order in which a raw kernel's blocks, and the warps of each, are made to run. */
+typedef enum fsc_thread_order {
+    FSC_ORDER_FREE,
+    FSC_ORDER_FORWARD,
+    FSC_ORDER_BACKWARD /* and shared memory starts with other bytes */
+} fsc_thread_order;
+
 struct fsc_backend {
     const char *name;  /* as in a device list */
     fsc_memory memory; /* where its devices keep frames */
@@ -72,6 +79,10 @@ struct fsc_backend {
     /* Makes room for a job. All of a run's come before its first starts. May be NULL. */
     fsc_status (*reserve)(fsc_device *device, const fsc_job *job, fsc_error *error);
     fsc_status (*run)(fsc_device *device, const fsc_job *job, fsc_error *error);
+    /* Runs a raw kernel right on the job's planes, which the caller has laid out as
+     * base/guard_bands.h does. NULL where raw kernels cannot run. */
+    fsc_status (*run_in_order)(fsc_device *device, const fsc_job *job, fsc_thread_order order,
+                               fsc_error *error);
     /* Of RGBA8 in its usual units. */
     fsc_status (*histogram)(fsc_device *device, const fsc_plane *plane, fsc_histogram *histogram,
                             fsc_error *error);
