@@ -8,6 +8,7 @@
  *     FSC_WHOLE        1 if the samples are whole numbers
  *     FSC_EXACT        a type that holds their luma exactly: float or double
  *     FSC_FULL         the alpha of an opaque pixel
+ *     FSC_MARGIN       how far from its pixel the filter probably reads, from 0 to 16
  *     FSC_LUMA_*, FSC_NAN_BITS     as in base/arithmetic.h
  *     FSC_CALL_FILTER(source, x, y, settings)     calls the user's function with its parameters
  *
@@ -53,16 +54,28 @@ typedef unsigned long uint64_t;
 #define __constant__ const
 #define __forceinline__ inline
 #define FSC_OVERLOADS(type, name, absolute, least, most)                                           \
-    FSC_FUNCTION type fsc_abs_##name(type a) { return absolute; }                                  \
-    FSC_FUNCTION type fsc_min_##name(type a, type b) { return least; }                             \
-    FSC_FUNCTION type fsc_max_##name(type a, type b) { return most; }
-FSC_OVERLOADS(int, int, a < 0 ? -a : a, a < b ? a : b, a > b ? a : b)
-FSC_OVERLOADS(int64_t, long, a < 0 ? -a : a, a < b ? a : b, a > b ? a : b)
-FSC_OVERLOADS(float, float, fabsf(a), a < b || b != b ? a : b, a > b || b != b ? a : b)
-FSC_OVERLOADS(double, double, fabs(a), a < b || b != b ? a : b, a > b || b != b ? a : b)
+    FSC_FUNCTION type fsc_abs_##name(type a)                                                       \
+    {                                                                                              \
+        return absolute;                                                                           \
+    }                                                                                              \
+    FSC_FUNCTION type fsc_min_##name(type a, type b)                                               \
+    {                                                                                              \
+        return least;                                                                              \
+    }                                                                                              \
+    FSC_FUNCTION type fsc_max_##name(type a, type b)                                               \
+    {                                                                                              \
+        return most;                                                                               \
+    }
+FSC_OVERLOADS(int, int, a < 0 ? -a : a, a<b ? a : b, a> b ? a : b)
+FSC_OVERLOADS(int64_t, long, a < 0 ? -a : a, a<b ? a : b, a> b ? a : b)
+FSC_OVERLOADS(float, float, fabsf(a), a<b || b != b ? a : b, a> b || b != b ? a : b)
+FSC_OVERLOADS(double, double, fabs(a), a<b || b != b ? a : b, a> b || b != b ? a : b)
 #define FSC_OVERLOAD(function, value)                                                              \
-    _Generic(value, int: function##_int, float: function##_float, double: function##_double,      \
-             default: function##_long)
+    _Generic(value, int                                                                            \
+             : function##_int, float                                                               \
+             : function##_float, double                                                            \
+             : function##_double, default                                                          \
+             : function##_long)
 #define abs(a) FSC_OVERLOAD(fsc_abs, +(a))(a)
 #define min(a, b) FSC_OVERLOAD(fsc_min, (a) + (b))(a, b)
 #define max(a, b) FSC_OVERLOAD(fsc_max, (a) + (b))(a, b)
@@ -145,7 +158,8 @@ FSC_FUNCTION pixel fsc_read(image source, int x, int row)
 #if FSC_CHANNELS == 1
     const pixel value = {(float)samples[0], (float)samples[0], (float)samples[0], FSC_FULL};
 #else
-    const pixel value = {(float)samples[0], (float)samples[1], (float)samples[2], (float)samples[3]};
+    const pixel value = {(float)samples[0], (float)samples[1], (float)samples[2],
+                         (float)samples[3]};
 #endif
     return value;
 }
@@ -203,9 +217,17 @@ FSC_FUNCTION float luma(pixel value)
 FSC_FUNCTION image fsc_image(const void *pixels, int64_t stride, int width, int rows,
                              const fsc_settings *settings)
 {
-    const image made = {width, settings->fsc_image_height, settings->fsc_black,
-                        settings->fsc_white, (const unsigned char *)pixels, stride,
-                        settings->fsc_top, rows, 0, 0, -1};
+    const image made = {width,
+                        settings->fsc_image_height,
+                        settings->fsc_black,
+                        settings->fsc_white,
+                        (const unsigned char *)pixels,
+                        stride,
+                        settings->fsc_top,
+                        rows,
+                        0,
+                        0,
+                        -1};
     return made;
 }
 

@@ -1,3 +1,4 @@
 library_sources += files('devices.c')
+subdir('user')
 subdir('cpu')
 subdir('cuda')

@@ -58,6 +58,8 @@ typedef struct fsc_user_code {
     const char *device_text;
     const fsc_parameter *parameters; /* each is a float if it is real, and otherwise an int */
     int parameter_count;
+    /* How far from its pixel the portable form probably reads. Only speed may depend on it. */
+    int margin;
     fsc_raw_kernel raw;
     const char *cache_folder; /* or NULL */
     /* What has been compiled from it. These are backends/user/program.c's. */

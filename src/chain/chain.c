@@ -7,6 +7,7 @@
 #include "chain/values.h"
 #include "chain/wiring.h"
 #include "filters/branches.h"
+#include "filters/user/filter.h"
 
 fsc_status fsc_fail_null(fsc_error *error, const char *call, const char *what)
 {
@@ -46,12 +47,21 @@ fsc_status fsc_chain_clone(const fsc_chain *chain, fsc_chain **clone, fsc_error 
         return out_of_memory(error);
     }
     **clone = (fsc_chain){chain->length, memcpy(stages, chain->stages, size)};
+    fsc_stages_retain(stages, chain->length);
     return FSC_OK;
+}
+
+void fsc_chain_truncate(fsc_chain *chain, int length)
+{
+    while (chain->length > length) {
+        fsc_stages_release(&chain->stages[--chain->length], 1);
+    }
 }
 
 void fsc_chain_destroy(fsc_chain *chain)
 {
     if (chain) {
+        fsc_chain_truncate(chain, 0);
         free(chain->stages);
         free(chain);
     }
@@ -179,20 +189,56 @@ fsc_status fsc_chain_place(fsc_chain *chain, int position, const fsc_stage *stag
     chain->stages = stages;
     shift(chain, position, position + 1, chain->length++ - position);
     stages[position] = *stage;
+    fsc_stages_retain(stage, 1);
     return FSC_OK;
+}
+
+fsc_status fsc_chain_insert_with(fsc_filter_set *set, fsc_chain *chain, int position,
+                                 const char *filter, fsc_error *error)
+{
+    if (!filter) {
+        return fsc_fail_null(error, "fsc_chain_insert", "the filter");
+    }
+    fsc_stage stage = {0};
+    fsc_status status = check_position(chain, position, true, error);
+    if (status == FSC_OK) {
+        status = fsc_stage_start(set, &stage, filter, error);
+    }
+    if (status == FSC_OK) {
+        status = fsc_chain_place(chain, position, &stage, error);
+    }
+    fsc_stages_release(&stage, 1);
+    return status;
 }
 
 fsc_status fsc_chain_insert(fsc_chain *chain, int position, const char *filter, fsc_error *error)
 {
-    if (!filter) {
-        return fsc_fail_null(error, __func__, "the filter");
+    return fsc_chain_insert_with(NULL, chain, position, filter, error);
+}
+
+fsc_status fsc_chain_replace_filter(fsc_chain *chain, int stage, const fsc_filter *filter,
+                                    fsc_error *error)
+{
+    const fsc_status status = check_position(chain, stage, false, error);
+    if (status != FSC_OK) {
+        return status;
     }
-    fsc_stage stage;
-    fsc_status status = check_position(chain, position, true, error);
-    if (status == FSC_OK) {
-        status = fsc_stage_start(&stage, filter, error);
+    fsc_stage *edited = &chain->stages[stage];
+    const fsc_stage old = *edited;
+    if (!fsc_user_code_of(filter) || !fsc_user_code_of(&old.descriptor->filter)) {
+        return fsc_fail(error, FSC_ERROR_ARGUMENT,
+                        "only a loaded filter can be replaced, and only by a loaded one");
     }
-    return status == FSC_OK ? fsc_chain_place(chain, position, &stage, error) : status;
+    edited->descriptor = (const fsc_descriptor *)fsc_filter_retain(filter);
+    for (int key = 0; key < filter->parameter_count; key++) {
+        const fsc_parameter *parameter = fsc_filter_parameter(filter, key);
+        const int known = fsc_filter_find_parameter(&old.descriptor->filter, parameter->name);
+        const double value = known >= 0 ? old.values[known] : parameter->initial;
+        const double fitted = parameter->type == FSC_PARAMETER_REAL ? value : round(value) + 0.0;
+        edited->values[key] = fmin(fmax(fitted, parameter->minimum), parameter->maximum);
+    }
+    fsc_stages_release(&old, 1);
+    return FSC_OK;
 }
 
 fsc_status fsc_chain_remove(fsc_chain *chain, int stage, fsc_error *error)
@@ -200,6 +246,7 @@ fsc_status fsc_chain_remove(fsc_chain *chain, int stage, fsc_error *error)
     const fsc_status status = check_position(chain, stage, false, error);
     if (status == FSC_OK) {
         fsc_wiring_bypass(chain, stage);
+        fsc_stages_release(&chain->stages[stage], 1);
         shift(chain, stage + 1, stage, --chain->length - stage);
     }
     return status;

@@ -73,6 +73,7 @@ static void destroy_named_chain(fsc_named_chain *named)
 {
     free(named->name);
     free(named->source);
+    free(named->list);
     fsc_chain_destroy(named->chain);
 }
 
@@ -109,20 +110,21 @@ static void *grow_list(void *list, int count, size_t size)
     return (count & (count - 1)) != 0 ? list : realloc(list, (2 * (size_t)count + 1) * size);
 }
 
-fsc_status fsc_config_add_chain(fsc_config *config, const char *name, const char *source,
-                                const fsc_chain *chain, fsc_error *error)
+fsc_status fsc_config_add_chain(fsc_config *config, const fsc_named_chain *named, fsc_error *error)
 {
     fsc_named_chain *chains = grow_list(config->chains, config->chain_count, sizeof *chains);
     if (!chains) {
         return out_of_memory(error);
     }
     config->chains = chains;
-    fsc_named_chain named = {strdup(name), strdup(source), NULL};
-    if (!named.name || !named.source || fsc_chain_clone(chain, &named.chain, NULL) != FSC_OK) {
-        destroy_named_chain(&named);
+    fsc_named_chain copy = {strdup(named->name), strdup(named->source), NULL,
+                            named->chain ? NULL : strdup(named->list), named->line};
+    if (!copy.name || !copy.source ||
+        (named->chain ? fsc_chain_clone(named->chain, &copy.chain, NULL) != FSC_OK : !copy.list)) {
+        destroy_named_chain(&copy);
         return out_of_memory(error);
     }
-    chains[config->chain_count++] = named;
+    chains[config->chain_count++] = copy;
     return FSC_OK;
 }
 
@@ -200,7 +202,7 @@ static fsc_status copy_chains(fsc_config *to, const fsc_config *from, const fsc_
     for (int index = 0; index < from->chain_count && status == FSC_OK; index++) {
         const fsc_named_chain *named = &from->chains[index];
         if (!over || fsc_name_index_find(&over->chain_index, named->name) < 0) {
-            status = fsc_config_add_chain(to, named->name, named->source, named->chain, error);
+            status = fsc_config_add_chain(to, named, error);
         }
     }
     return status;
@@ -272,7 +274,10 @@ fsc_status fsc_config_put_chain(fsc_config *config, const char *name, const char
         status = fsc_config_create(&single, error);
     }
     if (status == FSC_OK) {
-        status = fsc_config_add_chain(single, name, source ? source : "", chain, error);
+        const fsc_named_chain named = {.name = (char *)name,
+                                       .source = (char *)(source ? source : ""),
+                                       .chain = (fsc_chain *)chain};
+        status = fsc_config_add_chain(single, &named, error);
     }
     if (status == FSC_OK) {
         status = fsc_config_index(single, error);

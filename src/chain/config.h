@@ -14,7 +14,9 @@ extern const fsc_parameter fsc_settings[FSC_SETTING_COUNT];
 typedef struct fsc_named_chain {
     char *name;
     char *source;
-    fsc_chain *chain;
+    fsc_chain *chain; /* NULL if it is unavailable; then its list is kept, to be read again */
+    char *list;       /* as JSON */
+    int line;         /* where that started */
 } fsc_named_chain;
 
 struct fsc_config {
@@ -32,8 +34,7 @@ int fsc_setting_find(const char *name);
 
 /* These add a copy at the end, and do not look for one of the same name. After the last, call
  * fsc_config_index. */
-fsc_status fsc_config_add_chain(fsc_config *config, const char *name, const char *source,
-                                const fsc_chain *chain, fsc_error *error);
+fsc_status fsc_config_add_chain(fsc_config *config, const fsc_named_chain *named, fsc_error *error);
 fsc_status fsc_config_add_binding(fsc_config *config, const fsc_binding *binding, fsc_error *error);
 /* Makes the chains and bindings that were added findable by name. */
 fsc_status fsc_config_index(fsc_config *config, fsc_error *error);

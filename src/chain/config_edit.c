@@ -112,7 +112,7 @@ static void rewrite_stage(fsc_rewriter *rewriter, const fsc_json_node *node, con
 /* A chain's list in the old text. A stage's text starts where the one before it ends, so the
  * comments above it and beside it move with it. */
 typedef struct old_list {
-    const fsc_chain *chain;
+    const fsc_chain *chain; /* NULL if it is unavailable, and then no stage is matched */
     const fsc_json_node *nodes[FSC_MAX_STAGES];
     size_t starts[FSC_MAX_STAGES + 1];
     bool used[FSC_MAX_STAGES];   /* it is matched with a new stage, or is already dropped */
@@ -129,7 +129,8 @@ static void match_stages(old_list *old, const fsc_chain *chain)
     }
     for (int round = 0; round < ROUNDS; round++) {
         for (int stage = 0; stage < chain->length; stage++) {
-            for (int from = 0; from < old->chain->length && old->origins[stage] < 0; from++) {
+            for (int from = 0; from < fsc_chain_length(old->chain) && old->origins[stage] < 0;
+                 from++) {
                 const fsc_stage *before = &old->chain->stages[from];
                 const fsc_stage *after = &chain->stages[stage];
                 const bool alike = round == CHANGED ? before->descriptor == after->descriptor
@@ -266,11 +267,11 @@ static void rewrite(fsc_rewriter *rewriter, const fsc_config *config, const char
     close_member(rewriter, chains);
 }
 
-static fsc_status edit(const fsc_json *json, const char *name, const fsc_chain *chain,
-                       fsc_text *edited, fsc_error *error)
+static fsc_status edit(fsc_filter_set *set, const fsc_json *json, const char *name,
+                       const fsc_chain *chain, fsc_text *edited, fsc_error *error)
 {
     fsc_config *config = NULL;
-    fsc_status status = fsc_config_from_json(json, &config, error);
+    fsc_status status = fsc_config_from_json(set, json, &config, error);
     if (status != FSC_OK) {
         return status;
     }
@@ -291,12 +292,13 @@ static fsc_status edit(const fsc_json *json, const char *name, const fsc_chain *
     return status;
 }
 
-fsc_status fsc_config_edit(const void *bytes, size_t size, const char *source, const char *name,
-                           const fsc_chain *chain, fsc_text *edited, fsc_error *error)
+fsc_status fsc_config_edit_with(fsc_filter_set *set, const void *bytes, size_t size,
+                                const char *source, const char *name, const fsc_chain *chain,
+                                fsc_text *edited, fsc_error *error)
 {
     static const char fresh[] = "{\n  \"version\": 1\n}\n";
     if (!chain || !edited || (!bytes && size > 0)) {
-        return fsc_fail_null(error, __func__, "the bytes, the chain or the result");
+        return fsc_fail_null(error, "fsc_config_edit", "the bytes, the chain or the result");
     }
     *edited = (fsc_text){0};
     fsc_status status = fsc_config_check_name(name, error);
@@ -308,8 +310,14 @@ fsc_status fsc_config_edit(const void *bytes, size_t size, const char *source, c
     status = fsc_json_read(size ? bytes : fresh, size ? size : strlen(fresh),
                            source ? source : "config", &json, &cause);
     if (status == FSC_OK) {
-        status = edit(&json, name, chain, edited, &cause);
+        status = edit(set, &json, name, chain, edited, &cause);
     }
     fsc_json_destroy(&json);
     return status == FSC_OK ? FSC_OK : fsc_fail(error, status, "%s", cause.message);
+}
+
+fsc_status fsc_config_edit(const void *bytes, size_t size, const char *source, const char *name,
+                           const fsc_chain *chain, fsc_text *edited, fsc_error *error)
+{
+    return fsc_config_edit_with(NULL, bytes, size, source, name, chain, edited, error);
 }

@@ -8,15 +8,19 @@
 #include "chain/config.h"
 #include "chain/names.h"
 #include "chain/number.h"
+#include "chain/user/file.h"
 #include "chain/values.h"
 #include "chain/wiring.h"
+#include "filters/user/filter.h"
 #include "platform/wording/spelling.h"
 
 typedef struct reader {
     const fsc_json *json;
+    fsc_filter_set *set;
     fsc_config *config;
     fsc_error *error;
-    int line; /* of the value last looked at, which a failure's message names */
+    int line;           /* of the value last looked at, which a failure's message names */
+    bool in_user_stage; /* that value is in a stage whose filter could be a loaded one */
 } reader;
 
 typedef struct description {
@@ -153,7 +157,8 @@ static fsc_status read_stage(reader *read, const fsc_json_node *node, fsc_stage 
         return refuse(read, filter, "filter", "a filter's name in quotes");
     }
     read->line = filter->line;
-    status = fsc_stage_start(stage, filter->value->valuestring, read->error);
+    read->in_user_stage = read->set && fsc_could_name_user_filter(filter->value->valuestring);
+    status = fsc_stage_start(read->set, stage, filter->value->valuestring, read->error);
     for (const fsc_json_node *member = node->child; member && status == FSC_OK;
          member = member->next) {
         if (member != filter) {
@@ -167,10 +172,12 @@ static fsc_status read_stage(reader *read, const fsc_json_node *node, fsc_stage 
         return status;
     }
     read->line = node->line;
+    read->in_user_stage = false;
     return fsc_stage_check(stage, read->error);
 }
 
-static fsc_status check_wiring(reader *read, const fsc_json_node *list, const fsc_chain *chain)
+static fsc_status check_wiring(reader *read, const char *name, const fsc_json_node *list,
+                               const fsc_chain *chain)
 {
     int culprit = 0;
     const fsc_status status = fsc_wiring_check(chain, &culprit, read->error);
@@ -180,13 +187,14 @@ static fsc_status check_wiring(reader *read, const fsc_json_node *list, const fs
     for (const fsc_json_node *node = list->child; node && culprit-- >= 0; node = node->next) {
         read->line = node->line;
     }
-    return fsc_fail(read->error, status, "chain \"%s\", %s",
-                    fsc_excerpt_of(list->value->string).text, read->error->message);
+    return fsc_fail(read->error, status, "chain \"%s\", %s", name, read->error->message);
 }
 
-static fsc_status read_stages(reader *read, const fsc_json_node *list, fsc_chain *chain)
+static fsc_status read_stages(reader *read, const char *chain_name, const fsc_json_node *list,
+                              fsc_chain *chain)
 {
-    const fsc_excerpt name = fsc_excerpt_of(list->value->string);
+    const fsc_excerpt name = fsc_excerpt_of(chain_name);
+    read->in_user_stage = false;
     if (!cJSON_IsArray(list->value)) {
         return fsc_fail(read->error, FSC_ERROR_CONFIG,
                         "chain \"%s\" must be a list such as [{\"filter\": \"sobel\"}], not %s",
@@ -200,12 +208,43 @@ static fsc_status read_stages(reader *read, const fsc_json_node *list, fsc_chain
         }
         if (status != FSC_OK) {
             const fsc_descriptor *known = stage.descriptor;
-            return fsc_fail(read->error, status, "chain \"%s\", stage %d%s%s%s: %s", name.text,
-                            chain->length + 1, known ? " (" : "", known ? known->filter.name : "",
-                            known ? ")" : "", read->error->message);
+            fsc_fail(read->error, status, "chain \"%s\", stage %d%s%s%s: %s", name.text,
+                     chain->length + 1, known ? " (" : "", known ? known->filter.name : "",
+                     known ? ")" : "", read->error->message);
+        }
+        fsc_stages_release(&stage, 1);
+        if (status != FSC_OK) {
+            return status;
         }
     }
-    return check_wiring(read, list, chain);
+    return check_wiring(read, name.text, list, chain);
+}
+
+static fsc_status out_of_memory(fsc_error *error)
+{
+    return fsc_fail(error, FSC_ERROR_MEMORY, "out of memory for a config");
+}
+
+/* A fault that loading a filter could mend makes only this chain unavailable. */
+static fsc_status read_chain(reader *read, const fsc_json_node *list)
+{
+    fsc_chain chain = {0};
+    fsc_named_chain named = {list->value->string, (char *)read->json->source, &chain, NULL,
+                             list->line};
+    fsc_status status = read_stages(read, named.name, list, &chain);
+    if (status != FSC_OK && status != FSC_ERROR_MEMORY && read->in_user_stage &&
+        cJSON_GetArraySize(list->value) <= FSC_MAX_STAGES) {
+        named.chain = NULL;
+        named.list = strndup(read->json->text.bytes + list->start, list->end - list->start);
+        status = named.list ? FSC_OK : out_of_memory(read->error);
+    }
+    if (status == FSC_OK) {
+        status = fsc_config_add_chain(read->config, &named, read->error);
+    }
+    fsc_chain_truncate(&chain, 0);
+    free(chain.stages);
+    free(named.list);
+    return status;
 }
 
 static fsc_status read_chains(reader *read, const fsc_json_node *node)
@@ -213,18 +252,9 @@ static fsc_status read_chains(reader *read, const fsc_json_node *node)
     fsc_status status =
         check_object(read, node, "chains", "an object such as {\"NAME\": [STAGES]}", false);
     for (const fsc_json_node *list = node->child; list && status == FSC_OK; list = list->next) {
-        const char *name = list->value->string;
-        fsc_chain chain = {0};
         read->line = list->line;
-        status = fsc_config_check_name(name, read->error);
-        if (status == FSC_OK) {
-            status = read_stages(read, list, &chain);
-        }
-        if (status == FSC_OK) {
-            status =
-                fsc_config_add_chain(read->config, name, read->json->source, &chain, read->error);
-        }
-        free(chain.stages);
+        status = fsc_config_check_name(list->value->string, read->error);
+        status = status == FSC_OK ? read_chain(read, list) : status;
     }
     return status;
 }
@@ -264,7 +294,7 @@ static fsc_status read_binding(reader *read, const fsc_json_node *node)
     const int count = list ? cJSON_GetArraySize(node->value) : 1;
     const char **keys = calloc((size_t)count + 1, sizeof *keys);
     if (!keys) {
-        return fsc_fail(read->error, FSC_ERROR_MEMORY, "out of memory for a config");
+        return out_of_memory(read->error);
     }
     fsc_status status = FSC_OK;
     const fsc_json_node *key = list ? node->child : node;
@@ -330,9 +360,10 @@ static fsc_status read_section(reader *read, const fsc_json_node *node)
     }
 }
 
-fsc_status fsc_config_from_json(const fsc_json *json, fsc_config **config, fsc_error *error)
+fsc_status fsc_config_from_json(fsc_filter_set *set, const fsc_json *json, fsc_config **config,
+                                fsc_error *error)
 {
-    reader read = {.json = json, .error = error, .line = 1};
+    reader read = {.json = json, .set = set, .error = error, .line = 1};
     const fsc_json_node *root = json->nodes;
     fsc_status status = fsc_config_create(&read.config, error);
     if (status == FSC_OK) {
@@ -356,19 +387,60 @@ fsc_status fsc_config_from_json(const fsc_json *json, fsc_config **config, fsc_e
     return FSC_OK;
 }
 
-fsc_status fsc_config_parse(const void *bytes, size_t size, const char *source, fsc_config **config,
-                            fsc_error *error)
+fsc_status fsc_config_parse_with(fsc_filter_set *set, const void *bytes, size_t size,
+                                 const char *source, fsc_config **config, fsc_error *error)
 {
     if (!config || (!bytes && size > 0)) {
-        return fsc_fail_null(error, __func__, config ? "the bytes" : "the result");
+        return fsc_fail_null(error, "fsc_config_parse", config ? "the bytes" : "the result");
     }
     *config = NULL;
     fsc_json json;
     fsc_error cause;
     fsc_status status = fsc_json_read(bytes, size, source ? source : "config", &json, &cause);
     if (status == FSC_OK) {
-        status = fsc_config_from_json(&json, config, &cause);
+        status = fsc_config_from_json(set, &json, config, &cause);
     }
     fsc_json_destroy(&json);
     return status == FSC_OK ? FSC_OK : fsc_fail(error, status, "%s", cause.message);
+}
+
+fsc_status fsc_config_parse(const void *bytes, size_t size, const char *source, fsc_config **config,
+                            fsc_error *error)
+{
+    return fsc_config_parse_with(NULL, bytes, size, source, config, error);
+}
+
+static fsc_status read_again(fsc_filter_set *set, const fsc_named_chain *named, fsc_chain *chain,
+                             fsc_error *error)
+{
+    fsc_json json;
+    reader read = {.json = &json, .set = set, .error = error, .line = 1};
+    fsc_status status =
+        fsc_json_read(named->list, strlen(named->list), named->source, &json, error);
+    if (status == FSC_OK && read_stages(&read, named->name, json.nodes, chain) != FSC_OK) {
+        status = fsc_json_fail_at(&json, named->line + read.line - 1, error);
+    }
+    fsc_json_destroy(&json);
+    return status;
+}
+
+fsc_status fsc_config_copy_chain(fsc_filter_set *set, const fsc_config *config, int index,
+                                 fsc_chain **chain, fsc_error *error)
+{
+    if (!chain || !fsc_config_chain_name(config, index)) {
+        return fsc_fail(error, FSC_ERROR_ARGUMENT,
+                        "copying needs one of a config's chains, and a place");
+    }
+    const fsc_named_chain *named = &config->chains[index];
+    if (named->chain) {
+        return fsc_chain_clone(named->chain, chain, error);
+    }
+    fsc_error cause;
+    if (fsc_chain_create(chain, &cause) == FSC_OK &&
+        read_again(set, named, *chain, &cause) == FSC_OK) {
+        return FSC_OK;
+    }
+    fsc_chain_destroy(*chain);
+    *chain = NULL;
+    return fsc_fail(error, cause.status, "%s", cause.message);
 }

@@ -14,6 +14,13 @@ chain_sources = files(
   'rewriter.c',
   'schema.c',
   'spec.c',
+  'user/arguments.c',
+  'user/comments.c',
+  'user/device_text.c',
+  'user/file.c',
+  'user/set.c',
+  'user/signature.c',
+  'user/tokens.c',
   'values.c',
   'wiring.c',
 )

@@ -5,6 +5,7 @@
 #include "chain/config.h"
 #include "chain/config_write.h"
 #include "chain/number.h"
+#include "chain/user/set.h"
 #include "chain/values.h"
 #include "filters/branches.h"
 
@@ -131,8 +132,7 @@ static void add_filter(fsc_builder *text, cJSON *rules, const fsc_filter *filter
     add_string(text, named, "const", filter->name);
     cJSON *properties = member_at(rule, "then", "properties");
     add_string(text, cJSON_GetObjectItem(properties, "filter"), "description", filter->help);
-    fsc_stage stage;
-    fsc_stage_start(&stage, filter->name, NULL);
+    const fsc_stage stage = fsc_stage_of(filter);
     for (int key = 0; key < fsc_stage_key_count(&stage); key++) {
         const fsc_parameter *parameter = fsc_stage_key(&stage, key);
         if (fsc_stage_label(&stage, key)) {
@@ -144,19 +144,24 @@ static void add_filter(fsc_builder *text, cJSON *rules, const fsc_filter *filter
     }
 }
 
-static void add_filters(fsc_builder *text, cJSON *stage)
+static void add_filters(fsc_builder *text, cJSON *stage, const fsc_filter_set *set)
 {
     cJSON *names = cJSON_GetObjectItem(member_at(stage, "properties", "filter"), "enum");
-    for (int index = 0; index < fsc_filter_count(); index++) {
-        add_string(text, names, NULL, fsc_filter_at(index)->name);
-        add_filter(text, cJSON_GetObjectItem(stage, "allOf"), fsc_filter_at(index));
+    const int built_in = fsc_filter_count();
+    for (int index = 0; index < built_in + fsc_filter_set_count(set); index++) {
+        const fsc_filter *filter = index < built_in
+                                       ? fsc_filter_at(index)
+                                       : fsc_filter_set_retain_at(set, index - built_in);
+        add_string(text, names, NULL, filter->name);
+        add_filter(text, cJSON_GetObjectItem(stage, "allOf"), filter);
+        fsc_filter_release(filter);
     }
 }
 
-fsc_status fsc_config_schema(fsc_text *text, fsc_error *error)
+fsc_status fsc_config_schema_with(const fsc_filter_set *set, fsc_text *text, fsc_error *error)
 {
     if (!text) {
-        return fsc_fail_null(error, __func__, "the result");
+        return fsc_fail_null(error, "fsc_config_schema", "the result");
     }
     *text = (fsc_text){0};
     fsc_builder built = {0};
@@ -165,8 +170,13 @@ fsc_status fsc_config_schema(fsc_text *text, fsc_error *error)
     fsc_json_add(&built, member_at(properties, "chains", "additionalProperties"), "maxItems",
                  fsc_json_number(FSC_MAX_STAGES));
     add_settings(&built, properties);
-    add_filters(&built, member_at(schema, "definitions", "stage"));
+    add_filters(&built, member_at(schema, "definitions", "stage"), set);
     fsc_json_print(&built, schema, (fsc_json_style){.broken_levels = BROKEN_LEVELS, .ascii = true});
     fsc_builder_add(&built, "\n");
     return fsc_builder_finish(&built, text, error);
+}
+
+fsc_status fsc_config_schema(fsc_text *text, fsc_error *error)
+{
+    return fsc_config_schema_with(NULL, text, error);
 }

@@ -7,6 +7,7 @@
 #include "chain/names.h"
 #include "chain/values.h"
 #include "chain/wiring.h"
+#include "filters/user/filter.h"
 
 static const char spaces[] = " \t\r\n";
 
@@ -87,7 +88,7 @@ static fsc_status read_values(fsc_stage *stage, char *rest, fsc_error *error)
     return fsc_stage_check(stage, error);
 }
 
-static fsc_status read_stage(fsc_chain *chain, char *text, fsc_error *error)
+static fsc_status read_stage(fsc_filter_set *set, fsc_chain *chain, char *text, fsc_error *error)
 {
     const int number = chain->length + 1;
     /* After a filter with no values of its own, a key may follow a colon: "invert:as=dark". */
@@ -106,22 +107,23 @@ static fsc_status read_stage(fsc_chain *chain, char *text, fsc_error *error)
                         number, fsc_excerpt_of(name).text);
     }
     fsc_stage stage;
-    fsc_status status = fsc_stage_start(&stage, name, error);
+    fsc_status status = fsc_stage_start(set, &stage, name, error);
     if (status != FSC_OK) {
         return fsc_fail(error, status, "stage %d: %s", number, error->message);
     }
     status = read_values(&stage, text, error);
-    if (status != FSC_OK) {
-        return fsc_fail(error, status, "stage %d (%s): %s", number, stage.descriptor->filter.name,
-                        error->message);
-    }
-    return fsc_chain_place(chain, chain->length, &stage, error);
+    status = status == FSC_OK ? fsc_chain_place(chain, chain->length, &stage, error)
+                              : fsc_fail(error, status, "stage %d (%s): %s", number,
+                                         stage.descriptor->filter.name, error->message);
+    fsc_stages_release(&stage, 1);
+    return status;
 }
 
-fsc_status fsc_chain_append(fsc_chain *chain, const char *spec, fsc_error *error)
+fsc_status fsc_chain_append_with(fsc_filter_set *set, fsc_chain *chain, const char *spec,
+                                 fsc_error *error)
 {
     if (!chain || !spec) {
-        return fsc_fail_null(error, __func__, chain ? "the spec" : "the chain");
+        return fsc_fail_null(error, "fsc_chain_append", chain ? "the spec" : "the chain");
     }
     char *copy = strdup(spec);
     if (!copy) {
@@ -131,29 +133,40 @@ fsc_status fsc_chain_append(fsc_chain *chain, const char *spec, fsc_error *error
     fsc_error cause;
     fsc_status status = FSC_OK;
     for (char *rest = copy; rest && status == FSC_OK;) {
-        status = read_stage(chain, split_off(&rest, ','), &cause);
+        status = read_stage(set, chain, split_off(&rest, ','), &cause);
     }
     free(copy);
     status = status == FSC_OK ? fsc_wiring_check(chain, NULL, &cause) : status;
     if (status != FSC_OK) {
-        chain->length = length;
+        fsc_chain_truncate(chain, length);
         return fsc_fail(error, status, "%s", cause.message);
     }
     return FSC_OK;
 }
 
-fsc_status fsc_chain_parse(const char *spec, fsc_chain **chain, fsc_error *error)
+fsc_status fsc_chain_append(fsc_chain *chain, const char *spec, fsc_error *error)
+{
+    return fsc_chain_append_with(NULL, chain, spec, error);
+}
+
+fsc_status fsc_chain_parse_with(fsc_filter_set *set, const char *spec, fsc_chain **chain,
+                                fsc_error *error)
 {
     fsc_status status = fsc_chain_create(chain, error);
     if (status != FSC_OK) {
         return status;
     }
-    status = fsc_chain_append(*chain, spec, error);
+    status = fsc_chain_append_with(set, *chain, spec, error);
     if (status != FSC_OK) {
         fsc_chain_destroy(*chain);
         *chain = NULL;
     }
     return status;
+}
+
+fsc_status fsc_chain_parse(const char *spec, fsc_chain **chain, fsc_error *error)
+{
+    return fsc_chain_parse_with(NULL, spec, chain, error);
 }
 
 static void write_value(fsc_builder *text, const fsc_stage *stage, int key)

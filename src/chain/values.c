@@ -7,9 +7,8 @@
 #include "chain/builder.h"
 #include "chain/names.h"
 #include "chain/number.h"
+#include "chain/user/set.h"
 #include "filters/branches.h"
-
-enum { MOST_FILTERS_NAMED = 255 };
 
 /* The keys that follow a filter's own. */
 enum { WITH, ENABLED, AS, FROM, COMMON_KEYS };
@@ -26,26 +25,25 @@ static const fsc_parameter common_keys[COMMON_KEYS] = {
 };
 static const fsc_matrix identity = {.rows = 1, .columns = 1, .values = {1}};
 
-static fsc_status unknown_filter(const char *typed, fsc_error *error)
+fsc_stage fsc_stage_of(const fsc_filter *filter)
 {
-    const char *names[MOST_FILTERS_NAMED + 1] = {NULL};
-    for (int index = 0; index < fsc_filter_count() && index < MOST_FILTERS_NAMED; index++) {
-        names[index] = fsc_filter_at(index)->name;
+    const fsc_descriptor *descriptor = (const fsc_descriptor *)filter;
+    fsc_stage stage = {.descriptor = descriptor, .enabled = true, .matrix = identity};
+    for (int key = 0; key < filter->parameter_count; key++) {
+        stage.values[key] = descriptor->parameters[key].initial;
     }
-    return fsc_name_unknown("filter", typed, names, error);
+    return stage;
 }
 
-fsc_status fsc_stage_start(fsc_stage *stage, const char *filter, fsc_error *error)
+fsc_status fsc_stage_start(fsc_filter_set *set, fsc_stage *stage, const char *name,
+                           fsc_error *error)
 {
-    const fsc_descriptor *descriptor = (const fsc_descriptor *)fsc_filter_find(filter);
-    if (!descriptor) {
-        return unknown_filter(filter, error);
+    const fsc_filter *filter = NULL;
+    const fsc_status status = fsc_filter_look_up(set, name, &filter, error);
+    if (status == FSC_OK) {
+        *stage = fsc_stage_of(filter);
     }
-    *stage = (fsc_stage){.descriptor = descriptor, .enabled = true, .matrix = identity};
-    for (int key = 0; key < descriptor->filter.parameter_count; key++) {
-        stage->values[key] = descriptor->parameters[key].initial;
-    }
-    return FSC_OK;
+    return status;
 }
 
 int fsc_stage_key_count(const fsc_stage *stage)

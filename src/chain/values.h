@@ -3,10 +3,15 @@
 #ifndef FSC_CHAIN_VALUES_H
 #define FSC_CHAIN_VALUES_H
 
+#include <filterscope/filter_set.h>
+
 #include "filters/stage.h"
 
 /* Makes an enabled stage with default values. */
-fsc_status fsc_stage_start(fsc_stage *stage, const char *filter, fsc_error *error);
+fsc_stage fsc_stage_of(const fsc_filter *filter);
+/* The same by name. `set` may be NULL. Give the stage to fsc_stages_release afterwards. */
+fsc_status fsc_stage_start(fsc_filter_set *set, fsc_stage *stage, const char *name,
+                           fsc_error *error);
 
 int fsc_stage_key_count(const fsc_stage *stage);
 const fsc_parameter *fsc_stage_key(const fsc_stage *stage, int key);

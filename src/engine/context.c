@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/options.h"
+#include "filters/user/filter.h"
 #include "platform/text.h"
 
 static fsc_status read_kernel_choice(bool *portable, fsc_error *error)
@@ -124,6 +125,32 @@ fsc_status fsc_context_wait(fsc_context *context, fsc_error *error)
         return fsc_fail(error, FSC_ERROR_ARGUMENT, "there is no context to wait for");
     }
     return fsc_executor_wait(&context->executors[0], error);
+}
+
+/* A raw kernel runs on the first device alone. */
+fsc_status fsc_filter_compile(fsc_context *context, const fsc_filter *filter, fsc_sample sample,
+                              bool grey, fsc_text *messages, fsc_error *error)
+{
+    if (messages) {
+        *messages = (fsc_text){0};
+    }
+    if (!context || !filter || (unsigned)sample > FSC_SAMPLE_F32) {
+        return fsc_fail(error, FSC_ERROR_ARGUMENT,
+                        "compiling needs a context, a filter and a known type of sample");
+    }
+    fsc_user_code *code = fsc_user_code_of(filter);
+    if (!code) {
+        return FSC_OK;
+    }
+    const bool raw = code->form == FSC_FORM_RAW;
+    const fsc_pixel_type source = raw ? code->raw.source : (fsc_pixel_type){sample, grey ? 1 : 4};
+    fsc_status status = FSC_OK;
+    for (int index = 0; status == FSC_OK && index < (raw ? 1 : context->devices.count); index++) {
+        fsc_device *device = context->devices.list[index];
+        fsc_text_destroy(messages);
+        status = device->backend->compile(device, code, source, messages, error);
+    }
+    return status;
 }
 
 fsc_status fsc_frame_create(fsc_context *context, int width, int height, fsc_memory memory,

@@ -1,6 +1,7 @@
 #include "engine/delivery.h"
 
-/* Has the value's own pass write another layout, if that costs it none of its tuned code. */
+/* Has the value's own pass write another layout, if that costs it none of its tuned code. A
+ * user's code writes only the layout that it was compiled for. */
 static bool store_directly(fsc_lowering *lowering, fsc_layout layout)
 {
     fsc_plan *plan = lowering->plan;
@@ -15,8 +16,8 @@ static bool store_directly(fsc_lowering *lowering, fsc_layout layout)
         fsc_lowering_tuning(lowering, writer->operation, &plan->values[writer->input].value,
                             &plan->values[second].value, &wanted);
     const bool costs_nothing =
-        layout == value->layout ||
-        (tuning == writer->tuning && (tuning != FSC_TUNED_DEEP || writer->operation.in_place));
+        layout == value->layout || (tuning == writer->tuning && !writer->operation.kernel->user &&
+                                    (tuning != FSC_TUNED_DEEP || writer->operation.in_place));
     if (costs_nothing) {
         *value = wanted;
     }

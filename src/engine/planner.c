@@ -7,6 +7,7 @@
 #include "engine/delivery.h"
 #include "engine/fusion.h"
 #include "filters/branches.h"
+#include "filters/user/filter.h"
 
 static fsc_status no_memory(fsc_error *error)
 {
@@ -139,6 +140,7 @@ static fsc_status lower_stages(fsc_planner *planner, const fsc_request *request,
     stage_output outputs[FSC_MAX_STAGES];
     *lowering = (fsc_lowering){.plan = &planner->plan,
                                .value = FSC_SOURCE_VALUE,
+                               .band = request->band,
                                .unfused = request->unfused,
                                .portable = request->portable};
     planner->lineage = source_output(FSC_SOURCE_VALUE).lineage;
@@ -189,6 +191,7 @@ static bool is_planned(const fsc_planner *planner, const fsc_request *request)
         planner->plan.pass_count > 0 && last->first_stage == request->first_stage &&
         last->stage_count == request->stage_count && last->unfused == request->unfused &&
         last->portable == request->portable && last->source_count == request->source_count &&
+        last->band.above == request->band.above && last->band.below == request->band.below &&
         fsc_value_equal(&last->destination, &request->destination) &&
         (request->statistic.descriptor ? fsc_stage_equal(&request->statistic, &last->statistic)
                                        : !last->statistic.descriptor);
@@ -213,6 +216,8 @@ static bool remember(fsc_planner *planner, const fsc_request *request)
         planner->stages = stages;
         planner->stage_capacity = request->stage_count;
     }
+    fsc_stages_retain(request->stages, request->stage_count);
+    fsc_stages_release(planner->stages, planner->request.stage_count);
     if (size > 0) {
         memcpy(planner->stages, request->stages, size);
     }
@@ -251,6 +256,7 @@ fsc_status fsc_planner_describe(fsc_planner *planner, const fsc_request *request
 void fsc_planner_free(fsc_planner *planner)
 {
     fsc_plan_free(&planner->plan);
+    fsc_stages_release(planner->stages, planner->request.stage_count);
     free(planner->stages);
     *planner = (fsc_planner){0};
 }

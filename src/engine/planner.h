@@ -3,7 +3,7 @@
 #define FSC_ENGINE_PLANNER_H
 
 #include "base/plan.h"
-#include "filters/stage.h"
+#include "filters/lowering.h"
 
 typedef struct fsc_request {
     const fsc_stage *stages;
@@ -12,6 +12,7 @@ typedef struct fsc_request {
     fsc_value sources[FSC_MAX_SOURCES]; /* the first is what stages[0] usually reads */
     fsc_label source_names[FSC_MAX_SOURCES];
     int source_count;
+    fsc_band band;
     /* If it has a descriptor, this measures the last stage's output, and the result is its table.
      * Its `with` is by default the output of the lineage's `moved_by`, or else the source. */
     fsc_stage statistic;

@@ -99,6 +99,8 @@ static fsc_status filter_band(band *self)
 {
     const segment *work = self->work;
     fsc_request request = request_of(work);
+    request.band =
+        (fsc_band){self->outer_top, work->sources->height - self->outer_top - self->outer_rows};
     fsc_plane inputs[FSC_MAX_SOURCES];
     for (int index = 0; index < work->source_count; index++) {
         inputs[index] =

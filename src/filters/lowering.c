@@ -98,7 +98,10 @@ fsc_tuning fsc_lowering_tuning(const fsc_lowering *lowering, fsc_operation opera
     const bool bytes = is_plain_bytes(input) && is_plain_bytes(second) && is_plain_bytes(output) &&
                        (input->opaque || output->layout == FSC_LAYOUT_RGBA) &&
                        (!operation.counts || fsc_units_are_usual(&input->units, input->sample));
-    return lowering->portable ? FSC_UNTUNED : (bytes ? FSC_TUNED_BYTES : FSC_TUNED_DEEP);
+    if (lowering->portable || operation.kernel->user) {
+        return FSC_UNTUNED;
+    }
+    return bytes ? FSC_TUNED_BYTES : FSC_TUNED_DEEP;
 }
 
 void fsc_lower_pass_to(fsc_lowering *lowering, fsc_operation operation, const void *settings,

@@ -5,13 +5,20 @@
 #include "base/plan.h"
 #include "filters/stage.h"
 
+/* The rows of the whole image that a run leaves out, where it is given only a band. */
+typedef struct fsc_band {
+    int above;
+    int below;
+} fsc_band;
+
 struct fsc_lowering {
     fsc_plan *plan;
     int value;  /* the stage's input at first, and then the output of its latest pass */
     int second; /* the stage's second input */
     uint64_t stages;
     fsc_placement placement; /* if the stage moves pixels; its size is within the limits */
-    bool unfused;            /* these two are as in fsc_request */
+    fsc_band band;
+    bool unfused; /* these two are as in fsc_request */
     bool portable;
     /* A `lower` that refuses its input says why here, with fsc_fail. The functions below do the
      * same, and add nothing once it is set, so no `lower` need check them. */

@@ -97,6 +97,7 @@ library_sources += files(
   'registry.c',
   'stage.c',
   'statistics.c',
+  'user/filter.c',
 )
 library_sources += configure_file(
   output: 'filter_list.h',

@@ -56,7 +56,7 @@ static fsc_stage named(const char *name, fsc_stage stage)
 static fsc_stage built_in(const char *name, const char *from)
 {
     fsc_stage stage;
-    assert_int_equal(fsc_stage_start(&stage, name, &error), FSC_OK);
+    assert_int_equal(fsc_stage_start(NULL, &stage, name, &error), FSC_OK);
     assert_true(fsc_label_read(from, &stage.from));
     return stage;
 }

@@ -5,6 +5,7 @@
 #include "backends/cpu/code.h"
 #include "backends/cpu/definition.h"
 #include "backends/cpu/histogram.h"
+#include "backends/cpu/user_filter.h"
 #include "platform/memory.h"
 
 enum { MEGABYTE = 1000000 };
@@ -97,17 +98,33 @@ static fsc_status transfer(fsc_device *device, const fsc_plane *from, const fsc_
     return fsc_cpu_copy(cpu_of(device), from, to, error);
 }
 
+static fsc_status compile(fsc_device *device, fsc_user_code *code, fsc_pixel_type source,
+                          fsc_text *messages, fsc_error *error)
+{
+    return fsc_cpu_compile_user(cpu_of(device), code, source, messages, error);
+}
+
+/* Code that does not compile ends a run before any pass has written. */
+static fsc_status reserve(fsc_device *device, const fsc_job *job, fsc_error *error)
+{
+    fsc_user_code *code = job->kernel->user;
+    return code ? compile(device, code, fsc_pixel_type_of(&job->source), NULL, error) : FSC_OK;
+}
+
+static fsc_status run_built_in(const fsc_job *job, fsc_cpu *cpu, fsc_error *error)
+{
+    fsc_cpu_function *tuned = job->kernel->cpu->tuned[job->tuning][fsc_cpu_level(cpu)];
+    const fsc_status status = tuned ? tuned(job, cpu, error) : FSC_ERROR_UNSUPPORTED;
+    return status == FSC_ERROR_UNSUPPORTED ? fsc_run_definition(job, cpu, error) : status;
+}
+
 static fsc_status run(fsc_device *device, const fsc_job *job, fsc_error *error)
 {
-    fsc_cpu *cpu = cpu_of(device);
-    fsc_cpu_function *tuned = job->kernel->cpu->tuned[job->tuning][fsc_cpu_level(cpu)];
+    fsc_cpu_function *run_frame = job->kernel->user ? fsc_cpu_run_user : run_built_in;
     fsc_status status = FSC_OK;
     for (int frame = 0; status == FSC_OK && frame < job->destination.frames; frame++) {
         const fsc_job part = fsc_job_frame(job, frame);
-        status = tuned ? tuned(&part, cpu, error) : FSC_ERROR_UNSUPPORTED;
-        if (status == FSC_ERROR_UNSUPPORTED) {
-            status = fsc_run_definition(&part, cpu, error);
-        }
+        status = run_frame(&part, cpu_of(device), error);
     }
     return status;
 }
@@ -129,6 +146,8 @@ const fsc_backend fsc_cpu_backend = {
     .begin = begin,
     .can_access = can_access,
     .transfer = transfer,
+    .compile = compile,
+    .reserve = reserve,
     .run = run,
     .histogram = count_levels,
     .end = end,

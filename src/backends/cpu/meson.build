@@ -1,4 +1,7 @@
-library_sources += files('backend.c', 'definition.c', 'grid.c', 'histogram.c', 'level.c', 'pool.c', 'tasks.c')
+library_sources += files(
+  'backend.c', 'definition.c', 'grid.c', 'histogram.c', 'level.c', 'pool.c', 'tasks.c',
+  'user_filter.c',
+)
 
 # Compiled once for each level of vectors, with the filters' tuned code.
 vector_sources = files('deep_stencil.c', 'pairs.c', 'pieces.c', 'rows.c', 'stencil.c')

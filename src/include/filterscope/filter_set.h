@@ -23,7 +23,7 @@ typedef struct fsc_filter_set_options {
      * user can write to it. NULL keeps code in memory alone. */
     const char *cache_folder;
     /* Is asked for a name that is neither built in nor in the set, and may load it. It returns
-     * FSC_OK even if it has no such filter. `name` has only letters, digits and "_". */
+     * FSC_OK even if it has no such filter. `name` has no slash, dot or space. */
     fsc_status (*load_missing)(fsc_filter_set *set, const char *name, void *data, fsc_error *error);
     void *data;
 } fsc_filter_set_options;

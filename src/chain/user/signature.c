@@ -1,0 +1,290 @@
+#include "chain/user/signature.h"
+
+#include <string.h>
+
+#include "chain/names.h"
+#include "chain/user/arguments.h"
+#include "chain/user/comments.h"
+#include "platform/text.h"
+
+#define PORTABLE_EXAMPLE "\"pixel filter(image source, int x, int y)\""
+#define RAW_EXAMPLE                                                                                \
+    "\"__global__ void mine(int width, int height, const unsigned char *source, unsigned char "    \
+    "*destination)\""
+
+enum { PORTABLE_FIXED = 3, RAW_FIXED = 4, MOST_KERNELS = 32 };
+
+static fsc_excerpt name_of(const fsc_token *token)
+{
+    return fsc_excerpt_of_bytes(token->start, (size_t)token->length);
+}
+
+static bool is_number(const fsc_argument *argument)
+{
+    return argument->pointers == 0 && argument->type.channels == 1;
+}
+
+static fsc_status refuse_undeclared(const fsc_source *source, const fsc_argument *argument,
+                                    fsc_error *error)
+{
+    const fsc_excerpt name = name_of(&argument->name);
+    if (!is_number(argument)) {
+        return fsc_source_fail(
+            source, argument->name.line, error,
+            "the argument \"%s\" cannot be given a value: a parameter is an int, "
+            "a float or a bool",
+            name.text);
+    }
+    return fsc_source_fail(source, argument->name.line, error,
+                           "the argument \"%s\" has no parameter line to give it a value; add one "
+                           "such as \"// parameter: %s %s = 1, 0 to 10\"",
+                           name.text, argument->type.real ? "float" : "int", name.text);
+}
+
+/* Whether a whole number of this type holds all of a parameter's values. */
+static bool holds(fsc_c_type type, const fsc_parameter *parameter)
+{
+    const double count = ldexp(1, 8 * type.bytes);
+    const double least = type.is_signed ? -count / 2 : 0;
+    return parameter->minimum >= least && parameter->maximum < least + count;
+}
+
+static fsc_status check_parameter(const fsc_source *source, const fsc_user_filter *filter,
+                                  int index, const fsc_argument *argument, fsc_error *error)
+{
+    const fsc_parameter *parameter = &filter->parameters[index];
+    const bool real = parameter->type == FSC_PARAMETER_REAL;
+    const int named = fsc_parameter_named_by(filter, &argument->name);
+    const int line = argument->name.line;
+    if (named >= 0 && named != index) {
+        return fsc_source_fail(source, line, error,
+                               "parameters come in the order of their lines, so \"%s\" belongs "
+                               "where \"%s\" is",
+                               parameter->name, filter->parameters[named].name);
+    }
+    if (!is_number(argument) || argument->type.real != real) {
+        return fsc_source_fail(
+            source, line, error,
+            "the argument \"%s\" must be %s, as the parameter line of \"%s\" says",
+            name_of(&argument->name).text,
+            real                                       ? "a float"
+            : parameter->type == FSC_PARAMETER_BOOLEAN ? "a bool"
+                                                       : "an int",
+            parameter->name);
+    }
+    return real || holds(argument->type, parameter)
+               ? FSC_OK
+               : fsc_source_fail(source, line, error,
+                                 "the type of \"%s\" cannot hold the limits of its parameter line",
+                                 parameter->name);
+}
+
+/* The arguments after the first `fixed` are the parameters, in order. */
+static fsc_status check_parameters(const fsc_source *source, const fsc_user_filter *filter,
+                                   const fsc_argument_list *list, int fixed, fsc_error *error)
+{
+    const fsc_argument *arguments = list->arguments + fixed;
+    const int count = list->count - fixed;
+    const int declared = filter->code.parameter_count;
+    unsigned named = 0;
+    for (int index = 0; index < count; index++) {
+        const int found = fsc_parameter_named_by(filter, &arguments[index].name);
+        if (found < 0 && count > declared) {
+            return refuse_undeclared(source, &arguments[index], error);
+        }
+        named |= found < 0 ? 0 : 1U << found;
+    }
+    if (count > declared) {
+        return refuse_undeclared(source, &arguments[declared], error);
+    }
+    for (int index = 0; count < declared && index < declared; index++) {
+        if (!(named >> index & 1)) {
+            return fsc_source_fail(
+                source, list->arguments[list->count - 1].name.line, error,
+                "there is no argument for the parameter \"%s\"; each follows the "
+                "first %d, in the order of their lines",
+                filter->parameters[index].name, fixed);
+        }
+    }
+    fsc_status status = FSC_OK;
+    for (int index = 0; status == FSC_OK && index < count; index++) {
+        status = check_parameter(source, filter, index, &arguments[index], error);
+    }
+    return status;
+}
+
+static fsc_status read_portable(const fsc_source *source, const fsc_token *name,
+                                fsc_user_filter *filter, fsc_error *error)
+{
+    const fsc_argument_list list = fsc_read_arguments(source, name + 1);
+    const fsc_argument *given = list.arguments;
+    filter->code.form = FSC_FORM_PORTABLE;
+    if (list.count < PORTABLE_FIXED || given[0].type.channels != 0 || given[0].pointers != 0 ||
+        !is_number(&given[1]) || !is_number(&given[2])) {
+        return fsc_source_fail(source, name->line, error,
+                               "a filter's first arguments must be those of %s", PORTABLE_EXAMPLE);
+    }
+    return check_parameters(source, filter, &list, PORTABLE_FIXED, error);
+}
+
+/* Whether a name contains any of `parts`, which ends with NULL, in any letter case. */
+static bool suggests(const fsc_argument *argument, const char *const *parts)
+{
+    const fsc_token *name = &argument->name;
+    for (; *parts; parts++) {
+        for (int start = 0; start + (int)strlen(*parts) <= name->length; start++) {
+            if (os_compare_start_ignoring_case(name->start + start, *parts, strlen(*parts)) == 0) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+static bool suggests_height(const fsc_argument *argument)
+{
+    static const char *const parts[] = {"height", "rows", NULL};
+    return suggests(argument, parts) || fsc_token_is_any(&argument->name, "h H ny row");
+}
+
+/* The width comes first, unless the names say otherwise. */
+static bool is_height_first(const fsc_argument *first, const fsc_argument *second)
+{
+    return suggests_height(first) && !suggests_height(second);
+}
+
+/* The source comes first, unless `const` or else the names say otherwise. */
+static bool is_destination_first(const fsc_argument *first, const fsc_argument *second)
+{
+    static const char *const parts[] = {"out", "dst", "dest", "result", "target", NULL};
+    return first->constant != second->constant ? second->constant
+                                               : suggests(first, parts) && !suggests(second, parts);
+}
+
+static fsc_status read_pixel_type(const fsc_source *source, const fsc_argument *argument,
+                                  fsc_pixel_type *type, fsc_error *error)
+{
+    const fsc_c_type given = argument->type;
+    *type = (fsc_pixel_type){given.real ? FSC_SAMPLE_F32 : FSC_SAMPLE_U8, given.channels};
+    if (given.channels == 0 || given.bytes != fsc_sample_bytes(type->sample) ||
+        given.is_signed != given.real) {
+        return fsc_source_fail(
+            source, argument->name.line, error,
+            "\"%s\" must point to unsigned char or float, for grey, or to uchar4 "
+            "or float4",
+            name_of(&argument->name).text);
+    }
+    return FSC_OK;
+}
+
+static fsc_status read_kernel(const fsc_source *source, const fsc_token *name,
+                              fsc_user_filter *filter, fsc_error *error)
+{
+    const fsc_argument_list list = fsc_read_arguments(source, name + 1);
+    const fsc_argument *given = list.arguments;
+    int sizes[RAW_FIXED] = {0};
+    int images[RAW_FIXED] = {0};
+    int size_count = 0;
+    int image_count = 0;
+    for (int index = 0; index < RAW_FIXED && index < list.count; index++) {
+        if (given[index].pointers == 1) {
+            images[image_count++] = index;
+        } else if (is_number(&given[index]) && !given[index].type.real &&
+                   given[index].type.bytes > 1) {
+            sizes[size_count++] = index;
+        }
+    }
+    if (size_count != 2 || image_count != 2) {
+        return fsc_source_fail(source, name->line, error,
+                               "the first four arguments of %s must be two sizes and two pointers, "
+                               "in either order, as in %s",
+                               name_of(name).text, RAW_EXAMPLE);
+    }
+    fsc_raw_kernel *raw = &filter->code.raw;
+    *raw = (fsc_raw_kernel){.line = name->line, .argument_count = list.count};
+    const int height = is_height_first(&given[sizes[0]], &given[sizes[1]]) ? 0 : 1;
+    const int written = is_destination_first(&given[images[0]], &given[images[1]]) ? 0 : 1;
+    if (read_pixel_type(source, &given[images[1 - written]], &raw->source, error) != FSC_OK ||
+        read_pixel_type(source, &given[images[written]], &raw->destination, error) != FSC_OK ||
+        check_parameters(source, filter, &list, RAW_FIXED, error) != FSC_OK) {
+        return FSC_ERROR_CONFIG;
+    }
+    for (int index = 0; index < list.count; index++) {
+        raw->arguments[index] = (fsc_raw_argument){FSC_RAW_PARAMETER, index - RAW_FIXED,
+                                                   given[index].type.real, given[index].type.bytes};
+    }
+    raw->arguments[sizes[1 - height]].role = FSC_RAW_WIDTH;
+    raw->arguments[sizes[height]].role = FSC_RAW_HEIGHT;
+    raw->arguments[images[1 - written]].role = FSC_RAW_SOURCE;
+    raw->arguments[images[written]].role = FSC_RAW_DESTINATION;
+    return FSC_OK;
+}
+
+/* The name of the kernel that `__global__` opens, or NULL if that only declares one. */
+static const fsc_token *kernel_name(const fsc_token *token)
+{
+    for (token++; token->length > 0 && !fsc_token_is_any(token, "; { __global__"); token++) {
+        if (fsc_token_is_any(token, "__launch_bounds__ __attribute__") && *token[1].start == '(') {
+            token = fsc_token_after_brackets(token + 1) - 1;
+        } else if (fsc_token_is(token + 1, "(")) {
+            return fsc_token_is(fsc_token_after_brackets(token + 1), ";") ? NULL : token;
+        }
+    }
+    return NULL;
+}
+
+/* Of several kernels, the filter is the one named as its file is, or else the only one that fits.
+ */
+static fsc_status read_raw(const fsc_source *source, const fsc_token *const *names, int count,
+                           fsc_user_filter *filter, fsc_error *error)
+{
+    const fsc_token *chosen = NULL;
+    const fsc_token *rival = NULL;
+    for (int index = 0; index < count; index++) {
+        if (fsc_name_compare(name_of(names[index]).text, filter->name.text) == 0) {
+            chosen = names[index];
+            rival = NULL;
+            break;
+        }
+        if (read_kernel(source, names[index], filter, NULL) == FSC_OK) {
+            *(chosen ? &rival : &chosen) = names[index];
+        }
+    }
+    if (rival) {
+        return fsc_source_fail(source, rival->line, error,
+                               "both %s and %s could be the filter; call the one to run %s",
+                               name_of(chosen).text, name_of(rival).text, filter->name.text);
+    }
+    chosen = chosen ? chosen : names[0];
+    filter->code.form = FSC_FORM_RAW;
+    filter->kernel_name = strndup(chosen->start, (size_t)chosen->length);
+    return filter->kernel_name ? read_kernel(source, chosen, filter, error)
+                               : fsc_fail(error, FSC_ERROR_MEMORY, "out of memory for a filter");
+}
+
+fsc_status fsc_read_signature(const fsc_source *source, fsc_user_filter *filter, fsc_error *error)
+{
+    const fsc_token *function = NULL;
+    const fsc_token *kernels[MOST_KERNELS];
+    int count = 0;
+    int mentions = 0;
+    for (const fsc_token *token = source->code.tokens; token->length > 0; token++) {
+        if (fsc_token_is(token, "pixel") && fsc_token_is(token + 1, "filter") &&
+            fsc_token_is(token + 2, "(")) {
+            function = token + 1;
+        } else if (fsc_token_is(token, "__global__")) {
+            if (++mentions > MOST_KERNELS) {
+                return fsc_source_fail(source, token->line, error,
+                                       "a filter's file may have at most %d kernels", MOST_KERNELS);
+            }
+            kernels[count] = kernel_name(token);
+            count += kernels[count] != NULL;
+        }
+    }
+    if (count > 0) {
+        return read_raw(source, kernels, count, filter, error);
+    }
+    return function ? read_portable(source, function, filter, error)
+                    : fsc_source_fail(source, 1, error, "there is no filter here: write %s, or %s",
+                                      PORTABLE_EXAMPLE, RAW_EXAMPLE);
+}
