@@ -29,11 +29,17 @@ tuned_cuda = [
   'median/tuned.cu',
   'morphology/deep.cu',
   'morphology/tuned.cu',
+  'move/deep.cu',
+  'move/tuned.cu',
   'objects/tuned.cu',
+  'resize/deep.cu',
+  'resize/tuned.cu',
   'sobel/deep.cu',
   'sobel/tuned.cu',
   'threshold/tuned.cu',
   'unsharp/tuned.cu',
+  'warp/deep.cu',
+  'warp/tuned.cu',
 ]
 
 nvcc = find_program('nvcc', '/usr/local/cuda/bin/nvcc', required: get_option('cuda'))

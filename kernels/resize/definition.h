@@ -30,7 +30,7 @@ FUNCTION float mixed(const image *of, GLOBAL const settings *given, fsc_pair acr
     }
     const float value = fsc_blend_square(top_left, top_right, bottom_left, bottom_right,
                                          across.share, down.share, !has_whole_samples(of));
-    return has_whole_samples(of) ? value + given->tie_break : value;
+    return has_whole_samples(of) ? value + fsc_resize_tie_break(given->halved) : value;
 }
 
 FUNCTION pixel mix_of_pairs(const image *source, GLOBAL const settings *given, int x, int y)

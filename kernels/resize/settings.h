@@ -23,13 +23,19 @@ typedef struct fsc_resize_axis {
 typedef struct fsc_resize_settings {
     fsc_resize_axis across;
     fsc_resize_axis down;
-    float tie_break; /* added to a mix of 16 bits before it is rounded */
-    bool weigh;      /* colour by alpha */
+    bool halved; /* exactly, both ways */
+    bool weigh;  /* colour by alpha */
 } fsc_resize_settings;
 
 FSC_SHARED bool fsc_resize_mixes_pairs(fsc_resize_method method)
 {
     return method == FSC_RESIZE_LINEAR || method == FSC_RESIZE_AREA_ENLARGED;
+}
+
+/* What is added to a mix of 16 bits before it is rounded. The mean of four has its halves go up. */
+FSC_SHARED float fsc_resize_tie_break(bool halved)
+{
+    return halved ? 0.125F : 0;
 }
 
 #endif

@@ -43,6 +43,7 @@ tuned_cpu = [
   'percentiles/cpu_deep.c',
   'resize/cpu.c',
   'resize/cpu_deep.c',
+  'resize/cpu_halves.c',
   'resize/cpu_pairs.c',
   'resize/cpu_taps.c',
   'sobel/cpu.c',

@@ -53,6 +53,16 @@ FSC_INLINE fsc_u8s fsc_pick_bytes(fsc_u8s bytes, fsc_u8s picks)
 #endif
 }
 
+/* One of each block's four floats, throughout that block. */
+FSC_INLINE fsc_floats fsc_spread_in_blocks(fsc_floats values, int which)
+{
+#if FSC_VECTOR_BYTES > 16
+    return FSC_X86(permutevar_ps)(values, FSC_X86(set1_epi32)(which));
+#else
+    return fsc_splat(values[which]);
+#endif
+}
+
 /* As fsc_dot_pairs, with weights for each lane. All numbers are below 2^15. */
 FSC_INLINE fsc_u32s fsc_dot_each_pair(fsc_u16s values, fsc_u16s weights)
 {
@@ -63,6 +73,26 @@ FSC_INLINE fsc_u32s fsc_dot_each_pair(fsc_u16s values, fsc_u16s weights)
 #else
     return ((fsc_u32s)values & 0xFFFF) * ((fsc_u32s)weights & 0xFFFF) +
            ((fsc_u32s)values >> 16) * ((fsc_u32s)weights >> 16);
+#endif
+}
+
+/* Two vectors of values below 256, as bytes in order. */
+FSC_INLINE fsc_u8s fsc_narrow_to_bytes(fsc_u16s first, fsc_u16s second)
+{
+#if FSC_VECTOR_BYTES == 64
+    const fsc_native from = {0, 2, 4, 6, 1, 3, 5, 7};
+    return (fsc_u8s)_mm512_permutexvar_epi64(from, FSC_X86_ON(packus_epi16, first, second));
+#elif FSC_VECTOR_BYTES == 32
+    return (fsc_u8s)_mm256_permute4x64_epi64(FSC_X86_ON(packus_epi16, first, second), 0xD8);
+#else
+    const fsc_u16s both[2] = {first, second};
+    uint16_t values[FSC_VECTOR_BYTES];
+    fsc_u8s result = {0};
+    memcpy(values, both, sizeof values);
+    FSC_EACH_LANE (FSC_VECTOR_BYTES) {
+        result[lane] = (uint8_t)values[lane];
+    }
+    return result;
 #endif
 }
 

@@ -63,32 +63,57 @@ const uint8_t *fsc_plain_read(const fsc_plain_rows *plain, int y, uint8_t *room)
     return room;
 }
 
-/* Every NaN gets the same bits. Pieces end on the destination's cache lines, to be streamed whole.
- */
-static void write_canonical(uint8_t *to, const uint8_t *from, size_t bytes, bool streaming)
+static void write_few(float *to, const float *from, size_t count)
 {
-    _Alignas(FSC_ALIGNMENT) uint32_t piece[PIECE];
-    for (size_t done = 0, size; done < bytes; done += size) {
-        size = sizeof piece - (uintptr_t)(to + done) % FSC_ALIGNMENT;
-        size = size < bytes - done ? size : bytes - done;
-        const uint32_t *bits = (const uint32_t *)(from + done);
-        for (size_t index = 0; index < size / sizeof *bits; index++) {
-            piece[index] =
-                (int32_t)(bits[index] & ~FSC_SIGN_BIT) > 0x7F800000 ? FSC_NAN_BITS : bits[index];
-        }
-        fsc_copy_out(to + done, (const uint8_t *)piece, size, streaming);
+    for (size_t index = 0; index < count; index++) {
+        to[index] = isnan(from[index]) ? fsc_float_of_bits(FSC_NAN_BITS) : from[index];
     }
+}
+
+/* Every NaN gets the same bits. Vectors fill whole cache lines, so that they can be streamed. */
+static void write_canonical(float *to, const float *from, size_t count, bool streaming)
+{
+    enum { LINE = FSC_ALIGNMENT / sizeof(float) };
+    const size_t unaligned = -(uintptr_t)to % FSC_ALIGNMENT / sizeof(float);
+    size_t done = unaligned < count ? unaligned : count;
+    write_few(to, from, done);
+    for (const size_t end = count - (count - done) % LINE; done < end; done += FSC_LANES_32) {
+        const fsc_u8s stored = fsc_canonical(fsc_load_floats(from + done));
+        if (streaming) {
+            fsc_stream(to + done, stored);
+        } else {
+            fsc_store(to + done, stored);
+        }
+    }
+    write_few(to + done, from + done, count - done);
+}
+
+static bool is_written_as_it_is(const fsc_plain_rows *plain)
+{
+    const fsc_plane *frame = &plain->job->destination;
+    return frame->sample != FSC_SAMPLE_F32 && !plain->weigh && plain->channels == frame->channels &&
+           fsc_point_is_identity(plain->before_too) && fsc_point_is_identity(plain->job->after);
+}
+
+uint8_t *fsc_plain_target(const fsc_plain_rows *plain, int y, uint8_t *room)
+{
+    const fsc_plane *frame = &plain->job->destination;
+    return is_written_as_it_is(plain) && !fsc_worth_streaming(frame)
+               ? frame->pixels + y * frame->stride
+               : room;
 }
 
 void fsc_plain_write(const fsc_plain_rows *plain, int y, const uint8_t *row)
 {
     const fsc_plane *frame = &plain->job->destination;
     uint8_t *to = frame->pixels + y * frame->stride;
+    if (row == to) {
+        return;
+    }
     if (frame->sample == FSC_SAMPLE_F32) {
-        write_canonical(to, row, fsc_plane_row_bytes(frame), fsc_worth_streaming(frame));
-    } else if (!plain->weigh && plain->channels == frame->channels &&
-               fsc_point_is_identity(plain->before_too) &&
-               fsc_point_is_identity(plain->job->after)) {
+        write_canonical((float *)to, (const float *)row, fsc_plane_row_bytes(frame) / sizeof(float),
+                        fsc_worth_streaming(frame));
+    } else if (is_written_as_it_is(plain)) {
         fsc_copy_out(to, row, fsc_plane_row_bytes(frame), fsc_worth_streaming(frame));
     } else {
         fsc_job copy = *plain->job;

@@ -9,6 +9,7 @@
 #define fsc_plain_for_moving FSC_PER_LEVEL(fsc_plain_for_moving)
 #define fsc_plain_for_mixing FSC_PER_LEVEL(fsc_plain_for_mixing)
 #define fsc_plain_read FSC_PER_LEVEL(fsc_plain_read)
+#define fsc_plain_target FSC_PER_LEVEL(fsc_plain_target)
 #define fsc_plain_write FSC_PER_LEVEL(fsc_plain_write)
 #define fsc_plain_write_floats FSC_PER_LEVEL(fsc_plain_write_floats)
 
@@ -33,6 +34,9 @@ static inline size_t fsc_plain_room(int pixels, size_t pixel_bytes)
 
 /* Row y of the source, in place or in `room`. Nothing past its end may be read. */
 const uint8_t *fsc_plain_read(const fsc_plain_rows *plain, int y, uint8_t *room);
+
+/* Where best to make row y, for code that writes nothing past its end: in place, or in `room`. */
+uint8_t *fsc_plain_target(const fsc_plain_rows *plain, int y, uint8_t *room);
 
 /* These write row y of the destination. Call fsc_finish_streaming before the task ends. */
 void fsc_plain_write(const fsc_plain_rows *plain, int y, const uint8_t *row);

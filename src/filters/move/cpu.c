@@ -26,30 +26,51 @@ FSC_INLINE void gather_row(const moving *work, const uint8_t *restrict from, uin
                            int size)
 {
     const ptrdiff_t width = work->plain.job->destination.width;
+    const ptrdiff_t ahead = work->plain.job->source.stride * (int)work->settings.rows.step;
     const int *columns = work->columns;
     if (columns) {
 #pragma GCC unroll 4
         for (ptrdiff_t x = 0; x < width; x++) {
             memcpy(to + x * size, from + (ptrdiff_t)columns[x] * size, (size_t)size);
         }
-    } else {
-        for (ptrdiff_t x = 0; x < width; x++) {
-            memcpy(to + x * size, from - x * size, (size_t)size);
+        return;
+    }
+    const ptrdiff_t side = FSC_BLOCK_BYTES / size;
+    ptrdiff_t x = 0;
+    if (FSC_BLOCK_BYTES % size == 0) {
+        fsc_u8s reversed = {0};
+        int offsets[FSC_BLOCKS];
+        for (int at = 0; at < FSC_VECTOR_BYTES; at++) {
+            reversed[at] = (uint8_t)((at % FSC_BLOCK_BYTES) ^ (FSC_BLOCK_BYTES - size));
+            offsets[at / FSC_BLOCK_BYTES] = size - (at / FSC_BLOCK_BYTES + 1) * FSC_BLOCK_BYTES;
         }
+        for (; x + FSC_BLOCKS * side <= width; x += FSC_BLOCKS * side) {
+            __builtin_prefetch(from - x * size + ahead);
+            fsc_store(to + x * size,
+                      fsc_pick_bytes(fsc_load_blocks(from - x * size, offsets), reversed));
+        }
+    }
+    for (; x < width; x++) {
+        memcpy(to + x * size, from - x * size, (size_t)size);
     }
 }
 
 FSC_INLINE void move_rows(const moving *work, int top, int bottom, uint8_t *room, int size)
 {
     const fsc_walk columns = work->settings.columns;
-    for (int y = top, gathered = -1; y < bottom; y++) {
+    const uint8_t *made = NULL;
+    for (int y = top, made_from = -1; y < bottom; y++) {
         const int row = fsc_walk_to(work->settings.rows, y);
         const uint8_t *from = pixel_at(work, columns.start, row);
-        if (columns.step != 1 && row != gathered) {
-            gather_row(work, from, room, size);
-            gathered = row;
+        if (columns.step == 1) {
+            made = from;
+        } else if (row != made_from) {
+            uint8_t *target = fsc_plain_target(&work->plain, y, room);
+            gather_row(work, from, target, size);
+            made = target;
+            made_from = row;
         }
-        fsc_plain_write(&work->plain, y, columns.step == 1 ? from : room);
+        fsc_plain_write(&work->plain, y, made);
     }
 }
 

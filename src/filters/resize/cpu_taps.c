@@ -6,12 +6,19 @@
 
 enum { GROUP = 4, MARGIN = FSC_ALIGNMENT / sizeof(fsc_four_floats), MOST_AT_ONCE = 4 };
 
+/* The pixels of one vector, where each has at most four taps. Missing ones have no weight. */
+typedef struct short_runs {
+    float weights[FSC_BLOCKS][4];
+    int offsets[FSC_BLOCKS]; /* of their first taps, in bytes */
+} short_runs;
+
 typedef struct summing {
     fsc_plain_rows plain;
     const fsc_resize_settings *settings;
     const fsc_taps *columns;
-    size_t source_room; /* for a plain row of the source */
-    size_t quads_room;  /* for a row of either frame, with four floats to a pixel */
+    const short_runs *runs; /* or NULL, if some are longer or a sample could be a NaN */
+    size_t source_room;     /* for a plain row of the source */
+    size_t quads_room;      /* for a row of either frame, with four floats to a pixel */
 } summing;
 
 /* A task's scratch memory. */
@@ -89,11 +96,33 @@ static void sum_down(const summing *work, int y, uint8_t *room, float *sums)
     }
 }
 
+static void sum_short_runs(const summing *work, const fsc_four_floats *sums,
+                           fsc_four_floats *restrict result)
+{
+    const int width = work->plain.job->destination.width;
+    const short_runs *runs = work->runs;
+    for (int x = 0; x < width; x += FSC_BLOCKS, runs++) {
+        const fsc_u8s weights = fsc_load(runs->weights);
+        fsc_floats sum = fsc_splat(0);
+#pragma GCC unroll 4
+        for (int tap = 0; tap < 4; tap++) {
+            sum = fsc_multiply_add(
+                (fsc_floats)fsc_load_blocks((const uint8_t *)(sums + tap), runs->offsets),
+                fsc_spread_in_blocks((fsc_floats)weights, tap), sum);
+        }
+        fsc_store_floats(result + x, sum);
+    }
+}
+
 static void sum_across(const summing *work, fsc_four_floats *sums, fsc_four_floats *restrict result)
 {
     const int last = work->plain.job->source.width - 1;
     sums[-2] = sums[-1] = sums[0];
-    sums[last + 2] = sums[last + 1] = sums[last];
+    sums[last + 3] = sums[last + 2] = sums[last + 1] = sums[last];
+    if (work->runs) {
+        sum_short_runs(work, sums, result);
+        return;
+    }
     const fsc_taps *end = work->columns + work->plain.job->destination.width;
     for (const fsc_taps *taps = work->columns; taps < end; taps++) {
         const fsc_four_floats *terms = sums + taps->first;
@@ -162,20 +191,40 @@ static void resize_band(const fsc_task *task)
     fsc_finish_streaming();
 }
 
+static bool plan_columns(summing *work, fsc_cpu *cpu, fsc_error *error)
+{
+    const fsc_plane *frame = &work->plain.job->destination;
+    const int width = (int)fsc_round_up((size_t)frame->width, FSC_BLOCKS);
+    fsc_taps *columns = fsc_cpu_workspace(
+        cpu, (size_t)width * (sizeof *columns + sizeof(short_runs) / FSC_BLOCKS), error);
+    if (!columns) {
+        return false;
+    }
+    short_runs *runs = (short_runs *)(columns + width);
+    bool all_short = frame->sample != FSC_SAMPLE_F32;
+    for (int x = 0; x < width; x++) {
+        const fsc_taps taps = fsc_resize_taps(work->settings->across, fsc_min(x, frame->width - 1));
+        columns[x] = taps;
+        all_short &= taps.count <= 4;
+        runs[x / FSC_BLOCKS].offsets[x % FSC_BLOCKS] = taps.first * FSC_BLOCK_BYTES;
+        for (int tap = 0; tap < 4; tap++) {
+            runs[x / FSC_BLOCKS].weights[x % FSC_BLOCKS][tap] =
+                tap < taps.count ? fsc_tap_weight(taps, tap) : 0;
+        }
+    }
+    work->columns = columns;
+    work->runs = all_short ? runs : NULL;
+    return true;
+}
+
 fsc_status fsc_resize_by_taps(const fsc_job *job, fsc_cpu *cpu, fsc_error *error)
 {
     const fsc_resize_settings *settings = job->settings;
     const int width = job->destination.width;
-    fsc_taps *columns = fsc_cpu_workspace(cpu, (size_t)width * sizeof *columns, error);
-    if (!columns) {
+    summing work = {.plain = fsc_plain_for_mixing(job, settings->weigh), .settings = settings};
+    if (!plan_columns(&work, cpu, error)) {
         return FSC_ERROR_MEMORY;
     }
-    for (int x = 0; x < width; x++) {
-        columns[x] = fsc_resize_taps(settings->across, x);
-    }
-    summing work = {.plain = fsc_plain_for_mixing(job, settings->weigh),
-                    .settings = settings,
-                    .columns = columns};
     work.source_room = fsc_plain_room(job->source.width, (size_t)work.plain.pixel_bytes);
     work.quads_room = fsc_plain_room(fsc_max(job->source.width, width), sizeof(fsc_four_floats));
     return fsc_cpu_run(cpu, fsc_resize_band_count(job, cpu),

@@ -68,7 +68,7 @@ static void lower(const fsc_stage *stage, fsc_lowering *lowering)
     if (width == input.width && height == input.height) {
         return;
     }
-    /* Halved, `linear` and `area` are both the mean of four pixels, with halves going up. */
+    /* Halved, `linear` and `area` are both the mean of four pixels. */
     const bool halved = 2 * width == input.width && 2 * height == input.height;
     const bool grows = width > input.width || height > input.height;
     fsc_resize_method method =
@@ -80,7 +80,7 @@ static void lower(const fsc_stage *stage, fsc_lowering *lowering)
     memset(&settings, 0, sizeof settings);
     settings.across = axis_of(input.width, width, method, input.sample);
     settings.down = axis_of(input.height, height, method, input.sample);
-    settings.tie_break = halved ? 0.125F : 0;
+    settings.halved = halved;
     settings.weigh = !input.opaque;
     fsc_operation operation = stage->descriptor->operation;
     operation.per_channel = input.opaque;

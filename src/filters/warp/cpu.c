@@ -9,7 +9,7 @@
 #include "filters/common/plain_rows.h"
 #include "kernels/warp/settings.h"
 
-enum { TILE_WIDTH = 64, TILE_HEIGHT = 16, LARGEST_PIXEL = 4 };
+enum { TILE_WIDTH = 64, TILE_HEIGHT = 32, LARGEST_PIXEL = 4 };
 
 typedef struct warping {
     fsc_plain_rows plain;
@@ -62,6 +62,14 @@ FSC_INLINE void fetch_inside(const warping *work, run *restrict found, size_t si
 {
     const uint8_t *pixels = work->source.pixels;
     const ptrdiff_t stride = work->source.stride;
+    /* The same run of the next tile starts about where this one ends. */
+    const ptrdiff_t ahead = (found->rows[TILE_WIDTH - 1] - found->rows[0] + 1) * stride +
+                            (found->columns[TILE_WIDTH - 1] - found->columns[0]) * (ptrdiff_t)size;
+    for (size_t x = 0; x < TILE_WIDTH; x += 8) {
+        const size_t at = x + (size_t)found->rows[0] % 8;
+        __builtin_prefetch(pixels + found->rows[at] * stride + found->columns[at] * size + ahead, 0,
+                           2);
+    }
 #pragma GCC unroll 4
     for (size_t x = 0; x < TILE_WIDTH; x++) {
         const uint8_t *first = pixels + found->rows[x] * stride + found->columns[x] * size;

@@ -1,0 +1,10 @@
+// resize on one channel of 16 bits or floats.
+#include "kernels/resize/resizing.cuh"
+
+static int launch_deep(const fsc_cuda_job *job)
+{
+    return with_deep_grey_pixels(job,
+                                 [&](const auto &pixels) { return launch_resize(job, pixels); });
+}
+
+extern "C" const fsc_cuda_tuned fsc_resize_deep_cuda = {launch_deep, nullptr, fsc_job_is_deep_grey};
