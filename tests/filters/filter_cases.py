@@ -199,6 +199,7 @@ class Case:
     content: str
     units: Units = Units()
     inputs: dict = field(default_factory=dict)  # further images by name, each with its units
+    equals_opencv: bool = False  # its result has been found to, already
 
     @property
     def spec(self):

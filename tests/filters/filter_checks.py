@@ -42,12 +42,16 @@ def open_device(name):
 device_named = functools.lru_cache(maxsize=None)(open_device)
 
 
-def with_results(cases, definition=DEFINITION):
-    """Leaves out those that are refused or far too large, of which there must not be many."""
+def usable(cases):
+    """Leaves out those that are refused or far too large, which must not be nearly all."""
     cases = list(cases)
-    usable = [case for case in cases if case.is_usable()]
-    assert 3 * len(usable) >= len(cases) > 0
-    return [(case, case.run_on(definition, unfused=True)) for case in usable]
+    kept = [case for case in cases if case.is_usable()]
+    assert 3 * len(kept) >= len(cases) > 0
+    return kept
+
+
+def with_results(cases, definition=DEFINITION):
+    return [(case, case.run_on(definition, unfused=True)) for case in usable(cases)]
 
 
 def run_guarded(device, case, sample, source=Placement(), destination=Placement(), on_device=True,

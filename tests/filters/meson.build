@@ -11,7 +11,7 @@ if get_option('b_sanitize').contains('address')
       'LD_PRELOAD': runtime,
       'ASAN_OPTIONS': 'detect_leaks=0',
       # Reports go straight to the log. The slowest large frames run only without sanitizers.
-      'PYTEST_ADDOPTS': '--capture=sys -k "not (large and (baseline or bilateral))"',
+      'PYTEST_ADDOPTS': '--capture=sys -k "not (large and bilateral)"',
     },
   }
 endif

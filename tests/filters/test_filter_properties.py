@@ -36,17 +36,24 @@ def weak_spiral(width, height, pitch=24, thickness=8):
     return levels
 
 
-def test_canny_follows_a_4k_spiral_from_one_strong_pixel(device):
+@pytest.fixture(scope="module")
+def spiral():
+    """Without and with one strong pixel, and OpenCV's edges of that."""
     levels = weak_spiral(3840, 2160)
-    assert not device.run("canny=50:150", grey(levels))[..., 0].any()
-
+    weak = grey(levels)
     levels[24:26, 40:42] = [[120, 150], [150, 120]]
-    image = grey(levels)
-    assert np.count_nonzero(opencv.canny(image, 150, 150, "l1")[..., 0]) == 1
-    edges = device.run("canny=50:150", image)
+    seeded = grey(levels)
+    assert np.count_nonzero(opencv.canny(seeded, 150, 150, "l1")[..., 0]) == 1
+    edges = opencv.canny(seeded, 50, 150, "l1")
     assert np.count_nonzero(edges[..., 0]) > 600_000
     assert edges[1040:1120, 1880:1960, 0].any()
-    assert_close(edges, opencv.canny(image, 50, 150, "l1"), 0, "the spiral")
+    return weak, seeded, edges
+
+
+def test_canny_follows_a_4k_spiral_from_one_strong_pixel(device, spiral):
+    weak, seeded, edges = spiral
+    assert not device.run("canny=50:150", weak)[..., 0].any()
+    assert_close(device.run("canny=50:150", seeded), edges, 0, "the spiral")
 
 
 @pytest.mark.parametrize("spec", ["box=3", "box=9:3", "gaussian=1", "gaussian=6"])

@@ -5,30 +5,50 @@ level of vectors and on one thread, the tuned CUDA code, and the definition on C
 the GPU's part alone.
 """
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
 import filter_cases
 from filter_checks import DEVICES, assert_close, assert_same_bytes, check_against_opencv
-from filter_checks import device_named, with_results
+from filter_checks import device_named, usable, with_results
 from library_binding import FILTERS, Chain, Context
 
 GROUPS = {
     "parameters": filter_cases.filter_cases,
     "folded": filter_cases.folded_cases,
-    "large": filter_cases.large_cases,
 }
 CPU = Context("cpu", threads=1)
+
+
+def is_slow_to_define(case):
+    side = 2 * max(Chain(case.spec).halo(0), 1) + 1
+    return len(case.stages) == 1 and np.prod(case.size) * side * side > 1_000_000
+
+
+def with_quick_results(cases):
+    """Where the definition is slow, the tuned code's result serves instead if it is OpenCV's to the
+    byte. Smaller frames hold the definition to that."""
+    results = []
+    for case in usable(cases):
+        if is_slow_to_define(case) and not case.stages[0].tolerance and not case.inputs:
+            tuned = case.run_on(CPU)
+            if np.array_equal(tuned, case.stages[0].in_opencv(case.image)):
+                results.append((replace(case, equals_opencv=True), tuned))
+                continue
+        results += with_results([case])
+    return results
 
 
 def check(peer, results):
     assert results
     for case, result in results:
-        if peer == "opencv":
-            check_against_opencv(case, result)
-        else:
+        if peer != "opencv":
             device = CPU if peer == "one-thread" else device_named(peer)
             assert_same_bytes(case.run_on(device), result, f"{device.name}: {case}")
+        elif not case.equals_opencv:
+            check_against_opencv(case, result)
 
 
 @pytest.fixture(params=["opencv", "one-thread", *DEVICES, "cuda-portable"])
@@ -45,7 +65,7 @@ def name(request):
 
 @pytest.fixture(scope="module", params=GROUPS)
 def results(request, name):
-    return with_results(GROUPS[request.param](name))
+    return with_quick_results(GROUPS[request.param](name))
 
 
 @pytest.fixture(scope="module")
@@ -57,8 +77,19 @@ def test_filter(results, peer):
     check(peer, results)
 
 
+@pytest.fixture(scope="module")
+def large_results(name):
+    return with_quick_results(filter_cases.large_cases(name))
+
+
+@pytest.mark.parametrize("peer", ["opencv", "avx2", "avx512", "cuda", "cuda-portable"], indirect=True)
+def test_large_frames(peer, large_results):
+    """They are written past the cache, which the baseline's code does not do."""
+    check(peer, large_results)
+
+
 def test_photographs(name, peer, corpus):
-    check(peer, with_results(filter_cases.photograph_cases(name, corpus)))
+    check(peer, with_quick_results(filter_cases.photograph_cases(name, corpus)))
 
 
 def test_random_chains(chain_results, peer):
