@@ -190,3 +190,31 @@ def test_a_mask_must_have_the_size_of_the_result(filterscope, disc):
     line = "-f resize=scale=0.5,threshold --vary threshold.level=99,120 --truth mask.png"
     assert "the mask is 160x120, but the result is 80x60" in \
         sweep(filterscope, line, status=1).stderr
+
+
+def test_settings_of_another_size_than_the_mask_are_left_out(filterscope, disc):
+    result = sweep(filterscope, "-f resize,threshold --vary resize.scale=2,1,0.5 --truth mask.png")
+    assert "left out 2 of 3 settings" in result.stderr
+    assert json.loads(result.stdout)["chains"]["custom"][0]["scale"] == 1
+
+
+def test_a_crop_need_only_fit_some_of_the_settings(filterscope, disc):
+    line = "-f rotate --vary rotate.degrees=0,90 --crop 20x20+0+140 -o s.png"
+    assert "left out 1 of 2 settings: --crop reaches outside" in sweep(filterscope, line).stderr
+
+
+@pytest.mark.parametrize("stage, vary, best", [
+    ("combine=min", "with=source,keep", {"with": "keep"}),
+    ("threshold", "from=source,keep", {"from": "keep"}),
+    ("combine=min:with=keep:enabled=false", "enabled=false,true", {"with": "keep"}),
+])
+def test_a_setting_may_read_an_image_that_the_chain_does_not(filterscope, disc, stage, vary, best):
+    result = sweep(filterscope, f"-f invert,threshold=255:mode=inverse,{stage} --vary 3.{vary} "
+                   "--with keep=mask.png --truth mask.png")
+    assert "not used" not in result.stderr and "left out" not in result.stderr
+    assert best.items() <= json.loads(result.stdout)["chains"]["custom"][2].items()
+
+
+def test_a_stage_is_found_by_its_own_name(filterscope, disc):
+    result = sweep(filterscope, "-f box,box:as=wide --vary Wide.radius=7 --truth mask.png")
+    assert json.loads(result.stdout)["chains"]["custom"][1]["radius"] == 7

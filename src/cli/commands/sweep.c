@@ -92,10 +92,6 @@ static fsc_status read_options(const invocation *call, sweep *job, fsc_error *er
 
 static fsc_status read_mask(const image *mask, bool labels, sweep *job, fsc_error *error)
 {
-    if (mask->frame.width != job->width || mask->frame.height != job->height) {
-        return fsc_fail(error, FSC_ERROR_IO, "%s: the mask is %dx%d, but the result is %dx%d",
-                        job->truth, mask->frame.width, mask->frame.height, job->width, job->height);
-    }
     if (sweep_score_prepare(mask, labels, &job->wanted, error) != FSC_OK) {
         return error->status;
     }
@@ -135,9 +131,9 @@ static fsc_status check_fit(const sweep *job, int width, int height, fsc_error *
         return fsc_fail(error, FSC_ERROR_CONFIG,
                         "--crop reaches outside the result, which is %dx%d", width, height);
     }
-    if (job->truth && (width != job->width || height != job->height)) {
-        return fsc_fail(error, FSC_ERROR_CONFIG, "the mask is %dx%d, but the result is %dx%d",
-                        job->width, job->height, width, height);
+    if (job->truth && (width != job->wanted.width || height != job->wanted.height)) {
+        return fsc_fail(error, FSC_ERROR_IO, "%s: the mask is %dx%d, but the result is %dx%d",
+                        job->truth, job->wanted.width, job->wanted.height, width, height);
     }
     return FSC_OK;
 }
@@ -149,18 +145,18 @@ static fsc_status choose(sweep *job, int setting, fsc_error *error)
     return status == FSC_OK ? check_fit(job, result->width, result->height, error) : status;
 }
 
-/* Fails only if no setting gives a result. */
+/* Fails only if no setting gives a result that fits. */
 static fsc_status find_largest_result(sweep *job, fsc_error *error)
 {
     const fsc_result *result = &job->runner.result;
     for (int setting = 0; setting < job->grid.count; setting++) {
-        if (sweep_runner_choose(&job->runner, &job->grid, setting, error) == FSC_OK &&
+        if (choose(job, setting, error) == FSC_OK &&
             result->width * result->height > job->width * job->height) {
             job->width = result->width;
             job->height = result->height;
         }
     }
-    return job->width > 0 ? check_fit(job, job->width, job->height, error) : error->status;
+    return job->width > 0 ? FSC_OK : error->status;
 }
 
 static fsc_status create_sheet(sweep *job, fsc_error *error)
@@ -178,8 +174,8 @@ static fsc_status prepare(const invocation *call, sweep *job, fsc_error *error)
     const bool failed =
         read_options(call, job, error) ||
         (job->output && file_check_writable(job->output, error)) ||
-        sweep_runner_load(call, chain_source_chain(&job->chains), &job->runner, error) ||
-        find_largest_result(job, error) || (job->truth && load_mask(call, job, error)) ||
+        sweep_runner_load(call, &job->grid, &job->runner, error) ||
+        (job->truth && load_mask(call, job, error)) || find_largest_result(job, error) ||
         (job->output && create_sheet(job, error)) || sweep_runner_open(call, &job->runner, error);
     return failed ? error->status : FSC_OK;
 }
@@ -257,7 +253,7 @@ static fsc_status try_all(sweep *job, fsc_error *error)
     for (int setting = 0; setting < job->grid.count && status == FSC_OK; setting++) {
         terminal_status_show(&progress, setting, job->grid.count, "settings");
         status = try_setting(job, setting, error);
-        if (status == FSC_ERROR_CONFIG) {
+        if (status == FSC_ERROR_CONFIG || status == FSC_ERROR_IO) {
             clash = *error;
             clash_count++;
             status = FSC_OK;
@@ -348,8 +344,8 @@ static fsc_status run(const invocation *call, fsc_error *error)
 
 static const option options[] = {
     {"vary", 0, "STAGE.PARAMETER=VALUES",
-     "the values to try, with commas between; STAGE is a filter's name or a stage's number from "
-     "1; give it once for each parameter",
+     "the values to try, with commas between; STAGE is a filter's name, a stage's number from "
+     "1 or its as=NAME; give it once for each parameter",
      true},
     {"output", 'o', "SHEET", "the contact sheet to write", false},
     {"crop", 0, "WxH+X+Y", "show only this part of each result", false},

@@ -29,6 +29,11 @@ static int next_stage(const fsc_chain *chain, const fsc_filter *filter, int star
 static fsc_status find_stage(const fsc_chain *chain, const char *name, int *stage, fsc_error *error)
 {
     const int length = fsc_chain_length(chain);
+    for (*stage = 0; *name && *stage < length; ++*stage) {
+        if (os_same_name(fsc_chain_get_name(chain, *stage, "as"), name)) {
+            return FSC_OK;
+        }
+    }
     long long number;
     if (arguments_match(name, "", &number)) {
         if (number < 1 || number > length) {

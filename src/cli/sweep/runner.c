@@ -2,11 +2,25 @@
 
 #include "cli/common/further_inputs.h"
 #include "cli/common/samples.h"
+#include "platform/wording/spelling.h"
 
-fsc_status sweep_runner_load(const invocation *call, const fsc_chain *chain, sweep_runner *runner,
+/* Whether the settings may read other images than the chain itself does. */
+static bool varies_inputs(const sweep_grid *grid)
+{
+    for (const sweep_axis *axis = grid->axes; axis < grid->axes + grid->axis_count; axis++) {
+        if (os_same_name(axis->parameter, "from") || os_same_name(axis->parameter, "with") ||
+            os_same_name(axis->parameter, "enabled")) {
+            return true;
+        }
+    }
+    return false;
+}
+
+fsc_status sweep_runner_load(const invocation *call, const sweep_grid *grid, sweep_runner *runner,
                              fsc_error *error)
 {
-    if (further_inputs_load(call, chain, NULL, &runner->inputs, error) ||
+    if (further_inputs_load(call, varies_inputs(grid) ? NULL : grid->base, NULL, &runner->inputs,
+                            error) ||
         command_load_image(call, call->arguments.operands[0], &runner->picture, error)) {
         return error->status;
     }

@@ -18,9 +18,9 @@ typedef struct sweep_runner {
     fsc_frame rgba;     /* on the host, in 8 bits */
 } sweep_runner;
 
-/* Reads the image and the chain's further inputs, after which settings can be chosen. `runner`
+/* Reads the image and the settings' further inputs, after which settings can be chosen. `runner`
  * starts zeroed. Destroy it whether this fails or not. */
-fsc_status sweep_runner_load(const invocation *call, const fsc_chain *chain, sweep_runner *runner,
+fsc_status sweep_runner_load(const invocation *call, const sweep_grid *grid, sweep_runner *runner,
                              fsc_error *error);
 /* Starts the device and moves those images to it, after which settings can be filtered. */
 fsc_status sweep_runner_open(const invocation *call, sweep_runner *runner, fsc_error *error);

@@ -35,7 +35,8 @@ fsc_status sweep_score_prepare(const image *mask, bool labels, sweep_truth *trut
 {
     const fsc_sample sample = fsc_format_sample(mask->frame.format);
     const size_t count = pixel_count(&mask->frame);
-    *truth = (sweep_truth){.marks = malloc(count)};
+    *truth = (sweep_truth){
+        .marks = malloc(count), .width = mask->frame.width, .height = mask->frame.height};
     if (!truth->marks) {
         return fsc_fail(error, FSC_ERROR_MEMORY, "out of memory for the sweep");
     }

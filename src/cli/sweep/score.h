@@ -15,6 +15,8 @@ typedef struct sweep_score {
 /* The pixels to find. */
 typedef struct sweep_truth {
     uint8_t *marks; /* 0 or 1 for each pixel; the caller frees it */
+    int width;
+    int height;
     size_t marked;
     size_t faint; /* pixels that are not 0, and yet not marked */
 } sweep_truth;
