@@ -25,6 +25,8 @@ class Program:
         hidden = ("DISPLAY", "WAYLAND_DISPLAY")
         self.environment = {key: value for key, value in os.environ.items() if key not in hidden}
         self.environment["XDG_CONFIG_HOME"] = str(folder / "xdg")
+        self.environment["XDG_CACHE_HOME"] = str(folder / "xdg" / "cache")
+        self.environment["XDG_STATE_HOME"] = str(folder / "xdg" / "state")
 
     def command(self, *arguments):
         return [str(self.path), *map(str, arguments)]

@@ -1,13 +1,16 @@
 /* Chooses the command and turns its result into an exit status. Includes run one way: this file,
- * then commands/, then batch/, bench/ and sweep/, which do not use each other, then common/. */
+ * then commands/, then batch/, bench/, check/ and sweep/, which do not use each other, then
+ * common/. */
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "cli/commands/commands.h"
+#include "cli/common/own_filters.h"
 #include "cli/help.h"
 #include "io/files/file.h"
+#include "io/user_filters/trial_child.h"
 #include "platform/process.h"
 #include "platform/wording/spelling.h"
 
@@ -21,6 +24,7 @@ static const command *const commands[] = {
     &measure_command,
     &bench_command,
     &sweep_command,
+    &new_command,
     &filters_command,
     &chains_command,
     &export_command,
@@ -151,6 +155,7 @@ static fsc_status dispatch(int count, char *const *words, fsc_error *error)
 int main(int count, char **words)
 {
     os_process_prepare();
+    trial_child_serve(count, words);
     fsc_error error = {0};
     fsc_status status = dispatch(count - 1, words + 1, &error);
     if ((fflush(stdout) != 0 || ferror(stdout)) && errno != EPIPE && status == FSC_OK) {
@@ -159,6 +164,7 @@ int main(int count, char **words)
     if (status == FSC_OK) {
         return EXIT_SUCCESS;
     }
+    own_filters_blame(&error);
     if (error.message[0] != '\0') {
         command_note("%s", error.message);
     }

@@ -10,6 +10,15 @@ export_opencv_source = custom_target(
   output: 'export_opencv_source.c',
   command: [find_program('../../scripts/embed'), 'export_opencv_source', '@INPUT@', '@OUTPUT@'],
 )
+templates = []
+foreach form : ['portable', 'raw']
+  templates += custom_target(
+    'template of the @0@ form'.format(form),
+    input: 'templates' / form + '.cu',
+    output: form + '_template.c',
+    command: [find_program('../../scripts/embed'), form + '_template', '@INPUT@', '@OUTPUT@'],
+  )
+endforeach
 
 program_sources = files(
   '../io/chain_source.c',
@@ -52,6 +61,7 @@ program_sources = files(
   'commands/export_opencv.c',
   'commands/filters.c',
   'commands/measure.c',
+  'commands/new.c',
   'commands/python_values.c',
   'commands/sweep.c',
   'commands/view.c',
@@ -60,6 +70,7 @@ program_sources = files(
   'common/command.c',
   'common/further_inputs.c',
   'common/json.c',
+  'common/own_filters.c',
   'common/samples.c',
   'common/self_check.c',
   'common/terminal.c',
@@ -73,7 +84,7 @@ program_sources = files(
   'sweep/runner.c',
   'sweep/score.c',
   'sweep/sheet.c',
-) + [built_in_config, export_opencv_source]
+) + [built_in_config, export_opencv_source] + templates
 program_dependencies = [
   filterscope_dependency, io_dependency, viewer_dependency, font_dependency, cjson, stb, maths,
 ]

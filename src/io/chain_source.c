@@ -8,6 +8,7 @@
 #include "io/common/png_chain.h"
 #include "io/files/file.h"
 #include "io/files/folder.h"
+#include "io/files/user_folders.h"
 #include "platform/files/info.h"
 #include "platform/files/path.h"
 
@@ -30,18 +31,9 @@ static bool is_missing(const char *path)
     return os_file_describe(path).kind == OS_FILE_MISSING;
 }
 
-static fsc_status find_user_path(char **path, fsc_error *error)
+static fsc_filter_set *set_of(const chain_source *source)
 {
-    const char *configs = getenv("XDG_CONFIG_HOME");
-    const char *home = getenv("HOME");
-    if (configs && *configs) {
-        *path = os_path_join(configs, "filterscope/config.json");
-    } else if (home && *home) {
-        *path = os_path_join(home, ".config/filterscope/config.json");
-    } else {
-        return FSC_OK;
-    }
-    return *path ? FSC_OK : out_of_memory(error);
+    return filter_files_set(source->request.filters);
 }
 
 /* A file_check. Only a PNG may be larger than a config. */
@@ -64,7 +56,8 @@ static fsc_status read_config_file(const char *path, buffer *contents, fsc_error
                : status;
 }
 
-static fsc_status parse_file(const char *path, fsc_config **config, bool *is_png, fsc_error *error)
+static fsc_status parse_file(fsc_filter_set *set, const char *path, fsc_config **config,
+                             bool *is_png, fsc_error *error)
 {
     const char *name = os_path_is_standard(path) ? "standard input" : path;
     buffer contents = {0};
@@ -75,8 +68,9 @@ static fsc_status parse_file(const char *path, fsc_config **config, bool *is_png
         status = png_chain_read(name, contents.bytes, contents.size, &json, error);
     }
     if (status == FSC_OK) {
-        status = json ? fsc_config_parse(json, strlen(json), name, config, error)
-                      : fsc_config_parse(contents.bytes, contents.size, name, config, error);
+        status =
+            json ? fsc_config_parse_with(set, json, strlen(json), name, config, error)
+                 : fsc_config_parse_with(set, contents.bytes, contents.size, name, config, error);
     }
     free(json);
     buffer_destroy(&contents);
@@ -93,7 +87,7 @@ static fsc_status load_defaults(chain_source *source, fsc_error *error)
     }
     fsc_config *own = NULL;
     bool is_png;
-    status = parse_file(source->user_path, &own, &is_png, error);
+    status = parse_file(set_of(source), source->user_path, &own, &is_png, error);
     if (status == FSC_OK) {
         status = fsc_config_overlay(source->config, own, error);
     }
@@ -134,8 +128,14 @@ static fsc_status add_all_with_free_names(fsc_config *config, const chain_source
         const char *name = fsc_config_chain_name(given, first);
         const fsc_config *others[] = {source->config,
                                       has_chain(source->config, name) ? given : NULL};
-        return add_with_free_name(config, others, name, source->request.config_path,
-                                  fsc_config_chain(given, first), error);
+        fsc_chain *chain = NULL;
+        fsc_status status = fsc_config_copy_chain(set_of(source), given, first, &chain, error);
+        if (status == FSC_OK) {
+            status =
+                add_with_free_name(config, others, name, source->request.config_path, chain, error);
+        }
+        fsc_chain_destroy(chain);
+        return status;
     }
     const int half = count / 2;
     fsc_config *front = NULL;
@@ -153,11 +153,13 @@ static fsc_status add_all_with_free_names(fsc_config *config, const chain_source
     return status;
 }
 
-static fsc_status select_chain(const fsc_config *config, const char *name, int *index,
-                               fsc_error *error)
+static fsc_status select_chain(const chain_source *source, const fsc_config *config,
+                               const char *name, int *index, fsc_error *error)
 {
     *index = 0;
-    if (name && !has_chain(config, name) && fsc_filter_find(name)) {
+    const fsc_filter_set *set = set_of(source);
+    if (name && !has_chain(config, name) &&
+        (fsc_filter_find(name) || (set && fsc_filter_set_find(set, name)))) {
         return fsc_fail(error, FSC_ERROR_CONFIG, "\"%s\" is a filter and not a chain; give -f %s",
                         name, name);
     }
@@ -170,11 +172,11 @@ static fsc_status use_given_config(chain_source *source, const fsc_config *given
 {
     const chain_request *request = &source->request;
     const int count = fsc_config_chain_count(given);
-    if (count == 0 && !request->browse && request->spec_count == 0) {
+    if (count == 0 && !request->browse && !source->is_custom) {
         return fsc_fail(error, FSC_ERROR_CONFIG, "%s holds no chains", request->config_path);
     }
-    fsc_status status =
-        select_chain(count ? given : source->config, request->chain_name, &source->selected, error);
+    fsc_status status = select_chain(source, count ? given : source->config, request->chain_name,
+                                     &source->selected, error);
     if (status != FSC_OK) {
         return fsc_fail(error, status, "%s: %s", request->config_path, error->message);
     }
@@ -207,7 +209,7 @@ static fsc_status load_config_option(chain_source *source, fsc_error *error)
     }
     fsc_config *given = NULL;
     bool is_png;
-    fsc_status status = parse_file(path, &given, &is_png, error);
+    fsc_status status = parse_file(set_of(source), path, &given, &is_png, error);
     if (status == FSC_OK) {
         source->config_is_json = !is_png && source->config_path;
         status = use_given_config(source, given, error);
@@ -216,18 +218,44 @@ static fsc_status load_config_option(chain_source *source, fsc_error *error)
     return status;
 }
 
-static fsc_status load_specs(chain_source *source, fsc_error *error)
+static bool has_named_files(const filter_files *filters)
+{
+    int index = 0;
+    while (filter_files_at(filters, index) && filter_files_at(filters, index)->from_folder) {
+        index++;
+    }
+    return filter_files_at(filters, index) != NULL;
+}
+
+static fsc_status append_custom_stages(const chain_source *source, fsc_chain *chain,
+                                       fsc_error *error)
+{
+    const chain_request *request = &source->request;
+    for (int index = 0; index < request->spec_count; index++) {
+        if (fsc_chain_append_with(set_of(source), chain, request->specs[index], error) != FSC_OK) {
+            return fsc_fail(error, error->status, "-f: %s", error->message);
+        }
+    }
+    for (int index = 0; !request->spec_count && filter_files_at(request->filters, index); index++) {
+        const filter_file *file = filter_files_at(request->filters, index);
+        if (!file->from_folder &&
+            fsc_chain_append_with(set_of(source), chain, file->filter->name, error) != FSC_OK) {
+            return error->status;
+        }
+    }
+    return FSC_OK;
+}
+
+static fsc_status load_custom(chain_source *source, fsc_error *error)
 {
     fsc_chain *chain = NULL;
     fsc_status status = fsc_chain_create(&chain, error);
-    for (int index = 0; index < source->request.spec_count && status == FSC_OK; index++) {
-        status = fsc_chain_append(chain, source->request.specs[index], error);
-    }
-    if (status != FSC_OK) {
-        status = fsc_fail(error, status, "-f: %s", error->message);
+    if (status == FSC_OK) {
+        status = append_custom_stages(source, chain, error);
     }
     /* The chain will be saved among the user's own, even where those of -c hide them. */
-    chain_source own = {.user_path = source->user_path};
+    chain_source own = {.request = {.filters = source->request.filters},
+                        .user_path = source->user_path};
     if (status == FSC_OK && source->request.browse && source->config_is_json) {
         status = load_defaults(&own, error);
     }
@@ -241,6 +269,28 @@ static fsc_status load_specs(chain_source *source, fsc_error *error)
     return status;
 }
 
+/* A viewer that was not told which chain to show starts with the first that it can. */
+static fsc_status check_selected(chain_source *source, fsc_error *error)
+{
+    const chain_request *request = &source->request;
+    if (request->browse && !request->chain_name) {
+        while (!chain_source_chain(source) &&
+               source->selected + 1 < fsc_config_chain_count(source->config)) {
+            source->selected++;
+        }
+    }
+    if (chain_source_chain(source) || request->only_lists) {
+        return FSC_OK;
+    }
+    fsc_chain *chain = NULL;
+    fsc_status status = chain_source_copy(source, source->selected, &chain, error);
+    fsc_chain_destroy(chain);
+    return status != FSC_OK ? status
+                            : fsc_fail(error, FSC_ERROR_CONFIG,
+                                       "a filter of the chain \"%s\" changed while it was read",
+                                       chain_source_name(source));
+}
+
 static fsc_status load(chain_source *source, fsc_error *error)
 {
     const chain_request *request = &source->request;
@@ -248,25 +298,31 @@ static fsc_status load(chain_source *source, fsc_error *error)
         return fsc_fail(error, FSC_ERROR_CONFIG,
                         "-f and --chain both choose the chain; give one of them");
     }
-    const bool given = request->config_path || request->spec_count > 0;
-    fsc_status status = find_user_path(&source->user_path, error);
+    source->is_custom =
+        request->spec_count > 0 || (request->loaded_are_chain && has_named_files(request->filters));
+    const bool given = request->config_path || source->is_custom;
+    fsc_status status =
+        user_folder_path(USER_FOLDER_CONFIG, "config.json", &source->user_path, error);
     if (status == FSC_OK) {
         status = request->browse || !given ? load_defaults(source, error)
                                            : fsc_config_create(&source->config, error);
     }
     if (status == FSC_OK) {
-        status = request->config_path
-                     ? load_config_option(source, error)
-                     : select_chain(source->config, request->chain_name, &source->selected, error);
+        status = request->config_path ? load_config_option(source, error)
+                                      : select_chain(source, source->config, request->chain_name,
+                                                     &source->selected, error);
     }
-    return status == FSC_OK && request->spec_count > 0 ? load_specs(source, error) : status;
+    if (status != FSC_OK) {
+        return status;
+    }
+    return source->is_custom ? load_custom(source, error) : check_selected(source, error);
 }
 
 fsc_status chain_source_load(const chain_request *request, chain_source *source, fsc_error *error)
 {
     *source = (chain_source){.request = *request};
     fsc_error cause;
-    const fsc_status status = load(source, &cause);
+    const fsc_status status = filter_files_explain(load(source, &cause), &cause);
     if (status != FSC_OK) {
         chain_source_destroy(source);
         return fsc_fail(error, status, "%s", cause.message);
@@ -290,6 +346,13 @@ const fsc_chain *chain_source_chain(const chain_source *source)
 const char *chain_source_name(const chain_source *source)
 {
     return fsc_config_chain_name(source->config, source->selected);
+}
+
+fsc_status chain_source_copy(const chain_source *source, int index, fsc_chain **chain,
+                             fsc_error *error)
+{
+    return filter_files_explain(
+        fsc_config_copy_chain(set_of(source), source->config, index, chain, error), error);
 }
 
 const char *chain_source_save_path(const chain_source *source, int index)
@@ -322,15 +385,16 @@ fsc_status chain_source_lock(const char *path, os_lock *lock, fsc_error *error)
     return status;
 }
 
-fsc_status chain_source_save(const char *path, const char *name, const fsc_chain *chain,
-                             fsc_error *error)
+fsc_status chain_source_save(const filter_files *filters, const char *path, const char *name,
+                             const fsc_chain *chain, fsc_error *error)
 {
     buffer contents = {0};
     fsc_text edited = {0};
     fsc_status status =
         is_missing(path) ? FSC_OK : file_read(path, FSC_MAX_CONFIG_BYTES, &contents, error);
     if (status == FSC_OK) {
-        status = fsc_config_edit(contents.bytes, contents.size, path, name, chain, &edited, error);
+        status = fsc_config_edit_with(filter_files_set(filters), contents.bytes, contents.size,
+                                      path, name, chain, &edited, error);
     }
     if (status == FSC_OK) {
         status = file_write(path, edited.bytes, edited.size, error);

@@ -2,6 +2,7 @@
 #ifndef IO_CHAIN_SOURCE_H
 #define IO_CHAIN_SOURCE_H
 
+#include "io/user_filters/filter_files.h"
 #include "platform/files/lock.h"
 
 #include <filterscope/config.h>
@@ -14,12 +15,20 @@ typedef struct chain_request {
     int spec_count;
     /* For the viewer: also load the user's settings and keys, and the other chains for Tab. */
     bool browse;
+    bool only_lists; /* no chain will run, so the selected one may be unavailable */
+    /* The user's own filters, or NULL for none. Loading reads those of their folder that a chain
+     * names, but compiles and runs nothing. */
+    filter_files *filters;
+    bool loaded_are_chain; /* the files that the user named, if there are any, stand for -f */
 } chain_request;
 
 typedef struct chain_source {
     chain_request request; /* its strings stay the caller's */
-    fsc_config *config;    /* has at least one chain */
+    /* It has at least one chain. Any but the selected one may be unavailable, for naming a filter
+     * that is not loaded. */
+    fsc_config *config;
     int selected;
+    bool is_custom; /* the selected chain is made of -f or of the loaded files */
     /* The files to watch. Either may be NULL, and the user's config need not exist yet. */
     char *user_path;
     char *config_path;
@@ -36,6 +45,10 @@ void chain_source_destroy(chain_source *source);
 const fsc_chain *chain_source_chain(const chain_source *source);
 const char *chain_source_name(const chain_source *source);
 
+/* A copy of any of the chains. One that is unavailable is FSC_ERROR_CONFIG, which says why. */
+fsc_status chain_source_copy(const chain_source *source, int index, fsc_chain **chain,
+                             fsc_error *error);
+
 /* Where a chain is saved: the JSON file that it came from, or else the user's config. NULL if the
  * user has no home folder. */
 const char *chain_source_save_path(const chain_source *source, int index);
@@ -45,7 +58,7 @@ const char *chain_source_save_path(const chain_source *source, int index);
 fsc_status chain_source_lock(const char *path, os_lock *lock, fsc_error *error);
 /* Writes one chain into a config file, atomically, and leaves the rest of its text as it is on disk
  * now. Makes the file if it is missing. The caller holds the lock. */
-fsc_status chain_source_save(const char *path, const char *name, const fsc_chain *chain,
-                             fsc_error *error);
+fsc_status chain_source_save(const filter_files *filters, const char *path, const char *name,
+                             const fsc_chain *chain, fsc_error *error);
 
 #endif

@@ -65,11 +65,16 @@ io_sources = files(
   'files/file.c',
   'files/folder.c',
   'files/source.c',
+  'files/user_folders.c',
   'named_images.c',
   'sample.c',
   'save.c',
   'tables/fields.c',
   'tables/object_table.c',
+  'user_filters/filter_files.c',
+  'user_filters/trial.c',
+  'user_filters/trial_child.c',
+  'user_filters/trial_link.c',
   'video/raw_reader.c',
 )
 if with_jpeg

@@ -1,7 +1,9 @@
 platform_sources = files(
   'c_locale.c',
+  'child.c',
   'clock.c',
   'compiler.c',
+  'crash.c',
   'files/folder.c',
   'files/info.c',
   'files/input.c',

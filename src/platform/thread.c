@@ -13,10 +13,20 @@ _Static_assert(sizeof(pthread_cond_t) <= sizeof(os_condition), "os_condition is 
 _Static_assert(sizeof(pthread_once_t) <= sizeof(os_once_flag), "os_once_flag is too small");
 _Static_assert(sizeof(pthread_t) <= sizeof(uint64_t), "os_thread is too small");
 
+/* A loaded filter may recurse until the stack is full. A handler that reports the crash can then
+ * run only on a spare stack, which each thread must have for itself. */
 static void *enter_thread(void *argument)
 {
     const os_thread *thread = argument;
+    char spare_stack[1 << 15];
+    stack_t previous;
+    const bool replaced =
+        sigaltstack(&(stack_t){.ss_sp = spare_stack, .ss_size = sizeof spare_stack}, &previous) ==
+        0;
     thread->function(thread->data);
+    if (replaced) {
+        sigaltstack(&previous, NULL);
+    }
     return NULL;
 }
 
@@ -42,6 +52,9 @@ fsc_status os_thread_start_without_signals(os_thread *thread, os_thread_function
     sigfillset(&blocked);
     sigdelset(&blocked, SIGSEGV);
     sigdelset(&blocked, SIGBUS);
+    sigdelset(&blocked, SIGFPE);
+    sigdelset(&blocked, SIGILL);
+    sigdelset(&blocked, SIGTRAP);
     pthread_sigmask(SIG_BLOCK, &blocked, &previous);
     const fsc_status status = os_thread_start(thread, function, data, error);
     pthread_sigmask(SIG_SETMASK, &previous, NULL);

@@ -1,6 +1,10 @@
-foreach name : ['command_line', 'config_files', 'bench', 'sweep', 'scripts', 'guards', 'recipes']
+foreach name : [
+  'command_line', 'config_files', 'bench', 'sweep', 'scripts', 'guards', 'recipes', 'own_filters',
+]
   test(name, python, args: [pytest, files('test_@0@.py'.format(name))], kwargs: pytest_options,
        suite: 'cli')
 endforeach
-test('commands_on_gpu', python, args: [pytest, files('test_commands_on_gpu.py')],
-     kwargs: pytest_options, suite: 'gpu')
+foreach name : ['commands_on_gpu']
+  test(name, python, args: [pytest, files('test_@0@.py'.format(name))], kwargs: pytest_options,
+       suite: 'gpu')
+endforeach

@@ -4,12 +4,14 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "io/user_filters/trial.h"
 #include "platform/thread.h"
 #include "platform/wording/spelling.h"
 
 struct batch_devices {
     const char *names;
     const named_images *further;
+    bool runs_own_filters;
     int workers;
     int threads;
     os_thread starter;
@@ -55,6 +57,7 @@ fsc_status batch_devices_start(const batch_request *request, int workers, int th
     }
     *made = (batch_devices){.names = request->call->devices,
                             .further = &request->further,
+                            .runs_own_filters = trial_is_needed(request->chain),
                             .workers = workers,
                             .threads = threads};
     if (os_thread_start(&made->starter, start, made, NULL) != FSC_OK) {
@@ -78,7 +81,8 @@ void batch_devices_destroy(batch_devices *devices)
 
 bool batch_devices_allow_cpu(const batch_devices *devices)
 {
-    return os_same_name(devices->names, "auto") || os_same_name(devices->names, "all");
+    return !devices->runs_own_filters &&
+           (os_same_name(devices->names, "auto") || os_same_name(devices->names, "all"));
 }
 
 bool batch_devices_starting(const batch_devices *devices)

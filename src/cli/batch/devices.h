@@ -13,7 +13,8 @@ fsc_status batch_devices_start(const batch_request *request, int workers, int th
 /* Takes NULL. */
 void batch_devices_destroy(batch_devices *devices);
 
-/* Whether the CPU may be used in place of a GPU: --device is auto or all. */
+/* Whether the CPU may be used in place of a GPU: --device is auto or all, and the chain has no
+ * loaded filter, which is tried on one kind of device and may not run on another. */
 bool batch_devices_allow_cpu(const batch_devices *devices);
 /* These two return at once. */
 bool batch_devices_starting(const batch_devices *devices);

@@ -17,10 +17,10 @@ typedef struct batch {
     fsc_error failure;   /* written by whoever set `aborted` */
 } batch;
 
-static bool is_fatal(const batch *work, fsc_status status)
+static bool is_fatal(batch *work, fsc_status status)
 {
     return !work->shared.task->skips_bad_jobs || status == FSC_ERROR_NO_DEVICE ||
-           status == FSC_ERROR_DEVICE_LOST ||
+           status == FSC_ERROR_DEVICE_LOST || own_filters_gate_failed(&work->shared.gate) ||
            (status == FSC_ERROR_CONFIG && batch_devices_wait(work->shared.devices, NULL) != FSC_OK);
 }
 

@@ -129,6 +129,12 @@ static fsc_status read_and_filter(batch_worker *worker, batch_page *page,
     if (steps->prepare && steps->prepare(data, page, error) != FSC_OK) {
         return error->status;
     }
+    const batch_request *request = worker->shared->request;
+    const trial_request first = own_filters_request(request->call, request->chain, &picture->frame,
+                                                    &picture->units, &request->further);
+    if (own_filters_pass_gate(&worker->shared->gate, request->call, &first, error) != FSC_OK) {
+        return error->status;
+    }
     page_call call = {page, steps, data};
     return batch_contexts_use(&worker->contexts, filter_on, &call, error) == FSC_OK
                ? FSC_OK

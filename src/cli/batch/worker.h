@@ -8,6 +8,7 @@
 #include "cli/batch/frames.h"
 #include "cli/batch/jobs.h"
 #include "cli/batch/progress.h"
+#include "cli/common/own_filters.h"
 
 typedef struct batch_worker batch_worker;
 
@@ -39,6 +40,7 @@ typedef struct batch_shared {
     batch_devices *devices;
     batch_budgets budgets;
     batch_progress progress;
+    own_filters_gate gate;
     bool several; /* there is more than one image */
 } batch_shared;
 

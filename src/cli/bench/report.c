@@ -98,7 +98,10 @@ void bench_print_table(const bench_report *report)
         putchar('\n');
     }
     print_passes(report);
-    puts("\nEach timed result equals the CPU's, run stage by stage.");
+    puts(bench_is_compared(report->whole)
+             ? "\nEach timed result equals the CPU's, run stage by stage."
+             : "\nResults of your own filters were not compared with anything; filterscope check "
+               "tests them.\nThose of built-in stages equal the CPU's.");
     if (report->budget_ms > 0) {
         printf("The chain's p99 is %s the budget of %g ms.\n",
                bench_is_over_budget(report) ? "over" : "within", report->budget_ms);
@@ -121,6 +124,9 @@ static void write_timing(cJSON *json, const bench_report *report, const bench_ro
     add_figure(json, "megapixels_per_second", megapixels_a_second(row));
     add_figure(json, "gigabytes_per_second", gigabytes_a_second(row));
     cJSON_AddNumberToObject(json, "runs", row->timing.runs);
+    if (row->chain) {
+        cJSON_AddBoolToObject(json, "compared", bench_is_compared(row));
+    }
     json_add_text(json, "source_format", fsc_format_name(row->reads));
     json_add_text(json, "result_format", fsc_format_name(row->writes));
     cJSON_AddNumberToObject(json, "result_width", row->result_width);

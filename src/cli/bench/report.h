@@ -3,6 +3,9 @@
 #define CLI_BENCH_REPORT_H
 
 #include "cli/bench/timing.h"
+#include "io/user_filters/trial.h"
+
+#include <filterscope/filter_set.h>
 
 typedef enum bench_kind {
     BENCH_COPY,
@@ -31,6 +34,7 @@ typedef struct bench_report {
     const char *device;
     const char *image;
     const char *chain_name;
+    fsc_filter_set *filters; /* that the rows' specs may name */
     int width;
     int height;
     fsc_format format;
@@ -51,6 +55,12 @@ static inline double bench_times_copy(const bench_report *report, const bench_ro
 static inline bool bench_is_transfer(const bench_row *row)
 {
     return row->kind == BENCH_UPLOAD || row->kind == BENCH_READ_BACK;
+}
+
+/* A raw kernel has no result on the CPU, and a portable filter's exp or sin may differ there. */
+static inline bool bench_is_compared(const bench_row *row)
+{
+    return !trial_is_needed(row->chain);
 }
 
 static inline bool bench_is_over_budget(const bench_report *report)

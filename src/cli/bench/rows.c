@@ -24,7 +24,7 @@ static fsc_status add_row(bench_report *report, bench_kind kind, int stage, cons
     }
     return kind == BENCH_COPY || bench_is_transfer(row)
                ? FSC_OK
-               : fsc_chain_parse(label, &row->chain, error);
+               : fsc_chain_parse_with(report->filters, label, &row->chain, error);
 }
 
 static fsc_status add_chain_rows(bench_report *report, const fsc_chain *chain, fsc_error *error)

@@ -169,6 +169,10 @@ static fsc_status run(const invocation *call, fsc_error *error)
         status = batch_request_load(batch, NULL, error);
     }
     if (status == FSC_OK) {
+        /* Again, as the chain may have loaded files of the filters folder. */
+        status = further_inputs_check_output(call, request.output, error);
+    }
+    if (status == FSC_OK) {
         status = fsc_config_format(chain_source_name(&batch->chains), batch->chain, &json, error);
     }
     if (status == FSC_OK) {

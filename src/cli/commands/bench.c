@@ -5,6 +5,8 @@
 #include "cli/bench/plot.h"
 #include "cli/bench/rows.h"
 #include "cli/commands/commands.h"
+#include "cli/common/further_inputs.h"
+#include "cli/common/own_filters.h"
 #include "cli/common/samples.h"
 #include "cli/common/self_check.h"
 #include "cli/common/terminal.h"
@@ -167,8 +169,9 @@ static fsc_status time_filtering(benchmark *bench, bench_row *row, fsc_error *er
         bench_time_chain(buffers, row->chain, &limits, &row->timing, error) ||
         fsc_run(bench->context, NULL, &buffers->destinations[buffers->last], &bench->result, NULL,
                 error) ||
-        self_check_result(reference_for(bench, row, &operands), row->chain, source, &options,
-                          &bench->result, error)) {
+        (bench_is_compared(row) &&
+         self_check_result(reference_for(bench, row, &operands), row->chain, source, &options,
+                           &bench->result, error))) {
         return error->status;
     }
     const fsc_input output = {.frame = bench->result, .units = result.units};
@@ -227,13 +230,19 @@ static void check_plot(const arguments *given, benchmark *bench)
     }
 }
 
-/* Refuses a chain that does not suit the images, before any row is timed. */
-static fsc_status check_chain(const bench_images *images, fsc_error *error)
+/* Refuses a chain that does not suit the images, or whose loaded filters fail, before any row is
+ * timed. */
+static fsc_status check_chain(const invocation *call, const bench_images *images, fsc_error *error)
 {
     const bench_operands operands = bench_operands_of_chain(images);
     const fsc_run_options options = bench_operands_options(&operands);
     fsc_result result = {.size = sizeof result};
-    return fsc_describe_result(images->chain, &images->source.frame, &options, &result, error);
+    const fsc_input *source = &images->source;
+    const trial_request first =
+        own_filters_request(call, images->chain, &source->frame, &source->units, &images->further);
+    const fsc_status status =
+        fsc_describe_result(images->chain, &source->frame, &options, &result, error);
+    return status == FSC_OK ? own_filters_try(call, &first, 1, error) : status;
 }
 
 static fsc_status measure(const invocation *call, benchmark *bench, fsc_error *error)
@@ -245,10 +254,13 @@ static fsc_status measure(const invocation *call, benchmark *bench, fsc_error *e
         return error->status;
     }
     check_plot(&call->arguments, bench);
+    if (bench->plot && further_inputs_check_output(call, bench->plot, error) != FSC_OK) {
+        return error->status;
+    }
     bench->images.chain = chain_source_chain(&bench->chains);
     if (self_check_open_cpu(&bench->cpu, error) ||
         bench_input_load(call, bench->cpu, &bench->images, error) ||
-        check_chain(&bench->images, error) ||
+        check_chain(call, &bench->images, error) ||
         command_open_context(call, 0, &bench->context, error)) {
         return error->status;
     }
@@ -256,6 +268,7 @@ static fsc_status measure(const invocation *call, benchmark *bench, fsc_error *e
     bench_report *report = &bench->report;
     report->device = fsc_context_name(bench->context);
     report->image = call->arguments.operands[0] ? call->arguments.operands[0] : SAMPLE_NAME;
+    report->filters = filter_files_set(call->chain_request.filters);
     report->chain_name = chain_source_name(&bench->chains);
     report->width = bench->images.source.frame.width;
     report->height = bench->images.source.frame.height;
@@ -335,7 +348,7 @@ const command bench_command = {
                    "plain copy of the frame in its own format: the limit for any filter. Frames "
                    "are already on the "
                    "device; upload and read-back are timed apart. Every result that was timed is "
-                   "checked against the CPU.",
+                   "checked against the CPU, unless a filter of your own made it.",
     .examples = "filterscope bench -f gaussian=1,sobel,threshold\n"
                 "filterscope bench --all --size 1920x1080 --plot filters.svg\n"
                 "filterscope bench --format grey16 -f median=2\n"

@@ -19,21 +19,41 @@ static int name_width(const fsc_config *config)
     return (int)width;
 }
 
+/* A chain that names a filter which is not loaded is still listed. That fails the check of -c. */
+static fsc_status print_chain(const chain_source *chains, int index, int width, bool *unavailable,
+                              fsc_error *error)
+{
+    fsc_chain *chain = NULL;
+    fsc_error cause;
+    char *spec = NULL;
+    fsc_status status = FSC_OK;
+    if (chain_source_copy(chains, index, &chain, &cause) == FSC_OK) {
+        status = chain_text_make(chain, &spec, error);
+    } else {
+        command_note("%s", cause.message);
+        *unavailable = true;
+    }
+    if (status == FSC_OK) {
+        terminal_print(fsc_config_chain_name(chains->config, index), width);
+        printf("%s%s\n", width ? " " : "", !width ? "" : spec ? spec : "(unavailable)");
+    }
+    free(spec);
+    fsc_chain_destroy(chain);
+    return status;
+}
+
 static fsc_status run(const invocation *call, fsc_error *error)
 {
-    const bool names_only = arguments_has(&call->arguments, "names");
     chain_source chains;
     fsc_status status = command_check_config(call, &chains, error);
-    const int width = names_only ? 0 : name_width(chains.config);
+    const int width = arguments_has(&call->arguments, "names") ? 0 : name_width(chains.config);
+    bool unavailable = false;
     for (int index = 0; index < fsc_config_chain_count(chains.config) && status == FSC_OK;
          index++) {
-        char *spec;
-        status = chain_text_make(fsc_config_chain(chains.config, index), &spec, error);
-        if (status == FSC_OK) {
-            terminal_print(fsc_config_chain_name(chains.config, index), width);
-            printf("%s%s\n", names_only ? "" : " ", names_only ? "" : spec);
-        }
-        free(spec);
+        status = print_chain(&chains, index, width, &unavailable, error);
+    }
+    if (status == FSC_OK && unavailable && call->chain_request.config_path) {
+        status = fsc_fail(error, FSC_ERROR_CONFIG, "%s", "");
     }
     chain_source_destroy(&chains);
     return status;
@@ -52,6 +72,7 @@ const command chains_command = {
                    "your own chains and then the built-in ones. The first is the default.",
     .examples = "filterscope chains\n"
                 "filterscope chains -c config.json\n",
+    .shared = COMMAND_TAKES_LOAD,
     .options = options,
     .run = run,
 };

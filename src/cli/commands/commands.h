@@ -7,10 +7,12 @@
 extern const command apply_command;
 extern const command bench_command;
 extern const command chains_command;
+extern const command check_command;
 extern const command doctor_command;
 extern const command export_command;
 extern const command filters_command;
 extern const command measure_command;
+extern const command new_command;
 extern const command sweep_command;
 extern const command view_command;
 

@@ -1,5 +1,7 @@
 #include "cli/commands/export_opencv.h"
 
+#include <filterscope/filter_set.h>
+
 #include <ctype.h>
 #include <string.h>
 
@@ -255,6 +257,15 @@ static fsc_status choose_blocks(script *python, const fsc_chain *chain, fsc_erro
     }
     for (int stage = 0; stage < fsc_chain_length(chain); stage++) {
         const fsc_filter *filter = fsc_chain_filter(chain, stage);
+        if (fsc_filter_form_of(filter) != FSC_FORM_BUILT_IN) {
+            if (!fsc_chain_enabled(chain, stage)) {
+                continue;
+            }
+            return fsc_fail(error, FSC_ERROR_UNSUPPORTED,
+                            "OpenCV has no such stage as %s, which is your own filter from %s; "
+                            "--to json exports the chain",
+                            filter->name, fsc_filter_file(filter));
+        }
         block *function = block_of(python, filter);
         if (!function) {
             return fsc_fail(error, FSC_ERROR_UNSUPPORTED, "%s has no equal in OpenCV",

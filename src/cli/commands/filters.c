@@ -7,6 +7,7 @@
 enum { HELP_COLUMN = 18 };
 
 static const char *const kinds[] = {"per-pixel", "neighbourhood", "whole-frame"};
+static const char *const forms[] = {"built-in", "portable", "raw"};
 static const char *const types[] = {"integer", "real", "boolean", "choice", "matrix"};
 static const struct {
     const char *name; /* in JSON */
@@ -39,13 +40,18 @@ static void print_values(const fsc_parameter *parameter)
 }
 
 /* With the limits and scale that each parameter has while the others have their defaults. */
-static fsc_status print_filter(const fsc_filter *filter, fsc_error *error)
+static fsc_status print_filter(fsc_filter_set *set, const fsc_filter *filter, fsc_error *error)
 {
     fsc_chain *stage = NULL;
-    if (fsc_chain_parse(filter->name, &stage, error) != FSC_OK) {
+    if (fsc_chain_parse_with(set, filter->name, &stage, error) != FSC_OK) {
         return error->status;
     }
     terminal_wrap(filter->help, printf("%s: ", filter->name), 2);
+    if (fsc_filter_file(filter)) {
+        printf("  Your own, in the %s form: ", forms[fsc_filter_form_of(filter)]);
+        terminal_print(fsc_filter_file(filter), 0);
+        putchar('\n');
+    }
     for (int index = 0; index < filter->parameter_count; index++) {
         const fsc_parameter *parameter = fsc_chain_parameter(stage, 0, index);
         printf("  %-*s ", HELP_COLUMN - 3, parameter->name);
@@ -100,6 +106,8 @@ static void write_filter(cJSON *json, const fsc_filter *filter)
     json_add_text(json, "name", filter->name);
     json_add_text(json, "help", filter->help);
     json_add_text(json, "kind", kinds[filter->kind]);
+    json_add_text(json, "form", forms[fsc_filter_form_of(filter)]);
+    json_add_text(json, "file", fsc_filter_file(filter));
     cJSON_AddBoolToObject(json, "two_inputs", fsc_filter_has_two_inputs(filter));
     cJSON_AddBoolToObject(json, "moves_pixels", fsc_filter_moves_pixels(filter));
     cJSON_AddNumberToObject(json, "opencv_tolerance", filter->opencv_tolerance);
@@ -109,14 +117,14 @@ static void write_filter(cJSON *json, const fsc_filter *filter)
     }
 }
 
-static fsc_status print_schema(const arguments *given, fsc_error *error)
+static fsc_status print_schema(const fsc_filter_set *set, const arguments *given, fsc_error *error)
 {
     if (given->operand_count > 0) {
         return fsc_fail(error, FSC_ERROR_CONFIG,
                         "--schema covers every filter, so it takes no NAME");
     }
     fsc_text schema;
-    const fsc_status status = fsc_config_schema(&schema, error);
+    const fsc_status status = fsc_config_schema_with(set, &schema, error);
     if (status == FSC_OK) {
         fputs(schema.bytes, stdout);
     }
@@ -124,58 +132,69 @@ static fsc_status print_schema(const arguments *given, fsc_error *error)
     return status;
 }
 
-/* Adds an unknown name to a chain, to get the library's own message and suggestion for it. */
-static fsc_status check_names(const arguments *given, fsc_error *error)
+static const fsc_filter *find_filter(const fsc_filter_set *set, const char *name)
 {
-    for (int index = 0; index < given->operand_count; index++) {
-        if (!fsc_filter_find(given->operands[index])) {
-            fsc_chain *chain = NULL;
-            fsc_status status = fsc_chain_create(&chain, error);
-            if (status == FSC_OK) {
-                status = fsc_chain_insert(chain, 0, given->operands[index], error);
-            }
-            fsc_chain_destroy(chain);
-            return status;
-        }
-    }
-    return FSC_OK;
+    return fsc_filter_find(name) ? fsc_filter_find(name) : fsc_filter_set_find(set, name);
 }
 
-static const fsc_filter *requested_filter(const arguments *given, int index)
+/* Adds an unknown name to a chain, which reads it from the filters folder or else gives the
+ * library's own message and suggestion. */
+static fsc_status check_names(fsc_filter_set *set, const arguments *given, fsc_error *error)
 {
-    if (given->operand_count == 0) {
-        return fsc_filter_at(index);
+    fsc_status status = FSC_OK;
+    for (int index = 0; index < given->operand_count && status == FSC_OK; index++) {
+        fsc_chain *chain = NULL;
+        if (!find_filter(set, given->operands[index]) &&
+            (status = fsc_chain_create(&chain, error)) == FSC_OK) {
+            status = fsc_chain_insert_with(set, chain, 0, given->operands[index], error);
+        }
+        fsc_chain_destroy(chain);
     }
-    return index < given->operand_count ? fsc_filter_find(given->operands[index]) : NULL;
+    return filter_files_explain(status, error);
+}
+
+static const fsc_filter *requested_filter(const fsc_filter_set *set, const arguments *given,
+                                          int index)
+{
+    if (given->operand_count > 0) {
+        return index < given->operand_count ? find_filter(set, given->operands[index]) : NULL;
+    }
+    const int built_in = fsc_filter_count();
+    return index < built_in ? fsc_filter_at(index) : fsc_filter_set_at(set, index - built_in);
 }
 
 static fsc_status run(const invocation *call, fsc_error *error)
 {
     const arguments *given = &call->arguments;
-    if (arguments_has(given, "schema")) {
-        return print_schema(given, error);
+    fsc_filter_set *set = filter_files_set(call->chain_request.filters);
+    if (given->operand_count == 0 && !arguments_has(given, "built-in")) {
+        filter_files_read_folder(call->chain_request.filters);
     }
-    fsc_status status = check_names(given, error);
+    if (arguments_has(given, "schema")) {
+        return print_schema(set, given, error);
+    }
+    fsc_status status = check_names(set, given, error);
     if (status != FSC_OK) {
         return status;
     }
     if (!arguments_has(given, "json")) {
-        for (int index = 0; requested_filter(given, index) && status == FSC_OK; index++) {
+        for (int index = 0; requested_filter(set, given, index) && status == FSC_OK; index++) {
             fputs(index > 0 ? "\n" : "", stdout);
-            status = print_filter(requested_filter(given, index), error);
+            status = print_filter(set, requested_filter(set, given, index), error);
         }
         return status;
     }
     cJSON *json = json_start();
     cJSON *filters = cJSON_AddArrayToObject(json, "filters");
-    for (int index = 0; requested_filter(given, index); index++) {
-        write_filter(json_append_object(filters), requested_filter(given, index));
+    for (int index = 0; requested_filter(set, given, index); index++) {
+        write_filter(json_append_object(filters), requested_filter(set, given, index));
     }
     return json_print(json, error);
 }
 
 static const option options[] = {
     {"json", 0, NULL, "print the filters as JSON", false},
+    {"built-in", 0, NULL, "leave out those of your filters folder", false},
     {"schema", 0, NULL, "print the JSON Schema of a config, for editors", false},
     {0}};
 
@@ -190,6 +209,7 @@ const command filters_command = {
                    "as with=NAME. The name source is the untouched image.",
     .examples = "filterscope filters canny\n"
                 "filterscope filters --schema > config.schema.json\n",
+    .shared = COMMAND_TAKES_LOAD,
     .options = options,
     .most_operands = -1,
     .run = run,

@@ -95,6 +95,7 @@ static fsc_status run(const invocation *call, fsc_error *error)
     bool failed = batch_request_read(call, "measure IN... -f SPEC", &request.batch, error) ||
                   read_format(given, &request, error) || check_options(&request, error) ||
                   batch_request_load(&request.batch, request.values, error) ||
+                  further_inputs_check_output(call, request.output, error) ||
                   check_values(&request, error);
     if (!failed && request.batch.skip_existing && file_identify(output, FILE_OUTPUT).size > 0) {
         command_note("%s is already there", output);

@@ -81,10 +81,10 @@ static fsc_status read_options(const invocation *call, sweep *job, fsc_error *er
     if (arguments_has(given, "labels") && !job->truth) {
         return fsc_fail(error, FSC_ERROR_CONFIG, "--labels describes the mask of --truth MASK");
     }
-    if (check_output(call, job, error) ||
+    if (chain_source_load(&call->chain_request, &job->chains, error) ||
+        check_output(call, job, error) ||
         arguments_integer(given, "cell", SMALLEST_CELL, FSC_MAX_SIDE, &job->cell, error) ||
-        read_crop(arguments_text(given, "crop"), job->crop, error) ||
-        chain_source_load(&call->chain_request, &job->chains, error)) {
+        read_crop(arguments_text(given, "crop"), job->crop, error)) {
         return error->status;
     }
     return sweep_grid_read(given, chain_source_chain(&job->chains), &job->grid, error);
@@ -171,12 +171,14 @@ static fsc_status create_sheet(sweep *job, fsc_error *error)
 
 static fsc_status prepare(const invocation *call, sweep *job, fsc_error *error)
 {
-    const bool failed =
-        read_options(call, job, error) ||
-        (job->output && file_check_writable(job->output, error)) ||
-        sweep_runner_load(call, &job->grid, &job->runner, error) ||
-        (job->truth && load_mask(call, job, error)) || find_largest_result(job, error) ||
-        (job->output && create_sheet(job, error)) || sweep_runner_open(call, &job->runner, error);
+    const bool failed = read_options(call, job, error) ||
+                        (job->output && file_check_writable(job->output, error)) ||
+                        sweep_runner_load(call, &job->grid, &job->runner, error) ||
+                        (job->truth && load_mask(call, job, error)) ||
+                        find_largest_result(job, error) ||
+                        (job->output && create_sheet(job, error)) ||
+                        sweep_runner_try(call, &job->runner, &job->grid, error) ||
+                        sweep_runner_open(call, &job->runner, error);
     return failed ? error->status : FSC_OK;
 }
 

@@ -8,6 +8,7 @@
 #include "io/files/file.h"
 #include "io/named_images.h"
 #include "io/sample.h"
+#include "io/user_filters/trial.h"
 #include "platform/files/path.h"
 #include "platform/wording/message.h"
 #include "platform/wording/spelling.h"
@@ -21,6 +22,16 @@ static const option chain_options[] = {
     {"config", 'c', "FILE", "chains from a JSON config, or from a PNG that filterscope saved",
      false},
     {"chain", 0, "NAME", "which of the config's chains (default: the first)", false},
+    {0}};
+static const option load_options[] = {
+    {"load", 0, "FILE.cu",
+     "a filter of your own, named after its file; where no chain is given, the loaded filters are "
+     "the chain",
+     true},
+    {0}};
+static const option trial_options[] = {
+    {"time-limit", 0, "SECONDS",
+     "how long a filter of your own may take when it is first tried (default: 10)", false},
     {0}};
 static const option with_options[] = {
     {"with", 0, "NAME=FILE",
@@ -51,10 +62,12 @@ static const option help_options[] = {{"help", 'h', NULL, "show this help", fals
 
 void command_list_options(const command *chosen, const option *tables[COMMAND_MOST_TABLES])
 {
+    enum { TAKES_LOAD = COMMAND_TAKES_CHAIN | COMMAND_NEEDS_CHAIN | COMMAND_TAKES_LOAD };
     static const struct {
         unsigned flags;
         const option *table;
     } shared[] = {{COMMAND_TAKES_CHAIN | COMMAND_NEEDS_CHAIN, chain_options},
+                  {TAKES_LOAD, load_options},
                   {COMMAND_TAKES_WITH, with_options},
                   {COMMAND_TAKES_DEVICE, device_options},
                   {COMMAND_TAKES_ROUTE, route_options},
@@ -67,6 +80,9 @@ void command_list_options(const command *chosen, const option *tables[COMMAND_MO
         if (chosen->shared & shared[index].flags) {
             *tables++ = shared[index].table;
         }
+    }
+    if (chosen->shared & TAKES_LOAD && chosen->shared & COMMAND_TAKES_DEVICE) {
+        *tables++ = trial_options;
     }
     *tables++ = help_options;
     *tables = NULL;
@@ -138,15 +154,43 @@ static fsc_status check_line(const command *chosen, const invocation *call, fsc_
                         "unexpected argument \"%s\"; see filterscope %s --help",
                         given->operands[chosen->most_operands], chosen->name);
     }
-    if (chosen->shared & COMMAND_NEEDS_CHAIN && request->spec_count == 0 && !request->config_path &&
-        !request->chain_name) {
-        return fsc_fail(error, FSC_ERROR_CONFIG,
-                        "%s needs a chain: give -f SPEC, -c FILE or --chain NAME", chosen->name);
+    if (chosen->shared & COMMAND_NEEDS_CHAIN && request->loaded_are_chain &&
+        !arguments_has(given, "load")) {
+        return fsc_fail(
+            error, FSC_ERROR_CONFIG,
+            "%s needs a chain: give -f SPEC, -c FILE or --chain NAME, or --load FILE.cu",
+            chosen->name);
     }
     if (count_readers_of_standard_input(call) > 1) {
         return fsc_fail(error, FSC_ERROR_CONFIG, "standard input (-) can be read only once");
     }
     return FSC_OK;
+}
+
+fsc_status command_load_filter(const invocation *call, const char *path, filter_file **file,
+                               fsc_error *error)
+{
+    notes found = {0};
+    const fsc_status status =
+        filter_files_load(call->chain_request.filters, path, file, &found, error);
+    if (found.text[0]) {
+        command_note("%s: %s", path, found.text);
+    }
+    return status;
+}
+
+static fsc_status load_filters(const command *chosen, invocation *call, fsc_error *error)
+{
+    const arguments *given = &call->arguments;
+    fsc_status status = filter_files_create(&call->chain_request.filters, error);
+    if (chosen->shared & COMMAND_LOADS_ITSELF) {
+        return status;
+    }
+    for (int index = 0; status == FSC_OK && arguments_text_at(given, "load", index); index++) {
+        filter_file *file;
+        status = command_load_filter(call, arguments_text_at(given, "load", index), &file, error);
+    }
+    return status;
 }
 
 fsc_status command_run(const command *chosen, const arguments *given, fsc_error *error)
@@ -166,16 +210,23 @@ fsc_status command_run(const command *chosen, const arguments *given, fsc_error 
     if (status == FSC_OK) {
         status = arguments_real(given, "white", 1e-30, 1e30, &white, error);
     }
+    double time_limit = TRIAL_USUAL_SECONDS;
+    if (status == FSC_OK) {
+        status = arguments_real(given, "time-limit", 0.01, 1e6, &time_limit, error);
+    }
     const char *devices = arguments_text(given, "device");
     invocation call = {.arguments = *given,
                        .chain_request = {.config_path = arguments_text(given, "config"),
                                          .chain_name = arguments_text(given, "chain"),
                                          .specs = specs,
                                          .spec_count = spec_count},
+                       .time_limit = time_limit,
                        .devices = devices ? devices : "auto",
                        .route = routes[route],
                        .as_stored = arguments_has(given, "as-stored"),
                        .white = (float)white};
+    call.chain_request.loaded_are_chain =
+        spec_count == 0 && !call.chain_request.config_path && !call.chain_request.chain_name;
     for (int index = 0; status == FSC_OK && arguments_text_at(given, "with", index); index++) {
         status = add_with(&call, arguments_text_at(given, "with", index), error);
     }
@@ -188,8 +239,12 @@ fsc_status command_run(const command *chosen, const arguments *given, fsc_error 
                      file_input_name(call.chain_request.config_path));
     }
     if (status == FSC_OK) {
+        status = load_filters(chosen, &call, error);
+    }
+    if (status == FSC_OK) {
         status = chosen->run(&call, error);
     }
+    filter_files_destroy(call.chain_request.filters);
     free(specs);
     return status;
 }
@@ -206,7 +261,10 @@ void command_note(const char *format, ...)
 
 fsc_status command_check_config(const invocation *call, chain_source *source, fsc_error *error)
 {
-    fsc_status status = chain_source_load(&call->chain_request, source, error);
+    chain_request request = call->chain_request;
+    request.only_lists = true;
+    request.loaded_are_chain = false;
+    fsc_status status = chain_source_load(&request, source, error);
     if (status == FSC_OK) {
         status = viewer_check_keys(source->config, error);
     }

@@ -101,6 +101,14 @@ fsc_status further_inputs_check_output(const invocation *call, const char *outpu
         return fsc_fail(error, FSC_ERROR_CONFIG,
                         "the output %s would replace the file of --files-from", output);
     }
+    for (int index = 0; filter_files_at(call->chain_request.filters, index); index++) {
+        const filter_file *file = filter_files_at(call->chain_request.filters, index);
+        if (file_would_replace(output, file->path)) {
+            return fsc_fail(error, FSC_ERROR_CONFIG,
+                            "the output %s would replace the file of the filter %s", output,
+                            file->filter->name);
+        }
+    }
     for (int index = 0; index < call->with_count; index++) {
         if (file_would_replace(output, call->with[index].path)) {
             return fsc_fail(error, FSC_ERROR_CONFIG,

@@ -12,7 +12,8 @@
 fsc_status further_inputs_load(const invocation *call, const fsc_chain *chain,
                                const char *also_used, named_images *set, fsc_error *error);
 
-/* FSC_ERROR_CONFIG if writing `output` would replace the file of -c, --files-from or a --with. */
+/* FSC_ERROR_CONFIG if writing `output` would replace the file of -c, --files-from, a --with or a
+ * loaded filter. Loading a chain may load more of those. */
 fsc_status further_inputs_check_output(const invocation *call, const char *output,
                                        fsc_error *error);
 

@@ -24,6 +24,10 @@ static inline float samples_read(const void *row, fsc_sample sample, size_t inde
                                       : (float)((const uint8_t *)row)[index];
 }
 
+/* Makes an RGBA frame a grey one, in its own memory, if that loses nothing. Returns whether the
+ * frame is now grey. */
+bool samples_narrow_to_grey(fsc_frame *frame);
+
 /* Makes `frame`, which may be zeroed, one of this size and format, unless it is that already. */
 fsc_status samples_remake_frame(fsc_context *context, int width, int height, fsc_format format,
                                 fsc_memory memory, fsc_frame *frame, fsc_error *error);

@@ -15,11 +15,11 @@ static fsc_status out_of_memory(fsc_error *error)
     return fsc_fail(error, FSC_ERROR_MEMORY, "out of memory for the sweep");
 }
 
-/* The next stage from `start` on that has this filter, or -1. */
-static int next_stage(const fsc_chain *chain, const fsc_filter *filter, int start)
+/* The next stage from `start` on whose filter has this name, or -1. */
+static int next_stage(const fsc_chain *chain, const char *name, int start)
 {
     for (int stage = start; stage < fsc_chain_length(chain); stage++) {
-        if (fsc_chain_filter(chain, stage) == filter) {
+        if (os_same_name(fsc_chain_filter(chain, stage)->name, name)) {
             return stage;
         }
     }
@@ -43,8 +43,7 @@ static fsc_status find_stage(const fsc_chain *chain, const char *name, int *stag
         *stage = (int)number - 1;
         return FSC_OK;
     }
-    const fsc_filter *filter = fsc_filter_find(name);
-    *stage = next_stage(chain, filter, 0);
+    *stage = next_stage(chain, name, 0);
     if (*stage < 0) {
         const char *names[FSC_MAX_STAGES + 1] = {NULL};
         for (int index = 0; index < length; index++) {
@@ -57,11 +56,11 @@ static fsc_status find_stage(const fsc_chain *chain, const char *name, int *stag
         return fsc_fail(error, FSC_ERROR_CONFIG,
                         "the chain has no stage \"%s\"; did you mean \"%s\"?", name, similar);
     }
-    const int second = next_stage(chain, filter, *stage + 1);
+    const int second = next_stage(chain, name, *stage + 1);
     if (second >= 0) {
         return fsc_fail(error, FSC_ERROR_CONFIG,
                         "stages %d and %d are both %s; give the number in place of the name",
-                        *stage + 1, second + 1, filter->name);
+                        *stage + 1, second + 1, fsc_chain_filter(chain, second)->name);
     }
     return FSC_OK;
 }
@@ -73,7 +72,7 @@ static void name_axis(const fsc_chain *chain, sweep_axis *axis)
     if (index >= 0) {
         axis->parameter = fsc_filter_parameter(filter, index)->name;
     }
-    if (next_stage(chain, filter, next_stage(chain, filter, 0) + 1) >= 0) {
+    if (next_stage(chain, filter->name, next_stage(chain, filter->name, 0) + 1) >= 0) {
         snprintf(axis->label, sizeof axis->label, "%d.%s", axis->stage + 1, axis->parameter);
     } else {
         snprintf(axis->label, sizeof axis->label, "%s.%s", filter->name, axis->parameter);

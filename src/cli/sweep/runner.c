@@ -1,6 +1,7 @@
 #include "cli/sweep/runner.h"
 
 #include "cli/common/further_inputs.h"
+#include "cli/common/own_filters.h"
 #include "cli/common/samples.h"
 #include "platform/wording/spelling.h"
 
@@ -79,6 +80,30 @@ fsc_status sweep_runner_choose(sweep_runner *runner, const sweep_grid *grid, int
     }
     error->status = error->status == FSC_ERROR_MEMORY ? FSC_ERROR_MEMORY : FSC_ERROR_CONFIG;
     return error->status;
+}
+
+fsc_status sweep_runner_try(const invocation *call, sweep_runner *runner, const sweep_grid *grid,
+                            fsc_error *error)
+{
+    enum { MOST_TRIALS = 16 };
+    const int wanted = grid->count < MOST_TRIALS ? grid->count : MOST_TRIALS;
+    fsc_chain *chains[MOST_TRIALS];
+    trial_request requests[MOST_TRIALS] = {0};
+    int count = 0;
+    for (int index = 0; index < wanted; index++) {
+        const int setting = index == 0 ? 0 : index * (grid->count - 1) / (wanted - 1);
+        if (sweep_runner_choose(runner, grid, setting, error) == FSC_OK) {
+            chains[count] = runner->chain;
+            requests[count++] = own_filters_request(call, runner->chain, &runner->picture.frame,
+                                                    &runner->source_units, &runner->inputs);
+            runner->chain = NULL;
+        }
+    }
+    const fsc_status status = own_filters_try(call, requests, count, error);
+    while (count > 0) {
+        fsc_chain_destroy(chains[--count]);
+    }
+    return status;
 }
 
 fsc_status sweep_runner_filter(sweep_runner *runner, fsc_error *error)

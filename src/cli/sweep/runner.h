@@ -22,6 +22,10 @@ typedef struct sweep_runner {
  * starts zeroed. Destroy it whether this fails or not. */
 fsc_status sweep_runner_load(const invocation *call, const sweep_grid *grid, sweep_runner *runner,
                              fsc_error *error);
+/* Gives the chain's loaded filters their trial, with settings spread over the grid. It comes before
+ * the next. */
+fsc_status sweep_runner_try(const invocation *call, sweep_runner *runner, const sweep_grid *grid,
+                            fsc_error *error);
 /* Starts the device and moves those images to it, after which settings can be filtered. */
 fsc_status sweep_runner_open(const invocation *call, sweep_runner *runner, fsc_error *error);
 void sweep_runner_destroy(sweep_runner *runner);

@@ -134,7 +134,7 @@ fsc_status chain_list_save(const chain_list *list, chain_entry *entry, notice_se
         status = avoid_users_names(list, entry, notices, error);
     }
     if (status == FSC_OK) {
-        status = chain_source_save(entry->path, entry->name, entry->history.chain, error);
+        status = chain_source_save(NULL, entry->path, entry->name, entry->history.chain, error);
     }
     os_unlock(&lock);
     entry->save_failed = status != FSC_OK;

@@ -7,6 +7,7 @@
 #include "cli/batch/apply/filtering.h"
 #include "cli/batch/apply/plan.h"
 #include "cli/batch/run.h"
+#include "cli/common/samples.h"
 #include "io/files/file.h"
 #include "platform/files/path.h"
 
@@ -22,6 +23,7 @@ typedef struct conversion {
     int first_page;
     save_stack *stack;
     notes save_notes;
+    bool had_colour; /* an earlier page did, after a loaded filter */
     /* About the page in hand. */
     apply_target target;
     fsc_frame saved;
@@ -63,6 +65,12 @@ static fsc_status save_page(conversion *work, const batch_page *page, fsc_error 
         batch_progress_remark(&shared->progress,
                               one_bit ? BATCH_REMARK_ONE_BIT : BATCH_REMARK_DEPTH,
                               file_input_name(page->job->input), work->lost.text);
+    }
+    /* Whether a loaded filter keeps a grey image grey shows only in its pixels. */
+    if (trial_is_needed(work->request->batch.chain) && !work->had_colour &&
+        work->target.save.depth == SAVE_DEPTH_FRAME &&
+        fsc_format_layout(page->picture.frame.format) == FSC_LAYOUT_GREY) {
+        work->had_colour = !samples_narrow_to_grey(&work->saved);
     }
     work->target.save.one_thread = shared->several;
     return save_stack_add(work->stack, &work->saved, &work->target.save,

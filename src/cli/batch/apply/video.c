@@ -10,6 +10,7 @@
 #include "cli/batch/devices.h"
 #include "cli/batch/memory.h"
 #include "cli/batch/thread_group.h"
+#include "cli/common/own_filters.h"
 #include "io/files/file.h"
 #include "io/video/raw_reader.h"
 #include "platform/files/output.h"
@@ -26,6 +27,7 @@ typedef struct video {
     batch_devices *devices;
     raw_reader *reader;
     os_output *file;
+    own_filters_gate gate;
 
     os_mutex reading;
     uint64_t frames_read;
@@ -77,6 +79,14 @@ static bool changes_size(const video *work)
     return work->result.width != work->source.width || work->result.height != work->source.height;
 }
 
+static fsc_status try_filters(video *work, const fsc_frame *frame, fsc_error *error)
+{
+    const batch_request *batch = &work->request->batch;
+    const trial_request first =
+        own_filters_request(batch->call, batch->chain, frame, &(fsc_units){0}, &batch->further);
+    return own_filters_pass_gate(&work->gate, batch->call, &first, error);
+}
+
 static void run_worker(void *data, int worker)
 {
     video *work = data;
@@ -96,7 +106,7 @@ static void run_worker(void *data, int worker)
     const fsc_run_options options = {
         .size = sizeof options, .inputs = further->inputs, .input_count = further->count};
     for (uint64_t number = 0; read_next(work, &frame, &number, &error);) {
-        if (error.status == FSC_OK) {
+        if (error.status == FSC_OK && try_filters(work, &frame, &error) == FSC_OK) {
             fsc_run(context, work->request->batch.chain, &frame, result, &options, &error);
         }
         if (!write_in_turn(work, result, number, &error)) {
