@@ -1,5 +1,8 @@
 /* The CPU's entry point to a user's portable filter. It is compiled after prelude.h and the user's
  * text, so its names start with fsc_, which keeps them clear of the user's macros. */
+#ifdef __clang__
+#pragma clang attribute pop
+#endif
 
 /* Makes some pixels of a row. With a constant margin the filter is inlined for that margin. */
 FSC_FUNCTION void fsc_make_pixels(image fsc_source, const fsc_settings *fsc_given, int fsc_y,
@@ -9,7 +12,7 @@ FSC_FUNCTION void fsc_make_pixels(image fsc_source, const fsc_settings *fsc_give
 #pragma GCC ivdep
     for (int fsc_x = fsc_first; fsc_x < fsc_end; fsc_x++) {
         const image fsc_here = fsc_centred(fsc_source, fsc_x, fsc_y, fsc_margin);
-        fsc_row[fsc_x] = fsc_storable(FSC_CALL_FILTER(fsc_here, fsc_x, fsc_y, fsc_given));
+        fsc_write(fsc_row + fsc_x, FSC_CALL_FILTER(fsc_here, fsc_x, fsc_y, fsc_given));
     }
 }
 

@@ -16,6 +16,7 @@
  * filter and fsc_storable. It may define FSC_LOAD(address), to read an fsc_stored its own way. */
 #ifdef __cplusplus
 #define FSC_FUNCTION static __device__ __forceinline__
+#define FSC_SELDOM FSC_FUNCTION
 #define restrict __restrict__
 typedef signed char int8_t;
 typedef unsigned char uint8_t;
@@ -49,6 +50,8 @@ typedef unsigned long uint64_t;
 #undef I
 #undef complex
 #define FSC_FUNCTION static inline __attribute__((always_inline, unused))
+/* Out of line, so that a filter stays small enough for its loops to be unrolled and vectorised. */
+#define FSC_SELDOM static __attribute__((noinline, const, unused))
 #define __device__
 #define __host__
 #define __constant__ const
@@ -149,49 +152,78 @@ FSC_FUNCTION bool fsc_is_within(int index, int centre, int margin)
     return margin >= 0 && (unsigned)index - (unsigned)centre + (unsigned)margin <= 2U * margin;
 }
 
-/* `row` counts from the first that is in memory. */
-FSC_FUNCTION pixel fsc_read(image source, int x, int row)
+/* Where any pixel is, in bytes. The clamp keeps a filter that understates its reach in its band. */
+FSC_SELDOM int64_t fsc_reflected_offset(int x, int y, int width, int height, int top, int rows,
+                                        int64_t stride)
 {
-    const fsc_stored stored =
-        FSC_LOAD((const fsc_stored *)(source.fsc_pixels + row * source.fsc_stride) + x);
-    const FSC_SAMPLE *samples = stored.fsc_samples;
-#if FSC_CHANNELS == 1
-    const pixel value = {(float)samples[0], (float)samples[0], (float)samples[0], FSC_FULL};
+    const int row = fsc_reflect(y, height) - top;
+    return (row < 0 ? 0 : (row < rows ? row : rows - 1)) * stride +
+           fsc_reflect(x, width) * (int64_t)sizeof(fsc_stored);
+}
+
+/* A C compiler makes good vector code of 32-bit words and shifts, and poor code of single bytes. */
+#if !defined(__cplusplus) && FSC_WHOLE && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__
+#define FSC_IN_WORDS 1
+#define FSC_BITS (8 * (int)sizeof(FSC_SAMPLE))
+typedef uint32_t fsc_word __attribute__((aligned(1)));
 #else
-    const pixel value = {(float)samples[0], (float)samples[1], (float)samples[2],
-                         (float)samples[3]};
+#define FSC_IN_WORDS 0
+#endif
+
+FSC_FUNCTION pixel fsc_read(const unsigned char *address)
+{
+#if FSC_IN_WORDS && FSC_CHANNELS == 4
+    const fsc_word *words = (const fsc_word *)address;
+#define FSC_READ(channel)                                                                          \
+    (float)(int)(words[channel * FSC_BITS / 32] >> channel * FSC_BITS % 32 & (int)FSC_FULL)
+#else
+    const fsc_stored stored = FSC_LOAD((const fsc_stored *)address);
+#define FSC_READ(channel) (float)stored.fsc_samples[channel]
+#endif
+#if FSC_CHANNELS == 1
+    const pixel value = {FSC_READ(0), FSC_READ(0), FSC_READ(0), FSC_FULL};
+#else
+    const pixel value = {FSC_READ(0), FSC_READ(1), FSC_READ(2), FSC_READ(3)};
 #endif
     return value;
 }
 
 /* The pixel at any x and y. For a fixed offset, such as x + 1, the compiler settles the first test,
- * and no check is left. The last keeps a filter that understates its reach inside its band. */
+ * and no check is left. */
 FSC_FUNCTION pixel at(image source, int x, int y)
 {
-    if (fsc_is_within(x, source.fsc_x, source.fsc_margin) &&
+    if (fsc_is_within(x, source.fsc_x, source.fsc_margin) &
         fsc_is_within(y, source.fsc_y, source.fsc_margin)) {
-        return fsc_read(source, x, y - source.fsc_top);
+        return fsc_read(source.fsc_pixels + (y - source.fsc_top) * source.fsc_stride +
+                        x * (int64_t)sizeof(fsc_stored));
     }
-    const int row = fsc_reflect(y, source.height) - source.fsc_top;
-    return fsc_read(source, fsc_reflect(x, source.width),
-                    row < 0 ? 0 : (row < source.fsc_rows ? row : source.fsc_rows - 1));
+    return fsc_read(source.fsc_pixels + fsc_reflected_offset(x, y, source.width, source.height,
+                                                             source.fsc_top, source.fsc_rows,
+                                                             source.fsc_stride));
 }
 
-/* Whole samples are clamped and rounded with ties to even, and NaN becomes 0. Adding 2^23 leaves a
- * float no bits for a fraction, so the addition does the rounding. */
+typedef union fsc_float_bits {
+    float fsc_real;
+    uint32_t fsc_bits;
+} fsc_float_bits;
+
+/* Clamps, and rounds with ties to even. NaN becomes 0. Adding 2^23 leaves a float no bits for a
+ * fraction, so the addition does the rounding. */
+FSC_FUNCTION uint32_t fsc_to_whole(float value)
+{
+    const float positive = value > 0 ? value : 0;
+    const fsc_float_bits sum = {(positive < FSC_FULL ? positive : FSC_FULL) + 8388608.0F};
+    return sum.fsc_bits & (uint32_t)FSC_FULL;
+}
+
 FSC_FUNCTION FSC_SAMPLE fsc_to_sample(float value)
 {
-    union {
-        float real;
-        uint32_t bits;
-    } both;
 #if FSC_WHOLE
-    const float positive = value > 0 ? value : 0;
-    both.real = (positive < FSC_FULL ? positive : FSC_FULL) + 8388608.0F;
-    return (FSC_SAMPLE)both.bits;
+    return (FSC_SAMPLE)fsc_to_whole(value);
 #else
-    both.bits = FSC_NAN_BITS;
-    return value == value ? value : both.real;
+    fsc_float_bits not_a_number;
+    not_a_number.fsc_bits = FSC_NAN_BITS;
+    return value == value ? value : not_a_number.fsc_real;
 #endif
 }
 
@@ -247,3 +279,30 @@ FSC_FUNCTION fsc_result fsc_storable(pixel value)
                                 fsc_to_sample(value.b), fsc_to_sample(value.a)}};
     return result;
 }
+
+#ifndef __cplusplus
+FSC_FUNCTION void fsc_write(fsc_result *address, pixel value)
+{
+#if FSC_IN_WORDS
+    fsc_word *words = (fsc_word *)address;
+    const uint32_t red_green = fsc_to_whole(value.r) | fsc_to_whole(value.g) << FSC_BITS;
+    const uint32_t blue_alpha = fsc_to_whole(value.b) | fsc_to_whole(value.a) << FSC_BITS;
+    if (FSC_BITS == 8) {
+        words[0] = red_green | blue_alpha << 16;
+    } else {
+        words[0] = red_green;
+        words[1] = blue_alpha;
+    }
+#else
+    address->fsc_samples[0] = fsc_to_sample(value.r);
+    address->fsc_samples[1] = fsc_to_sample(value.g);
+    address->fsc_samples[2] = fsc_to_sample(value.b);
+    address->fsc_samples[3] = fsc_to_sample(value.a);
+#endif
+}
+#endif
+
+/* The entry point asks for all that it calls to be inlined, which clang does only one call deep. */
+#if defined(__clang__) && !defined(__cplusplus)
+#pragma clang attribute push(__attribute__((always_inline)), apply_to = function)
+#endif

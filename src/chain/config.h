@@ -15,7 +15,7 @@ typedef struct fsc_named_chain {
     char *name;
     char *source;
     fsc_chain *chain; /* NULL if it is unavailable; then its list is kept, to be read again */
-    char *list;       /* as JSON */
+    char *list;       /* as JSON: the one member of an object */
     int line;         /* where that started */
 } fsc_named_chain;
 

@@ -12,6 +12,7 @@
 #include "chain/values.h"
 #include "chain/wiring.h"
 #include "filters/user/filter.h"
+#include "platform/files/path.h"
 #include "platform/wording/spelling.h"
 
 typedef struct reader {
@@ -235,7 +236,8 @@ static fsc_status read_chain(reader *read, const fsc_json_node *list)
     if (status != FSC_OK && status != FSC_ERROR_MEMORY && read->in_user_stage &&
         cJSON_GetArraySize(list->value) <= FSC_MAX_STAGES) {
         named.chain = NULL;
-        named.list = strndup(read->json->text.bytes + list->start, list->end - list->start);
+        named.list = os_path_format("{\"\": %.*s}", (int)(list->end - list->start),
+                                    read->json->text.bytes + list->start);
         status = named.list ? FSC_OK : out_of_memory(read->error);
     }
     if (status == FSC_OK) {
@@ -417,7 +419,7 @@ static fsc_status read_again(fsc_filter_set *set, const fsc_named_chain *named, 
     reader read = {.json = &json, .set = set, .error = error, .line = 1};
     fsc_status status =
         fsc_json_read(named->list, strlen(named->list), named->source, &json, error);
-    if (status == FSC_OK && read_stages(&read, named->name, json.nodes, chain) != FSC_OK) {
+    if (status == FSC_OK && read_stages(&read, named->name, json.nodes->child, chain) != FSC_OK) {
         status = fsc_json_fail_at(&json, named->line + read.line - 1, error);
     }
     fsc_json_destroy(&json);

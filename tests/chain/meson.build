@@ -10,7 +10,7 @@ if localedef.found() and import('fs').exists('/usr/share/i18n/locales/tr_TR')
   )
 endif
 
-foreach name : ['chain', 'config', 'branches']
+foreach name : ['chain', 'config', 'branches', 'filter_set']
   test(
     name,
     executable('test_' + name, 'test_@0@.c'.format(name),
@@ -40,6 +40,11 @@ test(
   executable('test_writing', 'test_writing.c', dependencies: [cmocka, cjson, filterscope_dependency]),
   suite: 'chain',
 )
+test(
+  'filter_files',
+  executable('test_filter_files', 'test_filter_files.c', dependencies: [cmocka, internal_dependency]),
+  suite: 'chain',
+)
 test('messages', python, args: [pytest, files('test_messages.py')], kwargs: pytest_options,
      suite: 'chain')
 
@@ -47,7 +52,8 @@ config_seeds = files(
   'seeds/empty.jsonc', 'seeds/remarked.jsonc', 'seeds/tight.jsonc', 'seeds/wide.jsonc',
 )
 foreach name, seeds : {'spec': files('seeds/spec.txt'), 'config': config_seeds,
-                       'config_edit': config_seeds}
+                       'config_edit': config_seeds,
+                       'filter_file': files('seeds/portable.txt', 'seeds/raw.txt')}
   test(
     'fuzz-' + name,
     executable('fuzz_' + name, 'fuzz_@0@.c'.format(name),

@@ -19,6 +19,7 @@ endif
 foreach name : [
   'filter_table', 'filter_depths', 'filter_properties', 'sample_values', 'frame_formats',
   'branches', 'two_inputs', 'masks', 'geometry', 'large_deep_frames', 'filter_manual',
+  'user_compiling',
 ]
   test(
     name, python,
@@ -32,6 +33,14 @@ endforeach
 test(
   'objects', python,
   args: [pytest, files('test_objects.py')],
+  depends: [libfilterscope, opencv_script],
+  kwargs: binding_options,
+  suite: ['filters', 'gpu'],
+)
+
+test(
+  'portable_filters', python,
+  args: [pytest, files('test_user_filters.py')],
   depends: [libfilterscope, opencv_script],
   kwargs: binding_options,
   suite: ['filters', 'gpu'],

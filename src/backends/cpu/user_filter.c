@@ -10,10 +10,16 @@ extern const unsigned char fsc_user_cpu_entry[]; /* kernels/user/cpu_entry.h */
 
 /* Contraction is off, so that the bytes are CUDA's. The errors are what C forgives and CUDA does
  * not, and gnu89-inline lets a helper be `inline` without `static`, as it may there. */
-#define OPTIONS                                                                                    \
-    "-std=c11 -O3 -ffp-contract=off -fno-math-errno -fno-trapping-math -fno-strict-aliasing "      \
-    "-fgnu89-inline -fvisibility=hidden -fdiagnostics-color=never -Wuninitialized "                \
-    "-Werror=implicit-function-declaration -Werror=implicit-int -Werror=return-type -Wl,-z,defs"
+#define MEANING                                                                                    \
+    "-std=c11 -ffp-contract=off -fno-strict-aliasing -fgnu89-inline -fdiagnostics-color=never "    \
+    "-Wuninitialized -Werror=implicit-function-declaration -Werror=implicit-int "                  \
+    "-Werror=return-type -Wl,-z,defs "
+/* The limits let gcc unroll a 3x3 loop and lift `at`'s test out of a row, and so use vectors. */
+#define SPEED                                                                                      \
+    "-O3 -fno-math-errno -fno-trapping-math -fvisibility=hidden --param=max-unswitch-insns=1000 "  \
+    "--param=max-completely-peeled-insns=1000 --param=max-peel-branches=128 "                      \
+    "--param=vect-epilogues-nomask=0"
+#define OPTIONS MEANING SPEED
 
 static const char *const options[FSC_LEVEL_COUNT] = {
     [FSC_LEVEL_BASELINE] = OPTIONS,
