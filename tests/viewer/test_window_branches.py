@@ -10,14 +10,20 @@ OUTLINE, FIRST_WIRE = (0, 229, 255), (242, 182, 90)
 
 def test_inputs_are_chosen_from_a_list(with_panel, start, source, filtered):
     window = start("in.png", "-f", "invert,grayscale,combine=difference", size=SIZE)
+
+    def first_card_warns():
+        line = window.screen()[80:100, WIDTH - SIDE_WIDTH + 24:WIDTH - 170].astype(int)
+        return (np.abs(line - FIRST_WIRE).max(axis=2) < 60).any()
     window.click(WIDTH - 116, 100)  # the second stage's menu, and its first item
     window.click(WIDTH - 200, 130)
     window.wait_title("invert,grayscale=from=source,combine")
-    window.click(WIDTH - 100, 225)  # the third's `with`, and its second item
-    window.click(WIDTH - 100, 279)
+    window.wait(first_card_warns, "the warning that nothing reads the first stage")
+    window.click(WIDTH - 100, 257)  # the third's `with`, and its second item
+    window.click(WIDTH - 100, 311)
     spec = "invert=as=invert,grayscale=from=source,combine=mode=difference:with=invert"
     window.wait_title(f": {spec} —")
     window.wait_shown(filtered(spec), panel=True)
+    assert not first_card_warns()
     gutter = window.screen()[110:215, WIDTH - SIDE_WIDTH:WIDTH - SIDE_WIDTH + 12].astype(int)
     assert (np.abs(gutter - FIRST_WIRE).max(axis=2).min(axis=1) < 60).all()
 
@@ -46,6 +52,7 @@ def test_a_further_image_is_read_compared_and_reloaded(start, source, tmp_path):
     window.wait_title("error: stage 1 (combine)")
     window.keys("shift+Delete", "d")
     window.wait_title("against", present=False)
+    window.wait_title('reads "b", which is not open')
     window.keys("shift+k")  # the image itself takes the missing name
     window.wait_title("error", present=False)
     window.wait_shown(source)

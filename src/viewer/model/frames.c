@@ -69,12 +69,35 @@ void frames_prepare_run(const picture_set *pictures, const fsc_chain *chain, pre
     }
 }
 
+/* The library would call the name unknown, which does not say what to do. */
+static fsc_status check_inputs_open(const picture_set *pictures, const fsc_chain *chain,
+                                    int stage_count, fsc_error *error)
+{
+    for (int stage = 0; stage < stage_count; stage++) {
+        const fsc_port last = fsc_chain_enabled(chain, stage) ? FSC_PORT_WITH : FSC_PORT_FROM;
+        for (fsc_port port = FSC_PORT_FROM; port <= last; port++) {
+            if (fsc_chain_feeder(chain, stage, port) == FSC_FEEDER_INPUT &&
+                frames_read_by(pictures, chain, stage, port) == FRAME_NONE) {
+                const char *name = fsc_chain_get_name(chain, stage, chains_port_key(port));
+                return fsc_fail(error, FSC_ERROR_CONFIG,
+                                "stage %d (%s) reads \"%s\", which is not open: open a second "
+                                "image, or give --with %s=FILE",
+                                stage + 1, fsc_chain_filter(chain, stage)->name, name, name);
+            }
+        }
+    }
+    return FSC_OK;
+}
+
 fsc_status frames_describe(const picture_set *pictures, const fsc_chain *chain, int frame,
                            value_summary *values, fsc_error *error)
 {
     if (frame == FRAME_SOURCE || frames_is_input(frame)) {
         *values = frames_picture(pictures, frame)->values;
         return FSC_OK;
+    }
+    if (check_inputs_open(pictures, chain, frame, error) != FSC_OK) {
+        return FSC_ERROR_CONFIG;
     }
     prepared_run run;
     frames_prepare_run(pictures, chain, &run);

@@ -20,6 +20,20 @@ static bool has_row(const fsc_chain *chain, int stage, fsc_port port)
            (port == FSC_PORT_FROM && fsc_chain_get_name(chain, stage, "from")[0]);
 }
 
+/* Whether the stage gives the result or feeds another. One that is off reads only `from`. */
+static bool is_read(const fsc_chain *chain, int stage)
+{
+    const int length = fsc_chain_length(chain);
+    for (int later = stage + 1; later < length; later++) {
+        if (fsc_chain_feeder(chain, later, FSC_PORT_FROM) == stage ||
+            (fsc_chain_enabled(chain, later) &&
+             fsc_chain_feeder(chain, later, FSC_PORT_WITH) == stage)) {
+            return true;
+        }
+    }
+    return stage == length - 1;
+}
+
 /* A frame's lines share one lane, from its card to its last reader's. */
 void panel_wiring_plan(panel_wiring *wiring, const workbench *bench)
 {
@@ -56,8 +70,8 @@ void panel_wiring_plan(panel_wiring *wiring, const workbench *bench)
 
 float panel_wiring_height(const fsc_chain *chain, int stage)
 {
-    return (float)(has_row(chain, stage, FSC_PORT_FROM) + has_row(chain, stage, FSC_PORT_WITH)) *
-           PARAMETER_HEIGHT;
+    const int rows = has_row(chain, stage, FSC_PORT_FROM) + has_row(chain, stage, FSC_PORT_WITH);
+    return (float)(rows + !is_read(chain, stage)) * PARAMETER_HEIGHT;
 }
 
 static void build_items(panel_frame *frame, int stage, fsc_port port)
@@ -100,13 +114,17 @@ static void build_row(panel_frame *frame, int stage, fsc_port port, panel_wire *
     }
     ui_text(name, UI_SMALL, read == FRAME_NONE ? COLOUR_WARNING : COLOUR_QUIET, 0,
             chains_port_key(port));
-    if (widget_menu(chains_port_key(port), line, UI_SMALL, label)) {
+    if (widget_menu(chains_port_key(port), line, UI_BODY, label)) {
         build_items(frame, stage, port);
     }
 }
 
 void panel_wiring_build_rows(panel_frame *frame, panel_wiring *wiring, int stage, ui_box *box)
 {
+    if (!is_read(workbench_chain(frame->bench), stage)) {
+        ui_text(box_cut_top(box, PARAMETER_HEIGHT), UI_SMALL, COLOUR_WARNING, 0,
+                "No effect: no later stage reads this one");
+    }
     for (fsc_port port = FSC_PORT_FROM; port <= FSC_PORT_WITH; port++) {
         if (has_row(workbench_chain(frame->bench), stage, port)) {
             build_row(frame, stage, port, &wiring->wires[stage][port],

@@ -18,7 +18,8 @@ typedef struct panel_wiring {
 } panel_wiring;
 
 void panel_wiring_plan(panel_wiring *wiring, const workbench *bench);
-/* A stage has a row for each input, unless it simply reads the stage before it. */
+/* A stage has a row for each input, unless it simply reads the stage before it, and one for a
+ * warning if nothing reads its output. */
 float panel_wiring_height(const fsc_chain *chain, int stage);
 /* Takes their room from the top of `box`. */
 void panel_wiring_build_rows(panel_frame *frame, panel_wiring *wiring, int stage, ui_box *box);
