@@ -11,6 +11,7 @@ tuned_cuda = [
   'canny/tuned.cu',
   'channel/tuned.cu',
   'clahe/tuned.cu',
+  'common/copy_rows.cu',
   'common/frame_histogram.cu',
   'common/separable.cu',
   'convolve/tuned.cu',

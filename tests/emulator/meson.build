@@ -17,8 +17,9 @@ emulator_arguments = [
   '-Wno-unused-parameter',
 ]
 library_parts += static_library(
-  'emulator', 'interop.cpp', 'runtime.cpp', 'threads.cpp',
-  cpp_args: emulator_arguments, kwargs: emulator_options,
+  'emulator', 'interop.cpp', 'modules.cpp', 'runtime.cpp', 'threads.cpp',
+  cpp_args: [emulator_arguments, '-DEMULATOR_FOLDER="@0@"'.format(meson.current_source_dir())],
+  kwargs: emulator_options,
 )
 
 # Meson goes by a file's ending, so each kernel is compiled under a .cpp name.
@@ -28,4 +29,7 @@ foreach name, unit : cuda_units
     cpp_args: emulator_arguments + unit[1], kwargs: emulator_options,
   )
 endforeach
-cuda_dependency = declare_dependency(dependencies: [cuda_headers, threads])
+cuda_dependency = declare_dependency(
+  dependencies: [cuda_headers, threads],
+  link_args: '-Wl,--wrap=fsc_nvrtc_compile',
+)

@@ -318,6 +318,11 @@ cudaError_t cudaStreamDestroy(cudaStream_t stream)
     return cudaSuccess;
 }
 
+cudaError_t cudaDeviceSynchronize()
+{
+    return health();
+}
+
 cudaError_t cudaStreamSynchronize(cudaStream_t)
 {
     return health();

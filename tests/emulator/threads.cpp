@@ -20,8 +20,9 @@ namespace
 
 constexpr int MOST_THREADS = 1024;
 constexpr size_t STACK_BYTES = 128 << 10;
+constexpr int CYCLES_A_SLEEP = 4096;
 
-enum class State { Ready, AtWarp, AtBlock, Done };
+enum class State { Ready, Asleep, AtWarp, AtBlock, Done };
 
 struct Fiber {
     jmp_buf place;
@@ -38,6 +39,7 @@ const std::function<void()> *body;
 // A lane may make its next offer while others still read the last ones.
 Offer offers[2][WARP_LANES];
 int parity;
+long long cycles;
 uint4 shared[SHARED_BYTES / sizeof(uint4)];
 
 // NOLINTBEGIN(cert-err52-cpp): swapcontext would make a system call at every switch.
@@ -76,21 +78,19 @@ void resume(int thread)
 }
 // NOLINTEND(cert-err52-cpp)
 
-// Runs a warp to its end or to a block's barrier, and says whether it stopped at one.
-bool run_warp(int first)
+// Runs a warp until each lane has ended, sleeps, or waits at the block's barrier.
+void run_warp(int first)
 {
     for (;;) {
         int at_warp = 0;
-        int at_block = 0;
         for (int thread = first; thread < first + WARP_LANES; thread++) {
-            if (fibers[thread].state != State::Done) {
+            if (fibers[thread].state != State::Done && fibers[thread].state != State::AtBlock) {
                 resume(thread);
             }
             at_warp += fibers[thread].state == State::AtWarp ? 1 : 0;
-            at_block += fibers[thread].state == State::AtBlock ? 1 : 0;
         }
         if (at_warp == 0) {
-            return at_block > 0;
+            return;
         }
         if (at_warp != WARP_LANES) {
             (void)std::fputs("emulator: only some of a warp's lanes reached a shuffle\n", stderr);
@@ -100,18 +100,31 @@ bool run_warp(int first)
     }
 }
 
+// Says whether any thread was in that state.
+bool wake(int threads, State state)
+{
+    bool found = false;
+    for (int thread = 0; thread < threads; thread++) {
+        if (fibers[thread].state == state) {
+            fibers[thread].state = State::Ready;
+            found = true;
+        }
+    }
+    return found;
+}
+
 void run_block(int threads)
 {
     for (unsigned thread = 0; thread < static_cast<unsigned>(threads); thread++) {
         fibers[thread].state = State::Ready;
         fibers[thread].index = {thread % blockDim.x, thread / blockDim.x, 0};
     }
-    for (bool waiting = true; waiting;) {
-        waiting = false;
+    do {
         for (int first = 0; first < threads; first += WARP_LANES) {
-            waiting |= run_warp(first);
+            run_warp(first);
         }
-    }
+        cycles += CYCLES_A_SLEEP;
+    } while (wake(threads, State::Asleep) || wake(threads, State::AtBlock));
 }
 
 } // namespace
@@ -145,6 +158,16 @@ const Offer *exchange(Offer offer)
 void wait_for_block()
 {
     yield(State::AtBlock);
+}
+
+void sleep()
+{
+    yield(State::Asleep);
+}
+
+long long clock()
+{
+    return cycles;
 }
 
 uint4 *shared_memory()

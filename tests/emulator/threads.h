@@ -27,6 +27,9 @@ int lane();
 // Waits for the whole warp, and returns what each of its lanes offered.
 const Offer *exchange(Offer offer);
 void wait_for_block();
+// Lets every other thread of the block run, after which the clock is some microseconds later.
+void sleep();
+long long clock();
 uint4 *shared_memory();
 
 // From runtime.cpp: runs a grid as a launch does, one at a time, or says why it cannot.

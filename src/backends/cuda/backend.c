@@ -10,6 +10,8 @@
 #include "backends/cuda/gl_sharing.h"
 #include "backends/cuda/memory.h"
 #include "backends/cuda/runtime.h"
+#include "backends/cuda/user_job.h"
+#include "backends/cuda/user_module.h"
 #include "base/scratch.h"
 
 enum { SMALLEST_BUFFER = 64 << 10 };
@@ -17,6 +19,7 @@ enum { SMALLEST_BUFFER = 64 << 10 };
 typedef struct cuda_device {
     fsc_device base;
     int multiprocessors;
+    int architecture; /* 90 for sm_90 */
     /* Orders a caller's stream with our own, before and after a run, so that two runs on
      * different streams never use the scratch memory at once. */
     cudaEvent_t ordering;
@@ -35,6 +38,7 @@ static fsc_status start(cuda_device *gpu, fsc_error *error)
     cudaError_t result = cudaGetDeviceProperties(&properties, gpu->base.number);
     if (result == cudaSuccess) {
         gpu->multiprocessors = properties.multiProcessorCount;
+        gpu->architecture = properties.major * 10 + properties.minor;
         (void)snprintf(gpu->base.name, sizeof gpu->base.name, "%s", properties.name);
         result = cudaStreamCreate(&stream);
         gpu->base.stream = stream;
@@ -51,7 +55,7 @@ static fsc_status start(cuda_device *gpu, fsc_error *error)
         return fsc_fail(error, FSC_ERROR_NO_DEVICE,
                         "this build has no kernels for the %s (sm_%d); from sm_75 up, "
                         "-Dgpu_architectures adds them",
-                        gpu->base.name, properties.major * 10 + properties.minor);
+                        gpu->base.name, gpu->architecture);
     }
     return fsc_cuda_check(result, "load the kernels", error);
 }
@@ -204,16 +208,42 @@ static const fsc_cuda_tuned *tuned_for(const fsc_job *job)
     return tuned && (!tuned->takes || tuned->takes(job)) ? tuned : NULL;
 }
 
-static fsc_status reserve_workspace(fsc_device *device, const fsc_job *job, fsc_error *error)
+static fsc_user_job as_user_job(const fsc_device *device, const fsc_job *job)
+{
+    const cuda_device *gpu = (const cuda_device *)device;
+    return (fsc_user_job){job, device, gpu->architecture, gpu->workspace.bytes, gpu->stream};
+}
+
+static fsc_status compile(fsc_device *device, fsc_user_code *code, fsc_pixel_type source,
+                          fsc_text *messages, fsc_error *error)
+{
+    const fsc_module_request request = {device, ((cuda_device *)device)->architecture, code, source,
+                                        FSC_MODULE_USUAL};
+    const fsc_module *module = NULL;
+    return fsc_user_module_get(&request, &module, messages, error);
+}
+
+static size_t built_in_workspace(const fsc_job *job)
 {
     const fsc_cuda_tuned *tuned = tuned_for(job);
-    size_t size = 0;
     if (!tuned) {
-        size = job->kernel->schedule(job).workspace_bytes;
-    } else if (tuned->workspace) {
-        size = tuned->workspace(job);
+        return job->kernel->schedule(job).workspace_bytes;
     }
-    return reserve(device, &((cuda_device *)device)->workspace, size, error);
+    return tuned->workspace ? tuned->workspace(job) : 0;
+}
+
+static fsc_status reserve_workspace(fsc_device *device, const fsc_job *job, fsc_error *error)
+{
+    size_t size = 0;
+    fsc_status status = FSC_OK;
+    if (job->kernel->user) {
+        const fsc_user_job user = as_user_job(device, job);
+        status = fsc_user_job_prepare(&user, &size, error);
+    } else {
+        size = built_in_workspace(job);
+    }
+    return status == FSC_OK ? reserve(device, &((cuda_device *)device)->workspace, size, error)
+                            : status;
 }
 
 static int launch_definition(const fsc_cuda_job *launch)
@@ -236,14 +266,27 @@ static int launch_definition(const fsc_cuda_job *launch)
 
 static fsc_status run(fsc_device *device, const fsc_job *job, fsc_error *error)
 {
-    const fsc_cuda_tuned *tuned = tuned_for(job);
-    int result = cudaSuccess;
-    for (int frame = 0; result == cudaSuccess && frame < job->destination.frames; frame++) {
+    const fsc_cuda_tuned *tuned = job->kernel->user ? NULL : tuned_for(job);
+    fsc_status status = FSC_OK;
+    for (int frame = 0; status == FSC_OK && frame < job->destination.frames; frame++) {
         const fsc_job part = fsc_job_frame(job, frame);
-        const fsc_cuda_job launch = with_device((const cuda_device *)device, &part);
-        result = tuned ? tuned->launch(&launch) : launch_definition(&launch);
+        if (job->kernel->user) {
+            const fsc_user_job user = as_user_job(device, &part);
+            status = fsc_user_job_run(&user, error);
+        } else {
+            const fsc_cuda_job launch = with_device((const cuda_device *)device, &part);
+            const int result = tuned ? tuned->launch(&launch) : launch_definition(&launch);
+            status = fsc_cuda_check((cudaError_t)result, "run a filter", error);
+        }
     }
-    return fsc_cuda_check((cudaError_t)result, "run a filter", error);
+    return status;
+}
+
+static fsc_status run_in_order(fsc_device *device, const fsc_job *job, fsc_thread_order order,
+                               fsc_error *error)
+{
+    const fsc_user_job user = as_user_job(device, job);
+    return fsc_user_job_run_in_order(&user, order, error);
 }
 
 static fsc_status count_levels(fsc_device *device, const fsc_plane *plane, fsc_histogram *histogram,
@@ -279,8 +322,10 @@ const fsc_backend fsc_cuda_backend = {
     .can_access = fsc_cuda_can_access,
     .transfer = transfer,
     .load = load,
+    .compile = compile,
     .reserve = reserve_workspace,
     .run = run,
+    .run_in_order = run_in_order,
     .histogram = count_levels,
     .end = end,
     .events = &fsc_cuda_events,

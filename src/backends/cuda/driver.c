@@ -12,6 +12,13 @@ static struct {
     CUresult (*set_current)(CUcontext context);
     CUresult (*get_attributes)(unsigned count, CUpointer_attribute *attributes, void **values,
                                CUdeviceptr address);
+    CUresult (*load)(CUmodule *module, const void *binary);
+    CUresult (*unload)(CUmodule module);
+    CUresult (*find_kernel)(CUfunction *kernel, CUmodule module, const char *name);
+    CUresult (*ask_kernel)(int *value, CUfunction_attribute attribute, CUfunction kernel);
+    CUresult (*launch)(CUfunction kernel, unsigned grid_x, unsigned grid_y, unsigned grid_z,
+                       unsigned block_x, unsigned block_y, unsigned block_z, unsigned shared_bytes,
+                       CUstream stream, void **arguments, void **extra);
 } driver;
 
 static void find_functions(void)
@@ -20,6 +27,11 @@ static void find_functions(void)
     os_library_find(library, "cuCtxGetCurrent", &driver.get_current);
     os_library_find(library, "cuCtxSetCurrent", &driver.set_current);
     os_library_find(library, "cuPointerGetAttributes", &driver.get_attributes);
+    os_library_find(library, "cuModuleLoadData", &driver.load);
+    os_library_find(library, "cuModuleUnload", &driver.unload);
+    os_library_find(library, "cuModuleGetFunction", &driver.find_kernel);
+    os_library_find(library, "cuFuncGetAttribute", &driver.ask_kernel);
+    os_library_find(library, "cuLaunchKernel", &driver.launch);
 }
 
 static bool has_driver(void)
@@ -61,4 +73,43 @@ cudaError_t fsc_driver_find_memory(const void *address, struct cudaPointerAttrib
     }
     /* The driver and the runtime number their errors alike. */
     return (cudaError_t)result;
+}
+
+cudaError_t fsc_driver_load(const void *binary, size_t size, const char *kernel, fsc_module *module)
+{
+    (void)size; /* both machine code and PTX show where they end */
+    if (!has_driver()) {
+        return cudaErrorInsufficientDriver;
+    }
+    CUmodule handle = NULL;
+    CUfunction function = NULL;
+    CUresult result = driver.load(&handle, binary);
+    if (result != CUDA_SUCCESS) {
+        return (cudaError_t)result;
+    }
+    result = driver.find_kernel(&function, handle, kernel);
+    if (result == CUDA_SUCCESS) {
+        result =
+            driver.ask_kernel(&module->shared_bytes, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES, function);
+    }
+    if (result != CUDA_SUCCESS) {
+        (void)driver.unload(handle);
+        return (cudaError_t)result;
+    }
+    module->handle = handle;
+    module->kernel = function;
+    return cudaSuccess;
+}
+
+void fsc_driver_unload(const fsc_module *module)
+{
+    (void)driver.unload(module->handle);
+}
+
+cudaError_t fsc_driver_launch(const fsc_module *module, const fsc_launch_shape *shape, void *stream,
+                              void *argument)
+{
+    return (cudaError_t)driver.launch(module->kernel, shape->grid[0], shape->grid[1], 1,
+                                      shape->block[0], shape->block[1], 1, shape->shared_bytes,
+                                      stream, &argument, NULL);
 }
