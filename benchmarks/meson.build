@@ -10,3 +10,4 @@ executable(
   dependencies: [io_dependency, maths, dependency('stb', required: false, disabler: true)],
 )
 executable('device_memory', 'device_memory.c', dependencies: filterscope_dependency)
+executable('user_filter', 'user_filter.c', dependencies: [filterscope_dependency, platform_dependency])

@@ -18,7 +18,7 @@ pytest_options = {
 }
 
 foreach area : [
-  'fuzz', 'platform', 'core', 'chain', 'filters', 'gl',
+  'fuzz', 'platform', 'core', 'chain', 'filters', 'user_filters', 'gl',
   'io', 'cli', 'batch', 'viewer', 'layout', 'release',
 ]
   subdir(area)

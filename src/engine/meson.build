@@ -1,5 +1,10 @@
 library_sources += files(
   'buffers.c',
+  'check/check.c',
+  'check/findings.c',
+  'check/guarded_run.c',
+  'check/portable.c',
+  'check/raw.c',
   'context.c',
   'delivery.c',
   'executor.c',

@@ -64,6 +64,18 @@ static fsc_value output_of(const fsc_value *input, fsc_pixel_type type)
     return output;
 }
 
+void fsc_user_values_of(const fsc_stage *stage, fsc_user_value values[FSC_USER_PARAMETERS])
+{
+    const fsc_user_code *code = stage->descriptor->operation.kernel->user;
+    for (int index = 0; index < code->parameter_count; index++) {
+        if (code->parameters[index].type == FSC_PARAMETER_REAL) {
+            values[index].real = (float)stage->values[index];
+        } else {
+            values[index].whole = (int)stage->values[index];
+        }
+    }
+}
+
 static void lower(const fsc_stage *stage, fsc_lowering *lowering)
 {
     const fsc_user_code *code = stage->descriptor->operation.kernel->user;
@@ -77,13 +89,7 @@ static void lower(const fsc_stage *stage, fsc_lowering *lowering)
                                   .top = lowering->band.above,
                                   .image_height =
                                       lowering->band.above + input.height + lowering->band.below};
-    for (int index = 0; index < code->parameter_count; index++) {
-        if (code->parameters[index].type == FSC_PARAMETER_REAL) {
-            settings.values[index].real = (float)stage->values[index];
-        } else {
-            settings.values[index].whole = (int)stage->values[index];
-        }
-    }
+    fsc_user_values_of(stage, settings.values);
     const fsc_value output =
         output_of(&input, raw ? code->raw.destination : (fsc_pixel_type){input.sample, 4});
     fsc_lower_pass_to(lowering, stage->descriptor->operation, &settings, sizeof settings, &output);

@@ -40,6 +40,9 @@ void fsc_user_filter_finish(fsc_user_filter *filter);
 /* NULL for a built-in filter, or for NULL. */
 fsc_user_code *fsc_user_code_of(const fsc_filter *filter);
 
+/* A stage's values as its code takes them. */
+void fsc_user_values_of(const fsc_stage *stage, fsc_user_value values[FSC_USER_PARAMETERS]);
+
 /* These take and give up a reference to each stage's filter. */
 void fsc_stages_retain(const fsc_stage *stages, int count);
 void fsc_stages_release(const fsc_stage *stages, int count);

@@ -3,6 +3,7 @@
 #define FILTERSCOPE_H
 
 #include <filterscope/chain.h>
+#include <filterscope/check.h>
 #include <filterscope/config.h>
 #include <filterscope/context.h>
 #include <filterscope/device.h>
