@@ -4,7 +4,7 @@
 
 #include <filterscope/filter_set.h>
 
-#include "chain/json.h"
+#include "chain/json/read.h"
 
 /* `set` may be NULL, but not `error`. */
 fsc_status fsc_config_from_json(fsc_filter_set *set, const fsc_json *json, fsc_config **config,

@@ -2,7 +2,7 @@
 #ifndef FSC_CHAIN_CONFIG_WRITE_H
 #define FSC_CHAIN_CONFIG_WRITE_H
 
-#include "chain/json_write.h"
+#include "chain/json/write.h"
 #include "filters/stage.h"
 
 cJSON *fsc_value_to_json(fsc_builder *text, const fsc_stage *stage, int key);

@@ -5,7 +5,7 @@
 #define FSC_CHAIN_REWRITER_H
 
 #include "chain/builder.h"
-#include "chain/json.h"
+#include "chain/json/read.h"
 
 typedef struct fsc_rewriter {
     const fsc_json *json;

@@ -3,6 +3,7 @@
 import os
 import shutil
 import stat
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
@@ -129,6 +130,24 @@ def test_a_chain_keeps_its_version_after_its_set_is_gone(compiler):
     for chain, level in [(old, 1), (new, 2), (old, 1)]:
         CPU.run_into(chain, SOURCE, result, False)
         assert result[0, 0, 0] == level
+
+
+def test_threads_that_share_a_filter_compile_it_once(compiler):
+    filters = FilterSet()
+    filters.load("flat.cu", flat(1))
+    contexts = [Context("cpu", threads=1) for _ in range(4)]
+    with ThreadPoolExecutor(len(contexts)) as threads:
+        levels = threads.map(lambda each: filters.run(each, "flat", SOURCE)[0, 0, 0], contexts)
+    assert (list(levels), compiler.new_runs()) == ([1] * 4, 1)
+
+
+def test_sets_fill_one_cache_at_once(compiler, cache):
+    level_of(flat(1))
+    sets = [(FilterSet(cache), Context("cpu", threads=1)) for _ in range(4)]
+    with ThreadPoolExecutor(len(sets)) as threads:
+        list(threads.map(lambda own, cpu: own.compile(cpu, own.load("a", flat(1))), *zip(*sets)))
+    compiler.new_runs()
+    assert (level_of(flat(1), cache), compiler.new_runs(), len(os.listdir(cache))) == (1, 0, 1)
 
 
 def test_the_cache_goes_by_text_and_compiler(compiler, cache, monkeypatch, tmp_path):

@@ -1,8 +1,8 @@
-/* Reads JSON as people type it. json_scan.h makes it strict, and cJSON then reads the values. */
-#ifndef FSC_CHAIN_JSON_H
-#define FSC_CHAIN_JSON_H
+/* Reads JSON as people type it. scan.h makes it strict, and cJSON then reads the values. */
+#ifndef FSC_CHAIN_JSON_READ_H
+#define FSC_CHAIN_JSON_READ_H
 
-#include "chain/json_scan.h"
+#include "chain/json/scan.h"
 
 /* `error` is not NULL. Destroy the result whether this fails or not. */
 fsc_status fsc_json_read(const void *bytes, size_t size, const char *source, fsc_json *json,

@@ -1,4 +1,4 @@
-#include "chain/json_scan.h"
+#include "chain/json/scan.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,4 +1,4 @@
-#include "chain/json.h"
+#include "chain/json/read.h"
 
 #include <stdlib.h>
 #include <string.h>

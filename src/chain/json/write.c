@@ -1,4 +1,4 @@
-#include "chain/json_write.h"
+#include "chain/json/write.h"
 
 #include <stdio.h>
 #include <string.h>
