@@ -25,6 +25,7 @@ static const command *const commands[] = {
     &bench_command,
     &sweep_command,
     &new_command,
+    &check_command,
     &filters_command,
     &chains_command,
     &export_command,

@@ -22,6 +22,7 @@ endforeach
 
 program_sources = files(
   '../io/chain_source.c',
+  '../io/config_file.c',
   'batch/apply/depth.c',
   'batch/apply/filtering.c',
   'batch/apply/images.c',
@@ -53,9 +54,13 @@ program_sources = files(
   'bench/report.c',
   'bench/rows.c',
   'bench/timing.c',
+  'check/comparison.c',
+  'check/noise.c',
+  'check/report.c',
   'commands/apply.c',
   'commands/bench.c',
   'commands/chains.c',
+  'commands/check.c',
   'commands/doctor.c',
   'commands/export.c',
   'commands/export_opencv.c',

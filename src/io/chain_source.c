@@ -1,11 +1,9 @@
 #include "io/chain_source.h"
 
-#include <filterscope/frame.h>
-
 #include <stdlib.h>
 #include <string.h>
 
-#include "io/common/png_chain.h"
+#include "io/config_file.h"
 #include "io/files/file.h"
 #include "io/files/folder.h"
 #include "io/files/user_folders.h"
@@ -18,8 +16,6 @@ extern const size_t built_in_config_size;
 static const char built_in_source[] = "built in";
 static const char spec_source[] = "-f";
 static const char spec_name[] = "custom";
-/* -c may name a PNG of the largest size that is saved. */
-static const size_t largest_png = (size_t)FSC_MAX_PIXELS * 5;
 
 static fsc_status out_of_memory(fsc_error *error)
 {
@@ -36,47 +32,6 @@ static fsc_filter_set *set_of(const chain_source *source)
     return filter_files_set(source->request.filters);
 }
 
-/* A file_check. Only a PNG may be larger than a config. */
-static fsc_status check_size(const char *name, const uint8_t *start, size_t size, fsc_error *error)
-{
-    if (size > FSC_MAX_CONFIG_BYTES && !png_has_signature(start, size)) {
-        return fsc_fail(error, FSC_ERROR_CONFIG, "%s: a config may be at most 1 MiB", name);
-    }
-    return FSC_OK;
-}
-
-static fsc_status read_config_file(const char *path, buffer *contents, fsc_error *error)
-{
-    const fsc_status status = file_read_checked(path, largest_png, check_size, contents, error);
-    if (status == FSC_ERROR_IO || status == FSC_ERROR_LIMIT) {
-        return fsc_fail(error, FSC_ERROR_CONFIG, "%s", error->message);
-    }
-    return status == FSC_OK
-               ? check_size(file_input_name(path), contents->bytes, contents->size, error)
-               : status;
-}
-
-static fsc_status parse_file(fsc_filter_set *set, const char *path, fsc_config **config,
-                             bool *is_png, fsc_error *error)
-{
-    const char *name = os_path_is_standard(path) ? "standard input" : path;
-    buffer contents = {0};
-    char *json = NULL;
-    fsc_status status = read_config_file(path, &contents, error);
-    *is_png = status == FSC_OK && png_has_signature(contents.bytes, contents.size);
-    if (*is_png) {
-        status = png_chain_read(name, contents.bytes, contents.size, &json, error);
-    }
-    if (status == FSC_OK) {
-        status =
-            json ? fsc_config_parse_with(set, json, strlen(json), name, config, error)
-                 : fsc_config_parse_with(set, contents.bytes, contents.size, name, config, error);
-    }
-    free(json);
-    buffer_destroy(&contents);
-    return status;
-}
-
 /* The user's config, if they have one, over the built-in one. */
 static fsc_status load_defaults(chain_source *source, fsc_error *error)
 {
@@ -87,7 +42,7 @@ static fsc_status load_defaults(chain_source *source, fsc_error *error)
     }
     fsc_config *own = NULL;
     bool is_png;
-    status = parse_file(set_of(source), source->user_path, &own, &is_png, error);
+    status = config_file_read(set_of(source), source->user_path, &own, &is_png, error);
     if (status == FSC_OK) {
         status = fsc_config_overlay(source->config, own, error);
     }
@@ -209,7 +164,7 @@ static fsc_status load_config_option(chain_source *source, fsc_error *error)
     }
     fsc_config *given = NULL;
     bool is_png;
-    fsc_status status = parse_file(set_of(source), path, &given, &is_png, error);
+    fsc_status status = config_file_read(set_of(source), path, &given, &is_png, error);
     if (status == FSC_OK) {
         source->config_is_json = !is_png && source->config_path;
         status = use_given_config(source, given, error);

@@ -7,8 +7,8 @@ import subprocess
 
 import pytest
 
-COMMANDS = ["view", "apply", "measure", "bench", "sweep", "new", "filters", "chains", "doctor",
-            "export"]
+COMMANDS = ["view", "apply", "measure", "bench", "sweep", "new", "check", "filters", "chains",
+            "doctor", "export"]
 
 
 def test_help_lists_every_command(filterscope):

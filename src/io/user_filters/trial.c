@@ -205,6 +205,11 @@ static fsc_status describe_failure(const trial *runner, const trial_request *req
         return fsc_fail(error, FSC_ERROR_DEVICE, "%s%s crashed on an image of %dx%d: %s", title,
                         name, source->width, source->height, outcome->message);
     }
+    /* The library's refusals start with the name already. */
+    if (outcome->status == FSC_ERROR_UNSUPPORTED &&
+        strncmp(outcome->message, name, strlen(name)) == 0) {
+        return fsc_fail(error, outcome->status, "%s%s", title, outcome->message);
+    }
     return fsc_fail(error, outcome->status, "%s%s %s: %s", title, name,
                     outcome->status == FSC_ERROR_COMPILE ? "does not compile" : "cannot run",
                     outcome->message);
@@ -254,6 +259,43 @@ fsc_status trial_run(trial *runner, const trial_request *request, fsc_error *err
     smaller.source.frame = affordable_part(request);
     carry_out(runner, &smaller, (trial_order){.task = TRIAL_TASK_RUN});
     return conclude(runner, &smaller, error);
+}
+
+static void receive_findings(trial_link *link, trial_findings *found)
+{
+    trial_link_receive(link, found, sizeof *found);
+    found->map = NULL;
+    if (link->failure) {
+        return;
+    }
+    if (found->count < 0 || found->count > TRIAL_MOST_FINDINGS ||
+        fsc_frame_check_size(found->width, found->height, NULL) != FSC_OK) {
+        link->failure = EPIPE;
+        return;
+    }
+    for (trial_finding *each = found->list; each < found->list + found->count; each++) {
+        each->summary[sizeof each->summary - 1] = '\0';
+        each->advice[sizeof each->advice - 1] = '\0';
+    }
+    const size_t size = (size_t)found->width * (size_t)found->height;
+    found->map = malloc(size);
+    link->failure = found->map ? 0 : ENOMEM;
+    trial_link_receive(link, found->map, size);
+}
+
+fsc_status trial_check(trial *runner, const trial_request *request, int stage,
+                       trial_findings *found, fsc_error *error)
+{
+    *found = (trial_findings){0};
+    if (carry_out(runner, request, (trial_order){.task = TRIAL_TASK_CHECK, .stage = stage})) {
+        receive_findings(&runner->link, found);
+    }
+    const fsc_status status = conclude(runner, request, error);
+    if (status != FSC_OK) {
+        free(found->map);
+        *found = (trial_findings){0};
+    }
+    return status;
 }
 
 fsc_status trial_time(trial *runner, const trial_request *request, fsc_input *result,

@@ -160,6 +160,36 @@ static fsc_status try_stages(session *work, int count, fsc_error *error)
     return status;
 }
 
+static fsc_status check_stage(session *work, fsc_error *error)
+{
+    const int stage = work->order.stage;
+    fsc_input input;
+    fsc_frame made;
+    if (try_stages(work, stage, error) || compile(work, stage, error)) {
+        return error->status;
+    }
+    begin(work, TRIAL_STEP_RUNNING, stage);
+    const bool failed = find_input(work, stage, true, &input, &made, error) ||
+                        fsc_filter_check(work->context, work->chain, stage, &input.frame,
+                                         &input.units, &work->checked, error);
+    fsc_frame_destroy(&made);
+    if (failed) {
+        return error->status;
+    }
+    trial_findings *copy = &work->findings;
+    *copy = (trial_findings){.width = input.frame.width, .height = input.frame.height};
+    for (; copy->count < fsc_findings_count(work->checked) && copy->count < TRIAL_MOST_FINDINGS;
+         copy->count++) {
+        const fsc_finding *from = fsc_findings_at(work->checked, copy->count);
+        trial_finding *to = &copy->list[copy->count];
+        *to =
+            (trial_finding){.fault = from->fault, .count = from->count, .x = from->x, .y = from->y};
+        snprintf(to->summary, sizeof to->summary, "%s", from->summary);
+        snprintf(to->advice, sizeof to->advice, "%s", from->advice);
+    }
+    return FSC_OK;
+}
+
 static int compare_times(const void *first, const void *second)
 {
     return (*(const double *)first > *(const double *)second) -
@@ -225,7 +255,9 @@ static void carry_out(session *work)
     snprintf(report->device, sizeof report->device, "%s", fsc_context_name(work->context));
     snprintf(report->fallback_reason, sizeof report->fallback_reason, "%s",
              fallback ? fallback : "");
-    if (try_stages(work, fsc_chain_length(work->chain), &report->outcome) == FSC_OK &&
+    if (task == TRIAL_TASK_CHECK) {
+        check_stage(work, &report->outcome);
+    } else if (try_stages(work, fsc_chain_length(work->chain), &report->outcome) == FSC_OK &&
                task == TRIAL_TASK_TIME) {
         time_chain(work, &report->outcome);
     }
@@ -233,10 +265,15 @@ static void carry_out(session *work)
 
 static void answer(session *work)
 {
+    const trial_findings *findings = &work->findings;
     buffer_append(&work->messages, "", 1);
     begin(work, TRIAL_STEP_DONE, work->report.stage);
     trial_link_send_text(work->link, work->messages.failed ? "" : (char *)work->messages.bytes);
-    if (work->report.outcome.status == FSC_OK && work->order.task == TRIAL_TASK_TIME) {
+    if (work->report.outcome.status == FSC_OK && work->order.task == TRIAL_TASK_CHECK) {
+        trial_link_send(work->link, findings, sizeof *findings);
+        trial_link_send(work->link, fsc_findings_map(work->checked),
+                        (size_t)findings->width * (size_t)findings->height);
+    } else if (work->report.outcome.status == FSC_OK && work->order.task == TRIAL_TASK_TIME) {
         trial_link_send_pixels(work->link, &work->result);
     }
 }
@@ -261,6 +298,7 @@ static void serve_order(trial_link *link, fsc_context *context, const char *cach
     fsc_frame_destroy(&work.source.frame);
     named_images_destroy(&work.further);
     buffer_destroy(&work.messages);
+    fsc_findings_destroy(work.checked);
     fsc_frame_destroy(&work.result);
 }
 
