@@ -135,12 +135,21 @@ fsc_status fsc_wiring_replace(fsc_chain *chain, int stage, const fsc_stage *edit
                         filter_name(chain, stage), reader + 1, filter_name(chain, reader),
                         old.as.text);
     }
+    /* Each reader may spell the old name in its own letter case, which a failure must keep. */
+    fsc_label read[FSC_MAX_STAGES][FSC_PORTS];
+    for (int index = reader; index < chain->length; index++) {
+        read[index][FSC_PORT_FROM] = chain->stages[index].from;
+        read[index][FSC_PORT_WITH] = chain->stages[index].with;
+    }
     chain->stages[stage] = *edited;
     redirect(chain, readers, edited->as);
     const fsc_status status = fsc_wiring_check(chain, NULL, error);
     if (status != FSC_OK) {
         chain->stages[stage] = old;
-        redirect(chain, readers, old.as);
+        for (int index = reader; index < chain->length; index++) {
+            chain->stages[index].from = read[index][FSC_PORT_FROM];
+            chain->stages[index].with = read[index][FSC_PORT_WITH];
+        }
     }
     return status;
 }
@@ -214,7 +223,7 @@ const char *fsc_chain_input_name(const fsc_chain *chain, int index)
 
 static bool is_in_use(const fsc_chain *chain, const char *name)
 {
-    bool used = false;
+    bool used = fsc_label_is(&source_label, name);
     for (const fsc_stage *stage = chain->stages; stage < chain->stages + chain->length; stage++) {
         used |= fsc_label_is(&stage->as, name) || fsc_label_is(&stage->from, name) ||
                 fsc_label_is(&stage->with, name);
@@ -222,16 +231,18 @@ static bool is_in_use(const fsc_chain *chain, const char *name)
     return used;
 }
 
-/* The stage's name. One that has none takes its filter's, with a number if that is in use. */
+/* The stage's name. One that has none takes its filter's, with a number if that is in use. A loaded
+ * filter's may have letters that a stage's name cannot. */
 static fsc_label name_for_reading(fsc_chain *chain, int stage)
 {
     enum { ROOM_FOR_NUMBER = 3 };
+    fsc_label stem = {"stage"};
+    (void)fsc_label_read(filter_name(chain, stage), &stem);
     fsc_label *name = &chain->stages[stage].as;
     for (int number = 1; name->text[0] == '\0'; number++) {
         fsc_label tried = {{0}};
-        const int length =
-            snprintf(tried.text, sizeof tried.text, "%.*s", FSC_MAX_NAME_LENGTH - ROOM_FOR_NUMBER,
-                     filter_name(chain, stage));
+        const int length = snprintf(tried.text, sizeof tried.text, "%.*s",
+                                    FSC_MAX_NAME_LENGTH - ROOM_FOR_NUMBER, stem.text);
         if (number > 1) {
             (void)snprintf(tried.text + length, sizeof tried.text - (size_t)length, "%d", number);
         }

@@ -11,7 +11,7 @@ _Static_assert(FSC_MAX_NAME_LENGTH == 32, "the rule and the pattern state this l
 
 enum { FSC_PORTS = 2 };
 
-/* False for text that cannot be a name. Empty text gives an empty label. */
+/* False for text that cannot be a name, and the label is then unchanged. Empty text empties it. */
 bool fsc_label_read(const char *text, fsc_label *label);
 /* An empty label is no name at all. */
 bool fsc_label_is(const fsc_label *label, const char *name);

@@ -1,4 +1,6 @@
 /* The names that join stages: reading and writing them, and keeping them valid through edits. */
+#include <filterscope/filter_set.h>
+
 #include <math.h>
 #include <stdio.h>
 
@@ -56,7 +58,8 @@ static void a_config_gives_the_line_of_a_wrong_name(void **state)
 {
     (void)state;
     static const char *const cases[][2] = {
-        {"{\"filter\": \"box\", \"from\": \"late\"}", "line 3: chain \"c\", stage 2 (box): from=late"},
+        {"{\"filter\": \"box\", \"from\": \"late\"}",
+         "line 3: chain \"c\", stage 2 (box): from=late"},
         {"{\"filter\": \"box\", \"as\": 1}",
          "line 3: chain \"c\", stage 2 (box): as must be a name in"},
     };
@@ -98,6 +101,35 @@ static void feeders_and_inputs_follow_the_names(void **state)
     assert_true(isnan(fsc_chain_get(chain, 0, "as")));
     assert_int_equal(fsc_chain_set(chain, 0, "as", 0, &error), FSC_ERROR_CONFIG);
     fsc_chain_destroy(chain);
+}
+
+static void a_refused_name_leaves_each_reader_its_spelling(void **state)
+{
+    (void)state;
+    static const char spec[] = "box=as=soft,sobel=as=edges:from=Soft,blend=with=SOFT";
+    fsc_chain *chain = chain_of(spec);
+    assert_int_equal(fsc_chain_set_text(chain, 0, "as", "edges", &error), FSC_ERROR_CONFIG);
+    assert_spec(chain, spec);
+    fsc_chain_destroy(chain);
+}
+
+static void a_loaded_filter_is_given_a_name_that_can_be_read_back(void **state)
+{
+    (void)state;
+    static const char code[] = "pixel filter(image in, int x, int y) { return at(in, x, y); }";
+    fsc_filter_set *set = NULL;
+    assert_int_equal(fsc_filter_set_create(NULL, &set, &error), FSC_OK);
+    assert_int_equal(fsc_filter_set_load(set, "größe.cu", code, strlen(code), NULL, &error),
+                     FSC_OK);
+    assert_int_equal(fsc_filter_set_load(set, "source.cu", code, strlen(code), NULL, &error),
+                     FSC_OK);
+    fsc_chain *chain = chain_of("none");
+    assert_int_equal(fsc_chain_append_with(set, chain, "größe,source,box,blend", &error), FSC_OK);
+    assert_int_equal(fsc_chain_connect(chain, 3, FSC_PORT_FROM, 0, &error), FSC_OK);
+    assert_int_equal(fsc_chain_connect(chain, 3, FSC_PORT_WITH, 1, &error), FSC_OK);
+    assert_spec(chain, "größe=as=stage,source=as=source2,box,blend=with=source2:from=stage");
+    fsc_chain_destroy(chain);
+    fsc_filter_set_destroy(set);
 }
 
 static void connecting_invents_the_names(void **state)
@@ -188,6 +220,8 @@ int main(void)
         cmocka_unit_test(wrong_names_are_refused_with_their_stage),
         cmocka_unit_test(a_config_gives_the_line_of_a_wrong_name),
         cmocka_unit_test(feeders_and_inputs_follow_the_names),
+        cmocka_unit_test(a_refused_name_leaves_each_reader_its_spelling),
+        cmocka_unit_test(a_loaded_filter_is_given_a_name_that_can_be_read_back),
         cmocka_unit_test(connecting_invents_the_names),
         cmocka_unit_test(readers_follow_a_new_name),
         cmocka_unit_test(a_removed_stage_leaves_its_input_to_its_readers),
