@@ -16,6 +16,7 @@ typedef struct fsc_plan_value {
     int writer;       /* the index of its pass */
     int readers;      /* the passes that read it, and the caller if it is the result */
     int luma_readers; /* those of them that read only its luma */
+    int last_reader;  /* the index of the last pass that reads it */
     int buffer;       /* where the current run keeps it */
 } fsc_plan_value;
 

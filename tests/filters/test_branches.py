@@ -145,3 +145,11 @@ def test_memory_follows_the_values_alive_at_once(device, reach):
     alive = reach + 2
     # The CPU keeps one value in the destination. A GPU also holds the source, which is on the host.
     assert alive - 1 <= context.scratch_bytes() / image.nbytes < alive + 0.5
+
+
+def test_small_values_with_long_lives_leave_the_large_buffers_to_large_ones():
+    kept = [f"box:as=s{index}" for index in range(12)]
+    rounds = [f"resize=512,tophat,resize=8,blend:with=s{index}" for index in range(12)]
+    context = Context(threads=1)
+    context.run(",".join(kept + rounds), np.zeros((8, 8), np.uint8))
+    assert 3 <= context.scratch_bytes() / 512**2 < 4  # tophat has three alive at once
