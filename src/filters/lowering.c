@@ -31,6 +31,11 @@ fsc_value fsc_lowering_input(const fsc_lowering *lowering)
     return lowering->plan->values[lowering->value].value;
 }
 
+fsc_value fsc_lowering_second(const fsc_lowering *lowering)
+{
+    return lowering->plan->values[lowering->second].value;
+}
+
 fsc_units *fsc_lowering_units(const fsc_lowering *lowering)
 {
     return &lowering->plan->values[lowering->value].value.units;
@@ -62,7 +67,7 @@ bool fsc_lowering_is_whole(const fsc_lowering *lowering)
 
 static fsc_value second_input(const fsc_lowering *lowering, fsc_operation operation)
 {
-    return lowering->plan->values[operation.two_inputs ? lowering->second : lowering->value].value;
+    return operation.two_inputs ? fsc_lowering_second(lowering) : fsc_lowering_input(lowering);
 }
 
 /* A definition trusts its inputs to be what it was written for, and would otherwise stray. */
@@ -147,7 +152,7 @@ void fsc_lower_layout(fsc_lowering *lowering, fsc_layout layout)
                       NULL, 0, &output);
 }
 
-static fsc_value output_of(const fsc_lowering *lowering, fsc_operation operation)
+fsc_value fsc_lowering_output(const fsc_lowering *lowering, fsc_operation operation)
 {
     fsc_value output = fsc_lowering_input(lowering);
     const fsc_value second = second_input(lowering, operation);
@@ -168,7 +173,7 @@ static fsc_value output_of(const fsc_lowering *lowering, fsc_operation operation
 
 void fsc_lower_luma(fsc_lowering *lowering)
 {
-    const fsc_value output = output_of(lowering, fsc_grayscale_filter.operation);
+    const fsc_value output = fsc_lowering_output(lowering, fsc_grayscale_filter.operation);
     fsc_lower_pass_to(lowering, fsc_grayscale_filter.operation, NULL, 0, &output);
 }
 
@@ -215,14 +220,14 @@ fsc_value fsc_lower_pair(fsc_lowering *lowering, fsc_operation operation)
     if (!operation.onto_second) {
         swap_inputs(lowering);
     }
-    return output_of(lowering, operation);
+    return fsc_lowering_output(lowering, operation);
 }
 
 /* As fsc_lower_pair, for one input. */
 static fsc_value prepare_input(fsc_lowering *lowering, fsc_operation operation)
 {
     const fsc_value input = fsc_lowering_input(lowering);
-    fsc_value output = output_of(lowering, operation);
+    fsc_value output = fsc_lowering_output(lowering, operation);
     const bool ready = is_ready(lowering, &input);
     if (!ready && input.sample == FSC_SAMPLE_U8) {
         fsc_lower_layout(lowering, FSC_LAYOUT_RGBA);

@@ -27,10 +27,12 @@ struct fsc_lowering {
 
 void fsc_lower_stage(fsc_lowering *lowering, const fsc_stage *stage);
 
-/* The value that the next pass will read. */
+/* The value that the next pass will read, its second if it has two, and what it usually writes. */
 fsc_value fsc_lowering_input(const fsc_lowering *lowering);
+fsc_value fsc_lowering_second(const fsc_lowering *lowering);
+fsc_value fsc_lowering_output(const fsc_lowering *lowering, fsc_operation operation);
 
-/* Its units, which a `lower` may change once it has added the pass that writes it. */
+/* The input's units, which a `lower` may change once it has added the pass that writes it. */
 fsc_units *fsc_lowering_units(const fsc_lowering *lowering);
 /* Moves its range, for a filter that turns a black area into another value. */
 void fsc_lowering_move_black(const fsc_lowering *lowering, double black);

@@ -80,7 +80,7 @@ static fsc_object_table table_for(const fsc_stage *stage, int width, int height)
 static void lower_objects(const fsc_stage *stage, fsc_lowering *lowering)
 {
     const fsc_value mask = fsc_lowering_input(lowering);
-    const fsc_value values = lowering->plan->values[lowering->second].value;
+    const fsc_value values = fsc_lowering_second(lowering);
     if (mask.width != values.width || mask.height != values.height) {
         fsc_fail(&lowering->failure, FSC_ERROR_CONFIG, "%s is %dx%d, but the result is %dx%d",
                  *stage->with.text ? stage->with.text : "the source", values.width, values.height,

@@ -29,7 +29,8 @@ STAGES = [
 KINDS = list(itertools.product(SAMPLES, ["grey", "colour", "transparent"]))
 RANGES = {np.uint8: [Units(), Units(), Units(0, 200), Units(16, 235)],
           np.uint16: [Units(), Units(0, 4095)],
-          np.float32: [Units(), Units(-32768, 32767), Units(0, 2, linear=True)]}
+          np.float32: [Units(), Units(-32768, 32767), Units(0, 65535),
+                       Units(0, 2, linear=True)]}
 SIZES = [(1, 1), (37, 5), (136, 7), (530, 3)]
 
 
@@ -150,6 +151,13 @@ SIGNED = Units(-100, 100)
      np.float32([0.5]), Units(0, 1, linear=True)),
     ("combine=subtract", (np.float32([-20]), SIGNED), (np.float32([-50]), SIGNED),
      np.float32([30]), Units(0, 200)),
+    # Ranges of one width, as of signed samples and their tophat, need no scaling for a sum.
+    ("combine=add", (np.float32([-20]), SIGNED), (np.float32([5]), Units(0, 200)),
+     np.float32([-15]), SIGNED),
+    ("combine=subtract", (np.float32([-20]), SIGNED), (np.float32([5]), Units(0, 200)),
+     np.float32([-25]), SIGNED),
+    ("combine=max", (np.float32([-20]), SIGNED), (np.float32([150]), Units(0, 200)),
+     np.float32([50]), SIGNED),
     ("combine=divide", (np.float32([-50, 7]), SIGNED), (np.float32([0, -100]), SIGNED),
      np.float32([0, -100]), SIGNED),
     ("combine=divide", (np.uint16([65535, 9]), Units()), (np.uint16([1, 0]), Units()),

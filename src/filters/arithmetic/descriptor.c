@@ -10,10 +10,27 @@ static const fsc_parameter blend_parameters[] = {
     FSC_REAL("amount", "The second image's share", 0.5, 0, 1, 0.05),
 };
 
+static double span_of(fsc_range range)
+{
+    return (double)range.white - range.black;
+}
+
+/* Floats whose ranges are equally wide are in the same units, wherever their blacks are. Signed
+ * samples and their gradient are such a pair, and scaling one to the other would offset a sum. */
+static bool have_same_scale(const fsc_value *first, const fsc_value *second)
+{
+    return first->sample == FSC_SAMPLE_F32 && second->sample == FSC_SAMPLE_F32 &&
+           span_of(first->units.range) == span_of(second->units.range);
+}
+
 void fsc_lower_combination(fsc_lowering *lowering, fsc_combination mode)
 {
     const fsc_operation operation = fsc_combine_filter.operation;
-    const fsc_value output = fsc_lower_pair(lowering, operation);
+    const fsc_value first = fsc_lowering_input(lowering);
+    const fsc_value second = fsc_lowering_second(lowering);
+    const bool as_they_are = mode <= FSC_COMBINE_SUBTRACT && have_same_scale(&first, &second);
+    const fsc_value output = as_they_are ? fsc_lowering_output(lowering, operation)
+                                         : fsc_lower_pair(lowering, operation);
     if (mode >= FSC_COMBINE_AND && output.sample == FSC_SAMPLE_F32 &&
         lowering->failure.status == FSC_OK) {
         fsc_fail(&lowering->failure, FSC_ERROR_CONFIG,
@@ -22,14 +39,16 @@ void fsc_lower_combination(fsc_lowering *lowering, fsc_combination mode)
                  modes[mode]);
     }
     const fsc_range range = output.units.range;
-    const double span = (double)range.white - range.black;
+    const double span = span_of(range);
+    const double second_black = fsc_lowering_second(lowering).units.range.black;
     const fsc_arithmetic_settings settings = {
         .mode = mode,
         .black = range.black,
         .scale = (float)(mode == FSC_COMBINE_MULTIPLY ? 1 / span : span)};
     fsc_lower_pass_to(lowering, operation, &settings, sizeof settings, &output);
     if (mode <= FSC_COMBINE_DIFFERENCE) {
-        fsc_lowering_move_black(lowering, mode == FSC_COMBINE_ADD ? 2.0 * range.black : 0);
+        fsc_lowering_move_black(
+            lowering, range.black + (mode == FSC_COMBINE_ADD ? second_black : -second_black));
     }
 }
 

@@ -28,6 +28,13 @@ def in_common(rgba: Image, with_: "tuple[Image, Units]", units: Units) -> "list[
     return images
 
 
+def is_plain_sum(rgba: Image, mode: str, with_: "tuple[Image, Units]", units: Units) -> bool:
+    """Floats whose ranges are equally wide are added or subtracted as they are."""
+    (black, white), (low, high) = nominal_range(rgba, units), nominal_range(*with_)
+    floats = rgba.dtype == with_[0].dtype == np.float32
+    return mode in ("add", "subtract") and floats and white - black == high - low
+
+
 def product(first: Image, second: Image, mode: str, black: float, white: float) -> Image:
     """cv2.multiply and cv2.divide from any black, and with no overflow on 16 bits."""
     left, right = (each.astype(np.float32) - np.float32(black) for each in (first, second))
@@ -39,6 +46,8 @@ def product(first: Image, second: Image, mode: str, black: float, white: float) 
 
 
 def combine(rgba: Image, mode: str, with_: "tuple[Image, Units]", units: Units = Units()) -> Image:
+    if is_plain_sum(rgba, mode, with_, units):
+        with_ = with_[0], units
     source, other = in_common(rgba, with_, units)
     first, second = colours(source), colours(other)
     if mode in ("multiply", "divide"):
@@ -56,7 +65,9 @@ def combine(rgba: Image, mode: str, with_: "tuple[Image, Units]", units: Units =
 
 def combine_units(rgba: Image, mode: str, with_: "tuple[Image, Units]", units: Units) -> Units:
     common = common_units(rgba, with_, units)
-    black = {"add": 2 * common.black, "subtract": 0, "difference": 0}.get(mode)
+    other = nominal_range(*with_)[0] if is_plain_sum(rgba, mode, with_, units) else common.black
+    black = {"add": common.black + other, "subtract": common.black - other,
+             "difference": 0}.get(mode)
     return common if black is None else with_black(black, rgba, common)
 
 
