@@ -23,7 +23,7 @@ SEED = int(os.environ.get("FILTERSCOPE_SEED", "1"))
 SMALL_SIZES = [(1, 1), (1, 9), (11, 1), (2, 2), (3, 5), (16, 16), (31, 7), (64, 24), (65, 33)]
 MEDIUM_SIZES = [(127, 61), (200, 120), (2203, 19), (37, 701)]
 LARGE_SIZE = (2309, 1823)
-# A filter that moves pixels has its positions and sizes drawn from this near, so most suit an image.
+# A filter that moves pixels has its numbers drawn from this near, so that most suit an image.
 NEAR = 100
 
 _spec = importlib.util.spec_from_file_location("opencv", BUILD / "src/filters/opencv_script.py")

@@ -82,7 +82,8 @@ def large_results(name):
     return with_quick_results(filter_cases.large_cases(name))
 
 
-@pytest.mark.parametrize("peer", ["opencv", "avx2", "avx512", "cuda", "cuda-portable"], indirect=True)
+@pytest.mark.parametrize("peer", ["opencv", "avx2", "avx512", "cuda", "cuda-portable"],
+                         indirect=True)
 def test_large_frames(peer, large_results):
     """They are written past the cache, which the baseline's code does not do."""
     check(peer, large_results)

@@ -72,7 +72,8 @@ def test_every_scale_and_angle_against_the_definition(results, peer):
     ("crop=7:5:20", (20, 35)), ("crop=50:30:99:99", (10, 10)), ("flip", (60, 40)),
     ("flip=vertical", (60, 40)), ("flip=both", (60, 40)), ("rotate", (40, 60)),
     ("rotate=-90", (40, 60)), ("rotate=30", (72, 65)), ("rotate=200:false", (60, 40)),
-    ("resize=scale=2.5", (150, 100)), ("resize=45", (45, 30)), ("resize=0:10:method=area", (15, 10)),
+    ("resize=scale=2.5", (150, 100)), ("resize=45", (45, 30)),
+    ("resize=0:10:method=area", (15, 10)),
     ("resize=20:120:method=nearest", (20, 120)), ("warp", (60, 40)), ("warp=width=31", (31, 40)),
     ("warp=5:3.5:50:8:55:36:2:30", (54, 29)), ("crop=9:4,rotate=12,flip,resize=99", (99, 79))])
 def test_pixels_come_from_where_the_result_says(spec, size):
@@ -105,7 +106,8 @@ def test_a_warps_corners_become_the_corner_pixels():
 def test_a_photograph_is_within_half_a_level_of_opencvs_own_warps():
     image = opencv.read_image(str(ROOT / "assets" / "sample.jpg"))[200:500, 1100:1500].copy()
     corners = np.float32([(30, 12), (380, 40), (420, 280), (5, 250)])
-    page = cv2.getPerspectiveTransform(corners, np.float32([(0, 0), (319, 0), (319, 199), (0, 199)]))
+    upright = np.float32([(0, 0), (319, 0), (319, 199), (0, 199)])
+    page = cv2.getPerspectiveTransform(corners, upright)
     turn = cv2.getRotationMatrix2D((199.5, 149.5), -25, 1)
     for spec, expected in [
             (warp_of(*corners.ravel(), width=320, height=200).spec,
