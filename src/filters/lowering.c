@@ -79,8 +79,9 @@ static fsc_status check_inputs(fsc_lowering *lowering, fsc_operation operation)
         return lowering->failure.status;
     }
     if (first.width != second.width || first.height != second.height) {
-        return fsc_fail(&lowering->failure, FSC_ERROR_CONFIG, "its inputs are %dx%d and %dx%d",
-                        first.width, first.height, second.width, second.height);
+        return fsc_fail(&lowering->failure, FSC_ERROR_CONFIG,
+                        "its inputs are %dx%d and %dx%d, but must have one size", first.width,
+                        first.height, second.width, second.height);
     }
     if (second.frames != first.frames && second.frames != 1 &&
         !(operation.onto_second && first.frames == 1)) {

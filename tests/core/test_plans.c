@@ -247,7 +247,7 @@ static void inputs_that_do_not_suit_a_stage_are_refused(void **state)
 {
     (void)state;
     check_refusal(probing(2, 1, 0, FSC_SAMPLE_U8, usual), probing(1, 1, 0, FSC_SAMPLE_U8, usual),
-                  "stage 2 (probe): its inputs are 35x19 and 70x38");
+                  "stage 2 (probe): its inputs are 35x19 and 70x38, but must have one size");
     check_refusal(named("last", built_in("box", usual)), built_in("box", usual),
                   "stage 1 (box): as=last repeats the name of an input");
     check_refusal(
