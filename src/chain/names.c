@@ -7,7 +7,7 @@
 #include "platform/text.h"
 #include "platform/wording/spelling.h"
 
-enum { LONGEST_LIST = 300 };
+enum { LONGEST_LIST = 500 };
 
 int fsc_name_compare(const char *first, const char *second)
 {

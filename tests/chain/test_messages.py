@@ -43,7 +43,7 @@ def test_c1_control_characters_do_not_reach_the_terminal(filterscope):
 @pytest.mark.parametrize("line, config, cause", [
     ("filters banana", None, 'unknown filter "banana" (valid: '),
     ("filters sandbox", None, 'unknown filter "sandbox"'),
-    ("bench -f resize", None, 'unknown filter "resize"'),
+    ("bench -f vignette", None, 'unknown filter "vignette"'),
     ("bench -f box=colour=2", None, 'unknown parameter "colour" (valid: radius, '),
     ("bench -f erode=shape=star", None, 'unknown shape "star" (valid: '),
     ("bench -f sobel=axis=z", None, 'unknown axis "z"'),

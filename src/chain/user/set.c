@@ -91,7 +91,7 @@ static int index_of(const fsc_filter_set *set, const char *name)
 
 fsc_status fsc_filter_set_add(fsc_filter_set *set, const fsc_filter *filter, fsc_error *error)
 {
-    if (!set || !fsc_user_code_of(filter)) {
+    if (!set || !filter || !fsc_user_code_of(filter)) {
         return fsc_fail(error, FSC_ERROR_ARGUMENT, "adding needs a set and a loaded filter");
     }
     const fsc_filter *replaced = NULL;
