@@ -1,9 +1,9 @@
 // The kernel around a portable filter. NVRTC is given this after the user's text, whose macros are
 // still in force, so every name starts with fsc_.
 //
-// A thread makes a column of FSC_ROWS pixels. Away from the borders their calls are unrolled, so
-// the compiler shares what neighbouring rows both load and work out, and `at` tests nothing within
-// FSC_MARGIN. Any read beyond that is reflected as usual, whatever the filter's reach claims.
+// A thread makes a column of FSC_ROWS pixels. Away from the borders `at` tests nothing within
+// FSC_MARGIN, and any read beyond that is reflected as usual, whatever the filter's reach claims.
+// FSC_TOGETHER rows are unrolled, so the compiler shares what they all load and work out.
 
 struct fsc_work {
     const unsigned char *fsc_source;
@@ -31,6 +31,20 @@ FSC_FUNCTION void fsc_put(const fsc_work &fsc_job, int fsc_x, int fsc_row, fsc_r
     fsc_store(reinterpret_cast<fsc_result *>(fsc_start) + fsc_x, fsc_made);
 }
 
+// No store comes between the calls, since for all the compiler knows it would change the source.
+FSC_FUNCTION void fsc_make_together(const fsc_work &fsc_job, int fsc_x, int fsc_first)
+{
+    fsc_result fsc_made[FSC_TOGETHER];
+#pragma unroll
+    for (int fsc_step = 0; fsc_step < FSC_TOGETHER; fsc_step++) {
+        fsc_made[fsc_step] = fsc_make(fsc_job, fsc_x, fsc_first + fsc_step, FSC_MARGIN);
+    }
+#pragma unroll
+    for (int fsc_step = 0; fsc_step < FSC_TOGETHER; fsc_step++) {
+        fsc_put(fsc_job, fsc_x, fsc_first + fsc_step, fsc_made[fsc_step]);
+    }
+}
+
 extern "C" __global__ void __launch_bounds__(FSC_BLOCK_WIDTH *FSC_BLOCK_HEIGHT)
     fsc_entry(const fsc_work fsc_job)
 {
@@ -39,15 +53,9 @@ extern "C" __global__ void __launch_bounds__(FSC_BLOCK_WIDTH *FSC_BLOCK_HEIGHT)
     const int fsc_first = (blockIdx.y * FSC_BLOCK_HEIGHT + threadIdx.y) * FSC_ROWS;
     if (fsc_left >= FSC_MARGIN && fsc_left + FSC_BLOCK_WIDTH + FSC_MARGIN <= fsc_job.fsc_width &&
         fsc_first >= FSC_MARGIN && fsc_first + FSC_ROWS + FSC_MARGIN <= fsc_job.fsc_rows) {
-        // No store comes between the calls, since for all the compiler knows it changes the source.
-        fsc_result fsc_made[FSC_ROWS];
-#pragma unroll
-        for (int fsc_step = 0; fsc_step < FSC_ROWS; fsc_step++) {
-            fsc_made[fsc_step] = fsc_make(fsc_job, fsc_x, fsc_first + fsc_step, FSC_MARGIN);
-        }
-#pragma unroll
-        for (int fsc_step = 0; fsc_step < FSC_ROWS; fsc_step++) {
-            fsc_put(fsc_job, fsc_x, fsc_first + fsc_step, fsc_made[fsc_step]);
+#pragma unroll 1
+        for (int fsc_step = 0; fsc_step < FSC_ROWS; fsc_step += FSC_TOGETHER) {
+            fsc_make_together(fsc_job, fsc_x, fsc_first + fsc_step);
         }
     } else if (fsc_x < fsc_job.fsc_width) {
 #pragma unroll 1

@@ -1,5 +1,9 @@
 // How a portable filter moves pixels on CUDA. NVRTC is given this before prelude.h.
 // FSC_ALIGNED is 1 if each pixel lies on a multiple of its size, so that one access moves it whole.
+
+// The filter is C, where a float may be initialised from an int or a double.
+#pragma nv_diag_suppress 2361
+
 template <int fsc_bytes>
 struct fsc_word;
 // clang-format off

@@ -16,7 +16,7 @@
  * filter and fsc_storable. It may define FSC_LOAD(address), to read an fsc_stored its own way. */
 #ifdef __cplusplus
 #define FSC_FUNCTION static __device__ __forceinline__
-#define FSC_SELDOM FSC_FUNCTION
+#define FSC_SELDOM static __device__ __noinline__
 #define restrict __restrict__
 typedef signed char int8_t;
 typedef unsigned char uint8_t;
@@ -188,12 +188,24 @@ FSC_FUNCTION pixel fsc_read(const unsigned char *address)
     return value;
 }
 
+/* On CUDA this second test saves a call. In C `at` keeps to one branch, for the vectoriser. */
+FSC_FUNCTION bool fsc_is_in_memory(image source, int x, int y)
+{
+#ifdef __cplusplus
+    return (unsigned)x < (unsigned)source.width &&
+           (unsigned)y - (unsigned)source.fsc_top < (unsigned)source.fsc_rows;
+#else
+    return false;
+#endif
+}
+
 /* The pixel at any x and y. For a fixed offset, such as x + 1, the compiler settles the first test,
  * and no check is left. */
 FSC_FUNCTION pixel at(image source, int x, int y)
 {
-    if (fsc_is_within(x, source.fsc_x, source.fsc_margin) &
-        fsc_is_within(y, source.fsc_y, source.fsc_margin)) {
+    if ((fsc_is_within(x, source.fsc_x, source.fsc_margin) &
+         fsc_is_within(y, source.fsc_y, source.fsc_margin)) ||
+        fsc_is_in_memory(source, x, y)) {
         return fsc_read(source.fsc_pixels + (y - source.fsc_top) * source.fsc_stride +
                         x * (int64_t)sizeof(fsc_stored));
     }

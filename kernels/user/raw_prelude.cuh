@@ -40,11 +40,6 @@ using ::int16_t, ::int32_t, ::int64_t, ::int8_t, ::size_t, ::uint16_t, ::uint32_
     ::uint8_t;
 } // namespace std
 
-// So that a file which says `using namespace cv` for its host code still compiles.
-namespace cv
-{
-}
-
 struct fsc_work {
     void *fsc_source;
     void *fsc_destination;

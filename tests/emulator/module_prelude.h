@@ -19,6 +19,7 @@ EMULATED_VECTORS(ushort, unsigned short)
 EMULATED_VECTORS(int, int)
 EMULATED_VECTORS(uint, unsigned)
 EMULATED_VECTORS(float, float)
+typedef uint3 dim3;
 
 #include "module_host.h"
 

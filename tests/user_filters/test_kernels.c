@@ -283,8 +283,8 @@ static void the_portable_form_gives_the_bytes_of_the_cpu(void **state)
               "static float mix(float a, float b) { return a * 0.3f + b / 1.7f; }\n"
               "pixel filter(image source, int x, int y, float gain) {\n"
               "    pixel a = at(source, x - 1, y + 1), b = at(source, x + 1, y - 1);\n"
-              "    pixel made = {gain * mix(a.r, b.g), sqrtf(a.b * source.white), luma(b), x};\n"
-              "    return made;\n}\n");
+              "    a.g = max(a.g, 9) + sqrt(x);\n"
+              "    return (pixel){gain * mix(a.g, b.g), sqrtf(a.b * b.r), luma(b), x};\n}\n");
     const fsc_format formats[] = {FSC_FORMAT_RGBA8, FSC_FORMAT_GREY16, FSC_FORMAT_RGBA32F};
     for (size_t index = 0; index < sizeof formats / sizeof *formats; index++) {
         const fsc_format result = fsc_format_of(FSC_LAYOUT_RGBA, fsc_format_sample(formats[index]));

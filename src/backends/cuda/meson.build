@@ -1,16 +1,19 @@
 if with_cuda
   library_sources += files(
-    'backend.c', 'discovery.c', 'events.c', 'gl_sharing.c', 'memory.c', 'nvrtc.c', 'runtime.c',
-    'user_job.c', 'user_module.c',
+    'backend.c', 'compound_literals.c', 'discovery.c', 'events.c', 'gl_sharing.c', 'memory.c',
+    'nvrtc.c', 'runtime.c', 'user_job.c', 'user_module.c',
   )
-  foreach name : ['portable_entry.cuh', 'portable_loads.cuh', 'raw_entry.cuh', 'raw_prelude.cuh']
+  # The texts that NVRTC is given around a user's own.
+  texts = meson.project_source_root() / 'kernels/user'
+  foreach symbol, parts : {
+    'fsc_before_portable': [texts / 'overloads.cuh', texts / 'portable_loads.cuh'],
+    'fsc_after_portable': [texts / 'portable_entry.cuh'],
+    'fsc_before_raw': [texts / 'overloads.cuh', texts / 'raw_prelude.cuh'],
+    'fsc_after_raw': [texts / 'raw_entry.cuh'],
+  }
     library_sources += custom_target(
-      name,
-      input: meson.project_source_root() / 'kernels/user' / name,
-      output: name.underscorify() + '.c',
-      command: [
-        find_program('../../../scripts/embed'), 'fsc_' + name.underscorify(), '@INPUT@', '@OUTPUT@',
-      ],
+      symbol, input: parts, output: symbol + '.c',
+      command: [find_program('../../../scripts/embed'), symbol, '@INPUT@', '@OUTPUT@'],
     )
   endforeach
   library_dependencies += cuda_dependency

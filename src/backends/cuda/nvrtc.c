@@ -187,10 +187,12 @@ fsc_status fsc_nvrtc_compile(const char *source, int architecture, const char *c
     const bool exact = nearest == architecture;
     char target[32];
     (void)snprintf(target, sizeof target, "-arch=%s_%d", exact ? "sm" : "compute", nearest);
-    const char *all[FSC_NVRTC_MOST_OPTIONS + 3] = {target};
-    int count = 1;
-    for (; count <= FSC_NVRTC_MOST_OPTIONS && *options; options++) {
-        all[count++] = *options;
+    /* C++20 has C's initialisers that name their fields. */
+    const char *standard = version >= 1200 ? "-std=c++20" : "-std=c++17";
+    const char *all[FSC_NVRTC_MOST_OPTIONS + 4] = {target, standard};
+    int count = 2;
+    for (int index = 0; index < FSC_NVRTC_MOST_OPTIONS && options[index]; index++) {
+        all[count++] = options[index];
     }
     if (version >= 1204) {
         all[count++] = "--minimal"; /* it leaves out textures and the like, and is quicker */

@@ -3,13 +3,14 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "backends/cuda/compound_literals.h"
 #include "backends/cuda/nvrtc.h"
 #include "backends/cuda/runtime.h"
 #include "backends/user/program.h"
 
 /* The files of kernels/user/, as the build embeds them. */
-extern const unsigned char fsc_portable_loads_cuh[], fsc_portable_entry_cuh[];
-extern const unsigned char fsc_raw_prelude_cuh[], fsc_raw_entry_cuh[];
+extern const unsigned char fsc_before_portable[], fsc_after_portable[];
+extern const unsigned char fsc_before_raw[], fsc_after_raw[];
 
 typedef struct loaded_module {
     fsc_module module; /* first, so that a program is its module */
@@ -57,10 +58,22 @@ static void define_arguments(option_list *options, const fsc_raw_kernel *kernel)
     add(options, text);
 }
 
+/* Whether a copy of the filter for each row pays. It does for a 3x3 one, unless that calls
+ * functions which are long in themselves: they gain nothing, and would take seconds to compile. */
+static bool is_worth_unrolling(const fsc_user_code *code)
+{
+    static const char *const calls[] = {"cos(", "cosf(", "exp(", "expf(", "log(", "logf(",
+                                        "pow(", "powf(", "sin(", "sinf(", "tan(", "tanf("};
+    bool worth = code->margin <= 1;
+    for (size_t index = 0; worth && index < sizeof calls / sizeof *calls; index++) {
+        worth = !strstr(code->device_text, calls[index]);
+    }
+    return worth;
+}
+
 static void list_options(const fsc_user_target *target, option_list *options)
 {
     options->count = 0;
-    add(options, "-std=c++17");
     add(options, "-default-device");
     if (target->code->form == FSC_FORM_RAW) {
         define_number(options, "FSC_ORDERED", target->variant == FSC_MODULE_ORDERED);
@@ -71,6 +84,8 @@ static void list_options(const fsc_user_target *target, option_list *options)
         define_number(options, "FSC_BLOCK_WIDTH", FSC_PORTABLE_BLOCK_WIDTH);
         define_number(options, "FSC_BLOCK_HEIGHT", FSC_PORTABLE_BLOCK_HEIGHT);
         define_number(options, "FSC_ROWS", FSC_PORTABLE_ROWS);
+        define_number(options, "FSC_TOGETHER",
+                      is_worth_unrolling(target->code) ? FSC_PORTABLE_ROWS : 1);
     }
     add(options, NULL);
 }
@@ -98,7 +113,15 @@ static fsc_status compile(const fsc_user_target *target, const char *source, fsc
     const fsc_module_request *request = target->data;
     option_list options;
     list_options(target, &options);
-    return fsc_nvrtc_compile(source, request->architecture, options.items, binary, log, error);
+    char *text = strdup(source);
+    if (!text) {
+        return fsc_fail(error, FSC_ERROR_MEMORY, "there is not enough memory to compile");
+    }
+    fsc_rewrite_compound_literals(text);
+    const fsc_status status =
+        fsc_nvrtc_compile(text, request->architecture, options.items, binary, log, error);
+    free(text);
+    return status;
 }
 
 static fsc_status load(const fsc_user_target *target, const fsc_text *binary, void **program,
@@ -147,8 +170,8 @@ fsc_status fsc_user_module_get(const fsc_module_request *request, const fsc_modu
         .device = request->device->number,
         .variant = (int)request->variant,
         .source = raw ? request->code->raw.source : request->source,
-        .before = (const char *)(raw ? fsc_raw_prelude_cuh : fsc_portable_loads_cuh),
-        .after = (const char *)(raw ? fsc_raw_entry_cuh : fsc_portable_entry_cuh),
+        .before = (const char *)(raw ? fsc_before_raw : fsc_before_portable),
+        .after = (const char *)(raw ? fsc_after_raw : fsc_after_portable),
         .data = &data};
     void *program = NULL;
     const fsc_status status = fsc_user_program_get(&target, &program, messages, error);

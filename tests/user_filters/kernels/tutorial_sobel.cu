@@ -15,7 +15,7 @@ __global__ void sobel(unsigned char *input, unsigned char *output, int width, in
                  input[i - width - 1] - 2 * input[i - 1] - input[i + width - 1];
         int gy = input[i + width - 1] + 2 * input[i + width] + input[i + width + 1] -
                  input[i - width - 1] - 2 * input[i - width] - input[i - width + 1];
-        int magnitude = rintf(sqrtf(gx * gx + gy * gy));
+        int magnitude = rint(sqrt(gx * gx + gy * gy));
         output[i] = magnitude;
     }
 }
