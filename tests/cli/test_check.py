@@ -74,14 +74,14 @@ def test_wrapping_and_rounding_are_told_apart(against_sobel, own):
     assert faults(report) == {"wrapped", "rounding"}
     assert report["against"]["wrapped"] == place_of(exact >= 256)
     assert report["against"]["rounding"] == place_of((exact % 1 > 0.5) & (exact < 255))
+    assert faults(against_sobel("wraps=1", "gain=1.4")) == {"wrapped", "differs"}
     text = own(*CHECK, "sobel.cu", "in.png", "--against", "sobel", "--set", "wraps=1", status=1)
     assert "wrapped around" in text.stdout and "Clamp" in text.stdout and " ms " in text.stdout
 
 
 def test_other_differences_are_not_called_wrapping(against_sobel):
-    assert "wrapped" not in faults(against_sobel("gain=0.25"))
-    finding, = [each for each in against_sobel("black_outside=1")["findings"]
-                if each["fault"] != "rounding"]
+    assert faults(against_sobel("gain=0.25")) == {"differs"}
+    finding, = against_sobel("black_outside=1")["findings"]
     assert finding["fault"] == "differs" and "along the border" in finding["summary"]
 
 

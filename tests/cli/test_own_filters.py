@@ -138,6 +138,7 @@ def test_a_chain_without_its_filter_stops_no_other(own):
     assert listed.stdout.split()[:4] == ["mine", "(unavailable)", "plain", "invert"]
     assert "--load" in listed.stderr
     assert own("chains", *LOAD).stdout.split()[:2] == ["mine", "fragile"]
+    assert "--load" in own("doctor", *CPU).stderr
     own("chains", "-c", own.user_config, status=2)
 
 

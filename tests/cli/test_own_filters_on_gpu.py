@@ -3,6 +3,9 @@
 A kernel that strays runs only in `check` without --against, where guard bands surround the image.
 """
 
+import os
+import subprocess
+
 import numpy as np
 import pytest
 from own_filters import faults, read_grey
@@ -34,7 +37,7 @@ def test_the_raw_template_passes(own):
 
 def test_both_faults_of_a_tutorials_sobel_are_reported(check):
     report = check("tests/user_filters/kernels", "tutorial_sobel", "--against", "sobel", status=1)
-    assert faults(report) - {"rounding"} == {"unwritten", "wrapped"}
+    assert faults(report) == {"unwritten", "wrapped"}
     assert report["findings"][0]["count"] == 45 * 30 - 43 * 28
     assert report["against"]["unwritten"]["count"] > 0
 
@@ -54,6 +57,22 @@ def test_a_raw_kernel_runs_in_batch_and_in_bench(own, root, tmp_path):
         assert np.array_equal(read_grey(tmp_path / "out" / name), read_grey(tmp_path / "sobel.png"))
     report = own.json("bench", "in.png", "--runs", 2, "--json", *load, *CUDA)
     assert report["chain"]["median_ms"] > 0 and report["chain"]["compared"] is False
+
+
+def test_a_later_loss_of_the_device_names_the_filter(own, root, tmp_path):
+    if "emulat" not in own("doctor", "--device", "cpu").stdout.lower():
+        pytest.skip("only the CUDA emulator can lose its device unharmed")
+    os.mkfifo(tmp_path / "later.png")
+    process = subprocess.Popen(
+        own.command("apply", "in.png", "later.png", "-o", "out/", "--jobs", 1,
+                    "--load", root / "examples/filters/edges.cu"),
+        cwd=tmp_path, stderr=subprocess.PIPE, text=True,
+        env={**own.environment, "FILTERSCOPE_EMULATED_LOSS": str(tmp_path / "lost")})
+    with open(tmp_path / "later.png", "wb") as pipe:
+        (tmp_path / "lost").touch()
+        pipe.write((tmp_path / "in.png").read_bytes())
+    assert "the filter edges crashed" in process.communicate()[1] and process.returncode == 1
+    assert os.listdir(tmp_path / "out") == ["in.png"]
 
 
 def test_the_portable_form_gives_the_cpus_bytes(own, root, tmp_path):

@@ -152,6 +152,13 @@ def test_completion_of_values(installed, words, offered):
     assert complete(installed, *words) == offered
 
 
+def test_completion_offers_only_filters_files_to_load(installed, tmp_path):
+    for name in "mine.cu", "mine.png":
+        (tmp_path / name).touch()
+    for words in ("check",), ("apply", "--load"):
+        assert complete(installed, *words, tmp_path / "mi") == {str(tmp_path / "mine.cu")}
+
+
 def test_completion_keeps_a_chains_name_as_text(installed, tmp_path):
     config = tmp_path / "config.json"
     config.write_text(json.dumps({"chains": {"a $(echo b)": []}}))

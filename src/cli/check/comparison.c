@@ -114,19 +114,36 @@ static void add(check_group *group, const fsc_frame *frame, int x, int y, sample
     group->deepest = greatest(group->deepest, depth);
 }
 
-static check_comparison sort_pixels(const comparing *both, bool wraps)
+/* Which causes may be named. A pixel whose cause may not falls to the next that fits it. */
+typedef struct hypothesis {
+    bool wraps;
+    bool rounds;
+} hypothesis;
+
+static check_cause cause_of(const comparing *both, hypothesis assumed, sample_pair pair)
+{
+    if (assumed.rounds && pair.distance <= both->rounded) {
+        return CHECK_ROUNDING;
+    }
+    return assumed.wraps && is_clamped(both, pair) ? CHECK_WRAPPED : CHECK_OTHER;
+}
+
+/* `surely_rounded` counts the pixels that rounding explains and wrapping could not. */
+static check_comparison sort_pixels(const comparing *both, hypothesis assumed,
+                                    int64_t *surely_rounded)
 {
     check_comparison found = {0};
+    *surely_rounded = 0;
     for (int y = 0; y < both->result->height; y++) {
         for (int x = 0; x < both->result->width; x++) {
             const sample_pair pair = pair_at(both, x, y);
             if (pair.distance <= both->equal) {
                 continue;
             }
-            const check_cause cause = is_unwritten(both, x, y)          ? CHECK_UNWRITTEN
-                                      : pair.distance <= both->rounded  ? CHECK_ROUNDING
-                                      : wraps && is_clamped(both, pair) ? CHECK_WRAPPED
-                                                                        : CHECK_OTHER;
+            const check_cause cause =
+                is_unwritten(both, x, y) ? CHECK_UNWRITTEN : cause_of(both, assumed, pair);
+            *surely_rounded +=
+                cause == CHECK_ROUNDING && !(assumed.wraps && is_clamped(both, pair));
             add(&found.all, both->result, x, y, pair);
             add(&found.groups[cause], both->result, x, y, pair);
         }
@@ -145,8 +162,15 @@ check_comparison check_compare(const fsc_frame *result, const fsc_frame *referen
                             .range = range,
                             .equal = floats ? span * equal_floats : 0,
                             .rounded = floats ? span * rounded_floats : 1};
-    const check_comparison found = sort_pixels(&both, !floats && seems_to_wrap(&both));
-    /* What differs only at the very edge comes of another rule for the border. */
-    const check_group *wrapped = &found.groups[CHECK_WRAPPED];
-    return wrapped->count > 0 && wrapped->deepest == 0 ? sort_pixels(&both, false) : found;
+    const hypothesis first = {.wraps = !floats && seems_to_wrap(&both), .rounds = true};
+    int64_t rounded;
+    const check_comparison found = sort_pixels(&both, first, &rounded);
+    /* What differs only at the very edge comes of another rule for the border. And some pixels are
+     * one level off by chance: 510 wraps to 254, and any other formula is sometimes close. */
+    const check_group *other = &found.groups[CHECK_OTHER];
+    const bool other_formula = other->count > rounded && other->deepest > 0;
+    const hypothesis second = {.wraps = found.groups[CHECK_WRAPPED].deepest > 0,
+                               .rounds = rounded > 0 && !other_formula};
+    return second.wraps == first.wraps && second.rounds ? found
+                                                        : sort_pixels(&both, second, &rounded);
 }

@@ -136,7 +136,10 @@ static void print_finding(const check_report *report, int index)
     terminal_wrap(finding.summary, printf("\n%d. ", index + 1) - 1, INDENT);
     terminal_wrap(finding.advice, printf("%*s", INDENT, ""), INDENT);
     const uint32_t later = finding.images & (finding.images - 1);
-    printf("%*sThat is at ", INDENT, "");
+    if (finding.images == 1) {
+        return;
+    }
+    printf("%*sSeen at ", INDENT, "");
     print_sizes(report, finding.images & ~later);
     fputs(later ? "; also at " : "", stdout);
     print_sizes(report, later);

@@ -19,26 +19,16 @@ static int name_width(const fsc_config *config)
     return (int)width;
 }
 
-/* A chain that names a filter which is not loaded is still listed. That fails the check of -c. */
-static fsc_status print_chain(const chain_source *chains, int index, int width, bool *unavailable,
-                              fsc_error *error)
+static fsc_status print_chain(const fsc_config *config, int index, int width, fsc_error *error)
 {
-    fsc_chain *chain = NULL;
-    fsc_error cause;
+    const fsc_chain *chain = fsc_config_chain(config, index);
     char *spec = NULL;
-    fsc_status status = FSC_OK;
-    if (chain_source_copy(chains, index, &chain, &cause) == FSC_OK) {
-        status = chain_text_make(chain, &spec, error);
-    } else {
-        command_note("%s", cause.message);
-        *unavailable = true;
-    }
+    const fsc_status status = chain ? chain_text_make(chain, &spec, error) : FSC_OK;
     if (status == FSC_OK) {
-        terminal_print(fsc_config_chain_name(chains->config, index), width);
-        printf("%s%s\n", width ? " " : "", !width ? "" : spec ? spec : "(unavailable)");
+        terminal_print(fsc_config_chain_name(config, index), width);
+        printf("%s%s\n", width ? " " : "", !width ? "" : chain ? spec : "(unavailable)");
     }
     free(spec);
-    fsc_chain_destroy(chain);
     return status;
 }
 
@@ -50,8 +40,10 @@ static fsc_status run(const invocation *call, fsc_error *error)
     bool unavailable = false;
     for (int index = 0; index < fsc_config_chain_count(chains.config) && status == FSC_OK;
          index++) {
-        status = print_chain(&chains, index, width, &unavailable, error);
+        status = print_chain(chains.config, index, width, error);
+        unavailable |= !fsc_config_chain(chains.config, index);
     }
+    /* The notes have said why. */
     if (status == FSC_OK && unavailable && call->chain_request.config_path) {
         status = fsc_fail(error, FSC_ERROR_CONFIG, "%s", "");
     }

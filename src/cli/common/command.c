@@ -271,6 +271,14 @@ fsc_status command_check_config(const invocation *call, chain_source *source, fs
     if (status != FSC_OK) {
         chain_source_destroy(source);
     }
+    for (int index = 0; index < fsc_config_chain_count(source->config); index++) {
+        fsc_chain *chain = NULL;
+        fsc_error cause;
+        if (chain_source_copy(source, index, &chain, &cause) != FSC_OK) {
+            command_note("%s", cause.message);
+        }
+        fsc_chain_destroy(chain);
+    }
     return status;
 }
 

@@ -78,7 +78,7 @@ const char *command_with_path(const invocation *call, const char *name);
 void command_note(const char *format, ...) FSC_PRINTF(1, 2);
 
 /* As chain_source_load with `only_lists`, but also refuses key bindings that would stop the viewer
- * from starting. */
+ * from starting, and prints a note for each chain that is unavailable. */
 fsc_status command_check_config(const invocation *call, chain_source *source, fsc_error *error);
 
 /* Says why `auto` gave the CPU, if it did. */
