@@ -34,11 +34,13 @@ typedef struct main_loop {
     frame_meter meter;
     window_surface surface;
     inspection_subject subject; /* keeps the last pixel that the pointer was on */
+    fsc_chain *runnable;        /* the subject's */
     double next_watch;
     double last_current;
     uint64_t drawn_preview_revision;
     unsigned drawn_notices_revision;
     bool damaged;
+    bool overdue; /* the user has been told that a run may never end */
 } main_loop;
 
 static bool is_visible(const main_loop *loop)
@@ -106,12 +108,13 @@ static void handle_events(main_loop *loop)
                               dispatch_is_on_wipe(&loop->input, bench, loop->surface.scale));
 }
 
-static preview_request make_request(main_loop *loop)
+static fsc_status make_request(main_loop *loop, preview_request *request, fsc_error *error)
 {
     workbench *bench = loop->bench;
     inspection_subject *subject = &loop->subject;
     subject->pictures = workbench_pictures(bench);
-    subject->chain = workbench_chain(bench);
+    const fsc_status status = workbench_runnable_chain(bench, &loop->runnable, error);
+    subject->chain = loop->runnable;
     for (display_side side = 0; side < SIDE_COUNT; side++) {
         subject->shown[side] = workbench_shown_frame(bench, side);
     }
@@ -121,7 +124,7 @@ static preview_request make_request(main_loop *loop)
         subject->position = transform_apply(bench->display.values[SIDE_RESULT].geometry.to_source,
                                             (view_point){x + 0.5, y + 0.5});
     }
-    return (preview_request){
+    *request = (preview_request){
         .subject = *subject,
         .continuous = bench->continuous && is_visible(loop),
         .needs_original = bench->original || workbench_comparison(bench) != COMPARE_NOTHING ||
@@ -129,6 +132,7 @@ static preview_request make_request(main_loop *loop)
         .needs_findings = bench->view.area.width < loop->surface.width, /* the panel is there */
         .needs_extremes = bench->display.mode == RANGE_EXTREMES,
     };
+    return status;
 }
 
 static void update_meter(main_loop *loop, double now)
@@ -172,6 +176,28 @@ static void update_status(main_loop *loop)
     loop->status.working = working;
 }
 
+/* A user's code cannot be stopped once it runs in this process. */
+static void watch_for_endless_run(main_loop *loop)
+{
+    workbench *bench = loop->bench;
+    const bool overdue = !preview_ready(loop->preview) &&
+                         os_clock_seconds() > loop->last_current + bench->time_limit &&
+                         (loop->overdue || workbench_checked_stage(bench) >= 0);
+    if (overdue && !loop->overdue) {
+        messages_problem(&bench->notices, PROBLEM_FILTER,
+                         "the chain is past the time limit. If your filter loops for ever with "
+                         "these values, save the chain and start the viewer again");
+    }
+    loop->overdue = overdue;
+}
+
+/* One number that changes with all that the workbench's threads bring to the window. */
+static unsigned background_revision(const workbench *bench)
+{
+    return bench->objects.revision + bench->filters.revision + bench->checker.revision +
+           bench->progress.ended;
+}
+
 static fsc_status update(main_loop *loop, fsc_error *error)
 {
     workbench *bench = loop->bench;
@@ -179,23 +205,29 @@ static fsc_status update(main_loop *loop, fsc_error *error)
         loop->damaged |= workbench_watch(bench);
         loop->next_watch = os_clock_seconds() + OS_WATCH_SECONDS;
     }
-    preview_request request = make_request(loop);
-    fsc_status status = preview_collect(loop->preview, &request, error);
+    preview_request request;
+    fsc_status status = make_request(loop, &request, error);
+    if (status == FSC_OK) {
+        status = preview_collect(loop->preview, &request, error);
+    }
     if (status != FSC_OK) {
         return status;
     }
-    video_progress before = bench->progress;
-    const unsigned objects_before = bench->objects.revision;
+    const unsigned before = background_revision(bench);
     workbench_update(bench, preview_ready(loop->preview) && is_visible(loop));
-    loop->damaged |=
-        bench->progress.ended != before.ended || bench->objects.revision != objects_before;
     lay_out(loop);
-    request = make_request(loop);
-    status = preview_update(loop->preview, &request, error);
+    status = make_request(loop, &request, error);
+    if (status == FSC_OK) {
+        status = preview_update(loop->preview, &request, error);
+    }
     if (status == FSC_OK) {
         lay_out(loop);
         update_status(loop);
+        watch_for_endless_run(loop);
+        const preview_output *output = loop->status.output;
+        workbench_update_check(bench, output->result && (output->current || bench->video));
     }
+    loop->damaged |= background_revision(bench) != before;
     return status;
 }
 
@@ -271,7 +303,10 @@ static fsc_status run_until_quit(main_loop *loop, fsc_error *error)
             status = draw(loop, error);
         }
         bool hurry = bench->quit || has_work(loop, runs_before);
-        window_wait(hurry ? 0 : loop->next_watch - os_clock_seconds());
+        const double filters_watch = bench->filters.next_watch;
+        const double next =
+            filters_watch > 0 ? fmin(filters_watch, loop->next_watch) : loop->next_watch;
+        window_wait(hurry ? 0 : next - os_clock_seconds());
     }
     return status;
 }
@@ -279,19 +314,24 @@ static fsc_status run_until_quit(main_loop *loop, fsc_error *error)
 /* The loop that is running, if any. */
 static main_loop *running;
 
+/* Ends the process without freeing anything, as other threads still use it. */
+static void keep_work_and_exit(main_loop *loop, const char *reason)
+{
+    messages_print("%s", reason);
+    panel_finish_typing(loop->panel);
+    workbench_print_unsaved(loop->bench);
+    window_stop_waking();
+    saver_finish(loop->bench->saver);
+    _Exit(EXIT_FAILURE);
+}
+
 /* When its connection drops, Xlib calls exit from inside whichever call noticed. Nothing here may
- * use the display. It ends the process at once, as other threads still use what exit would free. */
+ * use the display. */
 static void keep_work_at_exit(void)
 {
-    if (!running) {
-        return;
+    if (running) {
+        keep_work_and_exit(running, "the connection to the display was lost");
     }
-    messages_print("the connection to the display was lost");
-    panel_finish_typing(running->panel);
-    workbench_print_unsaved(running->bench);
-    window_stop_waking();
-    saver_finish(running->bench->saver);
-    _Exit(EXIT_FAILURE);
 }
 
 fsc_status loop_run(workbench *bench, main_window *window, filter_device *device, fsc_error *error)
@@ -319,6 +359,10 @@ fsc_status loop_run(workbench *bench, main_window *window, filter_device *device
         status = run_until_quit(&loop, error);
         panel_finish_typing(loop.panel);
         window_show(window, false);
+        if (live_filters_any_passed(&bench->filters) &&
+            !preview_stop(loop.preview, bench->time_limit)) {
+            keep_work_and_exit(&loop, "a loaded filter never finished");
+        }
     }
     side_panel *panel = loop.panel;
     loop.panel = NULL; /* the display may yet be lost, inside any of these calls */
@@ -326,6 +370,7 @@ fsc_status loop_run(workbench *bench, main_window *window, filter_device *device
     profile_destroy(&loop.status.profile);
     renderer_destroy(loop.renderer);
     preview_destroy(loop.preview);
+    fsc_chain_destroy(loop.runnable);
     running = NULL;
     return status;
 }

@@ -20,6 +20,11 @@ viewer_sources = files(
   'model/history.c',
   'model/key_chord.c',
   'model/keymap.c',
+  'model/live/live_file.c',
+  'model/live/live_filters.c',
+  'model/live/recovery.c',
+  'model/live/stage_checker.c',
+  'model/live/trial_job.c',
   'model/object_finder.c',
   'model/object_index.c',
   'model/own_units.c',
@@ -27,6 +32,7 @@ viewer_sources = files(
   'model/task.c',
   'model/tools.c',
   'model/workbench.c',
+  'model/workbench_filters.c',
   'model/workbench_inputs.c',
   'model/workbench_state.c',
   'input/commands.c',
@@ -38,6 +44,7 @@ viewer_sources = files(
   'input/viewing.c',
   'render/device.c',
   'render/digits.c',
+  'render/fault_paint.c',
   'render/filter_job.c',
   'render/inspection_job.c',
   'render/inspector.c',
@@ -57,24 +64,25 @@ viewer_sources = files(
 )
 panel_sources = files(
   'panel/bars.c',
+  'panel/cards/loaded_stage.c',
+  'panel/cards/parameters.c',
+  'panel/cards/stages.c',
+  'panel/cards/wiring.c',
   'panel/dialogs.c',
   'panel/file_chooser.c',
   'panel/histogram.c',
   'panel/objects.c',
   'panel/panel.c',
-  'panel/parameters.c',
   'panel/pixel.c',
   'panel/plot.c',
   'panel/scale.c',
-  'panel/stages.c',
   'panel/ui.cpp',
   'panel/widgets.c',
-  'panel/wiring.c',
 )
 
 foreach shader : [
   'quad.vert', 'display.glsl', 'values.glsl', 'image.frag', 'outlines.frag', 'mark.vert',
-  'mark.frag',
+  'mark.frag', 'faults.frag',
 ]
   viewer_sources += custom_target(
     shader,

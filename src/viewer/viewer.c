@@ -53,6 +53,17 @@ static fsc_status load_further_inputs(workbench *bench, const viewer_options *op
     return FSC_OK;
 }
 
+static fsc_status open_filters(workbench *bench, const viewer_options *options, fsc_error *error)
+{
+    bench->wake = window_wake;
+    bench->time_limit = options->time_limit;
+    fsc_status status = FSC_OK;
+    for (int i = 0; i < options->filter_count && status == FSC_OK; i++) {
+        status = workbench_open_filter(bench, options->filter_paths[i], error);
+    }
+    return status;
+}
+
 /* The device starts and the first image is decoded while the window opens. A fault in either is
  * reported before a missing display, since it would be there on any machine. */
 static fsc_status start(workbench *bench, const viewer_options *options, filter_device *device,
@@ -122,12 +133,16 @@ fsc_status viewer_run(const viewer_options *options, fsc_error *error)
     main_window *window = NULL;
     fsc_status status = workbench_open(&bench, options->chains, commands_all(), error);
     if (status == FSC_OK) {
+        status = open_filters(&bench, options, error);
+    }
+    if (status == FSC_OK) {
         status = start(&bench, options, &device, &window, error);
     }
     if (status == FSC_OK) {
         status = attach(&bench, options, &device, error);
     }
     if (status == FSC_OK) {
+        recovery_announce(&bench.notices);
         os_catch_interrupts(true);
         status = loop_run(&bench, window, &device, error);
     }

@@ -17,6 +17,9 @@ typedef struct viewer_input {
 typedef struct viewer_options {
     const char *const *paths; /* files and folders; with none, the sample image */
     int path_count;
+    const char *const *filter_paths; /* the files of the user's own filters, for the chain */
+    int filter_count;
+    double time_limit; /* in seconds, for one run of their code */
     viewer_input inputs[FSC_MAX_INPUTS];
     int input_count;
     int raw_width; /* above 0: show RGBA frames of this size from the one path, or standard input */

@@ -50,7 +50,8 @@ class Window:
         self.server, self.size, self.folder = server, size, Path(folder)
         self.environment = {name: value for name, value in environment.items()
                             if name not in ("DISPLAY", "WAYLAND_DISPLAY")}
-        self.environment.update(server.environment, FILTERSCOPE_TRACE="1")
+        self.environment.update(server.environment, FILTERSCOPE_TRACE="1",
+                                XDG_STATE_HOME=str(self.folder / "state"))
         sizing = ["--window", "%dx%d" % size] if size else []
         logs = Path(tempfile.mkdtemp(dir=folder, prefix=".logs"))
         self.output, self.errors = logs / "output", logs / "errors"

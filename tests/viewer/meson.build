@@ -2,7 +2,8 @@ test(
   'workbench',
   executable(
     'test_workbench',
-    'test_workbench.c', '../../src/io/chain_source.c', built_in_config,
+    'test_workbench.c', '../../src/io/chain_source.c', '../../src/io/config_file.c',
+    built_in_config,
     link_with: viewer_library,
     dependencies: [cmocka, io_dependency, maths, threads],
   ),
@@ -18,7 +19,7 @@ endif
 
 foreach name : [
   'basics', 'panel', 'compare', 'deep', 'geometry', 'branches', 'measure', 'files', 'load', 'work',
-  'wayland',
+  'live', 'wayland',
 ]
   test('window-' + name, python, args: [pytest, files('test_window_@0@.py'.format(name))],
        kwargs: pytest_options, suite: 'viewer')
@@ -36,5 +37,5 @@ if cuda_emulated
        args: [pytest, meson.current_source_dir(), '-k',
               'emulated or toggle_resize or every_stage or histogram or wipe or live_video'
               + ' or each_side or images_units or moved_result or through_geometry'
-              + ' or further_image_is_read or picked'])
+              + ' or further_image_is_read or picked or raw_kernel'])
 endif

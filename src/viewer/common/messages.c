@@ -10,7 +10,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { HINT_SECONDS = 3, WARNING_SECONDS = 10 };
+static const double NOTICE_SECONDS[] = {
+    [NOTICE_HINT] = 3, [NOTICE_WARNING] = 10, [NOTICE_LASTING] = INFINITY};
 
 /* The line may be of any length, as an unsaved chain must be printed whole. */
 FSC_PRINTF(2, 0) static void print_line(const char *prefix, const char *format, va_list arguments)
@@ -54,10 +55,9 @@ void messages_notice(notice_set *notices, notice_kind kind, const char *format, 
     os_format_message(notices->notice, sizeof notices->notice, format, arguments);
     va_end(arguments);
     notices->kind = kind;
-    notices->notice_ends =
-        os_clock_seconds() + (kind == NOTICE_HINT ? HINT_SECONDS : WARNING_SECONDS);
+    notices->notice_ends = os_clock_seconds() + NOTICE_SECONDS[kind];
     notices->revision++;
-    if (kind == NOTICE_WARNING) {
+    if (kind != NOTICE_HINT) {
         messages_print("%s", notices->notice);
     }
 }
@@ -74,6 +74,20 @@ void messages_problem(notice_set *notices, problem_topic topic, const char *text
     notices->revision++;
     if (text) {
         messages_print("%s", line);
+    }
+}
+
+void messages_code_problem(notice_set *notices, const char *text, const char *listing)
+{
+    const unsigned before = notices->revision;
+    messages_problem(notices, PROBLEM_CODE, text);
+    if (notices->revision == before && strcmp(listing, notices->listing) == 0) {
+        return;
+    }
+    snprintf(notices->listing, sizeof notices->listing, "%s", listing);
+    notices->revision++;
+    if (listing[0]) { /* with no prefix, so that an editor can go to each FILE:LINE */
+        fprintf(stderr, "%s\n", listing);
     }
 }
 

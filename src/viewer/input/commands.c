@@ -270,6 +270,7 @@ static const key_command table[] = {
     {"sort-objects", {"z"}, measuring_sort_by_next, 0, ONCE, "Sort by the next column; reverse"},
     {"reverse-objects", {"shift+z"}, measuring_reverse_order, 0, ONCE},
     {"line", {"shift+l"}, measuring_toggle_line, 0, ONCE, "Plot along a line"},
+    {"paint-faults", {"shift+f"}, FLAG(paint_faults), ONCE, "Paint your filter's faults"},
 
     {"zoom-in", {"+", "="}, zoom, 1, REPEATS, "Zoom, as the wheel does", "Look"},
     {"zoom-out", {"-"}, zoom, -1, REPEATS},

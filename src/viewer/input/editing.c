@@ -146,6 +146,7 @@ fsc_status editing_add_stage(workbench *bench, int unused, fsc_error *error)
 {
     (void)unused;
     if (bench->has_panel) {
+        workbench_list_filters(bench);
         bench->dialog = DIALOG_FILTERS;
         return FSC_OK;
     }
@@ -160,12 +161,15 @@ fsc_status editing_change_filter(workbench *bench, int direction, fsc_error *err
     if (status != FSC_OK) {
         return status;
     }
+    workbench_list_filters(bench);
+    const int count = workbench_filter_count(bench);
     int index = 0;
-    while (fsc_filter_at(index) != selected_filter(bench)) {
+    while (index < count && workbench_filter_at(bench, index) != selected_filter(bench)) {
         index++;
     }
-    const fsc_filter *next = fsc_filter_at(wrap_index(index + direction, fsc_filter_count()));
-    status = chains_change_filter(workbench_chain(bench), bench->stage, next->name, error);
+    const fsc_filter *next = workbench_filter_at(bench, wrap_index(index + direction, count));
+    status = chains_change_filter(workbench_filter_set(bench), workbench_chain(bench), bench->stage,
+                                  next->name, error);
     bench->parameter = 0;
     announce_selection(bench);
     return status;

@@ -16,6 +16,7 @@ static void destroy_entry(chain_entry *entry)
     fsc_chain_destroy(entry->saved);
     free(entry->name);
     free(entry->path);
+    free(entry->unavailable);
     free(entry);
 }
 
@@ -38,6 +39,16 @@ int chain_list_find(const chain_list *list, const char *name)
     return -1;
 }
 
+bool chain_list_has_unavailable(const chain_list *list)
+{
+    for (int i = 0; i < list->count; i++) {
+        if (list->entries[i]->unavailable) {
+            return true;
+        }
+    }
+    return false;
+}
+
 bool chain_entry_edited(const chain_entry *entry)
 {
     return !chains_same(entry->history.chain, entry->saved);
@@ -57,6 +68,28 @@ void chain_entry_print_edits(const chain_entry *entry)
     free(spec);
 }
 
+static fsc_status start_empty(chain_entry *entry, fsc_error *error)
+{
+    const fsc_status status = fsc_chain_create(&entry->saved, error);
+    return status == FSC_OK ? history_replace(&entry->history, entry->saved, error) : status;
+}
+
+/* An entry that has a chain keeps it. */
+static fsc_status mark_unavailable(chain_entry *entry, const chain_source *source, int index,
+                                   fsc_error *error)
+{
+    fsc_chain *chain = NULL;
+    fsc_error cause = {0};
+    chain_source_copy(source, index, &chain, &cause);
+    fsc_chain_destroy(chain);
+    entry->unavailable = strdup(cause.message);
+    if (entry->saved) {
+        return FSC_OK;
+    }
+    entry->is_placeholder = true;
+    return start_empty(entry, error);
+}
+
 static fsc_status update_entry(chain_entry *entry, const chain_source *source, int index,
                                notice_set *notices, fsc_error *error)
 {
@@ -65,6 +98,12 @@ static fsc_status update_entry(chain_entry *entry, const chain_source *source, i
     entry->path = path ? strdup(path) : NULL;
 
     const fsc_chain *chain = fsc_config_chain(source->config, index);
+    free(entry->unavailable);
+    entry->unavailable = NULL;
+    if (!chain) {
+        return mark_unavailable(entry, source, index, error);
+    }
+    entry->is_placeholder = false;
     if (chains_same(chain, entry->saved)) {
         return FSC_OK;
     }
@@ -115,7 +154,8 @@ static fsc_status avoid_users_names(const chain_list *list, chain_entry *entry, 
         return FSC_OK;
     }
     chain_source own;
-    fsc_status status = chain_source_load(&(chain_request){0}, &own, error);
+    fsc_status status = chain_source_load(
+        &(chain_request){.filters = list->filter_files, .only_lists = true}, &own, error);
     if (status == FSC_OK) {
         status = rename_if_taken(list, entry, &own, notices, error);
     }
@@ -126,6 +166,9 @@ static fsc_status avoid_users_names(const chain_list *list, chain_entry *entry, 
 fsc_status chain_list_save(const chain_list *list, chain_entry *entry, notice_set *notices,
                            fsc_error *error)
 {
+    if (entry->is_placeholder) {
+        return fsc_fail(error, FSC_ERROR_CONFIG, "it would replace a chain that could not be read");
+    }
     /* The name is chosen under the lock too, or two viewers could choose the same. */
     os_lock lock = {0};
     messages_trace("save %s", entry->name);
@@ -134,7 +177,8 @@ fsc_status chain_list_save(const chain_list *list, chain_entry *entry, notice_se
         status = avoid_users_names(list, entry, notices, error);
     }
     if (status == FSC_OK) {
-        status = chain_source_save(NULL, entry->path, entry->name, entry->history.chain, error);
+        status = chain_source_save(list->filter_files, entry->path, entry->name,
+                                   entry->history.chain, error);
     }
     os_unlock(&lock);
     entry->save_failed = status != FSC_OK;
@@ -208,12 +252,51 @@ fsc_status chain_list_merge(chain_list *list, const chain_source *source, notice
         status = merge_entry(&slots[i], source, i, notices, error);
     }
     free((void *)list->entries);
-    *list = (chain_list){.entries = slots};
+    *list = (chain_list){.entries = slots, .filter_files = source->request.filters};
     for (int i = 0; i < end; i++) {
         if (slots[i]) { /* there are gaps only after a failure */
             slots[list->count++] = slots[i];
         }
     }
     list->current = current ? chain_list_find(list, current->name) : source->selected;
+    return status;
+}
+
+fsc_status chain_list_add_empty(chain_list *list, const char *path, fsc_error *error)
+{
+    chain_entry **entries = (chain_entry **)realloc(
+        (void *)list->entries, ((size_t)list->count + 1) * sizeof(chain_entry *));
+    list->entries = entries ? entries : list->entries;
+    chain_entry *entry = entries ? calloc(1, sizeof *entry) : NULL;
+    if (entry) {
+        *entry = (chain_entry){
+            .name = strdup("custom"), .path = path ? strdup(path) : NULL, .never_saved = true};
+    }
+    for (int number = 2; entry && entry->name && chain_list_find(list, entry->name) >= 0;
+         number++) {
+        free(entry->name);
+        entry->name = os_path_format("custom-%d", number);
+    }
+    const fsc_status status = entry && entry->name
+                                  ? start_empty(entry, error)
+                                  : fsc_fail(error, FSC_ERROR_MEMORY, "out of memory");
+    if (status == FSC_OK) {
+        list->entries[list->count++] = entry;
+    } else {
+        destroy_entry(entry);
+    }
+    return status;
+}
+
+fsc_status chain_list_replace_filter(chain_list *list, const fsc_filter *version, fsc_error *error)
+{
+    fsc_status status = FSC_OK;
+    for (int i = 0; i < list->count && status == FSC_OK; i++) {
+        chain_entry *entry = list->entries[i];
+        status = history_replace_filter(&entry->history, version, entry->never_saved, error);
+        if (status == FSC_OK) {
+            status = chains_replace_filter(entry->saved, version, entry->never_saved, error);
+        }
+    }
     return status;
 }

@@ -12,6 +12,9 @@ typedef struct chain_entry {
     fsc_chain *saved; /* as it was last loaded or saved */
     bool never_saved; /* it came from -f, a PNG or a pipe, and is in no config yet */
     bool save_failed; /* at the last attempt */
+    /* Why its config's text cannot be used, as when its filter is not loaded; or NULL. */
+    char *unavailable;
+    bool is_placeholder; /* it never could be, so this chain is empty and must not be saved */
     chain_history history;
 } chain_entry;
 
@@ -20,6 +23,7 @@ typedef struct chain_list {
     chain_entry **entries;
     int count;
     int current;
+    filter_files *filter_files; /* borrowed; may be NULL */
 } chain_list;
 
 /* Brings the list up to date with the chains in `source`, and loses no edit:
@@ -28,10 +32,16 @@ typedef struct chain_list {
  * - a never-saved one always stays, and is renamed if `source` now has a chain of its name. */
 fsc_status chain_list_merge(chain_list *list, const chain_source *source, notice_set *notices,
                             fsc_error *error);
+/* Adds a never-saved chain with no stages at the end, under a free name. `path` may be NULL. */
+fsc_status chain_list_add_empty(chain_list *list, const char *path, fsc_error *error);
+/* Gives every chain, and its history, a new version of a filter. That is no edit. Only a
+ * never-saved chain follows a change of a default, since a config holds its values. */
+fsc_status chain_list_replace_filter(chain_list *list, const fsc_filter *version, fsc_error *error);
 void chain_list_destroy(chain_list *list);
 
 /* -1 if there is none. */
 int chain_list_find(const chain_list *list, const char *name);
+bool chain_list_has_unavailable(const chain_list *list);
 bool chain_entry_edited(const chain_entry *entry);
 /* Whether it is edited by more than switching stages on and off. */
 bool chain_entry_tuned(const chain_entry *entry);

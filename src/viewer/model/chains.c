@@ -88,7 +88,8 @@ static void set_names(fsc_chain *chain, int first, const fsc_chain *names)
     }
 }
 
-fsc_status chains_change_filter(fsc_chain *chain, int stage, const char *filter, fsc_error *error)
+fsc_status chains_change_filter(fsc_filter_set *set, fsc_chain *chain, int stage,
+                                const char *filter, fsc_error *error)
 {
     fsc_chain *before = NULL;
     fsc_status status = chains_assign(&before, chain, error);
@@ -98,9 +99,56 @@ fsc_status chains_change_filter(fsc_chain *chain, int stage, const char *filter,
     set_names(chain, stage, NULL);
     status = fsc_chain_remove(chain, stage, error);
     if (status == FSC_OK) {
-        status = fsc_chain_insert(chain, stage, filter, error);
+        status = fsc_chain_insert_with(set, chain, stage, filter, error);
     }
     set_names(chain, stage, before);
+    fsc_chain_destroy(before);
+    return status;
+}
+
+bool chains_is_loaded(const fsc_filter *filter)
+{
+    return filter && fsc_filter_form_of(filter) != FSC_FORM_BUILT_IN;
+}
+
+int chains_last_stage_of(const fsc_chain *chain, const char *filter)
+{
+    int stage = fsc_chain_length(chain) - 1;
+    while (stage >= 0 && !os_same_name(fsc_chain_filter(chain, stage)->name, filter)) {
+        stage--;
+    }
+    return stage;
+}
+
+static void move_defaults(fsc_chain *chain, const fsc_chain *before, int stage)
+{
+    const fsc_filter *old = fsc_chain_filter(before, stage);
+    const fsc_parameter *parameter;
+    for (int i = 0; (parameter = fsc_filter_parameter(fsc_chain_filter(chain, stage), i)); i++) {
+        const char *name = parameter->name;
+        const fsc_parameter *was = fsc_filter_parameter(old, fsc_filter_find_parameter(old, name));
+        if (was && fsc_chain_get(before, stage, name) == was->initial) {
+            fsc_chain_set(chain, stage, name, parameter->initial, NULL);
+        }
+    }
+}
+
+fsc_status chains_replace_filter(fsc_chain *chain, const fsc_filter *version, bool follow_defaults,
+                                 fsc_error *error)
+{
+    const int last = chains_last_stage_of(chain, version->name);
+    fsc_chain *before = NULL;
+    fsc_status status =
+        follow_defaults && last >= 0 ? chains_assign(&before, chain, error) : FSC_OK;
+    for (int stage = 0; stage <= last && status == FSC_OK; stage++) {
+        if (!os_same_name(fsc_chain_filter(chain, stage)->name, version->name)) {
+            continue;
+        }
+        status = fsc_chain_replace_filter(chain, stage, version, error);
+        if (status == FSC_OK && before) {
+            move_defaults(chain, before, stage);
+        }
+    }
     fsc_chain_destroy(before);
     return status;
 }

@@ -2,7 +2,7 @@
 #ifndef VIEWER_MODEL_CHAINS_H
 #define VIEWER_MODEL_CHAINS_H
 
-#include <filterscope/chain.h>
+#include <filterscope/filter_set.h>
 
 /* Makes `*copy`, which may be NULL, a copy of `chain`. On failure it is as it was. */
 fsc_status chains_assign(fsc_chain **copy, const fsc_chain *chain, fsc_error *error);
@@ -21,7 +21,16 @@ const char *chains_port_key(fsc_port port);
 /* Whether a stage has this as its `as`. */
 bool chains_has_name(const fsc_chain *chain, const char *name);
 /* Puts another filter, with default values, in a stage's place and in its connections. */
-fsc_status chains_change_filter(fsc_chain *chain, int stage, const char *filter, fsc_error *error);
+fsc_status chains_change_filter(fsc_filter_set *set, fsc_chain *chain, int stage,
+                                const char *filter, fsc_error *error);
+/* Whether it is a user's own. Takes NULL. */
+bool chains_is_loaded(const fsc_filter *filter);
+/* The last stage with any version of that filter, or -1. */
+int chains_last_stage_of(const fsc_chain *chain, const char *filter);
+/* Gives `version` to each stage that has a filter of its name, as fsc_chain_replace_filter does.
+ * With `follow_defaults`, a value that was at its default goes to the new default. */
+fsc_status chains_replace_filter(fsc_chain *chain, const fsc_filter *version, bool follow_defaults,
+                                 fsc_error *error);
 /* The chain as -f takes it, which the caller frees. NULL if memory ran out. */
 char *chains_spec(const fsc_chain *chain);
 

@@ -78,6 +78,34 @@ fsc_status history_step(chain_history *history, int direction, fsc_error *error)
     return status;
 }
 
+static void merge_equal_states(chain_history *history)
+{
+    const int position = history->position;
+    int kept = 0;
+    for (int i = 0; i < history->count; i++) {
+        if (kept > 0 && chains_same(history->states[kept - 1], history->states[i])) {
+            fsc_chain_destroy(history->states[i]);
+        } else {
+            history->states[kept++] = history->states[i];
+        }
+        if (i == position) {
+            history->position = kept - 1;
+        }
+    }
+    history->count = kept;
+}
+
+fsc_status history_replace_filter(chain_history *history, const fsc_filter *version,
+                                  bool follow_defaults, fsc_error *error)
+{
+    fsc_status status = chains_replace_filter(history->chain, version, follow_defaults, error);
+    for (int i = 0; i < history->count && status == FSC_OK; i++) {
+        status = chains_replace_filter(history->states[i], version, follow_defaults, error);
+    }
+    merge_equal_states(history);
+    return status;
+}
+
 void history_destroy(chain_history *history)
 {
     keep_only(history, 0);

@@ -21,6 +21,9 @@ fsc_status history_record(chain_history *history, fsc_error *error);
 /* `direction` is -1 to undo and 1 to redo. */
 bool history_can_step(const chain_history *history, int direction);
 fsc_status history_step(chain_history *history, int direction, fsc_error *error);
+/* As chains_replace_filter, in every state. A step that no longer changes anything goes. */
+fsc_status history_replace_filter(chain_history *history, const fsc_filter *version,
+                                  bool follow_defaults, fsc_error *error);
 void history_destroy(chain_history *history);
 
 #endif

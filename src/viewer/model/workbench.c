@@ -1,5 +1,6 @@
 #include "viewer/model/workbench.h"
 
+#include "io/files/folder.h"
 #include "platform/clock.h"
 #include "platform/files/path.h"
 #include "platform/wording/spelling.h"
@@ -44,6 +45,8 @@ void workbench_choose_chain(workbench *bench, int index)
 {
     workbench_end_edit(bench);
     bench->chains.current = index;
+    bench->chain_is_chosen = true;
+    messages_problem(&bench->notices, PROBLEM_CHAIN, workbench_entry(bench)->unavailable);
     bench->stage = bench->parameter = 0;
     bench->viewed_stage = WHOLE_CHAIN;
     bench->enabled_before = 0;
@@ -53,7 +56,8 @@ void workbench_choose_chain(workbench *bench, int index)
 fsc_status workbench_add_stage(workbench *bench, const char *filter, fsc_error *error)
 {
     int position = fsc_chain_length(workbench_chain(bench));
-    fsc_status status = fsc_chain_insert(workbench_chain(bench), position, filter, error);
+    fsc_status status = fsc_chain_insert_with(workbench_filter_set(bench), workbench_chain(bench),
+                                              position, filter, error);
     if (status == FSC_OK) {
         bench->viewed_stage = WHOLE_CHAIN;
         workbench_select(bench, position);
@@ -89,6 +93,7 @@ static fsc_status take_config(workbench *bench, const chain_source *source, fsc_
     }
     if (status == FSC_OK) {
         bench->interface_scale = fsc_config_setting(source->config, "window.scale", 0);
+        messages_problem(&bench->notices, PROBLEM_CHAIN, workbench_entry(bench)->unavailable);
     }
     return status;
 }
@@ -96,7 +101,10 @@ static fsc_status take_config(workbench *bench, const chain_source *source, fsc_
 /* Loads the files again. With `choose`, goes to the given file's first chain. */
 static fsc_status reload(workbench *bench, const char *given_path, bool choose, fsc_error *error)
 {
-    chain_request request = {.config_path = given_path, .browse = true};
+    chain_request request = {.config_path = given_path,
+                             .filters = bench->chains.filter_files,
+                             .browse = true,
+                             .only_lists = true};
     chain_source source = {0};
     fsc_status status = chain_source_load(&request, &source, error);
     if (status == FSC_OK) {
@@ -125,6 +133,10 @@ fsc_status workbench_open(workbench *bench, const chain_source *source, const ke
 {
     bench->keymap.commands = commands;
     bench->devices = "cpu";
+    bench->filters.chains = &bench->chains;
+    bench->filters.notices = &bench->notices;
+    bench->chain_is_chosen =
+        source->request.spec_count > 0 || source->request.chain_name || source->request.config_path;
     bench->viewed_stage = WHOLE_CHAIN;
     bench->pointer = (view_point){-1, -1};
     bench->drawn_frames[SIDE_ORIGINAL] = bench->drawn_frames[SIDE_RESULT] = FRAME_NONE;
@@ -177,6 +189,9 @@ void workbench_print_unsaved(const workbench *bench)
 void workbench_close(workbench *bench)
 {
     workbench_print_unsaved(bench);
+    recovery_destroy(&bench->recovery);
+    checker_destroy(&bench->checker);
+    live_filters_destroy(&bench->filters);
     saver_destroy(bench->saver);
     finder_destroy(&bench->objects);
     input_list_destroy(&bench->inputs);
@@ -217,9 +232,15 @@ void workbench_drop(workbench *bench, const char *const *paths, int count)
     const char **images = (const char **)calloc((size_t)count, sizeof *images);
     int image_count = 0;
     for (int i = 0; images && i < count; i++) {
-        if (!os_same_name(os_path_extension(paths[i]), "json")) {
+        fsc_status status = FSC_OK;
+        if (os_same_name(os_path_extension(paths[i]), "json")) {
+            status = drop_config(bench, paths[i], &error);
+        } else if (filter_files_has_extension(paths[i]) && !folder_exists(paths[i])) {
+            status = workbench_open_filter(bench, paths[i], &error);
+        } else {
             images[image_count++] = paths[i];
-        } else if (drop_config(bench, paths[i], &error) != FSC_OK) {
+        }
+        if (status != FSC_OK) {
             messages_notice(&bench->notices, NOTICE_WARNING, "%s", error.message);
         }
     }
@@ -260,6 +281,7 @@ void workbench_update(workbench *bench, bool ready)
         picture_hold(&bench->source, browser_picture(bench->browser));
     }
     workbench_update_inputs(bench);
+    workbench_update_filters(bench);
     update_objects(bench);
     saver_update(bench->saver);
     messages_expire(&bench->notices, os_clock_seconds());
@@ -274,6 +296,13 @@ static bool config_changed(watched_config *config)
     return true;
 }
 
+void workbench_reload_configs(workbench *bench)
+{
+    fsc_error error;
+    fsc_status status = reload(bench, bench->given_config.path, false, &error);
+    messages_problem(&bench->notices, PROBLEM_CONFIG, status == FSC_OK ? NULL : error.message);
+}
+
 bool workbench_watch(workbench *bench)
 {
     if (bench->browser) {
@@ -284,8 +313,6 @@ bool workbench_watch(workbench *bench)
     if (!config_changed(&bench->given_config) && !user_changed) {
         return false;
     }
-    fsc_error error;
-    fsc_status status = reload(bench, bench->given_config.path, false, &error);
-    messages_problem(&bench->notices, PROBLEM_CONFIG, status == FSC_OK ? NULL : error.message);
+    workbench_reload_configs(bench);
     return true;
 }

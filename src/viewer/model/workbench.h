@@ -10,6 +10,9 @@
 #include "viewer/images/video.h"
 #include "viewer/model/chain_list.h"
 #include "viewer/model/keymap.h"
+#include "viewer/model/live/live_filters.h"
+#include "viewer/model/live/recovery.h"
+#include "viewer/model/live/stage_checker.h"
 #include "viewer/model/object_finder.h"
 #include "viewer/model/saver.h"
 #include "viewer/model/tools.h"
@@ -41,6 +44,7 @@ typedef struct workbench {
     notice_set notices;
     key_map keymap;
     chain_list chains;
+    bool chain_is_chosen; /* by the user, and not merely the first */
     watched_config user_config;
     watched_config given_config;
     double interface_scale; /* from the config; 0 follows the desktop */
@@ -53,6 +57,13 @@ typedef struct workbench {
     object_finder objects;
     image_saver *saver;
     const char *devices; /* where screenshots are filtered, and objects found */
+
+    live_filters filters;
+    unsigned installations_seen; /* of those */
+    stage_checker checker;
+    recovery_copy recovery;
+    double time_limit; /* in seconds, for one run of a user's code */
+    worker_wake wake;
 
     int stage; /* the selected stage and parameter */
     int parameter;
@@ -79,6 +90,7 @@ typedef struct workbench {
     bool original;
     bool adjust_original; /* the histogram and the range's keys are the original's */
     bool grid;
+    bool paint_faults;
     bool continuous;
     bool fullscreen;
     bool paused;
@@ -109,7 +121,8 @@ picture_set workbench_pictures(const workbench *bench);
 /* As frames_read_by and frames_append_name. */
 int workbench_input_frame(const workbench *bench, int stage, fsc_port port);
 void workbench_append_frame_name(const workbench *bench, int frame, char *text, size_t size);
-/* The result, up to the stage on show. It fails until there is a source. */
+/* The result, up to the stage on show, as workbench_runnable_chain makes it. It fails until there
+ * is a source. */
 fsc_status workbench_result_task(const workbench *bench, frame_task *task, fsc_error *error);
 
 /* The selected stage's tool, if it is in use. */
@@ -136,8 +149,8 @@ void workbench_select(workbench *bench, int stage);
 fsc_status workbench_add_stage(workbench *bench, const char *filter, fsc_error *error);
 /* Selects the object in a row of the table, and brings it into sight. */
 void workbench_choose_object(workbench *bench, int row);
-/* Opens dropped images and folders. A JSON file among them takes the place of -c's. While an input
- * is being chosen, the first image becomes that. */
+/* Opens dropped images and folders. A JSON file among them takes the place of -c's, and a filter's
+ * file is opened as one. While an input is being chosen, the first image becomes that. */
 void workbench_drop(workbench *bench, const char *const *paths, int count);
 
 /* Open a file, or keep the image on show, as an input. It gets a name that the chain reads and no
@@ -148,8 +161,30 @@ void workbench_close_input(workbench *bench, int index);
 /* The part of workbench_update that takes an input which has been read. */
 void workbench_update_inputs(workbench *bench);
 
+/* Loads a user's filter, watches its file, and adds it to the chain unless that has it. If the user
+ * has neither chosen nor edited a chain, it gets a new one. */
+fsc_status workbench_open_filter(workbench *bench, const char *path, fsc_error *error);
+/* For the parsing functions; may be NULL. */
+fsc_filter_set *workbench_filter_set(const workbench *bench);
+/* Brings those of the filters folder into the list of filters, where the user's own come first. */
+void workbench_list_filters(workbench *bench);
+int workbench_filter_count(const workbench *bench);
+const fsc_filter *workbench_filter_at(const workbench *bench, int index);
+/* As chains_assign, from the chain in use, with any stage whose code is untried switched off. */
+fsc_status workbench_runnable_chain(const workbench *bench, fsc_chain **chain, fsc_error *error);
+/* The selected stage if it runs a user's code, or else the last that does, or -1. */
+int workbench_checked_stage(const workbench *bench);
+/* What the check found there, or NULL until that is known. */
+const check_report *workbench_check_report(const workbench *bench);
+/* The part of workbench_update that follows the files. It comes before any run. */
+void workbench_update_filters(workbench *bench);
+/* `is_shown` says that the window has the result of the chain as it is now. */
+void workbench_update_check(workbench *bench, bool is_shown);
+
 /* Takes what the threads have finished. A frame of video is taken only if `ready` for one. */
 void workbench_update(workbench *bench, bool ready);
+/* A fault in them becomes a problem. */
+void workbench_reload_configs(workbench *bench);
 /* Reloads what has changed on disk, and says if the chains were. Call every OS_WATCH_SECONDS. */
 bool workbench_watch(workbench *bench);
 

@@ -60,8 +60,12 @@ fsc_status workbench_result_task(const workbench *bench, frame_task *task, fsc_e
         return fsc_fail(error, FSC_ERROR_ARGUMENT, "no frame has come yet");
     }
     const picture_set pictures = workbench_pictures(bench);
-    return task_assign(task, &pictures, workbench_chain(bench), workbench_viewed_count(bench),
-                       error);
+    const fsc_status status =
+        task_assign(task, &pictures, workbench_chain(bench), workbench_viewed_count(bench), error);
+    if (status == FSC_OK) {
+        live_filters_hold_back(&bench->filters, task->chain);
+    }
+    return status;
 }
 
 const stage_tool *workbench_stage_tool(const workbench *bench)

@@ -292,8 +292,10 @@ void panel_bars_build_overlay(const panel_frame *frame)
     ui_box room = box_inset(frame->image, 0, MARGIN);
     panel_scale_build(frame, &room);
     for (int topic = 0; topic < PROBLEM_COUNT; topic++) {
-        build_message(&room, notices->problems[topic], COLOUR_PROBLEM, COLOUR_TEXT);
+        const char *text = notices->problems[topic];
+        const bool listed = topic == PROBLEM_CODE && text[0] && notices->listing[0];
+        build_message(&room, listed ? notices->listing : text, COLOUR_PROBLEM, COLOUR_TEXT);
     }
     build_message(&room, notices->notice, COLOUR_LABEL,
-                  notices->kind == NOTICE_WARNING ? COLOUR_WARNING : COLOUR_TEXT);
+                  notices->kind == NOTICE_HINT ? COLOUR_TEXT : COLOUR_WARNING);
 }

@@ -95,11 +95,11 @@ static void build_help(panel_frame *frame)
 }
 
 /* Filters whose names start with the text come first, then those that only hold it. */
-static const fsc_filter *find_match(const filter_search *search, int number)
+static const fsc_filter *find_match(const workbench *bench, const filter_search *search, int number)
 {
     for (int pass = 0; pass < 2; pass++) {
-        for (int i = 0; i < fsc_filter_count(); i++) {
-            const fsc_filter *filter = fsc_filter_at(i);
+        for (int i = 0; i < workbench_filter_count(bench); i++) {
+            const fsc_filter *filter = workbench_filter_at(bench, i);
             const char *found = strstr(filter->name, search->typed);
             if (found && (found == filter->name) == (pass == 0) && number-- == 0) {
                 return filter;
@@ -126,11 +126,11 @@ void panel_dialogs_search(workbench *bench, filter_search *search, const window_
     size_t length = strlen(search->typed);
     if (key == KEY_ESCAPE) {
         bench->dialog = DIALOG_NONE;
-    } else if (key == KEY_ENTER && find_match(search, search->chosen)) {
-        add_filter(bench, find_match(search, search->chosen));
+    } else if (key == KEY_ENTER && find_match(bench, search, search->chosen)) {
+        add_filter(bench, find_match(bench, search, search->chosen));
     } else if (key == KEY_UP || key == KEY_DOWN) {
         int next = search->chosen + (key == KEY_UP ? -1 : 1);
-        search->chosen = find_match(search, next) ? next : search->chosen;
+        search->chosen = find_match(bench, search, next) ? next : search->chosen;
         search->chosen_by_key = true;
     } else if (key == KEY_BACKSPACE && length > 0) {
         search->typed[length - 1] = '\0';
@@ -144,8 +144,9 @@ void panel_dialogs_search(workbench *bench, filter_search *search, const window_
 /* It hangs from the top, so that its rows stay put however many filters there are. */
 static void build_filters(panel_frame *frame, filter_search *search)
 {
-    dialog_layout layout = begin_dialog(frame, FILTERS_TOP, FILTERS_WIDTH,
-                                        TITLE_HEIGHT + (float)fsc_filter_count() * FILTER_ROW);
+    dialog_layout layout =
+        begin_dialog(frame, FILTERS_TOP, FILTERS_WIDTH,
+                     TITLE_HEIGHT + (float)workbench_filter_count(frame->bench) * FILTER_ROW);
     ui_box line = box_cut_top(&layout.content, TITLE_HEIGHT);
     box_cut_bottom(&line, TITLE_HEIGHT - FILTER_ROW);
     ui_text(box_cut_left(&line, FILTER_NAME), UI_STRONG, COLOUR_TEXT, 0, "Add a stage");
@@ -153,7 +154,7 @@ static void build_filters(panel_frame *frame, filter_search *search)
     ui_text(line, UI_BODY, search->typed[0] ? COLOUR_TEXT : COLOUR_FAINT, 0,
             search->typed[0] ? search->typed : "Type a name, then Enter");
     const fsc_filter *filter;
-    for (int i = 0; (filter = find_match(search, i)); i++) {
+    for (int i = 0; (filter = find_match(frame->bench, search, i)); i++) {
         line = box_cut_top(&layout.content, FILTER_ROW);
         ui_touch touch = ui_area(filter->name, box_inset(line, -8, 0));
         bool chosen = i == search->chosen;

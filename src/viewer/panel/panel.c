@@ -4,12 +4,12 @@
 #include "platform/font.h"
 #include "viewer/input/commands.h"
 #include "viewer/panel/bars.h"
+#include "viewer/panel/cards/stages.h"
 #include "viewer/panel/dialogs.h"
 #include "viewer/panel/histogram.h"
 #include "viewer/panel/objects.h"
 #include "viewer/panel/pixel.h"
 #include "viewer/panel/plot.h"
-#include "viewer/panel/stages.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,6 +1,7 @@
 #include "viewer/render/inspection_job.h"
 
 #include "viewer/common/messages.h"
+#include "viewer/model/chains.h"
 
 /* Whole outputs that are not kept. Each is used again once its last reader has run. */
 typedef struct spare_frames {
@@ -68,6 +69,18 @@ static fsc_frame *take_spare(spare_frames *spares, int stage, int last_reader)
     return &spares->frames[index];
 }
 
+/* An untimed run loads the kernel, and keeps the GPU busy while the timed one is planned. */
+static fsc_status time_run(filter_device *device, const fsc_chain *chain, const prepared_run *run,
+                           fsc_frame *output, double *milliseconds, fsc_error *error)
+{
+    const fsc_status status = device_on_cpu(device) ? FSC_OK
+                                                    : fsc_run(device->context, chain, run->source,
+                                                              output, &run->options, error);
+    return status == FSC_OK ? device_run(device, chain, run->source, output, run->options, false,
+                                         milliseconds, error)
+                            : status;
+}
+
 /* If only a region of the output is to be kept, that is copied from a spare frame. */
 static fsc_status run_stage(inspection_job *self, int stage, spare_frames *spares, fsc_error *error)
 {
@@ -86,14 +99,15 @@ static fsc_status run_stage(inspection_job *self, int stage, spare_frames *spare
     if (status == FSC_OK) {
         status = device_size_frame(device, size->width, size->height, format, output, error);
     }
-    /* An untimed run loads the kernel, and keeps the GPU busy while the timed one is planned. */
-    if (status == FSC_OK && !device_on_cpu(device)) {
+    if (status == FSC_OK && chains_is_loaded(fsc_chain_filter(self->task.chain, stage))) {
+        const prepared_run copy = {run.source,
+                                   .options = {.size = sizeof copy.options, .asynchronous = true}};
         status =
-            fsc_run(device->context, self->task.chain, run.source, output, &run.options, error);
+            time_run(device, NULL, &copy, output, &self->found.copy_milliseconds[stage], error);
     }
     if (status == FSC_OK) {
-        status = device_run(device, self->task.chain, run.source, output, run.options, false,
-                            &self->found.milliseconds[stage], error);
+        status = time_run(device, self->task.chain, &run, output, &self->found.milliseconds[stage],
+                          error);
     }
     if (status == FSC_OK && !whole) {
         status = inspection_copy_part(device->context, output, region, &frame->kept, error);

@@ -25,6 +25,7 @@ typedef struct inspection_findings {
     int stage_count;                           /* up to the first that refuses its input */
     const fsc_filter *filters[FSC_MAX_STAGES]; /* NULL for a stage that was off */
     double milliseconds[FSC_MAX_STAGES];
+    double copy_milliseconds[FSC_MAX_STAGES]; /* for a user's own filter, and else 0 */
     side_histogram histograms[SIDE_COUNT];
     value_summary frames[FRAME_NUMBERS]; /* they have extremes where a slider needs them */
     bool has_pixels;

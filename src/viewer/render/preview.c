@@ -1,5 +1,7 @@
 #include "viewer/render/preview.h"
 
+#include "platform/clock.h"
+
 #include <stdlib.h>
 
 struct filter_preview {
@@ -29,6 +31,20 @@ fsc_status preview_create(filter_device *device, fsc_gl_loader loader, worker_wa
                                   .output.findings = &self->inspector.findings};
     sides_start(&self->sides);
     return status == FSC_OK ? sides_create_images(&self->sides, error) : status;
+}
+
+bool preview_stop(filter_preview *self, double seconds)
+{
+    const double deadline = os_clock_seconds() + seconds, pause = 0.005;
+    self->inspector.run.cancelled = true;
+    for (display_side side = 0; side < SIDE_COUNT; side++) {
+        self->sides.sides[side].filtering.unwanted = true;
+    }
+    while (worker_busy(self->thread) && !worker_collect(self->thread) &&
+           os_clock_seconds() < deadline) {
+        os_sleep(pause);
+    }
+    return !worker_busy(self->thread);
 }
 
 void preview_destroy(filter_preview *self)
@@ -101,15 +117,15 @@ static fsc_status update_original(filter_preview *self, const preview_request *r
     return sides_update_original(&self->sides, request, error);
 }
 
-/* After a failed step, moves from a GPU to the CPU, or on the CPU shows the error. It fails only
- * where the viewer cannot go on. */
+/* After a failed step, moves from a GPU to the CPU, or shows the error if that would not help. It
+ * fails only where the viewer cannot go on. */
 static fsc_status recover(filter_preview *self, fsc_status status, const fsc_error *cause,
                           fsc_error *error)
 {
     if (status == FSC_OK || status == FSC_ERROR_CANCELLED) {
         return FSC_OK;
     }
-    if (device_on_cpu(self->device)) {
+    if (device_on_cpu(self->device) || status == FSC_ERROR_COMPILE) {
         messages_problem(self->notices, PROBLEM_FILTER, cause->message);
         return FSC_OK;
     }

@@ -13,6 +13,8 @@ typedef struct filter_preview filter_preview;
 /* The device is connected, and outlives the preview. */
 fsc_status preview_create(filter_device *device, fsc_gl_loader loader, worker_wake wake,
                           notice_set *notices, filter_preview **result, fsc_error *error);
+/* Cancels the worker's job. False if it is still running after that long. Only destroy it next. */
+bool preview_stop(filter_preview *self, double seconds);
 void preview_destroy(filter_preview *self);
 
 /* These two fail only where the viewer cannot go on; other failures go to the notices. The

@@ -51,3 +51,12 @@ void program_set_pair(unsigned program, const char *name, double x, double y)
 {
     glUniform2f(glGetUniformLocation(program, name), (float)x, (float)y);
 }
+
+void program_set_transform(unsigned program, const char *name, transform map)
+{
+    float matrix[9];
+    for (int i = 0; i < 9; i++) {
+        matrix[i] = (float)map.matrix[i];
+    }
+    glUniformMatrix3fv(glGetUniformLocation(program, name), 1, GL_TRUE, matrix);
+}

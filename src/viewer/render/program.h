@@ -2,6 +2,8 @@
 #ifndef VIEWER_RENDER_PROGRAM_H
 #define VIEWER_RENDER_PROGRAM_H
 
+#include "viewer/display/transform.h"
+
 #include <filterscope/error.h>
 
 enum { MOST_FRAGMENT_SOURCES = 3 };
@@ -18,5 +20,6 @@ fsc_status program_use(unsigned *program, const program_sources *sources, fsc_er
 void program_set_integer(unsigned program, const char *name, int value);
 void program_set_number(unsigned program, const char *name, double value);
 void program_set_pair(unsigned program, const char *name, double x, double y);
+void program_set_transform(unsigned program, const char *name, transform map);
 
 #endif

@@ -1,6 +1,7 @@
 #include "viewer/render/renderer.h"
 
 #include "viewer/common/messages.h"
+#include "viewer/render/fault_paint.h"
 #include "viewer/render/marks.h"
 #include "viewer/render/shader.h"
 
@@ -17,6 +18,7 @@ static const float WIPE_COLOUR[] = {1, 1, 1, 1};
 struct image_renderer {
     image_shader shader;
     GLuint marks; /* their program */
+    fault_paint faults;
     GLuint vertices;
     GLuint framebuffer;
     GLuint pixels;
@@ -43,6 +45,7 @@ void renderer_destroy(image_renderer *self)
     }
     shader_destroy(&self->shader);
     glDeleteProgram(self->marks);
+    fault_paint_destroy(&self->faults);
     glDeleteVertexArrays(1, &self->vertices);
     glDeleteFramebuffers(1, &self->framebuffer);
     glDeleteRenderbuffers(1, &self->pixels);
@@ -154,7 +157,10 @@ fsc_status renderer_draw(image_renderer *self, const workbench *bench, const pre
     if (status == FSC_OK && clip(&next, 0, 0, next.width, next.height)) {
         glEnable(GL_SCISSOR_TEST);
         glEnable(GL_BLEND);
-        status = marks_draw(&self->marks, bench, surface, error);
+        status = fault_paint_draw(&self->faults, bench, surface, error);
+        if (status == FSC_OK) {
+            status = marks_draw(&self->marks, bench, surface, error);
+        }
         glDisable(GL_BLEND);
         glDisable(GL_SCISSOR_TEST);
     }

@@ -38,7 +38,8 @@ static fsc_status use_variant(image_shader *self, int variant, fsc_error *error)
              "#define MOVED %d\n",
              !!(variant & DIFFERENCE), !!(variant & PAIRS), !!(variant & DETAIL),
              !!(variant & MAPPED), !!(variant & MOVED));
-    const program_sources pixels = {definitions, quad_vert, {display_glsl, values_glsl, image_frag}};
+    const program_sources pixels = {
+        definitions, quad_vert, {display_glsl, values_glsl, image_frag}};
     const program_sources outlines = {definitions, quad_vert, {display_glsl, outlines_frag}};
     const fsc_status status =
         program_use(&self->programs[variant], variant == OUTLINES ? &outlines : &pixels, error);
@@ -219,11 +220,7 @@ static void set_placement(GLuint program, transform to_layer, view_point positio
                               fmin(fmax(floor(placed.y - tile->y), 0), tile->height)};
     const transform whole =
         transform_then(to_layer, transform_shift(-tile->x - texel.x, -tile->y - texel.y));
-    float matrix[9];
-    for (int i = 0; i < 9; i++) {
-        matrix[i] = (float)whole.matrix[i];
-    }
-    glUniformMatrix3fv(glGetUniformLocation(program, "placement"), 1, GL_TRUE, matrix);
+    program_set_transform(program, "placement", whole);
     set_texel(program, base, texel);
 }
 

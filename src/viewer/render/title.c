@@ -170,6 +170,29 @@ static void append_view(const workbench *bench, char *text, size_t size)
     append_display(bench, text, size);
 }
 
+void title_append_check(const check_report *report, char *text, size_t size)
+{
+    if (report->found.count == 0) {
+        text_append(text, size, "check %s",
+                    report->failure.status == FSC_OK ? "passed" : "not finished");
+    }
+    for (int i = 0; i < report->found.count; i++) {
+        text_append(text, size, "%s%s",
+                    i > 0 ? ", " : "check: ", fsc_fault_name(report->found.list[i].fault));
+    }
+}
+
+static void append_code(const workbench *bench, char *text, size_t size)
+{
+    const check_report *report = workbench_check_report(bench);
+    if (live_filters_are_pending(&bench->filters, workbench_chain(bench))) {
+        text_append(text, size, DASH "compiling");
+    } else if (report) {
+        text_append(text, size, DASH);
+        title_append_check(report, text, size);
+    }
+}
+
 static void append_messages(const workbench *bench, char *text, size_t size)
 {
     if (bench->dialog == DIALOG_QUIT) {
@@ -208,6 +231,7 @@ void title_append(const workbench *bench, const viewer_status *status, char *tex
         text_append(text, size, DASH);
         title_append_video(bench, text, size);
     }
+    append_code(bench, text, size);
     append_messages(bench, text, size);
     text_append(text, size, DASH "filterscope");
     text_make_printable(text);

@@ -27,6 +27,8 @@ bool title_size_differs(const workbench *bench);
 void title_append_object_count(const workbench *bench, char *text, size_t size);
 /* Such as "2 crop: drag a rectangle". A stage's tool must be in use. */
 void title_append_tool(const workbench *bench, char *text, size_t size);
+/* "check passed", or such as "check: unwritten, unstable". */
+void title_append_check(const check_report *report, char *text, size_t size);
 /* Such as "page 2 of 30". */
 void title_append_page(const workbench *bench, char *text, size_t size);
 /* Such as "frame 12, 3 dropped, paused". */

@@ -1,6 +1,6 @@
 /* A control for each of a stage's parameters, made from the filter's descriptor alone. */
-#ifndef VIEWER_PANEL_PARAMETERS_H
-#define VIEWER_PANEL_PARAMETERS_H
+#ifndef VIEWER_PANEL_CARDS_PARAMETERS_H
+#define VIEWER_PANEL_CARDS_PARAMETERS_H
 
 #include "viewer/panel/widgets.h"
 

@@ -1,13 +1,14 @@
-#include "viewer/panel/stages.h"
+#include "viewer/panel/cards/stages.h"
 
 #include "viewer/common/text.h"
-#include "viewer/panel/parameters.h"
-#include "viewer/panel/wiring.h"
+#include "viewer/panel/cards/loaded_stage.h"
+#include "viewer/panel/cards/parameters.h"
+#include "viewer/panel/cards/wiring.h"
 
 #include <stdio.h>
 #include <string.h>
 
-enum { HEADING_HEIGHT = 32, CARD_PADDING = 6, CARD_GAP = 6, ICON_WIDTH = 22 };
+enum { HEADING_HEIGHT = 32, CARD_PADDING = 6, CARD_INSET = 9, CARD_GAP = 6, ICON_WIDTH = 22 };
 enum { TIME_WIDTH = 58, SHORT_TIME_WIDTH = 36 };
 enum { OUTPUT_INSET = 8 }; /* of the lines that leave a card, from its bottom */
 
@@ -126,7 +127,8 @@ static void build_heading(panel_frame *frame, int stage, ui_box line)
                box_cut_right(&line, room < TIME_WIDTH ? SHORT_TIME_WIDTH : TIME_WIDTH));
     box_cut_left(&line, 4);
     ui_touch touch = ui_area("name", line);
-    bool runs = enabled && stage < workbench_viewed_count(bench);
+    bool runs = enabled && stage < workbench_viewed_count(bench) &&
+                live_filters_may_run(&bench->filters, filter);
     ui_text(line, room < SHORT_TIME_WIDTH ? UI_SMALL : UI_STRONG, runs ? COLOUR_TEXT : COLOUR_FAINT,
             0, name);
     if (touch.hovered) {
@@ -152,8 +154,10 @@ static ui_box build_card(panel_frame *frame, panel_wiring *wiring, int stage, ui
 {
     const fsc_chain *chain = workbench_chain(frame->bench);
     const stage_tool *tool = tools_find(fsc_chain_filter(chain, stage));
+    const float foot =
+        panel_loaded_stage_height(frame->bench, stage, column->width - 2 * CARD_INSET);
     float parameters = panel_wiring_height(chain, stage) + (tool ? PARAMETER_HEIGHT : 0) +
-                       panel_parameters_height(chain, stage);
+                       panel_parameters_height(chain, stage) + foot;
     ui_box card =
         box_cut_top(column, HEADING_HEIGHT + (parameters > 0 ? parameters + CARD_PADDING : 0));
     box_cut_top(column, CARD_GAP);
@@ -164,12 +168,13 @@ static ui_box build_card(panel_frame *frame, panel_wiring *wiring, int stage, ui
     ui_box inside = card;
     ui_push(stage);
     build_heading(frame, stage, box_inset(box_cut_top(&inside, HEADING_HEIGHT), CARD_PADDING, 5));
-    inside = box_inset(inside, CARD_PADDING + 3, 0);
+    inside = box_inset(inside, CARD_INSET, 0);
     panel_wiring_build_rows(frame, wiring, stage, &inside);
     if (tool) {
         build_tool_button(frame, stage, tool, box_cut_top(&inside, PARAMETER_HEIGHT));
     }
     panel_parameters_build(frame, stage, inside);
+    panel_loaded_stage_build(frame, stage, box_cut_bottom(&inside, foot + CARD_PADDING));
     wiring->outputs[stage + 1] = card.y + card.height - OUTPUT_INSET;
     ui_pop();
     return card;

@@ -1,6 +1,6 @@
 /* The upper part of the side panel: the chain's name and a card for each stage. */
-#ifndef VIEWER_PANEL_STAGES_H
-#define VIEWER_PANEL_STAGES_H
+#ifndef VIEWER_PANEL_CARDS_STAGES_H
+#define VIEWER_PANEL_CARDS_STAGES_H
 
 #include "viewer/panel/widgets.h"
 

@@ -1,4 +1,4 @@
-#include "viewer/panel/parameters.h"
+#include "viewer/panel/cards/parameters.h"
 
 #include "viewer/common/text.h"
 #include "viewer/model/own_units.h"

@@ -1,4 +1,4 @@
-#include "viewer/panel/wiring.h"
+#include "viewer/panel/cards/wiring.h"
 
 #include "viewer/common/text.h"
 #include "viewer/input/editing.h"

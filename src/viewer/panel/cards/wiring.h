@@ -1,6 +1,6 @@
 /* The choice of each stage's inputs, and the lines that show which stage feeds which. */
-#ifndef VIEWER_PANEL_WIRING_H
-#define VIEWER_PANEL_WIRING_H
+#ifndef VIEWER_PANEL_CARDS_WIRING_H
+#define VIEWER_PANEL_CARDS_WIRING_H
 
 #include "viewer/panel/widgets.h"
 
