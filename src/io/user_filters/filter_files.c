@@ -228,11 +228,6 @@ filter_file *filter_files_at(const filter_files *files, int index)
     return found ? &found->file : NULL;
 }
 
-filter_file *filter_files_find(const filter_files *files, const fsc_filter *filter)
-{
-    return filter ? find_named(files, filter->name) : NULL;
-}
-
 void filter_files_read_folder(filter_files *files)
 {
     load_from_folder(files, NULL, NULL);

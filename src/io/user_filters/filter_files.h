@@ -50,8 +50,6 @@ fsc_status filter_files_accept(filter_files *files, filter_file *file, const fsc
 
 /* The files so far, in the order of their loading. NULL after the last, or if `files` is NULL. */
 filter_file *filter_files_at(const filter_files *files, int index);
-/* The file of any version of a filter, or NULL for one that is built in. */
-filter_file *filter_files_find(const filter_files *files, const fsc_filter *filter);
 
 /* Reads every file of the filters folder, for a list of filters. Faulty ones are left out. */
 void filter_files_read_folder(filter_files *files);
