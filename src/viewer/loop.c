@@ -2,6 +2,7 @@
 
 #include "platform/clock.h"
 #include "platform/process.h"
+#include "viewer/frame_meter.h"
 #include "viewer/input/dispatch.h"
 #include "viewer/panel/panel.h"
 #include "viewer/render/readback.h"
@@ -11,17 +12,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Figures that change with every frame are shown as means over this long. */
-static const double METER_SECONDS = 0.5;
 /* Shorter work than this would only make the word "working" flicker. */
 static const double WORKING_SECONDS = 0.1;
-
-typedef struct frame_meter {
-    double started;
-    uint64_t runs;
-    int frames;
-    double milliseconds;
-} frame_meter;
 
 typedef struct main_loop {
     workbench *bench;
@@ -37,6 +29,7 @@ typedef struct main_loop {
     fsc_chain *runnable;        /* the subject's */
     double next_watch;
     double last_current;
+    double last_ready; /* when the preview was last between runs */
     uint64_t drawn_preview_revision;
     unsigned drawn_notices_revision;
     bool damaged;
@@ -135,37 +128,11 @@ static fsc_status make_request(main_loop *loop, preview_request *request, fsc_er
     return status;
 }
 
-static void update_meter(main_loop *loop, double now)
-{
-    const workbench *bench = loop->bench;
-    const preview_output *output = loop->status.output;
-    frame_meter *meter = &loop->meter;
-    bool running = bench->continuous || (bench->video && !bench->paused && !bench->progress.ended);
-    if (output->runs != meter->runs) {
-        meter->runs = output->runs;
-        meter->frames++;
-        meter->milliseconds += output->milliseconds;
-    }
-    if (loop->status.frame_rate == 0 || !running) {
-        loop->status.milliseconds = output->milliseconds;
-    }
-    if (running && (now < meter->started + METER_SECONDS || meter->frames == 0)) {
-        return;
-    }
-    double rate = running ? meter->frames / (now - meter->started) : 0;
-    loop->damaged |= rate != loop->status.frame_rate;
-    loop->status.frame_rate = rate;
-    if (running) {
-        loop->status.milliseconds = meter->milliseconds / meter->frames;
-    }
-    *meter = (frame_meter){.started = now, .runs = output->runs};
-}
-
 static void update_status(main_loop *loop)
 {
     const workbench *bench = loop->bench;
     double now = os_clock_seconds();
-    update_meter(loop, now);
+    loop->damaged |= frame_meter_update(&loop->meter, bench, now, &loop->status);
     bool loading = bench->browser && browser_loading(bench->browser);
     if ((loop->status.output->current && !loading) || loop->status.frame_rate > 0 ||
         !bench->source) {
@@ -181,7 +148,7 @@ static void watch_for_endless_run(main_loop *loop)
 {
     workbench *bench = loop->bench;
     const bool overdue = !preview_ready(loop->preview) &&
-                         os_clock_seconds() > loop->last_current + bench->time_limit &&
+                         os_clock_seconds() > loop->last_ready + bench->time_limit &&
                          (loop->overdue || workbench_checked_stage(bench) >= 0);
     if (overdue && !loop->overdue) {
         messages_problem(&bench->notices, PROBLEM_FILTER,
@@ -214,6 +181,9 @@ static fsc_status update(main_loop *loop, fsc_error *error)
         return status;
     }
     const unsigned before = background_revision(bench);
+    if (preview_ready(loop->preview)) {
+        loop->last_ready = os_clock_seconds();
+    }
     workbench_update(bench, preview_ready(loop->preview) && is_visible(loop));
     lay_out(loop);
     status = make_request(loop, &request, error);

@@ -58,6 +58,7 @@ viewer_sources = files(
   'render/shader.c',
   'render/sides.c',
   'render/title.c',
+  'frame_meter.c',
   'loop.c',
   'viewer.c',
   'window.c',

@@ -1,14 +1,16 @@
-test(
-  'workbench',
-  executable(
-    'test_workbench',
-    'test_workbench.c', '../../src/io/chain_source.c', '../../src/io/config_file.c',
-    built_in_config,
-    link_with: viewer_library,
-    dependencies: [cmocka, io_dependency, maths, threads],
-  ),
-  suite: 'viewer',
-)
+foreach name : ['workbench', 'new_version']
+  test(
+    name.replace('_', '-'),
+    executable(
+      'test_' + name,
+      'test_@0@.c'.format(name), '../../src/io/chain_source.c', '../../src/io/config_file.c',
+      built_in_config,
+      link_with: viewer_library,
+      dependencies: [cmocka, io_dependency, maths, threads],
+    ),
+    suite: 'viewer',
+  )
+endforeach
 
 # The program as it is without Dear ImGui. The tests take its presence to mean that the real one
 # has the panel.

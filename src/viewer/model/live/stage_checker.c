@@ -44,7 +44,7 @@ static void make_report(stage_checker *self, const fsc_error *failure)
     for (int i = 0; i < self->finding.count; i++) {
         const trial_finding *finding = &self->finding.list[i];
         if (filter != self->report.filter || !has_fault(&self->report, finding->fault)) {
-            messages_print("%s: %s %s", filter->name, finding->summary, finding->advice);
+            messages_print("%s: %s %s", fsc_filter_file(filter), finding->summary, finding->advice);
         }
     }
     if (failure && (filter != self->report.filter || self->report.failure.status == FSC_OK)) {
