@@ -1,8 +1,8 @@
 /* usage: user_filter [FILE.cu...]
  *
  * Loaded filters on a GPU, at 3840x2160 in RGBA8: the time to compile each, to run it, and to check
- * it. Two portable 3x3 filters are built in. It exits 1 if a portable one's bytes are not the
- * CPU's. */
+ * it. Two portable 3x3 filters are built in. It exits 1 if their bytes are not the CPU's. A file's
+ * need not be, since functions such as sinf differ from device to device. */
 #include <filterscope/filterscope.h>
 
 #include <stdio.h>
@@ -92,7 +92,7 @@ static bool equals_the_cpu(const fsc_chain *chain, const char *file)
             !fsc_fail(&error, FSC_ERROR_DEVICE, "%s differs from the CPU", file));
 }
 
-static bool measure(const char *file, const char *text, size_t size, double copy)
+static bool measure(const char *file, const char *text, size_t size, double copy, bool compared)
 {
     const fsc_filter *filter = NULL;
     fsc_chain *chain = NULL;
@@ -103,8 +103,7 @@ static bool measure(const char *file, const char *text, size_t size, double copy
                 !fsc_filter_compile(gpu, filter, FSC_SAMPLE_U8, false, NULL, &error);
     const double compiled = os_clock_seconds();
     well = well && !fsc_chain_parse_with(set, filter->name, &chain, &error) &&
-           time_runs(chain, &run) &&
-           (fsc_filter_form_of(filter) == FSC_FORM_RAW || equals_the_cpu(chain, file));
+           time_runs(chain, &run) && (!compared || equals_the_cpu(chain, file));
     const double timed = os_clock_seconds();
     well = well && !fsc_filter_check(gpu, chain, 0, on_host, NULL, &findings, &error);
     if (well) {
@@ -129,7 +128,7 @@ static bool measure_file(const char *path, double copy)
     }
     const size_t size = fread(text, 1, sizeof text, file);
     (void)fclose(file);
-    return measure(path, text, size, copy);
+    return measure(path, text, size, copy, false);
 }
 
 int main(int count, char **arguments)
@@ -141,7 +140,8 @@ int main(int count, char **arguments)
         printf("filter\tcompile_ms\trun_us\tcopies\tcheck_ms\tfindings\n");
     }
     for (size_t index = 0; well && index < sizeof built_in / sizeof *built_in; index++) {
-        well = measure(built_in[index][0], built_in[index][1], strlen(built_in[index][1]), copy);
+        well =
+            measure(built_in[index][0], built_in[index][1], strlen(built_in[index][1]), copy, true);
     }
     for (int index = 1; well && index < count; index++) {
         well = measure_file(arguments[index], copy);

@@ -42,3 +42,21 @@ static __device__ __forceinline__ void fsc_store(fsc_pixel *address, fsc_pixel v
 }
 
 #define FSC_LOAD fsc_load
+
+#ifdef __CUDA_ARCH__
+// The conversion instruction is eight times as slow as an addition. A byte that is put in the low
+// bits of 2^23 makes the float 2^23 + byte, from which 2^23 is taken again.
+template <typename fsc_pixel>
+static __device__ __forceinline__ float fsc_to_float(fsc_pixel stored, int channel)
+{
+    if constexpr (sizeof stored == 4 && sizeof stored.fsc_samples[0] == 1) {
+        unsigned word;
+        memcpy(&word, &stored, sizeof word);
+        return __uint_as_float(__byte_perm(word, 0x4B000000, 0x7440 + channel)) - 8388608.0F;
+    } else {
+        return stored.fsc_samples[channel];
+    }
+}
+
+#define FSC_TO_FLOAT fsc_to_float
+#endif

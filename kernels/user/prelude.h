@@ -13,7 +13,9 @@
  *     FSC_CALL_FILTER(source, x, y, settings)     calls the user's function with its parameters
  *
  * A back end's entry point comes after the user's text. For each pixel it calls fsc_centred, the
- * filter and fsc_storable. It may define FSC_LOAD(address), to read an fsc_stored its own way. */
+ * filter and fsc_storable. It may define FSC_LOAD(address), to read an fsc_stored its own way, and
+ * FSC_TO_FLOAT(stored, channel) to convert one of its samples. If it defines FSC_WINDOW as 1, it
+ * gives every image a window. */
 #ifdef __cplusplus
 #define FSC_FUNCTION static __device__ __forceinline__
 #define FSC_SELDOM static __device__ __noinline__
@@ -109,6 +111,8 @@ typedef struct image {
     int fsc_x;
     int fsc_y;
     int fsc_margin;
+    /* That pixel in a copy of those within the margin, whose rows have no padding, or NULL. */
+    const unsigned char *fsc_window;
 } image;
 
 /* As fsc_user_settings in base/user_code.h. */
@@ -134,6 +138,9 @@ typedef struct fsc_result {
 
 #ifndef FSC_LOAD
 #define FSC_LOAD(address) (*(address))
+#endif
+#ifndef FSC_TO_FLOAT
+#define FSC_TO_FLOAT(stored, channel) (float)stored.fsc_samples[channel]
 #endif
 
 /* Reflection repeats every 2 * (length - 1) pixels, so any distance takes one division. */
@@ -178,7 +185,7 @@ FSC_FUNCTION pixel fsc_read(const unsigned char *address)
     (float)(int)(words[channel * FSC_BITS / 32] >> channel * FSC_BITS % 32 & (int)FSC_FULL)
 #else
     const fsc_stored stored = FSC_LOAD((const fsc_stored *)address);
-#define FSC_READ(channel) (float)stored.fsc_samples[channel]
+#define FSC_READ(channel) FSC_TO_FLOAT(stored, channel)
 #endif
 #if FSC_CHANNELS == 1
     const pixel value = {FSC_READ(0), FSC_READ(0), FSC_READ(0), FSC_FULL};
@@ -203,9 +210,15 @@ FSC_FUNCTION bool fsc_is_in_memory(image source, int x, int y)
  * and no check is left. */
 FSC_FUNCTION pixel at(image source, int x, int y)
 {
-    if ((fsc_is_within(x, source.fsc_x, source.fsc_margin) &
-         fsc_is_within(y, source.fsc_y, source.fsc_margin)) ||
-        fsc_is_in_memory(source, x, y)) {
+    const bool within = fsc_is_within(x, source.fsc_x, source.fsc_margin) &
+                        fsc_is_within(y, source.fsc_y, source.fsc_margin);
+#if FSC_WINDOW
+    if (within) {
+        const int index = (y - source.fsc_y) * (2 * FSC_MARGIN + 1) + (x - source.fsc_x);
+        return fsc_read(source.fsc_window + index * (int)sizeof(fsc_stored));
+    }
+#endif
+    if (within || fsc_is_in_memory(source, x, y)) {
         return fsc_read(source.fsc_pixels + (y - source.fsc_top) * source.fsc_stride +
                         x * (int64_t)sizeof(fsc_stored));
     }
@@ -271,7 +284,8 @@ FSC_FUNCTION image fsc_image(const void *pixels, int64_t stride, int width, int 
                         rows,
                         0,
                         0,
-                        -1};
+                        -1,
+                        0};
     return made;
 }
 

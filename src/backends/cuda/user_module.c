@@ -84,8 +84,7 @@ static void list_options(const fsc_user_target *target, option_list *options)
         define_number(options, "FSC_BLOCK_WIDTH", FSC_PORTABLE_BLOCK_WIDTH);
         define_number(options, "FSC_BLOCK_HEIGHT", FSC_PORTABLE_BLOCK_HEIGHT);
         define_number(options, "FSC_ROWS", FSC_PORTABLE_ROWS);
-        define_number(options, "FSC_TOGETHER",
-                      is_worth_unrolling(target->code) ? FSC_PORTABLE_ROWS : 1);
+        define_number(options, "FSC_WINDOW", is_worth_unrolling(target->code));
     }
     add(options, NULL);
 }
