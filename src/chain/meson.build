@@ -20,6 +20,7 @@ chain_sources = files(
   'user/comments.c',
   'user/device_text.c',
   'user/file.c',
+  'user/roles.c',
   'user/set.c',
   'user/signature.c',
   'user/tokens.c',

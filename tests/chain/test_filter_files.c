@@ -16,7 +16,7 @@ static const char emboss[] =
     "\t//parameter:\tfloat gain=1.5f,-4 to 4e0\t\n"
     "// parameter: bool flip = true\n"
     "/*\n// parameter: int hidden = 1, 1 to 2\n*/\n"
-    "// reach: distance\n" PORTABLE(", int distance, float gain, bool flip");
+    "// reach: distance // and no further\n" PORTABLE(", int distance, float gain, bool flip");
 
 static fsc_status read_bytes(const void *bytes, size_t size, const fsc_filter **filter,
                              fsc_error *error)
@@ -138,6 +138,15 @@ static void kernels_are_read_as_tutorials_write_them(void **state)
         {"void __global__ __launch_bounds__(16 * (8 + 8)) k(float4 *d_Out, uchar d_in[], size_t h, "
          "long long w) {}",
          "k:1 dsh8w8 1x1 4x4"},
+        {"// parameter: int t = 1, 0 to 9\n__global__ void k(float *a, float *b, int t, int n, int "
+         "m) {}",
+         "k:2 sdp4w4h4 1x4 1x4"},
+        {"// parameter: float g = 1, 0 to 9\n// parameter: int size = 1, 0 to 9\n__global__ void "
+         "k(float g, float *a, int r, float *b, int imageH, int imageW) {}",
+         "k:3 f4sp4dh4w4 1x4 1x4"},
+        {"// parameter: int size = 1, 0 to 9\n__global__ void k(float *a, float *b, int n, int m, "
+         "int maskWidth) {}",
+         "k:2 sdw4h4p4 1x4 1x4"},
         {"typedef unsigned char byte;\n__global__ void k(byte *a, const std::uint8_t *b, short, "
          "int) {}",
          "k:2 dsw2h4 1x1 1x1"},
@@ -172,6 +181,10 @@ static void host_code_is_not_compiled(void **state)
         {false, "Mat image; int counts[2] = {1, 2};"},
         {true, "const int TILE = (16); typedef struct { int a; } pair;"},
         {true, "struct __align__(8) two { int a, b; };"},
+        {true, "typedef struct __align__(8) { int a[(2)]; } also; struct later;"},
+        {false, "struct timeval start, stop; static struct stat status;"},
+        {false, "struct Image { char *data; ~Image() { stbi_image_free(data); } };"},
+        {true, "struct Sum { int a; __device__ int get() const { return a; } };"},
         {true, "__constant__ int taps[3] = {1, 2, 1};"},
         {true, "template <typename T> BOTH T twice(T a) { return a + a; }"},
         {false, "void save(const char *name);"},
@@ -230,7 +243,13 @@ static void every_fault_has_its_file_and_line(void **state)
          "2: the type of \"a\" cannot hold"},
         {"// parameter: bool a = 1\n// parameter: bool b = 0\n" PORTABLE(", bool b, bool a"),
          "3: parameters come in the order of their lines"},
-        {"__global__ void k(float *image, int w, int h) {}", "1: the first four arguments of k"},
+        {"__global__ void k(float *image, int w, int h) {}",
+         "1: k needs two sizes and two pointers"},
+        {"__global__ void k(float *a, float *b, size_t pitch, int w, int h) {}",
+         "1: the argument \"pitch\" has no parameter line to give it a value; rows have no "
+         "padding"},
+        {RAW(", int channels"), "1: the argument \"channels\" has no parameter line to give it a "
+                                "value; unsigned char and float are one grey channel"},
         {"__global__ void k(int w, int h,\nuchar3 *a, uchar3 *b) {}", "2: \"a\" must point to"},
         {"__global__ void k(int w, int h, float *a, char *b) {}", "1: \"b\" must point to"},
         {RAW("") "__global__ void j(int w, int h, float *a, float *b) {}",

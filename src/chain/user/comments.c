@@ -197,7 +197,8 @@ static fsc_status read_reach(const char *text, fsc_user_filter *filter, fsc_erro
     if (fsc_number_read(word.start, (size_t)word.length, &number) && number <= FSC_LARGEST_REACH) {
         filter->reach = (int)number;
     }
-    if (*text != '\n' || (filter->reach_parameter < 0 && filter->reach == FSC_HALO_WHOLE_FRAME)) {
+    const bool ended = *text == '\n' || take(&text, ",") || take(&text, "//");
+    if (!ended || (filter->reach_parameter < 0 && filter->reach == FSC_HALO_WHOLE_FRAME)) {
         return fsc_fail(error, FSC_ERROR_CONFIG,
                         "reach must be a parameter's name or a whole number from 0 to %d, not "
                         "\"%s\"; with no such line the filter may read anywhere",

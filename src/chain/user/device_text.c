@@ -64,13 +64,32 @@ static const fsc_token *end_of_declaration(const fsc_token *token, bool *is_func
     while (token->length > 0 && !fsc_token_is_any(token, "; }")) {
         const bool is_body = *is_function && fsc_token_is(token, "{");
         assigned |= fsc_token_is(token, "=");
-        *is_function |= !assigned && fsc_token_is(token, "(");
+        *is_function |= !assigned && fsc_token_is(token + 1, "(") &&
+                        !fsc_token_is_any(token, "__align__ alignas __attribute__");
         token = fsc_token_is_any(token, "( {") ? fsc_token_after_brackets(token) : token + 1;
         if (is_body) {
             return token;
         }
     }
     return token + fsc_token_is(token, ";");
+}
+
+/* Whether a declaration is of a variable such as "struct timeval start;", or of a type with a
+ * function's body in it. */
+static bool has_host_shape(const fsc_token *first, const fsc_token *end)
+{
+    bool inside = false;
+    for (const fsc_token *token = first; token < end; token++) {
+        const bool opens = fsc_token_is(token, "{");
+        if (inside
+                ? opens && fsc_token_is_any(token - 1, ") const")
+                : fsc_token_is(token, "struct") && !fsc_token_is(first, "typedef") &&
+                      fsc_word_length(token[2].start) > 0 && fsc_token_is_any(token + 3, "; ,")) {
+            return true;
+        }
+        inside |= opens;
+    }
+    return false;
 }
 
 /* Device code can use its own functions and variables, and any type or constant. One that names a
@@ -87,7 +106,7 @@ static bool is_for_device(const editor *edit, const fsc_token *first, const fsc_
         usable |= !is_function && fsc_token_is_any(token, "const struct");
         of_library |= fsc_token_is_any(token, "std cv thrust cudaEvent_t cudaStream_t FILE");
     }
-    return usable && !of_library;
+    return usable && !of_library && !has_host_shape(first, end);
 }
 
 static void blank_host_code(const editor *edit)

@@ -5,14 +5,14 @@
 #include "chain/names.h"
 #include "chain/user/arguments.h"
 #include "chain/user/comments.h"
-#include "platform/text.h"
+#include "chain/user/roles.h"
 
 #define PORTABLE_EXAMPLE "\"pixel filter(image source, int x, int y)\""
 #define RAW_EXAMPLE                                                                                \
     "\"__global__ void mine(int width, int height, const unsigned char *source, unsigned char "    \
     "*destination)\""
 
-enum { PORTABLE_FIXED = 3, RAW_FIXED = 4, MOST_KERNELS = 32 };
+enum { PORTABLE_FIXED = 3, MOST_KERNELS = 32 };
 
 static fsc_excerpt name_of(const fsc_token *token)
 {
@@ -24,8 +24,8 @@ static bool is_number(const fsc_argument *argument)
     return argument->pointers == 0 && argument->type.channels == 1;
 }
 
-static fsc_status refuse_undeclared(const fsc_source *source, const fsc_argument *argument,
-                                    fsc_error *error)
+static fsc_status refuse_undeclared(const fsc_source *source, const fsc_user_filter *filter,
+                                    const fsc_argument *argument, fsc_error *error)
 {
     const fsc_excerpt name = name_of(&argument->name);
     if (!is_number(argument)) {
@@ -34,6 +34,12 @@ static fsc_status refuse_undeclared(const fsc_source *source, const fsc_argument
             "the argument \"%s\" cannot be given a value: a parameter is an int, "
             "a float or a bool",
             name.text);
+    }
+    const char *advice = filter->code.form == FSC_FORM_RAW ? fsc_layout_advice(argument) : NULL;
+    if (advice) {
+        return fsc_source_fail(source, argument->name.line, error,
+                               "the argument \"%s\" has no parameter line to give it a value; %s",
+                               name.text, advice);
     }
     return fsc_source_fail(source, argument->name.line, error,
                            "the argument \"%s\" has no parameter line to give it a value; add one "
@@ -90,12 +96,12 @@ static fsc_status check_parameters(const fsc_source *source, const fsc_user_filt
     for (int index = 0; index < count; index++) {
         const int found = fsc_parameter_named_by(filter, &arguments[index].name);
         if (found < 0 && count > declared) {
-            return refuse_undeclared(source, &arguments[index], error);
+            return refuse_undeclared(source, filter, &arguments[index], error);
         }
         named |= found < 0 ? 0 : 1U << found;
     }
     if (count > declared) {
-        return refuse_undeclared(source, &arguments[declared], error);
+        return refuse_undeclared(source, filter, &arguments[declared], error);
     }
     for (int index = 0; count < declared && index < declared; index++) {
         if (!(named >> index & 1)) {
@@ -127,40 +133,6 @@ static fsc_status read_portable(const fsc_source *source, const fsc_token *name,
     return check_parameters(source, filter, &list, PORTABLE_FIXED, error);
 }
 
-/* Whether a name contains any of `parts`, which ends with NULL, in any letter case. */
-static bool suggests(const fsc_argument *argument, const char *const *parts)
-{
-    const fsc_token *name = &argument->name;
-    for (; *parts; parts++) {
-        for (int start = 0; start + (int)strlen(*parts) <= name->length; start++) {
-            if (os_compare_start_ignoring_case(name->start + start, *parts, strlen(*parts)) == 0) {
-                return true;
-            }
-        }
-    }
-    return false;
-}
-
-static bool suggests_height(const fsc_argument *argument)
-{
-    static const char *const parts[] = {"height", "rows", NULL};
-    return suggests(argument, parts) || fsc_token_is_any(&argument->name, "h H ny row");
-}
-
-/* The width comes first, unless the names say otherwise. */
-static bool is_height_first(const fsc_argument *first, const fsc_argument *second)
-{
-    return suggests_height(first) && !suggests_height(second);
-}
-
-/* The source comes first, unless `const` or else the names say otherwise. */
-static bool is_destination_first(const fsc_argument *first, const fsc_argument *second)
-{
-    static const char *const parts[] = {"out", "dst", "dest", "result", "target", NULL};
-    return first->constant != second->constant ? second->constant
-                                               : suggests(first, parts) && !suggests(second, parts);
-}
-
 static fsc_status read_pixel_type(const fsc_source *source, const fsc_argument *argument,
                                   fsc_pixel_type *type, fsc_error *error)
 {
@@ -177,47 +149,45 @@ static fsc_status read_pixel_type(const fsc_source *source, const fsc_argument *
     return FSC_OK;
 }
 
+/* The role of the argument at `index`. */
+static fsc_raw_role role_at(const int places[FSC_RAW_PARAMETER], int index)
+{
+    int role = 0;
+    while (role < FSC_RAW_PARAMETER && places[role] != index) {
+        role++;
+    }
+    return (fsc_raw_role)role;
+}
+
 static fsc_status read_kernel(const fsc_source *source, const fsc_token *name,
                               fsc_user_filter *filter, fsc_error *error)
 {
     const fsc_argument_list list = fsc_read_arguments(source, name + 1);
     const fsc_argument *given = list.arguments;
-    int sizes[RAW_FIXED] = {0};
-    int images[RAW_FIXED] = {0};
-    int size_count = 0;
-    int image_count = 0;
-    for (int index = 0; index < RAW_FIXED && index < list.count; index++) {
-        if (given[index].pointers == 1) {
-            images[image_count++] = index;
-        } else if (is_number(&given[index]) && !given[index].type.real &&
-                   given[index].type.bytes > 1) {
-            sizes[size_count++] = index;
-        }
-    }
-    if (size_count != 2 || image_count != 2) {
+    int places[FSC_RAW_PARAMETER];
+    if (!fsc_find_roles(filter, &list, places)) {
         return fsc_source_fail(source, name->line, error,
-                               "the first four arguments of %s must be two sizes and two pointers, "
-                               "in either order, as in %s",
+                               "%s needs two sizes and two pointers, in any order, as in %s",
                                name_of(name).text, RAW_EXAMPLE);
     }
+    /* In the manual's order, the parameters are those after the first four. */
+    fsc_argument_list ordered = {.count = FSC_RAW_PARAMETER};
     fsc_raw_kernel *raw = &filter->code.raw;
     *raw = (fsc_raw_kernel){.line = name->line, .argument_count = list.count};
-    const int height = is_height_first(&given[sizes[0]], &given[sizes[1]]) ? 0 : 1;
-    const int written = is_destination_first(&given[images[0]], &given[images[1]]) ? 0 : 1;
-    if (read_pixel_type(source, &given[images[1 - written]], &raw->source, error) != FSC_OK ||
-        read_pixel_type(source, &given[images[written]], &raw->destination, error) != FSC_OK ||
-        check_parameters(source, filter, &list, RAW_FIXED, error) != FSC_OK) {
-        return FSC_ERROR_CONFIG;
-    }
     for (int index = 0; index < list.count; index++) {
-        raw->arguments[index] = (fsc_raw_argument){FSC_RAW_PARAMETER, index - RAW_FIXED,
-                                                   given[index].type.real, given[index].type.bytes};
+        const fsc_raw_role role = role_at(places, index);
+        const int place = role == FSC_RAW_PARAMETER ? ordered.count++ : (int)role;
+        ordered.arguments[place] = given[index];
+        if (index < FSC_RAW_ARGUMENTS) { /* more are refused below */
+            raw->arguments[index] = (fsc_raw_argument){
+                role, place - FSC_RAW_PARAMETER, given[index].type.real, given[index].type.bytes};
+        }
     }
-    raw->arguments[sizes[1 - height]].role = FSC_RAW_WIDTH;
-    raw->arguments[sizes[height]].role = FSC_RAW_HEIGHT;
-    raw->arguments[images[1 - written]].role = FSC_RAW_SOURCE;
-    raw->arguments[images[written]].role = FSC_RAW_DESTINATION;
-    return FSC_OK;
+    const bool failed =
+        read_pixel_type(source, &given[places[FSC_RAW_SOURCE]], &raw->source, error) ||
+        read_pixel_type(source, &given[places[FSC_RAW_DESTINATION]], &raw->destination, error) ||
+        check_parameters(source, filter, &ordered, FSC_RAW_PARAMETER, error);
+    return failed ? FSC_ERROR_CONFIG : FSC_OK;
 }
 
 /* The name of the kernel that `__global__` opens, or NULL if that only declares one. */
