@@ -80,6 +80,17 @@ def test_a_fault_has_the_users_file_line_and_text(compiler):
     assert compiler.new_runs() == 1
 
 
+@pytest.mark.parametrize("text, advice", [
+    (flat("clamp(x, 0, 1)"), "fminf(fmaxf("), (flat("at(s, x, y) * 2"), "one at a time"),
+    ("vec4 colour;" + flat(1), "no shader types"), (flat(1).replace("}\n", "\n"), "a { with no }")])
+def test_a_common_mistake_is_one_error_with_its_cure(compiler, text, advice):
+    filters = FilterSet()
+    with pytest.raises(Failure) as caught:
+        filters.compile(CPU, filters.load("flat.cu", text))
+    assert advice in str(caught.value)
+    assert "[-W" not in filters.messages and "control reaches" not in filters.messages
+
+
 def test_a_function_that_is_only_declared_is_named(compiler):
     with pytest.raises(Failure, match="flat.cu: error: undefined .*absent"):
         level_of("float absent(void);\n" + flat("absent()"))

@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "backends/user/advice.h"
 #include "platform/text.h"
 
 enum { MOST_MESSAGES = 20, LONGEST_LINE = 400, TEXT_SIZE = 2 * (MOST_MESSAGES + 1) * LONGEST_LINE };
@@ -13,6 +14,7 @@ enum { MOST_MESSAGES = 20, LONGEST_LINE = 400, TEXT_SIZE = 2 * (MOST_MESSAGES + 
 typedef struct message {
     long line; /* in the user's text, or 0 */
     bool is_error;
+    bool follows_text; /* it is in what is compiled after the user's text */
     char cause[LONGEST_LINE];
 } message;
 
@@ -43,7 +45,10 @@ static bool read_message(const char *text, message *found)
     if (cause) {
         found->is_error |= !colon;
         found->line = line_named_by(text);
-        (void)snprintf(found->cause, sizeof found->cause, "%s", cause);
+        found->follows_text = strncmp(text, FSC_ENTRY_FILE, strlen(FSC_ENTRY_FILE)) == 0;
+        const char *option = strstr(cause, " [-W"); /* which the user neither set nor can change */
+        (void)snprintf(found->cause, sizeof found->cause, "%.*s",
+                       (int)(option ? (size_t)(option - cause) : strlen(cause)), cause);
         os_text_make_printable(found->cause);
     }
     return cause != NULL;
@@ -72,6 +77,23 @@ static long line_of_expansion(const char *log)
         }
     }
     return 0;
+}
+
+static void add_advice(const fsc_user_code *code, message *found)
+{
+    const char *advice = found->follows_text && found->line == 0
+                             ? "that is past the end of the file, so look for a { with no }"
+                             : fsc_user_advice(code->form, found->cause);
+    const size_t used = strlen(found->cause);
+    if (found->is_error && advice) {
+        (void)snprintf(found->cause + used, sizeof found->cause - used, " (%s)", advice);
+    }
+}
+
+/* Whether an error may be no more than the result of an earlier one. */
+static bool is_consequence(const message *found)
+{
+    return (found->follows_text && found->line == 0) || strstr(found->cause, "control reaches end");
 }
 
 /* The line's text with no indent, or "". */
@@ -135,6 +157,10 @@ fsc_status fsc_user_messages(const fsc_user_code *code, const char *log, bool fa
             continue;
         }
         found.line = found.line > 0 ? found.line : line_of_expansion(rest);
+        if (fault.is_error && is_consequence(&found)) {
+            continue;
+        }
+        add_advice(code, &found);
         const bool is_first_fault = found.is_error && !fault.is_error;
         fault = is_first_fault ? found : fault;
         if (is_first_fault || ((found.is_error || found.line > 0) && count++ < MOST_MESSAGES)) {

@@ -7,6 +7,8 @@
 /* What #line calls the user's text. Its real name stays out of the source, so that a file which is
  * moved or renamed is still found in the cache. */
 #define FSC_USER_FILE "<filter>"
+/* The same for the back end's text that follows it. */
+#define FSC_ENTRY_FILE "<entry>"
 
 /* Gives `messages` as in fsc_filter_compile, unless it is NULL. If the compile `failed`, this is
  * FSC_ERROR_COMPILE with the first fault. */

@@ -61,7 +61,7 @@ static char *make_key(const fsc_user_target *target, const char *identity)
     char *preface = target->code->form == FSC_FORM_PORTABLE ? portable_preface(target) : strdup("");
     char *key = preface
                     ? os_path_format("%s\n%s\n%s\n#line 1 \"" FSC_USER_FILE "\"\n%s\n"
-                                     "#line 1 \"<entry>\"\n%s",
+                                     "#line 1 \"" FSC_ENTRY_FILE "\"\n%s",
                                      identity, target->before ? target->before : "", preface,
                                      target->code->device_text, target->after ? target->after : "")
                     : NULL;

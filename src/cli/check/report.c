@@ -58,7 +58,11 @@ void check_report_failure(check_report *report, int image_index, const fsc_error
         return;
     }
     snprintf(finding->summary, sizeof finding->summary, "T%s.", failure->message + 1);
-    snprintf(finding->advice, sizeof finding->advice, "The check stopped there.");
+    snprintf(finding->advice, sizeof finding->advice, "%sThe check stopped there.",
+             !slow && fsc_filter_form_of(report->filter) == FSC_FORM_RAW
+                 ? "Return early where x >= width or y >= height, and index by y * width + x: "
+                   "unsigned char is one grey byte for each pixel, and never RGB. "
+                 : "");
 }
 
 static void describe_cause(check_finding *finding, check_cause cause, const check_group *group,
