@@ -72,6 +72,7 @@ io_sources = files(
   'tables/fields.c',
   'tables/object_table.c',
   'user_filters/filter_files.c',
+  'user_filters/transparency.c',
   'user_filters/trial.c',
   'user_filters/trial_child.c',
   'user_filters/trial_link.c',

@@ -208,6 +208,16 @@ def test_a_compiler_error_has_the_users_file_line_and_text(own, tmp_path):
     assert "the filter typo does not compile" in said
 
 
+def test_a_result_that_cannot_be_seen_is_warned_of(own, tmp_path):
+    (tmp_path / "red.cu").write_text(
+        "// parameter: int opaque = 0, 0 to 1\n"
+        "pixel filter(image source, int x, int y, int opaque)\n"
+        "{ pixel red = {255, 0, 0, x + y == 0 ? opaque : 0}; return red; }\n")
+    for opaque in 0, 1:
+        said = own(*APPLY, "--load", "red.cu", "-f", f"red={opaque}").stderr
+        assert ("red.cu: warning: the whole result is transparent" in said) == (not opaque)
+
+
 def test_a_raw_kernel_needs_cuda(own):
     own("new", "kernel.cu", "--form", "raw")
     said = own(*APPLY, "--load", "kernel.cu", status=1).stderr

@@ -70,8 +70,8 @@ typedef struct trial_findings {
     int height;
 } trial_findings;
 
-/* fsc_filter_check of one stage, on its real and whole input. That stage runs only under the
- * check's guards, so this does not stand for its trial. `found` is zeroed after a failure. */
+/* fsc_filter_check of one stage, on its real and whole input. A stage with a fault runs only under
+ * the check's guards, so this does not stand for its trial. `found` is zeroed after a failure. */
 fsc_status trial_check(trial *runner, const trial_request *request, int stage,
                        trial_findings *found, fsc_error *error);
 

@@ -12,6 +12,7 @@
 #include "io/common/buffer.h"
 #include "io/named_images.h"
 #include "io/user_filters/filter_files.h"
+#include "io/user_filters/transparency.h"
 #include "io/user_filters/trial.h"
 #include "io/user_filters/trial_link.h"
 
@@ -145,16 +146,31 @@ static fsc_status compile(session *work, int stage, fsc_error *error)
     return status;
 }
 
+static fsc_status run_stage(session *work, int stage, fsc_error *error)
+{
+    fsc_input output;
+    begin(work, TRIAL_STEP_RUNNING, stage);
+    const fsc_status status = find_output(work, stage, true, &output, error);
+    if (status == FSC_OK && transparency_is_total(work->context, &output) &&
+        !transparency_is_total(work->context, &work->source)) {
+        fsc_error warning;
+        fsc_fail(&warning, FSC_OK,
+                 "%s: warning: the whole result is transparent; set each pixel's alpha too",
+                 fsc_filter_file(fsc_chain_filter(work->chain, stage)));
+        buffer_append(&work->messages, warning.message, strlen(warning.message));
+        buffer_append(&work->messages, "\n", 1);
+    }
+    fsc_frame_destroy(&output.frame);
+    return status;
+}
+
 /* The stages are added one at a time, so that a crash can be laid to the newest. */
 static fsc_status try_stages(session *work, int count, fsc_error *error)
 {
     fsc_status status = FSC_OK;
     for (int stage = 0; stage < count && status == FSC_OK; stage++) {
         if (trial_covers(work->chain, stage) && (status = compile(work, stage, error)) == FSC_OK) {
-            fsc_input output;
-            begin(work, TRIAL_STEP_RUNNING, stage);
-            status = find_output(work, stage, true, &output, error);
-            fsc_frame_destroy(&output.frame);
+            status = run_stage(work, stage, error);
         }
     }
     return status;
@@ -187,7 +203,8 @@ static fsc_status check_stage(session *work, fsc_error *error)
         snprintf(to->summary, sizeof to->summary, "%s", from->summary);
         snprintf(to->advice, sizeof to->advice, "%s", from->advice);
     }
-    return FSC_OK;
+    /* With no fault found it is safe to run unguarded, for the warnings that a trial gives. */
+    return copy->count == 0 ? run_stage(work, stage, error) : FSC_OK;
 }
 
 static int compare_times(const void *first, const void *second)
