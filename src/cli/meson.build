@@ -86,6 +86,7 @@ program_sources = files(
   'sweep/font.c',
   'sweep/font_library.c',
   'sweep/grid.c',
+  'sweep/job.c',
   'sweep/runner.c',
   'sweep/score.c',
   'sweep/sheet.c',
