@@ -147,6 +147,10 @@ static void kernels_are_read_as_tutorials_write_them(void **state)
         {"// parameter: int size = 1, 0 to 9\n__global__ void k(float *a, float *b, int n, int m, "
          "int maskWidth) {}",
          "k:2 sdw4h4p4 1x4 1x4"},
+        {"__global__ void k(float *g_odata, float *g_idata, int w, int h) {}",
+         "k:1 dsw4h4 1x4 1x4"},
+        {"__global__ void k(float *blurred, float *d_input, int w, int h) {}",
+         "k:1 dsw4h4 1x4 1x4"},
         {"typedef unsigned char byte;\n__global__ void k(byte *a, const std::uint8_t *b, short, "
          "int) {}",
          "k:2 dsw2h4 1x1 1x1"},

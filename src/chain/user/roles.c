@@ -47,12 +47,23 @@ static bool is_height_first(const fsc_argument *first, const fsc_argument *secon
     return suggests_height(first) && !suggests_height(second);
 }
 
+/* 1 for a name that suggests the destination, -1 for the source, and otherwise 0. */
+static int leaning_of(const fsc_argument *argument)
+{
+    static const char *const outputs[] = {"out", "dst", "dest", "result", "target", "odata", NULL};
+    static const char *const inputs[] = {"input", "src", "source", "orig", "idata", NULL};
+    if (suggests(argument, outputs)) {
+        return 1;
+    }
+    return suggests(argument, inputs) || fsc_token_is_any(&argument->name, "in d_in dev_in") ? -1
+                                                                                             : 0;
+}
+
 /* The source comes first, unless `const` or else the names say otherwise. */
 static bool is_destination_first(const fsc_argument *first, const fsc_argument *second)
 {
-    static const char *const parts[] = {"out", "dst", "dest", "result", "target", NULL};
     return first->constant != second->constant ? second->constant
-                                               : suggests(first, parts) && !suggests(second, parts);
+                                               : leaning_of(first) > leaning_of(second);
 }
 
 static bool names_both_sizes(const fsc_argument_list *list)
