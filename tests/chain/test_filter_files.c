@@ -255,6 +255,10 @@ static void every_fault_has_its_file_and_line(void **state)
         {RAW(", int channels"), "1: the argument \"channels\" has no parameter line to give it a "
                                 "value; unsigned char and float are one grey channel"},
         {"__global__ void k(int w, int h,\nuchar3 *a, uchar3 *b) {}", "2: \"a\" must point to"},
+        {"__constant__ int full[1] = {1};\n__constant__ int idle[2];\n__constant__ float "
+         "mask[9];\n__global__ void k(int w, int h, float *a, float *b) { *b = full[0] * mask[0]; "
+         "}",
+         "3: host code is not run, so nothing fills \"mask\""},
         {"__global__ void k(int w, int h, float *a, char *b) {}", "1: \"b\" must point to"},
         {RAW("") "__global__ void j(int w, int h, float *a, float *b) {}",
          "2: both k and j could be"},

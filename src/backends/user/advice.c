@@ -60,3 +60,13 @@ const char *fsc_user_advice(fsc_filter_form form, const char *cause)
     }
     return NULL;
 }
+
+const char *fsc_user_advice_past_end(const char *cause)
+{
+    if (strstr(cause, "no instance of function template")) {
+        return "give each template argument a default, as in template <int RADIUS = 1>";
+    }
+    return strstr(cause, "not allowed") || strstr(cause, "invalid storage class")
+               ? "that is past the end of the file, so look for a { with no }"
+               : NULL;
+}

@@ -81,8 +81,8 @@ static long line_of_expansion(const char *log)
 
 static void add_advice(const fsc_user_code *code, message *found)
 {
-    const char *advice = found->follows_text && found->line == 0
-                             ? "that is past the end of the file, so look for a { with no }"
+    const char *advice = found->line == 0 && found->follows_text
+                             ? fsc_user_advice_past_end(found->cause)
                              : fsc_user_advice(code->form, found->cause);
     const size_t used = strlen(found->cause);
     if (found->is_error && advice) {

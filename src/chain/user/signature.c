@@ -12,7 +12,7 @@
     "\"__global__ void mine(int width, int height, const unsigned char *source, unsigned char "    \
     "*destination)\""
 
-enum { PORTABLE_FIXED = 3, MOST_KERNELS = 32 };
+enum { PORTABLE_FIXED = 3, MOST_KERNELS = 32, MOST_CONSTANTS = 64 };
 
 static fsc_excerpt name_of(const fsc_token *token)
 {
@@ -203,6 +203,43 @@ static const fsc_token *kernel_name(const fsc_token *token)
     return NULL;
 }
 
+/* The name that `__constant__` declares, or NULL if it is given values there. */
+static const fsc_token *empty_constant(const fsc_token *token)
+{
+    const fsc_token *name = NULL;
+    for (; token->length > 0 && !fsc_token_is_any(token, "; = {"); token++) {
+        name = !name && fsc_token_is_any(token + 1, "[ ;") ? token : name;
+    }
+    return fsc_token_is(token, ";") ? name : NULL;
+}
+
+/* Tutorials fill constant memory from host code, which is not run, so the kernel would read 0. */
+static fsc_status check_constants(const fsc_source *source, const fsc_token *kernel,
+                                  fsc_error *error)
+{
+    const fsc_token *body = fsc_token_after_brackets(kernel + 1);
+    const fsc_token *end = body->length > 0 ? fsc_token_after_brackets(body) : body;
+    int count = 0;
+    for (const fsc_token *token = source->code.tokens; token < kernel && count < MOST_CONSTANTS;
+         token++) {
+        if (!fsc_token_is(token, "__constant__")) {
+            continue;
+        }
+        count++;
+        const fsc_token *name = empty_constant(token);
+        for (const fsc_token *use = body; name && use < end; use++) {
+            if (fsc_tokens_equal(use, name) && !fsc_token_is(use - 1, ".")) {
+                return fsc_source_fail(
+                    source, name->line, error,
+                    "host code is not run, so nothing fills \"%s\"; give its values here, as in "
+                    "\"__constant__ float mask[3] = {1, 2, 1};\"",
+                    name_of(name).text);
+            }
+        }
+    }
+    return FSC_OK;
+}
+
 /* Of several kernels, the filter is the one named as its file is, or else the only one that fits.
  */
 static fsc_status read_raw(const fsc_source *source, const fsc_token *const *names, int count,
@@ -226,6 +263,9 @@ static fsc_status read_raw(const fsc_source *source, const fsc_token *const *nam
                                name_of(chosen).text, name_of(rival).text, filter->name.text);
     }
     chosen = chosen ? chosen : names[0];
+    if (check_constants(source, chosen, error) != FSC_OK) {
+        return FSC_ERROR_CONFIG;
+    }
     filter->code.form = FSC_FORM_RAW;
     filter->kernel_name = strndup(chosen->start, (size_t)chosen->length);
     return filter->kernel_name ? read_kernel(source, chosen, filter, error)
