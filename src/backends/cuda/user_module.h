@@ -6,7 +6,7 @@
 #include "base/backend.h"
 
 /* How the portable form is laid over threads. kernels/user/portable_entry.cuh is given these. */
-enum { FSC_PORTABLE_BLOCK_WIDTH = 32, FSC_PORTABLE_BLOCK_HEIGHT = 4, FSC_PORTABLE_ROWS = 4 };
+enum { FSC_PORTABLE_BLOCK_WIDTH = 32, FSC_PORTABLE_BLOCK_HEIGHT = 4, FSC_PORTABLE_ROWS = 6 };
 
 typedef enum fsc_module_variant {
     FSC_MODULE_USUAL,
