@@ -38,6 +38,7 @@ static void wrong_specs_name_the_cause(void **state)
     static const char *const cases[][2] = {
         {"", "stage 1 names no filter"},
         {"box,", "stage 2 names no filter"},
+        {"objects=50:20", "max_area (20) must not be below min_area (50)"},
         {"box,gausian", "stage 2: unknown filter \"gausian\"; did you mean \"gaussian\"?"},
         {"gaussian_blur", "did you mean \"gaussian\"?"},
         {"greyscale", "did you mean \"grayscale\"?"},

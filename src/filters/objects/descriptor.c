@@ -13,6 +13,18 @@ static const fsc_parameter parameters[] = {
     [EDGE] = FSC_CHOICE("edge", "What becomes of an object that touches the frame's edge", edges),
 };
 
+static fsc_status check(const fsc_stage *stage, fsc_error *error)
+{
+    const double least = stage->values[MIN_AREA];
+    const double most = stage->values[MAX_AREA];
+    if (most != 0 && most < least) {
+        return fsc_fail(error, FSC_ERROR_CONFIG,
+                        "max_area (%.0f) must not be below min_area (%.0f), unless it is 0", most,
+                        least);
+    }
+    return FSC_OK;
+}
+
 void fsc_lower_foreground(fsc_lowering *lowering)
 {
     const fsc_operation operation = {.kernel = &fsc_foreground_kernel,
@@ -63,5 +75,6 @@ const fsc_descriptor fsc_objects_filter = {
                FSC_COUNT(parameters), 0},
     .parameters = parameters,
     .operation = {.kernel = &fsc_objects_kernel, .reads_luma = true, .writes_mask = true},
+    .check = check,
     .lower = lower_objects,
 };
