@@ -44,6 +44,8 @@ static fsc_status connect_by_interop(fsc_gl_image *image, fsc_error *error)
                                     &image->objects.buffer, error);
     }
     if (status == FSC_OK) {
+        /* Whatever GL has queued to set up the new storage must not land on the first result. */
+        image->gl->host.calls.Finish();
         status = image->gl->sharing->register_objects(image->gl->device, &image->objects,
                                                       &image->registration, error);
     }
