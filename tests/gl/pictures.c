@@ -72,7 +72,9 @@ fsc_frame picture_filtered(const fsc_chain *chain, const fsc_frame *source)
 fsc_frame picture_filtered_as(const fsc_chain *chain, const fsc_frame *source, fsc_format format)
 {
     fsc_context *context = context_on("cpu");
-    fsc_frame result = picture_blank_as(source->width, source->height, format);
+    fsc_result described = {.size = sizeof described};
+    assert_ok(fsc_describe_result(chain, source, NULL, &described, &error));
+    fsc_frame result = picture_blank_as(described.width, described.height, format);
     assert_ok(fsc_run(context, chain, source, &result, NULL, &error));
     fsc_context_destroy(context);
     return result;

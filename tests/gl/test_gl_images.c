@@ -95,6 +95,22 @@ static void an_image_past_the_real_texture_limit_is_whole(void **state)
     }
 }
 
+static void an_image_takes_the_size_of_the_result(void **state)
+{
+    host *self = *state;
+    fsc_chain *chain = chain_from("crop=3:2,rotate=90");
+    fsc_frame expected = picture_filtered(chain, &self->source);
+    fsc_gl_image *image = NULL;
+    assert_ok(fsc_gl_image_create(self->gl, NULL, &image, &error));
+    assert_ok(fsc_gl_write(self->gl, chain, &self->source, image, NULL, &error));
+    assert_int_equal(fsc_gl_image_width(image), self->source.height - 2);
+    assert_true(image_shows(image, FSC_ORIGIN_TOP, &expected));
+    assert_refused(fsc_gl_run(self->gl, chain, image, image, NULL, &error), FSC_ERROR_ARGUMENT,
+                   "but the destination");
+    fsc_frame_destroy(&expected);
+    fsc_chain_destroy(chain);
+}
+
 static void mipmaps_follow_each_write(void **state)
 {
     host *self = *state;
@@ -507,6 +523,7 @@ int main(void)
         HOST_TEST(frames_come_from_and_go_to_every_memory),
         HOST_TEST(tiles_cover_an_image_with_no_seam),
         HOST_TEST(an_image_past_the_real_texture_limit_is_whole),
+        HOST_TEST(an_image_takes_the_size_of_the_result),
         HOST_TEST(mipmaps_follow_each_write),
         HOST_TEST(a_texture_is_filtered_upright_in_place),
         HOST_TEST(a_run_sees_what_gl_has_just_drawn),

@@ -20,9 +20,14 @@ static void check_run(fsc_context *context, const fsc_chain *chain, int height, 
 {
     fsc_frame source = picture_random(WIDTH, height, (unsigned)height, variant % 2);
     source.origin = variant == 1 ? FSC_ORIGIN_BOTTOM : FSC_ORIGIN_TOP;
+    fsc_result described = {.size = sizeof described};
+    if (fsc_describe_result(chain, &source, NULL, &described, NULL) != FSC_OK) {
+        fsc_frame_destroy(&source);
+        return; /* such as a crop that misses so small an image */
+    }
     fsc_frame expected = picture_filtered(chain, &source);
-    fsc_frame result = picture_blank(WIDTH, height);
-    if (variant < 2) {
+    fsc_frame result = picture_blank(described.width, described.height);
+    if (variant < 2 || described.width != WIDTH || described.height != height) {
         assert_ok(fsc_run(context, chain, &source, &result, NULL, &error));
     } else {
         fsc_frame frame;
@@ -33,7 +38,7 @@ static void check_run(fsc_context *context, const fsc_chain *chain, int height, 
         assert_ok(fsc_run(context, NULL, &frame, &result, NULL, &error));
         fsc_frame_destroy(&frame);
     }
-    if (!pictures_equal(&result, &expected) || result.opaque != source.opaque) {
+    if (!pictures_equal(&result, &expected) || result.opaque != described.opaque) {
         char spec[400];
         fsc_chain_format(chain, spec, sizeof spec);
         fail_msg("%s differs at %dx%d, variant %d, on %s", spec, WIDTH, height, variant,
