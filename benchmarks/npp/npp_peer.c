@@ -200,8 +200,11 @@ static void report_row(stand *bench, const row *line, bool with_npp)
     require(fsc_chain_parse(line->spec, &chain, &error) == FSC_OK);
     fsc_result result = {.size = sizeof result};
     require(fsc_describe_result(chain, picture, NULL, &result, &error) == FSC_OK);
-    require(result.width * result.height <= picture->width * picture->height ||
-            fsc_fail(&error, FSC_ERROR_LIMIT, "%s enlarges the picture", line->spec) == FSC_OK);
+    if (result.width * result.height > picture->width * picture->height) {
+        (void)fprintf(stderr, "npp_peer: %s is left out: it enlarges the picture\n", line->spec);
+        fsc_chain_destroy(chain);
+        return;
+    }
     shape_results(bench, picture->width, picture->height, picture->format);
     double copy = measure(bench, (entrant){0});
     shape_results(bench, result.width, result.height,
@@ -219,6 +222,9 @@ static void report_row(stand *bench, const row *line, bool with_npp)
            bench->table->name, us.finds_objects ? "measure" : line->spec, 1e3 * copy, 1e3 * ours,
            ours / copy, line->targets[sample]);
 
+    /* NPP's distance transform faults on a mask with no black. */
+    with_npp &= line->kind != JOB_DISTANCE ||
+                memchr(picture->pixels, 0, picture->stride * (size_t)picture->height);
     double best = INFINITY;
     const char *name = NULL;
     require(!with_npp || rivals_prepare(bench->npp, line->kind, line->size, &result));

@@ -49,7 +49,7 @@ static const row geometry_rows[] = {
     {"flip", JOB_FLIP, 0, {0}},
     {"rotate=90", JOB_ROTATE, 0, {0}},
     {"rotate=10:expand=false", JOB_ROTATE, 0, {0}},
-    {"warp=400:100:3500:0:3839:2159:0:2000", JOB_WARP, 0, {0}},
+    {"warp=400:100:3500:0:3839:2159:0:2000:3840:2160", JOB_WARP, 0, {0}},
     {0},
 };
 
