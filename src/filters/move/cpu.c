@@ -6,7 +6,7 @@
 #include "filters/common/plain_rows.h"
 #include "kernels/move/settings.h"
 
-enum { STRIP_BYTES = 128, PREFETCHED_ROWS = 24 };
+enum { STRIP_BYTES = 128, PREFETCHED_ROWS = 24, GATHERED = 8 };
 
 typedef struct moving {
     fsc_plain_rows plain;
@@ -29,8 +29,15 @@ FSC_INLINE void gather_row(const moving *work, const uint8_t *restrict from, uin
     const ptrdiff_t ahead = work->plain.job->source.stride * (int)work->settings.rows.step;
     const int *columns = work->columns;
     if (columns) {
-#pragma GCC unroll 4
-        for (ptrdiff_t x = 0; x < width; x++) {
+        ptrdiff_t x = 0;
+        for (; x + GATHERED <= width; x += GATHERED) {
+            __builtin_prefetch(from + (ptrdiff_t)columns[x] * size + ahead);
+#pragma GCC unroll 8
+            for (ptrdiff_t at = x; at < x + GATHERED; at++) {
+                memcpy(to + at * size, from + (ptrdiff_t)columns[at] * size, (size_t)size);
+            }
+        }
+        for (; x < width; x++) {
             memcpy(to + x * size, from + (ptrdiff_t)columns[x] * size, (size_t)size);
         }
         return;
