@@ -6,10 +6,6 @@
 #include "kernels/common/portable.h"
 #include "kernels/measure/table.h"
 
-#ifdef __OPENCL_C_VERSION__
-typedef long int64_t;
-#endif
-
 /* Not every device adds 64 bits at once. */
 typedef union wide_sum {
     uint64_t whole;

@@ -55,7 +55,7 @@ FUNCTION pixel term(const operands *in, GLOBAL const settings *given, int x, int
     return transparent ? grey(0, 0) : grey(given->black, source->full);
 }
 
-FUNCTION float mixed(const image *of, fsc_position position, float top_left, float top_right,
+FUNCTION float mixed(const image *of, fsc_warp_point position, float top_left, float top_right,
                      float bottom_left, float bottom_right)
 {
     if (of->sample == FSC_SAMPLE_U8) {
@@ -71,7 +71,7 @@ FUNCTION float mixed(const image *of, fsc_position position, float top_left, flo
 FUNCTION pixel filter(const operands *in, GLOBAL const settings *given, int x, int y)
 {
     const image *source = &in->source;
-    const fsc_position position = fsc_warp_position(given->to_input, given->perspective, x, y);
+    const fsc_warp_point position = fsc_warp_position(given->to_input, given->perspective, x, y);
     const pixel p = term(in, given, position.column, position.row);
     const pixel q = term(in, given, position.column + 1, position.row);
     const pixel r = term(in, given, position.column, position.row + 1);

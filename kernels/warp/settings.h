@@ -19,12 +19,12 @@ typedef struct fsc_warp_settings {
 enum { FSC_FRACTION_BITS = 20, FSC_WARP_WEIGHT_BITS = 14 };
 
 /* A place in the input: the pixel above and left of it, and how far it is towards the next. */
-typedef struct fsc_position {
+typedef struct fsc_warp_point {
     int column;
     int row;
     uint32_t across; /* with FSC_FRACTION_BITS */
     uint32_t down;
-} fsc_position;
+} fsc_warp_point;
 
 typedef union fsc_double_bits {
     double value;
@@ -39,8 +39,8 @@ FSC_SHARED uint64_t fsc_fixed_point(double coordinate)
     return biased.bits ^ (uint64_t)1 << 51;
 }
 
-FSC_SHARED fsc_position fsc_warp_position(fsc_homography to_input, bool perspective, double x,
-                                          double y)
+FSC_SHARED fsc_warp_point fsc_warp_position(fsc_homography to_input, bool perspective, double x,
+                                            double y)
 {
     double column = to_input.at[0] * x + to_input.at[2] + to_input.at[1] * y;
     double row = to_input.at[3] * x + to_input.at[5] + to_input.at[4] * y;
@@ -52,9 +52,9 @@ FSC_SHARED fsc_position fsc_warp_position(fsc_homography to_input, bool perspect
     const uint64_t across = fsc_fixed_point(column);
     const uint64_t down = fsc_fixed_point(row);
     const uint32_t fraction = (1U << FSC_FRACTION_BITS) - 1;
-    const fsc_position position = {(int)(across >> FSC_FRACTION_BITS),
-                                   (int)(down >> FSC_FRACTION_BITS), (uint32_t)across & fraction,
-                                   (uint32_t)down & fraction};
+    const fsc_warp_point position = {(int)(across >> FSC_FRACTION_BITS),
+                                     (int)(down >> FSC_FRACTION_BITS), (uint32_t)across & fraction,
+                                     (uint32_t)down & fraction};
     return position;
 }
 

@@ -18,13 +18,13 @@ struct WarpWork {
 };
 
 // Each mixes a square, from its top left in reading order.
-FSC_DEVICE uint8_t mix_square(const uint8_t *square, const fsc_position &at)
+FSC_DEVICE uint8_t mix_square(const uint8_t *square, const fsc_warp_point &at)
 {
     return static_cast<uint8_t>(fsc_warp_byte(fsc_warp_weights(at.across, at.down), square[0],
                                               square[1], square[2], square[3]));
 }
 
-FSC_DEVICE uint32_t mix_square(const uint32_t *square, const fsc_position &at)
+FSC_DEVICE uint32_t mix_square(const uint32_t *square, const fsc_warp_point &at)
 {
     const fsc_square_weights weights = fsc_warp_weights(at.across, at.down);
     const uint32_t of_upper = low_halves(weights.top_left, weights.top_right);
@@ -41,7 +41,7 @@ FSC_DEVICE uint32_t mix_square(const uint32_t *square, const fsc_position &at)
 }
 
 template <typename Value>
-FSC_DEVICE Value mix_square(const Value *square, const fsc_position &at)
+FSC_DEVICE Value mix_square(const Value *square, const fsc_warp_point &at)
 {
     return rounded_to<Value>(fsc_blend_square(
         level_of(square[0]), level_of(square[1]), level_of(square[2]), level_of(square[3]),
@@ -62,7 +62,7 @@ FSC_DEVICE typename Pixels::Value outside_of(const WarpWork<Pixels> &work)
 
 template <typename Pixels>
 FSC_DEVICE typename Pixels::Value sample_anywhere(const WarpWork<Pixels> &work,
-                                                  const fsc_position &at)
+                                                  const fsc_warp_point &at)
 {
     const Pixels &pixels = work.pixels;
     const uint32_t width = pixels.source_width;
@@ -97,7 +97,7 @@ __global__ __launch_bounds__(SAMPLING_THREADS) void warp_pixels(const WarpWork<P
     if (x >= pixels.width) {
         return;
     }
-    fsc_position at[SAMPLED_ROWS];
+    fsc_warp_point at[SAMPLED_ROWS];
     bool inside = top + (SAMPLED_ROWS - 1) * apart < pixels.height;
     double y = top;
 #pragma unroll

@@ -12,6 +12,7 @@ typedef uchar uint8_t;
 typedef ushort uint16_t;
 typedef uint uint32_t;
 typedef ulong uint64_t;
+typedef long int64_t;
 #define UINT32_MAX UINT_MAX
 #define fabsf fabs
 #define floorf floor

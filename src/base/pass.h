@@ -27,14 +27,14 @@ typedef struct fsc_kernel {
 typedef struct fsc_operation {
     const fsc_kernel *kernel;
     bool two_inputs;
-    bool onto_second; /* the first input only chooses pixels; colour and alpha are the second's */
-    bool reads_luma;  /* only that, and the alpha to pass it on; so it writes grey */
-    bool writes_grey; /* whatever it reads */
-    bool in_place;    /* a pixel's `filter` reads no other, so the output may be the input */
-    bool writes_mask; /* 8-bit grey, black or white, whatever it reads */
-    bool per_channel; /* each colour follows from that channel alone, and alpha is passed on */
-    bool keeps_holes; /* a hole of no data stays one, as flat areas do through a blur */
-    bool counts;      /* it gathers statistics, so it must know the range and what is no data */
+    bool onto_second;   /* the first input only chooses pixels; colour and alpha are the second's */
+    bool reads_luma;    /* only that, and the alpha to pass it on; so it writes grey */
+    bool writes_grey;   /* whatever it reads */
+    bool in_place;      /* a pixel's `filter` reads no other, so the output may be the input */
+    bool writes_mask;   /* 8-bit grey, black or white, whatever it reads */
+    bool per_channel;   /* each colour follows from that channel alone, and alpha is passed on */
+    bool keeps_no_data; /* an area of no data stays one, as flat areas do through a blur */
+    bool counts; /* it gathers statistics, or otherwise must know the range and what is no data */
     /* Each colour of the result follows from that colour alone, or from the luma alone, by one rule
      * for the whole frame. On 8 bits the planner makes that rule a table. */
     bool maps_levels;

@@ -166,7 +166,7 @@ fsc_value fsc_lowering_output(const fsc_lowering *lowering, fsc_operation operat
     if (operation.writes_mask) {
         output.sample = FSC_SAMPLE_U8;
         output.units = fsc_usual_units(FSC_SAMPLE_U8);
-    } else if (!operation.keeps_holes) {
+    } else if (!operation.keeps_no_data) {
         output.units = (fsc_units){.range = output.units.range, .linear = output.units.linear};
     }
     return in_working_layout(lowering, output);

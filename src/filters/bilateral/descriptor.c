@@ -39,7 +39,7 @@ const fsc_descriptor fsc_bilateral_filter = {
     .filter = {"bilateral", "Smooth noise and keep edges", FSC_FILTER_NEIGHBOURHOOD,
                FSC_COUNT(parameters), 1},
     .parameters = parameters,
-    .operation = {.kernel = &fsc_bilateral_kernel, .keeps_holes = true},
+    .operation = {.kernel = &fsc_bilateral_kernel, .keeps_no_data = true},
     .halo = fsc_halo_of_radius,
     .lower = lower,
 };

@@ -35,7 +35,7 @@ const fsc_descriptor fsc_box_filter = {
     .filter = {"box", "Blur by the mean of a square", FSC_FILTER_NEIGHBOURHOOD,
                FSC_COUNT(parameters), 0},
     .parameters = parameters,
-    .operation = {.kernel = &fsc_box_kernel, .keeps_holes = true},
+    .operation = {.kernel = &fsc_box_kernel, .keeps_no_data = true},
     .halo = halo,
     .lower = lower,
 };

@@ -28,7 +28,7 @@ const fsc_descriptor fsc_gaussian_filter = {
     .filter = {"gaussian", "Blur by a Gaussian", FSC_FILTER_NEIGHBOURHOOD, FSC_COUNT(parameters),
                0},
     .parameters = parameters,
-    .operation = {.kernel = &fsc_gaussian_kernel, .keeps_holes = true},
+    .operation = {.kernel = &fsc_gaussian_kernel, .keeps_no_data = true},
     .halo = halo,
     .lower = lower,
 };

@@ -68,7 +68,7 @@ const fsc_descriptor fsc_mask_filter = {
     .operation = {.kernel = &fsc_masking_kernel,
                   .two_inputs = true,
                   .onto_second = true,
-                  .keeps_holes = true},
+                  .keeps_no_data = true},
     .lower = lower_mask,
 };
 
@@ -79,7 +79,7 @@ const fsc_descriptor fsc_overlay_filter = {
     .operation = {.kernel = &fsc_masking_kernel,
                   .two_inputs = true,
                   .onto_second = true,
-                  .keeps_holes = true},
+                  .keeps_no_data = true},
     .halo = halo_of_overlay,
     .lower = lower_overlay,
 };

@@ -94,7 +94,7 @@ static void lower(const fsc_stage *stage, fsc_lowering *lowering)
 const fsc_descriptor fsc_resize_filter = {
     .filter = {"resize", "Shrink or enlarge", FSC_FILTER_WHOLE_FRAME, FSC_COUNT(parameters), 1},
     .parameters = parameters,
-    .operation = {.kernel = &fsc_resize_kernel, .keeps_holes = true},
+    .operation = {.kernel = &fsc_resize_kernel, .keeps_no_data = true},
     .place = place,
     .lower = lower,
 };

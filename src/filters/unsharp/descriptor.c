@@ -30,7 +30,7 @@ const fsc_descriptor fsc_unsharp_filter = {
     .filter = {"unsharp", "Sharpen, by adding the difference from a Gaussian blur",
                FSC_FILTER_NEIGHBOURHOOD, FSC_COUNT(parameters), 0},
     .parameters = parameters,
-    .operation = {.kernel = &fsc_unsharp_kernel, .per_channel = true, .keeps_holes = true},
+    .operation = {.kernel = &fsc_unsharp_kernel, .per_channel = true, .keeps_no_data = true},
     .halo = halo,
     .lower = lower,
 };

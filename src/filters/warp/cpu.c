@@ -45,7 +45,7 @@ FSC_INLINE coverage find_positions(const warping *work, int left, int y, bool pe
     int inside = 0;
     int touching = 0;
     for (int x = 0; x < TILE_WIDTH; x++) {
-        const fsc_position position = fsc_warp_position(to_input, perspective, left + x, y);
+        const fsc_warp_point position = fsc_warp_position(to_input, perspective, left + x, y);
         found->columns[x] = position.column;
         found->rows[x] = position.row;
         found->across[x] = position.across;

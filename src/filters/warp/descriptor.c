@@ -68,7 +68,7 @@ const fsc_descriptor fsc_rotate_filter = {
     .filter = {"rotate", "Turn by any angle", FSC_FILTER_WHOLE_FRAME, FSC_COUNT(rotate_parameters),
                1},
     .parameters = rotate_parameters,
-    .operation = {.kernel = &fsc_warp_kernel, .keeps_holes = true},
+    .operation = {.kernel = &fsc_warp_kernel, .keeps_no_data = true},
     .place = place_rotation,
     .lower = lower_rotation,
 };
@@ -191,7 +191,7 @@ const fsc_descriptor fsc_warp_filter = {
     .filter = {"warp", "Straighten four corners into a rectangle", FSC_FILTER_WHOLE_FRAME,
                FSC_COUNT(warp_parameters), 1},
     .parameters = warp_parameters,
-    .operation = {.kernel = &fsc_warp_kernel, .keeps_holes = true},
+    .operation = {.kernel = &fsc_warp_kernel, .keeps_no_data = true},
     .place = place_warp,
     .lower = lower_warp,
 };
