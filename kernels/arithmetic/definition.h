@@ -16,7 +16,7 @@
  *
  * A mixture of the input and `with`: `fmaf(src, 1 − amount, with · amount)` in float32.
  *
- * OpenCV: `addWeighted(src, 1 - amount, with, amount, 0)`
+ * OpenCV: `addWeighted(src, 1 - amount, with, amount, 0)`, to within 1
  *
  * Example: `sobel,blend=0.4` */
 #include "kernels/arithmetic/combined.h"

@@ -13,7 +13,7 @@
  * set of pixels whose luma is not 0, joined through any of eight neighbours. `edge=drop` also
  * removes those that touch the frame's edge.
  *
- * OpenCV: the areas and rectangles of `connectedComponentsWithStats(luma, connectivity=8)`
+ * OpenCV: `connectedComponentsWithStats(luma, connectivity=8)` gives the areas and rectangles
  *
  * Example: `threshold=140,objects=200` */
 #include "kernels/common/tally.h"

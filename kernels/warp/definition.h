@@ -3,8 +3,8 @@
  * Turns clockwise about the centre. A right angle copies samples exactly, unless `expand` is false
  * and the image would no longer fit. Any other turn is bilinear, on black, as `warp` is.
  *
- * OpenCV: `rotate` for right angles, and `warpAffine` for others. That rounds positions to 1/32 of
- * a pixel, so the export interpolates in NumPy, to within 1.
+ * OpenCV: `rotate(src, code)` for right angles, and `warpAffine` for others. That rounds positions
+ * to 1/32 of a pixel, so the export interpolates in NumPy, to within 1.
  *
  * Example: `rotate=15` */
 

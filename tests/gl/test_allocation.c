@@ -177,7 +177,9 @@ static void every_filter(void **state)
 {
     (void)state;
     for (int index = 0; index < fsc_filter_count(); index++) {
-        fail_each_allocation(filter, fsc_filter_at(index)->name, "cpu");
+        /* The result must fit the source's frame, and only a quarter turn's default does not. */
+        const char *name = fsc_filter_at(index)->name;
+        fail_each_allocation(filter, strcmp(name, "rotate") == 0 ? "rotate=9:false" : name, "cpu");
     }
     fail_each_allocation(filter, "median=5,dilate=9,open=3:shape=ellipse,box=40:iterations=2",
                          "cpu");
@@ -188,6 +190,7 @@ static void several_devices(void **state)
 {
     (void)state;
     fail_each_allocation(filter, "box=2,equalize,sobel", "cpu,cpu,cpu");
+    fail_each_allocation(filter, "box:as=a,resize=scale=3,resize=70:37,blend:with=a", "cpu,cpu");
 }
 
 static fsc_status measure_and_hand_over(story *self, fsc_error *error)
