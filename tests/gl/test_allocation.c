@@ -190,7 +190,7 @@ static void several_devices(void **state)
 {
     (void)state;
     fail_each_allocation(filter, "box=2,equalize,sobel", "cpu,cpu,cpu");
-    fail_each_allocation(filter, "box:as=a,resize=scale=3,resize=70:37,blend:with=a", "cpu,cpu");
+    fail_each_allocation(filter, "box:as=a,resize=scale=3,resize=37:70,blend:with=a", "cpu,cpu");
 }
 
 static fsc_status measure_and_hand_over(story *self, fsc_error *error)
