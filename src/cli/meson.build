@@ -48,6 +48,7 @@ program_sources = files(
   'batch/skipped.c',
   'batch/thread_group.c',
   'batch/worker.c',
+  'bench/benchmark.c',
   'bench/input.c',
   'bench/operands.c',
   'bench/plot.c',
