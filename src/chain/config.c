@@ -250,7 +250,8 @@ fsc_status fsc_config_overlay(fsc_config *config, const fsc_config *over, fsc_er
 fsc_status fsc_config_check_name(const char *name, fsc_error *error)
 {
     if (!name || *name == '\0') {
-        return fsc_fail(error, FSC_ERROR_CONFIG, "a chain's name must not be empty");
+        fsc_fail(error, FSC_ERROR_CONFIG, "a chain's name must not be empty");
+        return FSC_ERROR_CONFIG;
     }
     for (uint32_t character; *name;) {
         const int length = os_utf8_read(name, &character);

@@ -129,8 +129,9 @@ bool fsc_stage_is_default(const fsc_stage *stage, int key)
 
 bool fsc_stage_same_value(const fsc_stage *first, const fsc_stage *second, int key)
 {
-    if (fsc_stage_label(first, key)) {
-        return strcmp(fsc_stage_label(first, key)->text, fsc_stage_label(second, key)->text) == 0;
+    const fsc_label *labels[] = {fsc_stage_label(first, key), fsc_stage_label(second, key)};
+    if (labels[0] && labels[1]) {
+        return strcmp(labels[0]->text, labels[1]->text) == 0;
     }
     return fsc_stage_key(first, key)->type == FSC_PARAMETER_MATRIX
                ? matrices_equal(&first->matrix, &second->matrix)

@@ -341,7 +341,7 @@ static void each_filter_on_grey_and_rgba_of_each_type(void **state)
             shape_near(random_side(largest_side / 2), random_side(16), (fsc_format)(index % 6));
         fsc_chain *chain = parsed("none");
         random_usable_stage(&chance, chain, fsc_filter_at(index / 6 % fsc_filter_count()), &shape);
-        fsc_result result;
+        fsc_result result = {0};
         assert_true(fsc_chain_length(chain) == 1 && is_usable(chain, &shape, &result));
         check_run(chain, shape, result.format);
         fsc_chain_destroy(chain);

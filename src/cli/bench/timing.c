@@ -91,7 +91,10 @@ fsc_status bench_buffers_fit(bench_buffers *buffers, const bench_operands *opera
         (int)fmin(ceil(rotated_bytes / bench_pair_bytes(operands, result)), most_pairs);
     buffers->sources = calloc((size_t)wanted, sizeof *buffers->sources);
     buffers->destinations = calloc((size_t)wanted, sizeof *buffers->destinations);
-    fsc_status status = buffers->sources && buffers->destinations ? FSC_OK : out_of_memory(error);
+    if (!buffers->sources || !buffers->destinations) {
+        return out_of_memory(error);
+    }
+    fsc_status status = FSC_OK;
     while (buffers->pairs < wanted && status == FSC_OK) {
         status = add_pair(buffers, operands, result, error);
     }

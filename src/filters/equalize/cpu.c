@@ -4,6 +4,7 @@
 
 static void make_table(const fsc_job *job, const uint32_t *counts, uint32_t total, uint8_t *table)
 {
+    (void)job;
     fsc_equalize_table(counts, total, table);
 }
 

@@ -39,8 +39,8 @@ typedef struct fsc_finding {
 typedef struct fsc_findings fsc_findings;
 
 /* Checks the stage of `chain` with that index, with its values, on the context's first device.
- * `source` is that stage's input, in any format and memory, and `units` may be NULL. A stage that is
- * not a loaded filter is FSC_ERROR_ARGUMENT. Finding faults is a success. */
+ * `source` is that stage's input, in any format and memory, and `units` may be NULL. A stage that
+ * is not a loaded filter is FSC_ERROR_ARGUMENT. Finding faults is a success. */
 FSC_API fsc_status fsc_filter_check(fsc_context *context, const fsc_chain *chain, int stage,
                                     const fsc_frame *source, const fsc_units *units,
                                     fsc_findings **findings, fsc_error *error);
