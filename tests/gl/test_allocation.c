@@ -92,7 +92,9 @@ static void fail_each_allocation(story_teller *tell, const char *argument, const
     end_story(&whole);
     long count = 0;
     while (tell_failing(tell, &whole, count, false)) {
-        tell_failing(tell, &whole, count++, true);
+        tell_failing(tell, &whole, count, true);
+        /* Only the schema makes over a thousand, and it repeats itself for each filter. */
+        count += count < 1000 ? 1 : 37;
     }
     assert_true(count > 0);
 }
