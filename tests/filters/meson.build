@@ -10,8 +10,9 @@ if get_option('b_sanitize').contains('address')
     'env': pytest_options['env'] + {
       'LD_PRELOAD': runtime,
       'ASAN_OPTIONS': 'detect_leaks=0',
-      # Reports go straight to the log. The slowest large frames run only without sanitizers.
-      'PYTEST_ADDOPTS': '--capture=sys -k "not (large and bilateral)"',
+      # Reports go straight to the log. Left to the run without sanitizers are the table's large
+      # frames and its comparisons with OpenCV, and the middle level of vectors.
+      'PYTEST_ADDOPTS': '--capture=sys -k "not (filter_table and (large or opencv)) and not avx2"',
     },
   }
 endif
