@@ -48,9 +48,16 @@ static inline void run_grey_items(operands in, const settings *given, int step, 
     run_items(in, given, step, y, width);
 }
 
+/* With a sanitizer's checks in it, inlining everything would take minutes to compile. */
+#ifdef __SANITIZE_ADDRESS__
+#define INLINE_EVERYTHING
+#else
+#define INLINE_EVERYTHING __attribute__((flatten))
+#endif
+
 /* The same text with fmaf and rint as instructions, and compiled apart for one deep channel, where
  * three quarters of each pixel's work then drops out. */
-__attribute__((target("avx2,fma"), flatten)) static void
+__attribute__((target("avx2,fma"))) INLINE_EVERYTHING static void
 run_row_with_avx2(const fsc_job *job, void *workspace, int step, int y, int width)
 {
     const operands in = operands_on_host(job, workspace);
