@@ -123,20 +123,49 @@ FSC_DEVICE uint32_t round_in_low_byte(float value)
     return __float_as_uint(value + FLOAT_BIAS);
 }
 
-FSC_DEVICE uint32_t premultiply(uint32_t pixel)
+// A word whose byte PREMULTIPLIED_BYTE is fsc_premultiply of one colour. Dividing by 255 is
+// multiplying by 257 / 65536, and a dot product picks the colour's byte as it multiplies.
+constexpr int PREMULTIPLIED_BYTE = 2;
+FSC_DEVICE uint32_t premultiplied_word(uint32_t pixel, int channel)
 {
-    const uint32_t alpha = pixel >> 24;
-    return fsc_premultiply(byte_of(pixel, 0), alpha) |
-           fsc_premultiply(byte_of(pixel, 1), alpha) << 8 |
-           fsc_premultiply(byte_of(pixel, 2), alpha) << 16 | (pixel & ALPHA);
+    constexpr uint32_t half = 128 * 257;
+    const uint32_t alpha_times_257 = __byte_perm(pixel, 0, channel == 1 ? 0x3344 : 0x4433);
+    return channel == 2 ? __dp2a_hi(alpha_times_257, pixel, half)
+                        : __dp2a_lo(alpha_times_257, pixel, half);
 }
 
+FSC_DEVICE uint32_t premultiply(uint32_t pixel)
+{
+    return low_halves(__byte_perm(premultiplied_word(pixel, 0), premultiplied_word(pixel, 1), 0x62),
+                      __byte_perm(premultiplied_word(pixel, 2), pixel, 0x72));
+}
+
+// fsc_unpremultiply of colours that are at most their alpha, as a blur's are, in one instruction
+// each. A small integer, read as a float, is a number of the smallest float's units, so its product
+// with 255 / alpha is rounded to a whole number. That factor is a little high, so halves go up.
+struct Unpremultiplier {
+    float factor;
+
+    FSC_DEVICE explicit Unpremultiplier(uint32_t alpha)
+    {
+        // Alpha in units of 2^-23, and never quite 0.
+        const float divisor = fmaf(__uint_as_float(alpha), 0x1p126F, 0x1p-60F);
+        factor = approximate_reciprocal(divisor) * (255 * 0x1.00001p-23F);
+    }
+
+    FSC_DEVICE uint32_t operator()(uint32_t colour) const
+    {
+        return __float_as_uint(__uint_as_float(colour) * factor);
+    }
+};
+
+// Of any pixel.
 FSC_DEVICE uint32_t unpremultiply(uint32_t pixel)
 {
     const uint32_t alpha = pixel >> 24;
-    return fsc_unpremultiply(byte_of(pixel, 0), alpha) |
-           fsc_unpremultiply(byte_of(pixel, 1), alpha) << 8 |
-           fsc_unpremultiply(byte_of(pixel, 2), alpha) << 16 | (pixel & ALPHA);
+    const Unpremultiplier divided(alpha);
+    const auto colour = [&](int channel) { return divided(min(byte_of(pixel, channel), alpha)); };
+    return colour(0) + (colour(1) << 8) + (colour(2) << 16) + (pixel & ALPHA);
 }
 
 template <int Count>

@@ -8,9 +8,18 @@
 
 #define FSC_DEVICE __device__ __forceinline__
 
-// Every architecture from sm_75 gives a block this much shared memory, past 48 KB on request.
-constexpr int MOST_SHARED_BYTES = 64 << 10;
 constexpr int DEFAULT_SHARED_BYTES = 48 << 10;
+
+// The shared memory that the current device gives a block on request: 64 KB on sm_75, and more on
+// every later architecture.
+inline int most_shared_bytes()
+{
+    int device = 0;
+    int bytes = DEFAULT_SHARED_BYTES;
+    cudaGetDevice(&device);
+    cudaDeviceGetAttribute(&bytes, cudaDevAttrMaxSharedMemoryPerBlockOptin, device);
+    return bytes;
+}
 
 // For __launch_bounds__: blocks of `threads` that a multiprocessor should run at once, which sets
 // how many registers a thread may have. That is 48, or 64 on sm_75, which runs fewer threads.
@@ -30,13 +39,17 @@ const void *address_of(void (*kernel)(Work))
     return reinterpret_cast<const void *>(kernel);
 }
 
+// It asks for all there is, so that threads which launch one kernel never lower each other's limit.
 template <typename Work>
 cudaError_t allow_shared(void (*kernel)(Work), int bytes)
 {
-    return bytes <= DEFAULT_SHARED_BYTES
-               ? cudaSuccess
-               : cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
-                                      MOST_SHARED_BYTES);
+    if (bytes <= DEFAULT_SHARED_BYTES) {
+        return cudaSuccess;
+    }
+    cudaFuncAttributes attributes = {};
+    cudaFuncGetAttributes(&attributes, kernel);
+    return cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                                most_shared_bytes() - static_cast<int>(attributes.sharedSizeBytes));
 }
 
 template <typename Work>
@@ -80,6 +93,14 @@ FSC_DEVICE int recomputed(int value)
 {
     asm volatile("" : "+r"(value));
     return value;
+}
+
+// Within one unit in the last place.
+FSC_DEVICE float approximate_reciprocal(float value)
+{
+    float reciprocal;
+    asm("rcp.approx.ftz.f32 %0, %1;" : "=f"(reciprocal) : "f"(value));
+    return reciprocal;
 }
 
 // Within two units in the last place.

@@ -23,6 +23,11 @@ using std::min;
 
 constexpr int DEFAULT_SHARED_BYTES = 48 << 10;
 
+inline int most_shared_bytes()
+{
+    return emulator::SHARED_BYTES;
+}
+
 constexpr int blocks_at_once(int)
 {
     return 1;
@@ -72,6 +77,11 @@ inline uint32_t __float_as_uint(float value)
 inline int recomputed(int value)
 {
     return value;
+}
+
+inline float approximate_reciprocal(float value)
+{
+    return 1 / value;
 }
 
 inline float approximate_root(float value)
