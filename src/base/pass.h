@@ -32,12 +32,16 @@ typedef struct fsc_operation {
     bool writes_grey;   /* whatever it reads */
     bool in_place;      /* a pixel's `filter` reads no other, so the output may be the input */
     bool writes_mask;   /* 8-bit grey, black or white, whatever it reads */
+    bool keeps_mask;    /* the result is a mask if its inputs are */
     bool per_channel;   /* each colour follows from that channel alone, and alpha is passed on */
     bool keeps_no_data; /* an area of no data stays one, as flat areas do through a blur */
     bool counts; /* it gathers statistics, or otherwise must know the range and what is no data */
     /* Each colour of the result follows from that colour alone, or from the luma alone, by one rule
      * for the whole frame. On 8 bits the planner makes that rule a table. */
     bool maps_levels;
+    /* For a kernel whose settings are a list of things to do in turn: appends those of the pass
+     * that follows, if there is room, so that one pass does the work of both. May be NULL. */
+    bool (*append)(void *settings, const void *next);
 } fsc_operation;
 
 /* Which of a kernel's tuned code may take its definition's place. */

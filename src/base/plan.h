@@ -13,6 +13,7 @@ enum { FSC_SOURCE_VALUE = 0, FSC_MAX_SOURCES = 1 + FSC_MAX_INPUTS };
 /* A value, and the notes that the engine keeps on it. */
 typedef struct fsc_plan_value {
     fsc_value value;
+    bool mask;        /* it is known to be 8-bit grey, with only black and white */
     int writer;       /* the index of its pass */
     int readers;      /* the passes that read it, and the caller if it is the result */
     int luma_readers; /* those of them that read only its luma */

@@ -52,6 +52,32 @@ void fsc_drop_unused_passes(fsc_plan *plan)
     close_gaps(plan);
 }
 
+/* Gives `writer` the output and the stages of the pass that follows it, which is then dropped. */
+static void take_over(fsc_plan *plan, fsc_pass *writer, fsc_pass *next)
+{
+    writer->stages |= next->stages;
+    writer->output = next->output;
+    plan->values[next->output].writer = (int)(writer - plan->passes);
+    next->output = FSC_NO_VALUE;
+}
+
+void fsc_append_passes(fsc_plan *plan)
+{
+    for (fsc_pass *pass = plan->passes; pass < plan->passes + plan->pass_count; pass++) {
+        const fsc_plan_value *input = &plan->values[pass->input];
+        if (!pass->operation.append || pass->input < plan->source_count || input->readers > 1) {
+            continue;
+        }
+        fsc_pass *writer = &plan->passes[input->writer];
+        if (writer->operation.kernel == pass->operation.kernel && writer->tuning == pass->tuning &&
+            pass->operation.append(plan->constants + writer->settings,
+                                   plan->constants + pass->settings)) {
+            take_over(plan, writer, pass);
+        }
+    }
+    close_gaps(plan);
+}
+
 /* Makes `point` end in one more table. A table that changes nothing is left out. */
 static void append_table(fsc_point *point, const uint8_t table[LEVELS])
 {
@@ -128,10 +154,7 @@ static void fold_into_writer(fsc_plan *plan, fsc_pass *copy, fsc_pass *writer)
     append_point(fsc_plan_point(plan, is_copy(writer) ? writer->before : writer->after),
                  fsc_plan_point(plan, copy->before));
     writer->grey = is_copy(writer) ? copy->grey : writer->grey;
-    writer->stages |= copy->stages;
-    writer->output = copy->output;
-    plan->values[copy->output].writer = (int)(writer - plan->passes);
-    copy->output = FSC_NO_VALUE;
+    take_over(plan, writer, copy);
 }
 
 /* The reader may have the copy's output as either of its inputs, or as both. */

@@ -7,6 +7,9 @@
 /* Drops the passes that the result does not depend on. */
 void fsc_drop_unused_passes(fsc_plan *plan);
 
+/* Makes one pass of each line of passes whose operation can `append` the next one's settings. */
+void fsc_append_passes(fsc_plan *plan);
+
 /* Replaces each 8-bit pass that `maps_levels` by a copy through a table, which is filled by running
  * its definition on the 256 levels. */
 void fsc_make_tables(fsc_plan *plan);

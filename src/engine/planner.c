@@ -176,6 +176,9 @@ static fsc_status make_plan(fsc_planner *planner, const fsc_request *request, fs
     }
     plan->result = lowering.value;
     fsc_drop_unused_passes(plan);
+    if (!request->unfused) {
+        fsc_append_passes(plan);
+    }
     fsc_make_tables(plan);
     if (!request->unfused) {
         fsc_fuse_tables(plan);

@@ -7,7 +7,8 @@
 extern const fsc_kernel fsc_copy_kernel;
 extern const fsc_descriptor fsc_convert_filter, fsc_grayscale_filter;
 
-const fsc_operation fsc_copy_operation = {.kernel = &fsc_copy_kernel, .in_place = true};
+const fsc_operation fsc_copy_operation = {
+    .kernel = &fsc_copy_kernel, .in_place = true, .keeps_mask = true};
 
 void fsc_lower_stage(fsc_lowering *lowering, const fsc_stage *stage)
 {
@@ -63,6 +64,11 @@ double fsc_lowering_level(const fsc_lowering *lowering, double level)
 bool fsc_lowering_is_whole(const fsc_lowering *lowering)
 {
     return fsc_lowering_input(lowering).sample != FSC_SAMPLE_F32;
+}
+
+bool fsc_lowering_is_mask(const fsc_lowering *lowering)
+{
+    return lowering->plan->values[lowering->value].mask;
 }
 
 static fsc_value second_input(const fsc_lowering *lowering, fsc_operation operation)
@@ -126,8 +132,13 @@ void fsc_lower_pass_to(fsc_lowering *lowering, fsc_operation operation, const vo
         .by_channel = operation.per_channel && fsc_layout_is_planar(output->layout),
         .grey = input.layout == FSC_LAYOUT_GREY,
         .tuning = fsc_lowering_tuning(lowering, operation, &input, &second, output)};
+    const bool reads_masks =
+        fsc_lowering_is_mask(lowering) &&
+        (!operation.two_inputs || lowering->plan->values[lowering->second].mask);
     if (fsc_plan_add(lowering->plan, pass, output, settings, size)) {
         lowering->value = lowering->plan->value_count - 1;
+        lowering->plan->values[lowering->value].mask =
+            operation.writes_mask || (operation.keeps_mask && reads_masks);
     } else {
         fsc_fail(&lowering->failure, FSC_ERROR_MEMORY, "there is not enough memory to plan it");
     }

@@ -42,6 +42,8 @@ double fsc_lowering_level(const fsc_lowering *lowering, double level);
 double fsc_lowering_difference(const fsc_lowering *lowering, double difference);
 /* Whether the input's samples are whole numbers. */
 bool fsc_lowering_is_whole(const fsc_lowering *lowering);
+/* Whether it is known to be a mask, from the passes that made it. */
+bool fsc_lowering_is_mask(const fsc_lowering *lowering);
 
 /* Adds a pass, with a copy of its settings, which must hold no pointer. */
 void fsc_lower_pass(fsc_lowering *lowering, fsc_operation operation, const void *settings,

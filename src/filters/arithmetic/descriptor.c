@@ -69,7 +69,10 @@ const fsc_descriptor fsc_combine_filter = {
     .filter = {"combine", "Add, subtract, multiply or compare two images", FSC_FILTER_PER_PIXEL,
                FSC_COUNT(combine_parameters), 0},
     .parameters = combine_parameters,
-    .operation = {.kernel = &fsc_arithmetic_kernel, .two_inputs = true, .in_place = true},
+    .operation = {.kernel = &fsc_arithmetic_kernel,
+                  .two_inputs = true,
+                  .in_place = true,
+                  .keeps_mask = true},
     .lower = lower_combine,
 };
 

@@ -12,6 +12,7 @@ static void lower(const fsc_stage *stage, fsc_lowering *lowering)
 const fsc_descriptor fsc_invert_filter = {
     .filter = {"invert", "The negative", FSC_FILTER_PER_PIXEL, 0, 0},
     .operation = {.kernel = &fsc_invert_kernel,
+                  .keeps_mask = true,
                   .keeps_no_data = true,
                   .in_place = true,
                   .maps_levels = true},

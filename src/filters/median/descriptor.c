@@ -8,6 +8,9 @@ const fsc_descriptor fsc_median_filter = {
     .filter = {"median", "Remove specks, by the median of a square", FSC_FILTER_NEIGHBOURHOOD,
                FSC_COUNT(parameters), 0},
     .parameters = parameters,
-    .operation = {.kernel = &fsc_median_kernel, .keeps_no_data = true, .per_channel = true},
+    .operation = {.kernel = &fsc_median_kernel,
+                  .keeps_mask = true,
+                  .keeps_no_data = true,
+                  .per_channel = true},
     .halo = fsc_halo_of_radius,
 };

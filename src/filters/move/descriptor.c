@@ -10,8 +10,10 @@ static void lower_move(fsc_lowering *lowering, fsc_walk columns, fsc_walk rows, 
     settings.rows = rows;
     settings.transposed = transposed;
     fsc_value value = fsc_lowering_input(lowering);
-    const fsc_operation operation = {
-        .kernel = &fsc_move_kernel, .keeps_no_data = true, .per_channel = value.opaque};
+    const fsc_operation operation = {.kernel = &fsc_move_kernel,
+                                     .keeps_mask = true,
+                                     .keeps_no_data = true,
+                                     .per_channel = value.opaque};
     if (value.sample == FSC_SAMPLE_U8 || fsc_layout_is_planar(value.layout)) {
         fsc_lower_placed_pass(lowering, operation, &settings, sizeof settings);
         return;
