@@ -41,8 +41,9 @@ static bool sobel(const rivals *npp, const void *in, void *out)
 
 static bool deliver_sobel(const rivals *npp, const void *in, void *out)
 {
+    (void)in;
     return npp->format != FSC_FORMAT_GREY16 ||
-           !nppiConvert_32f16u_C1R_Ctx(in, npp->middle_step, out, npp->step, npp->size,
+           !nppiConvert_32f16u_C1R_Ctx(npp->middle, npp->middle_step, out, npp->step, npp->size,
                                        NPP_RND_NEAR, npp->context);
 }
 
@@ -130,20 +131,21 @@ static bool maximum_twice_inside(const rivals *npp, const void *in, void *out)
 }
 
 const way grey_ways[JOBS][MOST_WAYS + 1] = {
-    [JOB_SOBEL] = {{"GradientVectorSobel", sobel, deliver_sobel}},
-    [JOB_BOX] = {{"FilterBoxBorder", box, NULL},
-                 {"FilterBox", box_inside, NULL},
-                 {"FilterBoxBorderAdvanced", box_advanced, NULL},
-                 {"FilterBoxBorder, 2 calls", box_twice, NULL},
-                 {"FilterBox, 2 calls", box_twice_inside, NULL},
-                 {"FilterRow and FilterColumn", taps_twice_inside, NULL}},
-    [JOB_GAUSSIAN] = {{"FilterGaussAdvancedBorder", gauss, NULL},
-                      {"FilterGaussAdvanced", gauss_inside, NULL},
-                      {"FilterRowBorder and FilterColumnBorder", taps_twice, NULL},
-                      {"FilterRow and FilterColumn", taps_twice_inside, NULL}},
-    [JOB_MEDIAN] = {{"FilterMedianBorder", median, NULL}, {"FilterMedian", median_inside, NULL}},
-    [JOB_DILATE] = {{"DilateBorder", dilate, NULL},
-                    {"FilterMaxBorder", maximum, NULL},
-                    {"FilterMaxBorder, 2 calls", maximum_twice, NULL},
-                    {"FilterMax, 2 calls", maximum_twice_inside, NULL}},
+    [JOB_SOBEL] = {{"GradientVectorSobel", sobel, deliver_sobel, false}},
+    [JOB_BOX] = {{"FilterBoxBorder", box, NULL, false},
+                 {"FilterBox", box_inside, NULL, false},
+                 {"FilterBoxBorderAdvanced", box_advanced, NULL, false},
+                 {"FilterBoxBorder, 2 calls", box_twice, NULL, false},
+                 {"FilterBox, 2 calls", box_twice_inside, NULL, false},
+                 {"FilterRow and FilterColumn", taps_twice_inside, NULL, false}},
+    [JOB_GAUSSIAN] = {{"FilterGaussAdvancedBorder", gauss, NULL, false},
+                      {"FilterGaussAdvanced", gauss_inside, NULL, false},
+                      {"FilterRowBorder and FilterColumnBorder", taps_twice, NULL, false},
+                      {"FilterRow and FilterColumn", taps_twice_inside, NULL, false}},
+    [JOB_MEDIAN] = {{"FilterMedianBorder", median, NULL, false},
+                    {"FilterMedian", median_inside, NULL, false}},
+    [JOB_DILATE] = {{"DilateBorder", dilate, NULL, false},
+                    {"FilterMaxBorder", maximum, NULL, false},
+                    {"FilterMaxBorder, 2 calls", maximum_twice, NULL, false},
+                    {"FilterMax, 2 calls", maximum_twice_inside, NULL, false}},
 };

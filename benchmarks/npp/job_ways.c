@@ -84,14 +84,15 @@ static bool distance(const rivals *npp, const void *in, void *out)
 }
 
 const way job_ways[JOBS][MOST_WAYS + 1] = {
-    [JOB_HSV] = {{"RGBToHSV, with no range", to_hsv, NULL}},
-    [JOB_DIFFERENCE] = {{"Not and AbsDiff", difference_from_inverse, NULL}},
-    [JOB_RESIZE] = {{"Resize", resize, NULL},
-                    {"Resize on AC4", resize_colours, NULL},
-                    {"ResizeSqrPixel", resize_by_factors, NULL}},
-    [JOB_FLIP] = {{"Mirror", mirror, NULL}},
-    [JOB_ROTATE] = {{"WarpAffineBack", warp_affine, NULL}, {"WarpPerspectiveBack", warp, NULL}},
-    [JOB_WARP] = {{"WarpPerspectiveBack", warp, NULL}},
-    [JOB_OBJECTS] = {{"LabelMarkersUF, with no statistics", label, NULL}},
-    [JOB_DISTANCE] = {{"DistanceTransformPBA", distance, NULL}},
+    [JOB_HSV] = {{"RGBToHSV, with no range", to_hsv, NULL, false}},
+    [JOB_DIFFERENCE] = {{"Not and AbsDiff", difference_from_inverse, NULL, false}},
+    [JOB_RESIZE] = {{"Resize", resize, NULL, false},
+                    {"Resize on AC4", resize_colours, NULL, false},
+                    {"ResizeSqrPixel", resize_by_factors, NULL, false}},
+    [JOB_FLIP] = {{"Mirror", mirror, NULL, false}},
+    [JOB_ROTATE] = {{"WarpAffineBack", warp_affine, NULL, false},
+                    {"WarpPerspectiveBack", warp, NULL, false}},
+    [JOB_WARP] = {{"WarpPerspectiveBack", warp, NULL, false}},
+    [JOB_OBJECTS] = {{"LabelMarkersUF, with no statistics", label, NULL, false}},
+    [JOB_DISTANCE] = {{"DistanceTransformPBA", distance, NULL, false}},
 };

@@ -8,8 +8,7 @@ foreach name : ['nppc', 'nppial', 'nppicc', 'nppidei', 'nppif', 'nppig', 'nppim'
 endforeach
 executable(
   'npp_peer',
-  'grey_ways.c', 'job_ways.c', 'npp_peer.c', 'pictures.c', 'request.c', 'rgba_ways.c', 'rivals.c',
+  'agreement.c', 'grey_ways.c', 'job_ways.c', 'npp_peer.c', 'request.c', 'rgba_ways.c', 'rivals.c',
   'rows.c',
-  include_directories: private_includes,
-  dependencies: [filterscope_dependency, io_dependency, cuda_dependency, maths, npp],
+  dependencies: [stand, cuda_dependency, npp],
 )

@@ -21,15 +21,17 @@ const char *rivals_name(const rivals *npp, job kind, int number)
     return ways_of(npp, kind)[number].name;
 }
 
-bool rivals_run(const rivals *npp, job kind, int number, const void *source, void *destination)
+bool rivals_run(rivals *npp, job kind, int number, const void *source, void *destination)
 {
-    return ways_of(npp, kind)[number].run(npp, source, destination);
+    const way *chosen = &ways_of(npp, kind)[number];
+    npp->skips_alpha = chosen->skips_alpha;
+    return (npp->opaque || !chosen->skips_alpha) && chosen->run(npp, source, destination);
 }
 
-bool rivals_deliver(const rivals *npp, job kind, int number, void *destination)
+bool rivals_deliver(const rivals *npp, job kind, int number, const void *source, void *destination)
 {
     const way_function deliver = ways_of(npp, kind)[number].deliver;
-    return !deliver || deliver(npp, npp->middle, destination);
+    return !deliver || deliver(npp, source, destination);
 }
 
 static size_t middle_bytes(const rivals *npp)
@@ -53,16 +55,17 @@ static bool describe_device(NppStreamContext *context)
     return true;
 }
 
-rivals *rivals_create(int width, int height, fsc_format format)
+rivals *rivals_create(const fsc_frame *picture)
 {
     rivals *npp = calloc(1, sizeof *npp);
     if (!npp) {
         return NULL;
     }
-    npp->size = (NppiSize){width, height};
-    npp->format = format;
-    npp->step = (int)fsc_format_pixel_bytes(format) * width;
-    npp->middle_step = (4 * width + 511) / 512 * 512;
+    npp->size = (NppiSize){picture->width, picture->height};
+    npp->format = picture->format;
+    npp->opaque = picture->opaque;
+    npp->step = (int)picture->stride;
+    npp->middle_step = (4 * picture->width + 511) / 512 * 512;
     size_t frame = middle_bytes(npp);
     uint8_t table[256];
     for (int level = 0; level < 256; level++) {
@@ -96,7 +99,7 @@ void rivals_destroy(rivals *npp)
 static size_t scratch_bytes(const rivals *npp, job kind)
 {
     int asked = 0;
-    Npp32u medians[2] = {0, 0};
+    Npp32u medians[4] = {0};
     size_t for_distance = 0;
     if (kind == JOB_OBJECTS) {
         (void)nppiLabelMarkersUFGetBufferSize_32u_C1R(npp->size, &asked);
@@ -114,8 +117,13 @@ static size_t scratch_bytes(const rivals *npp, job kind)
                                                        npp->context);
         (void)nppiFilterMedianBorderGetBufferSize_8u_C4R_Ctx(npp->size, npp->mask, &medians[1],
                                                              BORDER, npp->context);
+        (void)nppiFilterMedianGetBufferSize_8u_AC4R_Ctx(npp->size, npp->mask, &medians[2],
+                                                        npp->context);
+        (void)nppiFilterMedianBorderGetBufferSize_8u_AC4R_Ctx(npp->size, npp->mask, &medians[3],
+                                                              BORDER, npp->context);
     }
-    return (size_t)asked + for_distance + medians[0] + medians[1] + middle_bytes(npp);
+    return (size_t)asked + for_distance + medians[0] + medians[1] + medians[2] + medians[3] +
+           middle_bytes(npp);
 }
 
 bool rivals_prepare(rivals *npp, job kind, int size, const fsc_result *result)

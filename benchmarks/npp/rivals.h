@@ -4,7 +4,7 @@
 
 #include <filterscope/context.h>
 
-/* Some ways for one channel leave out this many pixels at each edge, and so do a little less. */
+/* Some ways leave out this many pixels at each edge, and so do a little less. */
 enum { RIVALS_MARGIN = 32 };
 
 typedef enum job {
@@ -34,7 +34,7 @@ typedef enum job {
  */
 typedef struct rivals rivals;
 
-rivals *rivals_create(int width, int height, fsc_format format);
+rivals *rivals_create(const fsc_frame *picture);
 void rivals_destroy(rivals *npp);
 /* `size` is the radius, a Gaussian's sigma, or one of these for a resize. */
 enum { RIVALS_LINEAR, RIVALS_AREA, RIVALS_CUBIC };
@@ -43,8 +43,8 @@ bool rivals_prepare(rivals *npp, job kind, int size, const fsc_result *result);
 /* The name of one of a job's ways, numbered from 0, or NULL past the last. */
 const char *rivals_name(const rivals *npp, job kind, int number);
 /* False if NPP refuses, as some functions do for some sizes of window. */
-bool rivals_run(const rivals *npp, job kind, int number, const void *source, void *destination);
+bool rivals_run(rivals *npp, job kind, int number, const void *source, void *destination);
 /* After a run, makes sure that its result is in the destination, to be checked. */
-bool rivals_deliver(const rivals *npp, job kind, int number, void *destination);
+bool rivals_deliver(const rivals *npp, job kind, int number, const void *source, void *destination);
 
 #endif

@@ -6,15 +6,17 @@
 
 #include "rivals.h"
 
-enum { MOST_WAYS = 6 };
+enum { MOST_WAYS = 7 };
 #define BORDER NPP_BORDER_REPLICATE
 
 struct rivals {
     NppStreamContext context;
     NppiSize size;
     fsc_format format;
-    int step;        /* of the frames, which are packed as filterscope's are */
-    int middle_step; /* of NPP's own intermediate frames, which are aligned as it likes */
+    bool opaque;
+    bool skips_alpha; /* as the way that is running asks */
+    int step;         /* of the frames, which are packed as filterscope's are */
+    int middle_step;  /* of NPP's own intermediate frames, which are aligned as it likes */
     void *middle;
     uint8_t *grey[2];
     int16_t *magnitude;
@@ -59,8 +61,10 @@ typedef bool (*way_function)(const rivals *npp, const void *in, void *out);
 typedef struct way {
     const char *name;
     way_function run;
-    /* Brings the result to the destination, if `run` leaves it elsewhere. It is not timed. */
+    /* Brings the result to the destination, if `run` leaves it elsewhere or in another form. It is
+     * not timed. */
     way_function deliver;
+    bool skips_alpha; /* so it is only for opaque frames */
 } way;
 
 /* Each job's list ends with an empty way. */

@@ -21,7 +21,7 @@ static uint32_t spiral(double x, double y)
 }
 
 /* One channel takes the unrounded luma, so that its low bits vary as a deep picture's do. */
-static void put(fsc_frame *frame, size_t index, uint32_t colour)
+static void put(fsc_frame *frame, size_t index, uint32_t colour, uint32_t alpha)
 {
     double luma =
         (0.299 * (colour & 255) + 0.587 * (colour >> 8 & 255) + 0.114 * (colour >> 16 & 255)) / 255;
@@ -30,7 +30,7 @@ static void put(fsc_frame *frame, size_t index, uint32_t colour)
     } else if (frame->format == FSC_FORMAT_GREY32F) {
         ((float *)frame->pixels)[index] = (float)luma;
     } else {
-        ((uint32_t *)frame->pixels)[index] = colour | 0xFF000000U;
+        ((uint32_t *)frame->pixels)[index] = (colour & 0xFFFFFF) | alpha << 24;
     }
 }
 
@@ -77,10 +77,27 @@ double picture_mean_difference(const fsc_frame *first, const fsc_frame *second)
     return sum / (double)count;
 }
 
+double picture_share_beyond(const fsc_frame *first, const fsc_frame *second, int margin, int levels)
+{
+    size_t beyond = 0;
+    size_t count = 0;
+    for (int y = margin; y < first->height - margin; y++) {
+        const uint8_t *rows[] = {(const uint8_t *)first->pixels + (size_t)y * first->stride,
+                                 (const uint8_t *)second->pixels + (size_t)y * second->stride};
+        for (int x = margin; x < first->width - margin; x++) {
+            for (int byte = 4 * x; byte < 4 * x + 3; byte++, count++) {
+                beyond += abs(rows[0][byte] - rows[1][byte]) > levels;
+            }
+        }
+    }
+    return (double)beyond / (double)count;
+}
+
 bool picture_paint(const char *kind, const fsc_frame *photo, fsc_frame *frame)
 {
-    enum { PHOTO, NOISE, FLAT, SPIRAL, CHEQUERS, DOTS, UNKNOWN };
-    const char *const names[] = {"photo", "noise", "flat", "spiral", "chequers", "dots"};
+    enum { PHOTO, TRANSPARENT, NOISE, FLAT, SPIRAL, CHEQUERS, DOTS, UNKNOWN };
+    const char *const names[] = {"photo",  "transparent", "noise", "flat",
+                                 "spiral", "chequers",    "dots"};
     int chosen = PHOTO;
     while (chosen < UNKNOWN && strcmp(kind, names[chosen]) != 0) {
         chosen++;
@@ -93,7 +110,7 @@ bool picture_paint(const char *kind, const fsc_frame *photo, fsc_frame *frame)
         for (int x = 0; x < frame->width; x++) {
             random = random * 6364136223846793005ULL + 1;
             uint32_t colour = 0x806040;
-            if (chosen == PHOTO) {
+            if (chosen <= TRANSPARENT) {
                 colour = row[mirrored(x, photo->width)];
             } else if (chosen == NOISE) {
                 colour = (uint32_t)(random >> 32);
@@ -102,9 +119,10 @@ bool picture_paint(const char *kind, const fsc_frame *photo, fsc_frame *frame)
             } else if (chosen == CHEQUERS || chosen == DOTS) {
                 colour = (chosen == DOTS ? x | y : x ^ y) & 1 ? 0 : 0xFFFFFF;
             }
-            put(frame, index++, colour);
+            const int ramp = 256 * (x + y) / (frame->width + frame->height);
+            put(frame, index++, colour, chosen == TRANSPARENT ? (uint32_t)ramp : 255);
         }
     }
-    frame->opaque = true;
+    frame->opaque = chosen != TRANSPARENT;
     return chosen != UNKNOWN;
 }
