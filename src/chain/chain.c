@@ -130,6 +130,14 @@ const fsc_parameter *fsc_chain_parameter(const fsc_chain *chain, int stage, int 
                : declared;
 }
 
+fsc_parameter_use fsc_chain_parameter_use(const fsc_chain *chain, int stage, int index)
+{
+    const fsc_stage *found = stage_at(chain, stage);
+    return fsc_chain_parameter(chain, stage, index) && found->descriptor->use
+               ? found->descriptor->use(found, index)
+               : FSC_USE_GIVEN;
+}
+
 int fsc_chain_halo(const fsc_chain *chain, int stage)
 {
     return fsc_chain_halo_on(chain, stage, FSC_SAMPLE_U8);

@@ -277,19 +277,8 @@ static fsc_status edit(fsc_filter_set *set, const fsc_json *json, const char *na
     }
     fsc_rewriter rewriter = fsc_rewriter_start(json);
     rewrite(&rewriter, config, name, chain);
-    fsc_rewriter_copy(&rewriter, json->text.size);
     fsc_config_destroy(config);
-    status = fsc_builder_finish(&rewriter.result, edited, error);
-    if (status == FSC_OK) {
-        status = fsc_encoding_encode(edited, json->encoding, error);
-    }
-    if (status == FSC_OK && edited->size > FSC_MAX_CONFIG_BYTES) {
-        fsc_text_destroy(edited);
-        return fsc_fail(error, FSC_ERROR_CONFIG,
-                        "%s: with this chain it would pass 1 MiB, the limit of a config",
-                        json->source);
-    }
-    return status;
+    return fsc_rewriter_finish(&rewriter, edited, error);
 }
 
 fsc_status fsc_config_edit_with(fsc_filter_set *set, const void *bytes, size_t size,

@@ -3,6 +3,7 @@ chain_sources = files(
   'chain.c',
   'config.c',
   'config_edit.c',
+  'config_names.c',
   'config_read.c',
   'config_reader.c',
   'config_stages.c',

@@ -19,6 +19,23 @@ fsc_rewriter fsc_rewriter_start(const fsc_json *json)
     return (fsc_rewriter){.json = json, .line_end = line_end};
 }
 
+fsc_status fsc_rewriter_finish(fsc_rewriter *rewriter, fsc_text *edited, fsc_error *error)
+{
+    const fsc_json *json = rewriter->json;
+    fsc_rewriter_copy(rewriter, json->text.size);
+    fsc_status status = fsc_builder_finish(&rewriter->result, edited, error);
+    if (status == FSC_OK) {
+        status = fsc_encoding_encode(edited, json->encoding, error);
+    }
+    if (status == FSC_OK && edited->size > FSC_MAX_CONFIG_BYTES) {
+        fsc_text_destroy(edited);
+        return fsc_fail(error, FSC_ERROR_CONFIG,
+                        "%s: with this chain it would pass 1 MiB, the limit of a config",
+                        json->source);
+    }
+    return status;
+}
+
 fsc_builder *fsc_rewriter_text(fsc_rewriter *rewriter)
 {
     if (rewriter->in_comment) {

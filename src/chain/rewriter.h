@@ -21,6 +21,8 @@ typedef struct fsc_gap {
 } fsc_gap;
 
 fsc_rewriter fsc_rewriter_start(const fsc_json *json);
+/* Copies the rest, and gives the result in the file's own encoding. */
+fsc_status fsc_rewriter_finish(fsc_rewriter *rewriter, fsc_text *edited, fsc_error *error);
 
 /* The result, ready for new text: if it ends in a // comment, this starts a new line first. */
 fsc_builder *fsc_rewriter_text(fsc_rewriter *rewriter);

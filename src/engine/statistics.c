@@ -15,11 +15,10 @@ static fsc_status check_arguments(const fsc_context *context, const fsc_frame *f
     return status == FSC_OK && units ? fsc_range_check(units->range, "frame", error) : status;
 }
 
-static fsc_status measure(fsc_context *context, fsc_stage stage, const fsc_plane *source,
+static fsc_status measure(fsc_context *context, fsc_chain chain, const fsc_plane *source,
                           fsc_value row, void *answer, fsc_error *error)
 {
-    const fsc_chain chain = {1, &stage};
-    const fsc_run_options options = {.size = sizeof options, .stage_count = 1};
+    const fsc_run_options options = {.size = sizeof options, .stage_count = chain.length};
     fsc_plane destination =
         fsc_value_plane(&row, answer, (ptrdiff_t)fsc_value_row_bytes(&row), FSC_MEMORY_HOST);
     return fsc_executor_run(context->executors, &chain, source, &destination, &options, error);
@@ -43,9 +42,9 @@ fsc_status fsc_frame_histogram_in(fsc_context *context, const fsc_frame *frame,
     if (frame->format == FSC_FORMAT_RGBA8 && fsc_units_are_usual(&plane.units, plane.sample)) {
         return fsc_executor_histogram(context->executors, &plane, histogram, error);
     }
-    const fsc_stage stage = {.descriptor = &fsc_histogram_statistic, .enabled = true};
-    return measure(context, stage, &plane, fsc_statistics_row(FSC_SAMPLE_U16, sizeof *histogram),
-                   histogram, error);
+    fsc_stage stage = {.descriptor = &fsc_histogram_statistic, .enabled = true};
+    return measure(context, (fsc_chain){1, &stage}, &plane,
+                   fsc_statistics_row(FSC_SAMPLE_U16, sizeof *histogram), histogram, error);
 }
 
 fsc_status fsc_frame_percentiles(fsc_context *context, const fsc_frame *frame,
@@ -61,8 +60,34 @@ fsc_status fsc_frame_percentiles(fsc_context *context, const fsc_frame *frame,
                         low, high);
     }
     const fsc_plane plane = fsc_frame_plane(frame, units);
-    const fsc_stage stage = {
+    fsc_stage stage = {
         .descriptor = &fsc_percentiles_statistic, .enabled = true, .values = {low, high}};
-    return measure(context, stage, &plane, fsc_statistics_row(FSC_SAMPLE_F32, sizeof *found), found,
-                   error);
+    return measure(context, (fsc_chain){1, &stage}, &plane,
+                   fsc_statistics_row(FSC_SAMPLE_F32, sizeof *found), found, error);
+}
+
+fsc_status fsc_frame_chosen_value(fsc_context *context, const fsc_frame *frame,
+                                  const fsc_units *units, const fsc_chain *chain, int stage,
+                                  int index, double *value, fsc_error *error)
+{
+    fsc_status status = check_arguments(context, frame, units, value, error);
+    if (status != FSC_OK) {
+        return status;
+    }
+    if (fsc_chain_parameter_use(chain, stage, index) != FSC_USE_CHOSEN) {
+        return fsc_fail(error, FSC_ERROR_ARGUMENT, "stage %d does not choose its parameter %d",
+                        stage, index);
+    }
+    fsc_stage stages[] = {
+        chain->stages[stage],
+        {.descriptor = &fsc_percentiles_statistic, .enabled = true, .values = {0, 100}}};
+    stages[0].enabled = true;
+    stages[0].from = (fsc_label){0};
+    stages[0].descriptor->reveal_choice(&stages[0], index);
+    const fsc_plane plane = fsc_frame_plane(frame, units);
+    fsc_range extremes = {0};
+    status = measure(context, (fsc_chain){2, stages}, &plane,
+                     fsc_statistics_row(FSC_SAMPLE_F32, sizeof extremes), &extremes, error);
+    *value = extremes.white;
+    return status;
 }

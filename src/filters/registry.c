@@ -55,6 +55,27 @@ bool fsc_filter_moves_pixels(const fsc_filter *filter)
     return filter && ((const fsc_descriptor *)filter)->place;
 }
 
+fsc_filter_group fsc_filter_group_of(const fsc_filter *filter)
+{
+    return filter ? ((const fsc_descriptor *)filter)->group : FSC_GROUP_LOADED;
+}
+
+const char *fsc_filter_group_name(fsc_filter_group group)
+{
+    static const char *const names[] = {
+        [FSC_GROUP_LOADED] = "Your own",        [FSC_GROUP_SMOOTHING] = "Blur and denoise",
+        [FSC_GROUP_EDGES] = "Edges and detail", [FSC_GROUP_TONES] = "Tone and colour",
+        [FSC_GROUP_MASKS] = "Make a mask",      [FSC_GROUP_SHAPES] = "Shapes and objects",
+        [FSC_GROUP_PAIRS] = "Two images",       [FSC_GROUP_GEOMETRY] = "Size and position"};
+    return (unsigned)group < (unsigned)FSC_COUNT(names) ? names[group] : NULL;
+}
+
+const char *fsc_filter_keywords(const fsc_filter *filter)
+{
+    const char *keywords = filter ? ((const fsc_descriptor *)filter)->keywords : NULL;
+    return keywords ? keywords : "";
+}
+
 int fsc_halo_of_radius(const fsc_stage *stage, fsc_sample sample)
 {
     (void)sample;

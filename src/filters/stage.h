@@ -36,12 +36,19 @@ typedef struct fsc_stage {
 /* A stage reaches its filter only through this, so one can be made at run time too. */
 struct fsc_descriptor {
     fsc_filter filter; /* first, so that a public pointer converts to its descriptor */
+    fsc_filter_group group;
+    const char *keywords; /* as fsc_filter_keywords; may be NULL */
     const fsc_parameter *parameters;
     fsc_operation operation;
     /* Rules that one parameter's range cannot state, as FSC_ERROR_CONFIG. May be NULL. */
     fsc_status (*check)(const fsc_stage *stage, fsc_error *error);
     /* As fsc_chain_parameter, where that depends on the stage's other values. May be NULL. */
     const fsc_parameter *(*parameter_in_use)(const fsc_stage *stage, int index);
+    /* As fsc_chain_parameter_use. NULL if every parameter always counts. */
+    fsc_parameter_use (*use)(const fsc_stage *stage, int index);
+    /* For a parameter that is FSC_USE_CHOSEN: changes the stage into one whose greatest output is
+     * the value that it chooses. So every back end can tell that, with the code that it has. */
+    void (*reveal_choice)(fsc_stage *stage, int index);
     /* The type of sample that it writes, unless that is the one it reads or a mask's. May be NULL.
      */
     fsc_sample (*writes)(const fsc_stage *stage, fsc_sample reads);

@@ -1,6 +1,8 @@
 /* What the library writes: its layout, its encoding, and its behaviour when cJSON has no memory. */
 #include <cJSON.h>
+#include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <uchar.h>
 
 #include "support.h"
@@ -57,6 +59,50 @@ static void a_save_keeps_the_byte_order_and_the_mark_or_its_absence(void **state
         fsc_text_destroy(&edited);
     }
     fsc_chain_destroy(chain);
+}
+
+static void a_chain_is_renamed_or_removed_and_the_rest_stays(void **state)
+{
+    (void)state;
+    static const char text[] = "{\"chains\": {\n"
+                               "  // the first\n"
+                               "  \"a\\\"\" : [{\"filter\": \"not_loaded\"}], // beside\n"
+                               "  \"b\": [], /* b */\n"
+                               "  \"c\": [\n"
+                               "    {\"filter\": \"sobel\"} // within\n"
+                               "  ]\n"
+                               "}}";
+    static const struct {
+        const char *name, *new_name, *was, *becomes;
+    } cases[] = {
+        {"a\"", "\xc3\xa9\\", "\"a\\\"\" :", "\"\xc3\xa9\\\\\" :"},
+        {"a\"", NULL, "\"a\\\"\" : [{\"filter\": \"not_loaded\"}], ", ""},
+        {"b", NULL, "\"b\": [], ", ""},
+        {"c", NULL, ", /* b */\n  \"c\": [\n    {\"filter\": \"sobel\"} // within\n  ]",
+         " /* b */\n  // within"},
+    };
+    fsc_text edited;
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        const char *name = cases[i].name, *new_name = cases[i].new_name;
+        assert_int_equal(
+            new_name
+                ? fsc_config_edit_rename(text, strlen(text), "f", name, new_name, &edited, NULL)
+                : fsc_config_edit_remove(text, strlen(text), "f", name, &edited, NULL),
+            FSC_OK);
+        const char *place = strstr(text, cases[i].was);
+        char expected[sizeof text + 8];
+        snprintf(expected, sizeof expected, "%.*s%s%s", (int)(place - text), text, cases[i].becomes,
+                 place + strlen(cases[i].was));
+        assert_string_equal(edited.bytes, expected);
+        fsc_text_destroy(&edited);
+    }
+    assert_int_equal(fsc_config_edit_rename(text, strlen(text), "f", "b", "c", &edited, NULL),
+                     FSC_ERROR_CONFIG);
+    assert_int_equal(fsc_config_edit_rename(text, strlen(text), "f", "b", "", &edited, NULL),
+                     FSC_ERROR_CONFIG);
+    assert_int_equal(fsc_config_edit_remove(text, strlen(text), "f", "d", &edited, NULL),
+                     FSC_ERROR_CONFIG);
+    assert_int_equal(fsc_config_edit_remove("[1]", 3, "f", "d", &edited, NULL), FSC_ERROR_CONFIG);
 }
 
 static long allocations_before_failure;
@@ -127,6 +173,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_written_config_has_a_stage_on_each_line),
         cmocka_unit_test(a_save_keeps_the_byte_order_and_the_mark_or_its_absence),
+        cmocka_unit_test(a_chain_is_renamed_or_removed_and_the_rest_stays),
         cmocka_unit_test(nothing_is_left_out_in_silence_when_memory_runs_out),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -19,6 +19,7 @@ BUILD = Path(os.environ.get("FILTERSCOPE_BUILD", ROOT / "build")).resolve()
 
 INTEGER, REAL, BOOLEAN, CHOICE, MATRIX = range(5)
 SCALE_NONE, SCALE_LEVEL, SCALE_DIFFERENCE, SCALE_OWN_UNITS = range(4)
+USE_GIVEN, USE_IGNORED, USE_CHOSEN = range(3)
 SAMPLES = [np.uint8, np.uint16, np.float32]
 LAYOUTS = ["rgba", "grey", "rgb", "bgr", "bgra", "planar-rgb", "planar-rgba"]
 MEMORY_HOST, MEMORY_PINNED, MEMORY_CUDA = range(3)
@@ -81,6 +82,8 @@ library.fsc_filter_at.restype = POINTER(CFilter)
 library.fsc_filter_parameter.restype = POINTER(CParameter)
 library.fsc_filter_has_two_inputs.restype = c_bool
 library.fsc_filter_moves_pixels.restype = c_bool
+library.fsc_filter_group_name.restype = c_char_p
+library.fsc_filter_keywords.restype = c_char_p
 library.fsc_context_name.restype = c_char_p
 library.fsc_context_scratch_bytes.restype = c_size_t
 
@@ -218,6 +221,9 @@ class Chain:
     def halo(self, stage, sample=np.uint8):
         return library.fsc_chain_halo_on(self.handle, stage, SAMPLES.index(sample))
 
+    def use(self, stage, index):
+        return library.fsc_chain_parameter_use(self.handle, stage, index)
+
     def describe(self, frame, **options):
         raw = CResult(ctypes.sizeof(CResult))
         call(library.fsc_describe_result, self.handle, byref(frame), byref(run_options(**options)),
@@ -277,6 +283,12 @@ class Context:
         call(library.fsc_frame_percentiles, self.handle, byref(frame), byref(units.for_c()),
              c_double(low), c_double(high), byref(found))
         return found.black, found.white
+
+    def chosen_value(self, image, chain, stage, index):
+        value = c_double()
+        call(library.fsc_frame_chosen_value, self.handle, byref(frame_of(image, is_opaque(image))),
+             None, chain.handle, stage, index, byref(value))
+        return value.value
 
     def scratch_bytes(self):
         return library.fsc_context_scratch_bytes(self.handle)

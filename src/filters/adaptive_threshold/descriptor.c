@@ -60,6 +60,8 @@ static void lower(const fsc_stage *stage, fsc_lowering *lowering)
 const fsc_descriptor fsc_adaptive_threshold_filter = {
     .filter = {"adaptive_threshold", "Black or white, against the mean luma nearby",
                FSC_FILTER_NEIGHBOURHOOD, FSC_COUNT(parameters), 0},
+    .group = FSC_GROUP_MASKS,
+    .keywords = "binary binarize binarise segment local document scan text",
     .parameters = parameters,
     .operation = {.kernel = &fsc_adaptive_threshold_kernel,
                   .reads_luma = true,

@@ -68,6 +68,8 @@ static void lower_blend(const fsc_stage *stage, fsc_lowering *lowering)
 const fsc_descriptor fsc_combine_filter = {
     .filter = {"combine", "Add, subtract, multiply or compare two images", FSC_FILTER_PER_PIXEL,
                FSC_COUNT(combine_parameters), 0},
+    .group = FSC_GROUP_PAIRS,
+    .keywords = "arithmetic difference divide minimum maximum flat background",
     .parameters = combine_parameters,
     .operation = {.kernel = &fsc_arithmetic_kernel,
                   .two_inputs = true,
@@ -78,6 +80,8 @@ const fsc_descriptor fsc_combine_filter = {
 
 const fsc_descriptor fsc_blend_filter = {
     .filter = {"blend", "Mix two images", FSC_FILTER_PER_PIXEL, FSC_COUNT(blend_parameters), 1},
+    .group = FSC_GROUP_PAIRS,
+    .keywords = "fade opacity average",
     .parameters = blend_parameters,
     .operation = {.kernel = &fsc_arithmetic_kernel, .two_inputs = true, .in_place = true},
     .lower = lower_blend,

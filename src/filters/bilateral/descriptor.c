@@ -38,6 +38,8 @@ static void lower(const fsc_stage *stage, fsc_lowering *lowering)
 const fsc_descriptor fsc_bilateral_filter = {
     .filter = {"bilateral", "Smooth noise and keep edges", FSC_FILTER_NEIGHBOURHOOD,
                FSC_COUNT(parameters), 1},
+    .group = FSC_GROUP_SMOOTHING,
+    .keywords = "blur denoise surface skin",
     .parameters = parameters,
     .operation = {.kernel = &fsc_bilateral_kernel, .keeps_no_data = true},
     .halo = fsc_halo_of_radius,

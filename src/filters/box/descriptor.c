@@ -14,6 +14,11 @@ static int halo(const fsc_stage *stage, fsc_sample sample)
     return (int)(stage->values[RADIUS] * stage->values[ITERATIONS]);
 }
 
+static fsc_parameter_use use(const fsc_stage *stage, int index)
+{
+    return index != RADIUS && stage->values[RADIUS] == 0 ? FSC_USE_IGNORED : FSC_USE_GIVEN;
+}
+
 static void lower(const fsc_stage *stage, fsc_lowering *lowering)
 {
     const int iterations = (int)stage->values[ITERATIONS];
@@ -34,8 +39,11 @@ static void lower(const fsc_stage *stage, fsc_lowering *lowering)
 const fsc_descriptor fsc_box_filter = {
     .filter = {"box", "Blur by the mean of a square", FSC_FILTER_NEIGHBOURHOOD,
                FSC_COUNT(parameters), 0},
+    .group = FSC_GROUP_SMOOTHING,
+    .keywords = "smooth average soften denoise noise",
     .parameters = parameters,
     .operation = {.kernel = &fsc_box_kernel, .keeps_no_data = true},
     .halo = halo,
+    .use = use,
     .lower = lower,
 };

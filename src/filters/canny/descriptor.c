@@ -35,6 +35,8 @@ static void lower(const fsc_stage *stage, fsc_lowering *lowering)
 
 const fsc_descriptor fsc_canny_filter = {
     .filter = {"canny", "Thin, connected edges", FSC_FILTER_WHOLE_FRAME, FSC_COUNT(parameters), 0},
+    .group = FSC_GROUP_EDGES,
+    .keywords = "outline contour lines detect",
     .parameters = parameters,
     .operation = {.kernel = &fsc_canny_kernel, .reads_luma = true, .writes_mask = true},
     .lower = lower,

@@ -9,6 +9,8 @@ static const fsc_parameter parameters[] = {
 const fsc_descriptor fsc_channel_filter = {
     .filter = {"channel", "One channel of RGBA or HSV, as grey", FSC_FILTER_PER_PIXEL,
                FSC_COUNT(parameters), 0},
+    .group = FSC_GROUP_TONES,
+    .keywords = "extract split red green blue alpha hue saturation",
     .parameters = parameters,
     /* `counts`, since hue, saturation and alpha depend on the range. */
     .operation = {.kernel = &fsc_channel_kernel,

@@ -19,6 +19,8 @@ static void lower(const fsc_stage *stage, fsc_lowering *lowering)
 const fsc_descriptor fsc_clahe_filter = {
     .filter = {"clahe", "Local contrast: equalize the luma in tiles, within a limit",
                FSC_FILTER_WHOLE_FRAME, FSC_COUNT(parameters), 0},
+    .group = FSC_GROUP_TONES,
+    .keywords = "equalise adaptive histogram enhance",
     .parameters = parameters,
     .operation = {.kernel = &fsc_clahe_kernel,
                   .reads_luma = true,

@@ -21,6 +21,8 @@ static void lower(const fsc_stage *stage, fsc_lowering *lowering)
 const fsc_descriptor fsc_convert_filter = {
     .filter = {"convert", "Change the depth, to 8 bits, 16 bits or float", FSC_FILTER_PER_PIXEL,
                FSC_COUNT(parameters), 0},
+    .group = FSC_GROUP_TONES,
+    .keywords = "type precision",
     .parameters = parameters,
     .operation = {.kernel = &fsc_convert_kernel, .in_place = true, .maps_levels = true},
     .writes = writes,

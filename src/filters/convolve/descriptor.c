@@ -52,6 +52,8 @@ static void lower(const fsc_stage *stage, fsc_lowering *lowering)
 const fsc_descriptor fsc_convolve_filter = {
     .filter = {"convolve", "A weighted sum of the neighbours, by a kernel of your own",
                FSC_FILTER_NEIGHBOURHOOD, FSC_COUNT(parameters), 1},
+    .group = FSC_GROUP_EDGES,
+    .keywords = "convolution custom matrix emboss laplacian sharpen",
     .parameters = parameters,
     .operation = {.kernel = &fsc_convolve_kernel},
     .check = check,

@@ -23,6 +23,8 @@ static void lower(const fsc_stage *stage, fsc_lowering *lowering)
 const fsc_descriptor fsc_distance_filter = {
     .filter = {"distance", "How far each pixel is from the nearest black one",
                FSC_FILTER_WHOLE_FRAME, 0, 0},
+    .group = FSC_GROUP_SHAPES,
+    .keywords = "transform euclidean thickness",
     .operation = {.kernel = &fsc_distance_kernel, .reads_luma = true},
     .writes = writes,
     .lower = lower,

@@ -27,6 +27,8 @@ static void lower(const fsc_stage *stage, fsc_lowering *lowering)
 const fsc_descriptor fsc_gaussian_filter = {
     .filter = {"gaussian", "Blur by a Gaussian", FSC_FILTER_NEIGHBOURHOOD, FSC_COUNT(parameters),
                0},
+    .group = FSC_GROUP_SMOOTHING,
+    .keywords = "smooth soften denoise noise low-pass",
     .parameters = parameters,
     .operation = {.kernel = &fsc_gaussian_kernel, .keeps_no_data = true},
     .halo = halo,

@@ -35,6 +35,8 @@ static void lower(const fsc_stage *stage, fsc_lowering *lowering)
 const fsc_descriptor fsc_hsv_range_filter = {
     .filter = {"hsv_range", "White where the colour is in a range of hue, saturation and value",
                FSC_FILTER_PER_PIXEL, FSC_COUNT(parameters), 0},
+    .group = FSC_GROUP_MASKS,
+    .keywords = "color chroma key threshold select segment",
     .parameters = parameters,
     .operation = {.kernel = &fsc_hsv_range_kernel, .writes_mask = true, .in_place = true},
     .check = check,

@@ -11,6 +11,8 @@ static void lower(const fsc_stage *stage, fsc_lowering *lowering)
 
 const fsc_descriptor fsc_invert_filter = {
     .filter = {"invert", "The negative", FSC_FILTER_PER_PIXEL, 0, 0},
+    .group = FSC_GROUP_TONES,
+    .keywords = "negate reverse",
     .operation = {.kernel = &fsc_invert_kernel,
                   .keeps_mask = true,
                   .keeps_no_data = true,

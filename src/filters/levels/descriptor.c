@@ -28,6 +28,8 @@ static void lower(const fsc_stage *stage, fsc_lowering *lowering)
 const fsc_descriptor fsc_levels_filter = {
     .filter = {"levels", "Set the black point, white point and gamma", FSC_FILTER_PER_PIXEL,
                FSC_COUNT(parameters), 0},
+    .group = FSC_GROUP_TONES,
+    .keywords = "brightness brighten darken contrast exposure curve",
     .parameters = parameters,
     .operation = {.kernel = &fsc_levels_kernel, .in_place = true, .maps_levels = true},
     .check = check,

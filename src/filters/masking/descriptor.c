@@ -64,6 +64,8 @@ static int halo_of_overlay(const fsc_stage *stage, fsc_sample sample)
 const fsc_descriptor fsc_mask_filter = {
     .filter = {"mask", "Keep another image where this one is not black", FSC_FILTER_PER_PIXEL,
                FSC_COUNT(mask_parameters), 0},
+    .group = FSC_GROUP_PAIRS,
+    .keywords = "cut out transparent background",
     .parameters = mask_parameters,
     .operation = {.kernel = &fsc_masking_kernel,
                   .two_inputs = true,
@@ -75,6 +77,8 @@ const fsc_descriptor fsc_mask_filter = {
 const fsc_descriptor fsc_overlay_filter = {
     .filter = {"overlay", "Paint another image where this one is not black",
                FSC_FILTER_NEIGHBOURHOOD, FSC_COUNT(overlay_parameters), 0},
+    .group = FSC_GROUP_PAIRS,
+    .keywords = "highlight draw tint",
     .parameters = overlay_parameters,
     .operation = {.kernel = &fsc_masking_kernel,
                   .two_inputs = true,

@@ -7,6 +7,8 @@ static const fsc_parameter parameters[] = {
 const fsc_descriptor fsc_median_filter = {
     .filter = {"median", "Remove specks, by the median of a square", FSC_FILTER_NEIGHBOURHOOD,
                FSC_COUNT(parameters), 0},
+    .group = FSC_GROUP_SMOOTHING,
+    .keywords = "blur smooth denoise noise despeckle dust salt pepper",
     .parameters = parameters,
     .operation = {.kernel = &fsc_median_kernel,
                   .keeps_mask = true,

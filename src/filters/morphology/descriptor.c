@@ -85,6 +85,8 @@ static int halo_of_both(const fsc_stage *stage, fsc_sample sample)
 const fsc_descriptor fsc_erode_filter = {
     .filter = {"erode", "Shrink bright areas, by the minimum within a shape",
                FSC_FILTER_NEIGHBOURHOOD, FSC_COUNT(parameters), 0},
+    .group = FSC_GROUP_SHAPES,
+    .keywords = "morphology erosion thin",
     .parameters = parameters,
     .operation = {.kernel = &fsc_morphology_kernel, .keeps_no_data = true, .per_channel = true},
     .check = check,
@@ -95,6 +97,8 @@ const fsc_descriptor fsc_erode_filter = {
 const fsc_descriptor fsc_dilate_filter = {
     .filter = {"dilate", "Grow bright areas, by the maximum within a shape",
                FSC_FILTER_NEIGHBOURHOOD, FSC_COUNT(parameters), 0},
+    .group = FSC_GROUP_SHAPES,
+    .keywords = "morphology dilation thicken",
     .parameters = parameters,
     .operation = {.kernel = &fsc_morphology_kernel, .keeps_no_data = true, .per_channel = true},
     .check = check,
@@ -105,6 +109,8 @@ const fsc_descriptor fsc_dilate_filter = {
 const fsc_descriptor fsc_open_filter = {
     .filter = {"open", "Remove small bright marks: erode, then dilate", FSC_FILTER_NEIGHBOURHOOD,
                FSC_COUNT(parameters), 0},
+    .group = FSC_GROUP_SHAPES,
+    .keywords = "morphology opening clean specks",
     .parameters = parameters,
     .operation = {.kernel = &fsc_morphology_kernel, .keeps_no_data = true, .per_channel = true},
     .check = check,
@@ -115,6 +121,8 @@ const fsc_descriptor fsc_open_filter = {
 const fsc_descriptor fsc_close_filter = {
     .filter = {"close", "Fill small dark gaps: dilate, then erode", FSC_FILTER_NEIGHBOURHOOD,
                FSC_COUNT(parameters), 0},
+    .group = FSC_GROUP_SHAPES,
+    .keywords = "morphology closing join bridge",
     .parameters = parameters,
     .operation = {.kernel = &fsc_morphology_kernel, .keeps_no_data = true, .per_channel = true},
     .check = check,
@@ -125,6 +133,8 @@ const fsc_descriptor fsc_close_filter = {
 const fsc_descriptor fsc_tophat_filter = {
     .filter = {"tophat", "Keep small bright marks, and remove the background",
                FSC_FILTER_NEIGHBOURHOOD, FSC_COUNT(parameters), 0},
+    .group = FSC_GROUP_SHAPES,
+    .keywords = "morphology spots uneven lighting",
     .parameters = parameters,
     .operation = {.kernel = &fsc_morphology_kernel, .keeps_no_data = true, .per_channel = true},
     .check = check,
@@ -135,6 +145,8 @@ const fsc_descriptor fsc_tophat_filter = {
 const fsc_descriptor fsc_blackhat_filter = {
     .filter = {"blackhat", "Turn small dark marks bright, and remove the background",
                FSC_FILTER_NEIGHBOURHOOD, FSC_COUNT(parameters), 0},
+    .group = FSC_GROUP_SHAPES,
+    .keywords = "morphology spots text uneven lighting",
     .parameters = parameters,
     .operation = {.kernel = &fsc_morphology_kernel, .keeps_no_data = true, .per_channel = true},
     .check = check,

@@ -77,6 +77,8 @@ static fsc_status place_crop(const fsc_stage *stage, int width, int height,
 
 const fsc_descriptor fsc_crop_filter = {
     .filter = {"crop", "Keep a rectangle", FSC_FILTER_WHOLE_FRAME, FSC_COUNT(crop_parameters), 0},
+    .group = FSC_GROUP_GEOMETRY,
+    .keywords = "cut trim region",
     .parameters = crop_parameters,
     .operation = {.kernel = &fsc_move_kernel},
     .place = place_crop,
@@ -105,6 +107,8 @@ static fsc_status place_flip(const fsc_stage *stage, int width, int height,
 
 const fsc_descriptor fsc_flip_filter = {
     .filter = {"flip", "Mirror the image", FSC_FILTER_WHOLE_FRAME, FSC_COUNT(flip_parameters), 0},
+    .group = FSC_GROUP_GEOMETRY,
+    .keywords = "reflect horizontal vertical",
     .parameters = flip_parameters,
     .operation = {.kernel = &fsc_move_kernel},
     .place = place_flip,

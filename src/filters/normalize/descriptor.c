@@ -65,6 +65,8 @@ static void lower(const fsc_stage *stage, fsc_lowering *lowering)
 const fsc_descriptor fsc_normalize_filter = {
     .filter = {"normalize", "Stretch the contrast, between two percentiles or values",
                FSC_FILTER_WHOLE_FRAME, FSC_COUNT(parameters), 0},
+    .group = FSC_GROUP_TONES,
+    .keywords = "normalise automatic histogram brightness",
     .parameters = parameters,
     .operation = {.kernel = &fsc_normalize_kernel, .in_place = true, .counts = true},
     .check = check,

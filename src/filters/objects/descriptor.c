@@ -66,6 +66,8 @@ static void lower_objects(const fsc_stage *stage, fsc_lowering *lowering)
 const fsc_descriptor fsc_fill_holes_filter = {
     .filter = {"fill_holes", "Fill the dark areas that a mask encloses", FSC_FILTER_WHOLE_FRAME, 0,
                0},
+    .group = FSC_GROUP_SHAPES,
+    .keywords = "solid flood",
     .operation = {.kernel = &fsc_objects_kernel, .reads_luma = true, .writes_mask = true},
     .lower = lower_fill_holes,
 };
@@ -73,6 +75,8 @@ const fsc_descriptor fsc_fill_holes_filter = {
 const fsc_descriptor fsc_objects_filter = {
     .filter = {"objects", "Keep a mask's objects by their area", FSC_FILTER_WHOLE_FRAME,
                FSC_COUNT(parameters), 0},
+    .group = FSC_GROUP_SHAPES,
+    .keywords = "blobs particles connected components size specks",
     .parameters = parameters,
     .operation = {.kernel = &fsc_objects_kernel, .reads_luma = true, .writes_mask = true},
     .check = check,

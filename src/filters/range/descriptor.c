@@ -28,6 +28,8 @@ static void lower(const fsc_stage *stage, fsc_lowering *lowering)
 const fsc_descriptor fsc_range_filter = {
     .filter = {"range", "White where the luma is between two values", FSC_FILTER_PER_PIXEL,
                FSC_COUNT(parameters), 0},
+    .group = FSC_GROUP_MASKS,
+    .keywords = "threshold band select segment",
     .parameters = parameters,
     .operation = {.kernel = &fsc_range_kernel,
                   .reads_luma = true,

@@ -60,6 +60,12 @@ static fsc_resize_axis axis_of(int from, int64_t to, fsc_resize_method method, f
                              method};
 }
 
+static fsc_parameter_use use(const fsc_stage *stage, int index)
+{
+    const bool has_side = stage->values[WIDTH] > 0 || stage->values[HEIGHT] > 0;
+    return index == SCALE && has_side ? FSC_USE_IGNORED : FSC_USE_GIVEN;
+}
+
 static void lower(const fsc_stage *stage, fsc_lowering *lowering)
 {
     const fsc_value input = fsc_lowering_input(lowering);
@@ -93,8 +99,11 @@ static void lower(const fsc_stage *stage, fsc_lowering *lowering)
 
 const fsc_descriptor fsc_resize_filter = {
     .filter = {"resize", "Shrink or enlarge", FSC_FILTER_WHOLE_FRAME, FSC_COUNT(parameters), 1},
+    .group = FSC_GROUP_GEOMETRY,
+    .keywords = "scale size zoom thumbnail downsample upsample",
     .parameters = parameters,
     .operation = {.kernel = &fsc_resize_kernel, .keeps_no_data = true},
     .place = place,
+    .use = use,
     .lower = lower,
 };

@@ -27,6 +27,8 @@ static void lower(const fsc_stage *stage, fsc_lowering *lowering)
 const fsc_descriptor fsc_sobel_filter = {
     .filter = {"sobel", "Edge strength, from the 3x3 Sobel gradient", FSC_FILTER_NEIGHBOURHOOD,
                FSC_COUNT(parameters), 0},
+    .group = FSC_GROUP_EDGES,
+    .keywords = "gradient derivative outline contour detect",
     .parameters = parameters,
     .operation = {.kernel = &fsc_sobel_kernel},
     .halo = halo,

@@ -47,6 +47,17 @@ static int halo(const fsc_stage *stage, fsc_sample sample)
     return choice_of(stage) == FSC_LEVEL_GIVEN ? 0 : FSC_HALO_WHOLE_FRAME;
 }
 
+static fsc_parameter_use use(const fsc_stage *stage, int index)
+{
+    return index == LEVEL && choice_of(stage) != FSC_LEVEL_GIVEN ? FSC_USE_CHOSEN : FSC_USE_GIVEN;
+}
+
+static void reveal_choice(fsc_stage *stage, int index)
+{
+    (void)index;
+    stage->values[MODE] = FSC_MODE_TRUNCATE;
+}
+
 static void lower(const fsc_stage *stage, fsc_lowering *lowering)
 {
     const double level = fsc_lowering_level(lowering, stage->values[LEVEL]);
@@ -63,10 +74,14 @@ static void lower(const fsc_stage *stage, fsc_lowering *lowering)
 const fsc_descriptor fsc_threshold_filter = {
     .filter = {"threshold", "Black or white, by the luma", FSC_FILTER_PER_PIXEL,
                FSC_COUNT(parameters), 0},
+    .group = FSC_GROUP_MASKS,
+    .keywords = "binary binarize binarise segment otsu triangle",
     .parameters = parameters,
     .operation = {.kernel = &fsc_threshold_kernel, .reads_luma = true, .in_place = true},
     .check = check,
     .writes = writes,
     .halo = halo,
+    .use = use,
+    .reveal_choice = reveal_choice,
     .lower = lower,
 };

@@ -13,6 +13,11 @@ static int halo(const fsc_stage *stage, fsc_sample sample)
     return fsc_gaussian_radius(stage->values[SIGMA], sample);
 }
 
+static fsc_parameter_use use(const fsc_stage *stage, int index)
+{
+    return index != AMOUNT && stage->values[AMOUNT] == 0 ? FSC_USE_IGNORED : FSC_USE_GIVEN;
+}
+
 static void lower(const fsc_stage *stage, fsc_lowering *lowering)
 {
     const double amount = stage->values[AMOUNT];
@@ -29,8 +34,11 @@ static void lower(const fsc_stage *stage, fsc_lowering *lowering)
 const fsc_descriptor fsc_unsharp_filter = {
     .filter = {"unsharp", "Sharpen, by adding the difference from a Gaussian blur",
                FSC_FILTER_NEIGHBOURHOOD, FSC_COUNT(parameters), 0},
+    .group = FSC_GROUP_EDGES,
+    .keywords = "sharpness crisp detail enhance",
     .parameters = parameters,
     .operation = {.kernel = &fsc_unsharp_kernel, .per_channel = true, .keeps_no_data = true},
     .halo = halo,
+    .use = use,
     .lower = lower,
 };

@@ -67,6 +67,8 @@ static void lower_rotation(const fsc_stage *stage, fsc_lowering *lowering)
 const fsc_descriptor fsc_rotate_filter = {
     .filter = {"rotate", "Turn by any angle", FSC_FILTER_WHOLE_FRAME, FSC_COUNT(rotate_parameters),
                1},
+    .group = FSC_GROUP_GEOMETRY,
+    .keywords = "rotation straighten deskew",
     .parameters = rotate_parameters,
     .operation = {.kernel = &fsc_warp_kernel, .keeps_no_data = true},
     .place = place_rotation,
@@ -190,6 +192,8 @@ static void lower_warp(const fsc_stage *stage, fsc_lowering *lowering)
 const fsc_descriptor fsc_warp_filter = {
     .filter = {"warp", "Straighten four corners into a rectangle", FSC_FILTER_WHOLE_FRAME,
                FSC_COUNT(warp_parameters), 1},
+    .group = FSC_GROUP_GEOMETRY,
+    .keywords = "perspective keystone homography document",
     .parameters = warp_parameters,
     .operation = {.kernel = &fsc_warp_kernel, .keeps_no_data = true},
     .place = place_warp,

@@ -46,6 +46,13 @@ FSC_API double fsc_chain_get(const fsc_chain *chain, int stage, const char *para
 /* As fsc_filter_parameter, with the limits, step and scale that the stage's other values give it.
  */
 FSC_API const fsc_parameter *fsc_chain_parameter(const fsc_chain *chain, int stage, int index);
+/* What a stage's other values leave of a parameter's effect. */
+typedef enum fsc_parameter_use {
+    FSC_USE_GIVEN = 0,
+    FSC_USE_IGNORED = 1, /* no value of it changes the result */
+    FSC_USE_CHOSEN = 2   /* the stage chooses it for each image: see fsc_frame_chosen_value */
+} fsc_parameter_use;
+FSC_API fsc_parameter_use fsc_chain_parameter_use(const fsc_chain *chain, int stage, int index);
 /* The matrix lives until the chain's next edit. */
 FSC_API const fsc_matrix *fsc_chain_get_matrix(const fsc_chain *chain, int stage,
                                                const char *parameter);

@@ -79,6 +79,14 @@ FSC_API fsc_status fsc_config_edit(const void *bytes, size_t size, const char *s
                                    const char *name, const fsc_chain *chain, fsc_text *edited,
                                    fsc_error *error);
 
+/* The same with the chain `name` under another name, or without it. Its comments stay, and its
+ * stages are not read. A `name` that is not there, or a `new_name` that is, is FSC_ERROR_CONFIG. */
+FSC_API fsc_status fsc_config_edit_rename(const void *bytes, size_t size, const char *source,
+                                          const char *name, const char *new_name, fsc_text *edited,
+                                          fsc_error *error);
+FSC_API fsc_status fsc_config_edit_remove(const void *bytes, size_t size, const char *source,
+                                          const char *name, fsc_text *edited, fsc_error *error);
+
 /* Writes the JSON Schema of a config, made from this library's filters. */
 FSC_API fsc_status fsc_config_schema(fsc_text *text, fsc_error *error);
 

@@ -64,5 +64,24 @@ FSC_API bool fsc_filter_has_two_inputs(const fsc_filter *filter);
 /* Whether it changes the geometry, and so perhaps the size. */
 FSC_API bool fsc_filter_moves_pixels(const fsc_filter *filter);
 
+/* What filters are for, in the order that a menu would list them. More may be added. */
+typedef enum fsc_filter_group {
+    FSC_GROUP_LOADED = 0,
+    FSC_GROUP_SMOOTHING = 1,
+    FSC_GROUP_EDGES = 2,
+    FSC_GROUP_TONES = 3,
+    FSC_GROUP_MASKS = 4,
+    FSC_GROUP_SHAPES = 5,
+    FSC_GROUP_PAIRS = 6,
+    FSC_GROUP_GEOMETRY = 7
+} fsc_filter_group;
+
+FSC_API fsc_filter_group fsc_filter_group_of(const fsc_filter *filter);
+/* A heading, such as "Blur and denoise". NULL after the last group. */
+FSC_API const char *fsc_filter_group_name(fsc_filter_group group);
+/* Words to search for it by, besides those of its name and help, with spaces between them. They
+ * are in lower case, and may be "". */
+FSC_API const char *fsc_filter_keywords(const fsc_filter *filter);
+
 FSC_END_DECLARATIONS
 #endif

@@ -33,6 +33,12 @@ FSC_API fsc_status fsc_frame_percentiles(fsc_context *context, const fsc_frame *
                                          const fsc_units *units, double low, double high,
                                          fsc_range *found, fsc_error *error);
 
+/* The value that a stage chooses for a parameter that is FSC_USE_CHOSEN, such as Otsu's level,
+ * where `frame` is that stage's input. It is in the frame's own units. `units` may be NULL. */
+FSC_API fsc_status fsc_frame_chosen_value(fsc_context *context, const fsc_frame *frame,
+                                          const fsc_units *units, const fsc_chain *chain, int stage,
+                                          int index, double *value, fsc_error *error);
+
 /* Marks in the context's own queue of work. On one GPU they are CUDA events, so asynchronous runs
  * can be timed back to back; on the CPU and on several devices they read the clock. */
 typedef struct fsc_timer fsc_timer;
