@@ -90,4 +90,5 @@ int launch_arithmetic(const fsc_cuda_job *given)
 
 } // namespace
 
-extern "C" const fsc_cuda_tuned fsc_arithmetic_cuda = {launch_arithmetic, nullptr};
+extern "C" const fsc_cuda_tuned fsc_arithmetic_cuda = {launch_arithmetic, nullptr, nullptr,
+                                                       FSC_WHOLE_BATCH};

@@ -121,4 +121,5 @@ size_t box_workspace(const fsc_job *job)
 
 } // namespace
 
-extern "C" const fsc_cuda_tuned fsc_box_deep_cuda = {launch_box, box_workspace, takes_deep_grey};
+extern "C" const fsc_cuda_tuned fsc_box_deep_cuda = {launch_box, box_workspace, takes_deep_grey,
+                                                     FSC_WHOLE_BATCH};

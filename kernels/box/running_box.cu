@@ -75,8 +75,8 @@ __global__ __launch_bounds__(STRIP_THREADS) void sum_groups(const BoxWork work)
     ColumnSums sums[1] = {};
     add_rows<Channels, 6>(work, strip.x, strip.y * work.tile_height - work.settings.radius,
                           work.tile_height, sums);
-    uint8_t *address =
-        const_cast<uint8_t *>(work.groups.pixels) + 2 * strip.y * work.groups.stride + strip.x * 4;
+    uint8_t *address = const_cast<uint8_t *>(work.groups.pixels.get()) +
+                       2 * strip.y * work.groups.stride + strip.x * 4;
     write(address, words_of(sums[0].red_blue));
     write(address + work.groups.stride, words_of(sums[0].green_alpha));
 }

@@ -34,4 +34,5 @@ int launch_channel(const fsc_cuda_job *job)
 
 } // namespace
 
-extern "C" const fsc_cuda_tuned fsc_channel_cuda = {launch_channel, nullptr};
+extern "C" const fsc_cuda_tuned fsc_channel_cuda = {launch_channel, nullptr, nullptr,
+                                                    FSC_WHOLE_BATCH};

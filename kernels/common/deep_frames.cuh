@@ -18,8 +18,8 @@ constexpr uint32_t SIGN = 0x80000000;
 constexpr uint32_t STORED_NAN = 0x7FC00000;
 
 struct DeepFrames {
-    const uint8_t *source;
-    uint8_t *destination;
+    PerFrame<const uint8_t> source;
+    PerFrame<uint8_t> destination;
     int source_stride; // in 32 bits, an address is one multiply-add
     int destination_stride;
     int width; // the source's
@@ -28,9 +28,9 @@ struct DeepFrames {
     Axis rows;
 
     DeepFrames(const fsc_plane &from, const fsc_plane &to, fsc_border border)
-        : source(from.pixels), destination(to.pixels), source_stride(from.stride),
-          destination_stride(to.stride), width(from.width), height(from.height),
-          columns(from.width, border), rows(from.height, border)
+        : source(pixels_of<const uint8_t>(from)), destination(pixels_of(to)),
+          source_stride(from.stride), destination_stride(to.stride), width(from.width),
+          height(from.height), columns(from.width, border), rows(from.height, border)
     {
     }
 

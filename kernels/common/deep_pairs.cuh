@@ -15,16 +15,15 @@ constexpr int SAMPLES_AT_ONCE = sizeof(uint4) / sizeof(Sample);
 
 // A plane as rows of samples, with its channels interleaved.
 struct SampleRows {
-    uint8_t *pixels;
+    PerFrame<uint8_t> pixels;
     ptrdiff_t stride;
     int length;
     int height;
     bool aligned;
 
     explicit SampleRows(const fsc_plane &plane)
-        : pixels(plane.pixels), stride(plane.stride), length(plane.width * plane.channels),
-          height(plane.height),
-          aligned((reinterpret_cast<uintptr_t>(pixels) | stride) % sizeof(uint4) == 0)
+        : pixels(pixels_of(plane)), stride(plane.stride), length(plane.width * plane.channels),
+          height(plane.height), aligned(has_aligned_rows(plane, sizeof(uint4)))
     {
     }
 
@@ -133,7 +132,7 @@ cudaError_t launch_deep_pairs(void (*kernel)(DeepPairWork<Settings>), const fsc_
     const int row_bytes = work.destination.length * fsc_sample_bytes(job.destination.sample);
     const dim3 grid(divide_up(row_bytes, LANES * sizeof(uint4)),
                     divide_up(job.destination.height, DEEP_PAIR_ROWS * DEEP_PAIR_WARPS));
-    return launch(kernel, grid, dim3(LANES, DEEP_PAIR_WARPS), 0, launched->stream, work);
+    return launch_batch(kernel, launched, grid, dim3(LANES, DEEP_PAIR_WARPS), 0, work);
 }
 
 #endif

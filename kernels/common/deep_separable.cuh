@@ -158,10 +158,9 @@ __global__ __launch_bounds__(Tile::THREADS,
     }
 }
 
-inline fsc_plane transposed_words(const fsc_plane &plane, void *workspace)
+inline fsc_plane transposed_words(const fsc_plane &plane)
 {
     fsc_plane words = plane;
-    words.pixels = static_cast<uint8_t *>(workspace);
     words.width = plane.height;
     words.height = plane.width;
     words.stride = round_up(plane.height, LANES) * sizeof(uint32_t);
@@ -170,7 +169,7 @@ inline fsc_plane transposed_words(const fsc_plane &plane, void *workspace)
 
 inline size_t separable_workspace(const fsc_job *job, int radius)
 {
-    const fsc_plane words = transposed_words(job->source, nullptr);
+    const fsc_plane words = transposed_words(job->source);
     return radius <= FusedTile::LARGEST_RADIUS ? 0 : words.stride * words.height;
 }
 
@@ -179,14 +178,14 @@ cudaError_t launch_one_way(const fsc_cuda_job *job, const DeepWork<Filter> &work
 {
     const dim3 grid(divide_up(work.frames.height, Tile::ROWS),
                     divide_up(work.frames.width, Tile::WIDTH));
-    return launch(filter_one_way<Tile, First, Filter>, grid, dim3(LANES, Tile::WARPS),
-                  Tile::bytes(work.filter.radius), job->stream, work);
+    return launch_batch(filter_one_way<Tile, First, Filter>, job, grid, dim3(LANES, Tile::WARPS),
+                        Tile::bytes(work.filter.radius), work);
 }
 
 template <typename Tile, typename Filter>
 cudaError_t launch_each_way(const fsc_cuda_job *job, fsc_border border, const Filter &filter)
 {
-    const fsc_plane words = transposed_words(job->job.source, job->workspace);
+    const fsc_plane words = in_workspace(job, transposed_words(job->job.source));
     const DeepWork<Filter> across = {DeepFrames(job->job.source, words, border), filter};
     const DeepWork<Filter> down = {DeepFrames(words, job->job.destination, border), filter};
     const cudaError_t result = launch_one_way<Tile, true>(job, across);
@@ -200,9 +199,9 @@ cudaError_t launch_separable(const fsc_cuda_job *job, fsc_border border, const F
     if (filter.radius <= FusedTile::LARGEST_RADIUS) {
         const dim3 grid(divide_up(source.width, FusedTile::WIDTH),
                         divide_up(source.height, FusedTile::ROWS - 2 * filter.radius));
-        return launch(filter_both_ways<Filter>, grid, dim3(LANES, FusedTile::WARPS),
-                      FusedTile::bytes(filter.radius), job->stream,
-                      DeepWork<Filter>{DeepFrames(job, border), filter});
+        return launch_batch(filter_both_ways<Filter>, job, grid, dim3(LANES, FusedTile::WARPS),
+                            FusedTile::bytes(filter.radius),
+                            DeepWork<Filter>{DeepFrames(job, border), filter});
     }
     return filter.radius <= MediumTile::LARGEST_RADIUS
                ? launch_each_way<MediumTile>(job, border, filter)

@@ -123,8 +123,8 @@ cudaError_t launch_strips_of(const fsc_cuda_job *job, const DeepWork<Filter> &wo
 {
     const dim3 grid(divide_up(work.frames.width, Columns * LANES),
                     divide_up(work.frames.height, Rows * DEEP_STRIP_WARPS));
-    return launch(filter_strip<Filter, Columns, Rows>, grid, dim3(LANES, DEEP_STRIP_WARPS), 0,
-                  job->stream, work);
+    return launch_batch(filter_strip<Filter, Columns, Rows>, job, grid,
+                        dim3(LANES, DEEP_STRIP_WARPS), 0, work);
 }
 
 template <typename Filter>
@@ -133,12 +133,12 @@ cudaError_t launch_three_by_three(const fsc_cuda_job *job, fsc_border border, co
     using Sample = typename Filter::Sample;
     constexpr int bytes = sizeof(Sample);
     const DeepFrames frames(job, border);
-    const uintptr_t offsets = reinterpret_cast<uintptr_t>(frames.source) | frames.source_stride |
-                              reinterpret_cast<uintptr_t>(frames.destination) |
-                              frames.destination_stride | frames.width * bytes;
+    const bool wide = has_aligned_rows(job->job.source, WIDE_BYTES) &&
+                      has_aligned_rows(job->job.destination, WIDE_BYTES) &&
+                      frames.width * bytes % WIDE_BYTES == 0;
     const DeepWork<Filter> work = {frames, filter};
-    return offsets % WIDE_BYTES == 0 ? launch_strips_of<WIDE_BYTES / bytes, WIDE_ROWS>(job, work)
-                                     : launch_strips_of<1, NARROW_ROWS<Sample>>(job, work);
+    return wide ? launch_strips_of<WIDE_BYTES / bytes, WIDE_ROWS>(job, work)
+                : launch_strips_of<1, NARROW_ROWS<Sample>>(job, work);
 }
 
 #endif

@@ -1,6 +1,5 @@
 // A definition on CUDA, with a thread for each item of a step. It is compiled once for each.
-#include "backends/cuda/code.h"
-#include "kernels/common/entry.h"
+#include "kernels/common/entry.cuh"
 
 namespace
 {
@@ -9,7 +8,7 @@ constexpr int BLOCK_WIDTH = 32;
 constexpr int BLOCK_HEIGHT = 4;
 
 struct StepWork {
-    operands in;
+    BatchOperands in;
     const settings *given;
     int step;
     fsc_extent extent;
@@ -20,7 +19,8 @@ __global__ __launch_bounds__(BLOCK_WIDTH *BLOCK_HEIGHT) void run_items(const Ste
     const int x = blockIdx.x * BLOCK_WIDTH + threadIdx.x;
     const int y = blockIdx.y * BLOCK_HEIGHT + threadIdx.y;
     if (x < work.extent.width && y < work.extent.height) {
-        run_item(&work.in, work.given, work.step, x, y);
+        const operands in = work.in.get();
+        run_item(&in, work.given, work.step, x, y);
     }
 }
 
@@ -32,5 +32,5 @@ extern "C" int FSC_SYMBOL(cuda_step)(const fsc_cuda_job *job, int step, fsc_exte
                            static_cast<const settings *>(job->device_settings), step, extent};
     const dim3 grid((extent.width + BLOCK_WIDTH - 1) / BLOCK_WIDTH,
                     (extent.height + BLOCK_HEIGHT - 1) / BLOCK_HEIGHT);
-    return launch(run_items, grid, dim3(BLOCK_WIDTH, BLOCK_HEIGHT), 0, job->stream, work);
+    return launch_batch(run_items, job, grid, dim3(BLOCK_WIDTH, BLOCK_HEIGHT), 0, work);
 }

@@ -3,7 +3,7 @@
 #ifndef FSC_KERNELS_COMMON_ENTRY_H
 #define FSC_KERNELS_COMMON_ENTRY_H
 
-#include "backends/cuda/code.h"
+#include "base/pass.h"
 
 // clang-format off
 #define FSC_QUOTE(text) #text
@@ -48,16 +48,6 @@ static inline operands operands_on_host(const fsc_job *job, void *workspace)
     const operands made = {image_of(&job->source, job->before, job->before),
                            image_of(&job->second, job->before_second, job->before_second),
                            image_of(&job->destination, job->after, job->after), workspace};
-    return made;
-}
-
-static inline operands operands_on_cuda(const fsc_cuda_job *launch)
-{
-    const fsc_job *job = &launch->job;
-    const operands made = {image_of(&job->source, job->before, launch->device_before),
-                           image_of(&job->second, job->before_second, launch->device_before_second),
-                           image_of(&job->destination, job->after, launch->device_after),
-                           launch->workspace};
     return made;
 }
 

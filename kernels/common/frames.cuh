@@ -3,7 +3,7 @@
 #ifndef FSC_KERNELS_COMMON_FRAMES_CUH
 #define FSC_KERNELS_COMMON_FRAMES_CUH
 
-#include "backends/cuda/code.h"
+#include "kernels/common/batch.cuh"
 #include "kernels/common/pixel.cuh"
 
 // Maps any coordinate into the frame without a branch: a clamp, then a reflection.
@@ -66,7 +66,7 @@ struct Point {
 };
 
 struct Source {
-    const uint8_t *pixels;
+    PerFrame<const uint8_t> pixels;
     ptrdiff_t stride;
     int width;
     int height;
@@ -79,7 +79,7 @@ struct Source {
 
 struct Frames {
     Source source;
-    uint8_t *pixels; // the destination's
+    PerFrame<uint8_t> pixels; // the destination's
     ptrdiff_t stride;
     Point point;
     bool grey;
@@ -95,13 +95,12 @@ inline Point point_of(const fsc_point *host, const fsc_point *device)
 
 inline bool has_aligned_quads(const fsc_plane &plane)
 {
-    return plane.channels == 4 &&
-           (reinterpret_cast<uintptr_t>(plane.pixels) | plane.stride) % sizeof(Quad) == 0;
+    return plane.channels == 4 && has_aligned_rows(plane, sizeof(Quad));
 }
 
 inline Source source_of(const fsc_plane &plane, fsc_border border, Point point = {})
 {
-    return {plane.pixels,
+    return {pixels_of<const uint8_t>(plane),
             plane.stride,
             plane.width,
             plane.height,
@@ -116,7 +115,7 @@ inline Frames frames_of(const fsc_cuda_job *launch, fsc_border border = FSC_BORD
 {
     const fsc_job &job = launch->job;
     return {source_of(job.source, border, point_of(job.before, launch->device_before)),
-            job.destination.pixels,
+            pixels_of(job.destination),
             job.destination.stride,
             point_of(job.after, launch->device_after),
             job.destination.channels == 1,

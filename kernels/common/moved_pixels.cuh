@@ -7,8 +7,8 @@
 #include "kernels/common/deep_frames.cuh"
 
 struct TwoFrames {
-    const uint8_t *source;
-    uint8_t *destination;
+    PerFrame<const uint8_t> source;
+    PerFrame<uint8_t> destination;
     ptrdiff_t source_stride;
     ptrdiff_t destination_stride;
     int source_width;
@@ -17,7 +17,7 @@ struct TwoFrames {
     int height;
 
     explicit TwoFrames(const fsc_job &job)
-        : source(job.source.pixels), destination(job.destination.pixels),
+        : source(pixels_of<const uint8_t>(job.source)), destination(pixels_of(job.destination)),
           source_stride(job.source.stride), destination_stride(job.destination.stride),
           source_width(job.source.width), source_height(job.source.height),
           width(job.destination.width), height(job.destination.height)

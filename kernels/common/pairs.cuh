@@ -18,6 +18,7 @@ inline PairFrames pair_frames_of(const fsc_cuda_job *launch)
     const Point point = point_of(launch->job.before_second, launch->device_before_second);
     return {frames_of(launch), source_of(second, FSC_BORDER_REPLICATE, point),
             first.pixels == second.pixels && first.stride == second.stride &&
+                frame_stride_of(first) == frame_stride_of(second) &&
                 first.channels == second.channels};
 }
 

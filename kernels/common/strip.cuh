@@ -35,7 +35,7 @@ cudaError_t launch_strips(void (*kernel)(Work), const fsc_cuda_job *job, int row
     const fsc_plane &plane = job->job.source;
     const dim3 grid(divide_up(plane.width, strip_width(halo)),
                     divide_up(plane.height, rows * STRIP_WARPS));
-    return launch(kernel, grid, dim3(LANES, STRIP_WARPS), 0, job->stream, work);
+    return launch_batch(kernel, job, grid, dim3(LANES, STRIP_WARPS), 0, work);
 }
 
 #endif

@@ -87,12 +87,14 @@ int launch_convolve(const fsc_cuda_job *job)
     void (*const kernels[])(ConvolveWork) = {convolve<1>, convolve<3>,  convolve<5>,  convolve<7>,
                                              convolve<9>, convolve<11>, convolve<13>, convolve<15>};
     const fsc_plane &plane = job->job.source;
-    return launch(kernels[settings.columns / 2],
-                  dim3(divide_up(plane.width, TILE_WIDTH), divide_up(plane.height, TILE_HEIGHT)),
-                  dim3(QUADS_ACROSS, THREADS_DOWN), 0, job->stream,
-                  ConvolveWork{frames_of(job, settings.border), settings});
+    return launch_batch(
+        kernels[settings.columns / 2], job,
+        dim3(divide_up(plane.width, TILE_WIDTH), divide_up(plane.height, TILE_HEIGHT)),
+        dim3(QUADS_ACROSS, THREADS_DOWN), 0,
+        ConvolveWork{frames_of(job, settings.border), settings});
 }
 
 } // namespace
 
-extern "C" const fsc_cuda_tuned fsc_convolve_cuda = {launch_convolve, nullptr};
+extern "C" const fsc_cuda_tuned fsc_convolve_cuda = {launch_convolve, nullptr, nullptr,
+                                                     FSC_WHOLE_BATCH};

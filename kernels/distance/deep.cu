@@ -135,6 +135,7 @@ FSC_DEVICE float root_of(uint64_t square)
 template <bool Long, bool Grey>
 __global__ __launch_bounds__(MOST_WARPS *LANES) void transform_rows(const DistanceWork work)
 {
+    const operands in = work.in.get();
     RowHeader *header = reinterpret_cast<RowHeader *>(dynamic_shared());
     uint16_t *owners = reinterpret_cast<uint16_t *>(header + 1);
     int *costs = Long ? work.long_rows + blockIdx.x * cost_count(work.width)
@@ -149,10 +150,10 @@ __global__ __launch_bounds__(MOST_WARPS *LANES) void transform_rows(const Distan
                 least_gap == NO_ZERO ? INFINITY : root_of(uint64_t{least_gap * least_gap} + rest);
             const int2 place = work.in_frame(x, y);
             if (Grey) {
-                write(start_of_pixel(&work.in.result, place.x, place.y), distance);
+                write(start_of_pixel(&in.result, place.x, place.y), distance);
             } else {
-                const float alpha = inside(&work.in.source, place.x, place.y).a;
-                put(&work.in, place.x, place.y, grey(distance, alpha));
+                const float alpha = inside(&in.source, place.x, place.y).a;
+                put(&in, place.x, place.y, grey(distance, alpha));
             }
         }
         __syncthreads();
@@ -196,26 +197,26 @@ int warps_for(int width)
 int launch_distance(const fsc_cuda_job *job)
 {
     DistanceWork work = work_for(&job->job);
-    uint8_t *memory = static_cast<uint8_t *>(job->workspace);
     work.in = operands_on_cuda(job);
-    work.columns = reinterpret_cast<Column *>(memory);
-    work.long_rows = reinterpret_cast<int *>(memory + column_bytes(work));
+    work.columns = in_workspace<Column>(job);
+    work.long_rows = in_workspace<int>(job, column_bytes(work));
     const cudaError_t result = launch_gaps(job, work);
     if (result != cudaSuccess) {
         return result;
     }
     const int long_rows = long_row_count(work);
-    const bool is_grey = work.in.result.channels == 1;
+    const bool is_grey = job->job.destination.channels == 1;
     const auto kernel =
         long_rows ? (is_grey ? transform_rows<true, true> : transform_rows<true, false>)
                   : (is_grey ? transform_rows<false, true> : transform_rows<false, false>);
     const int warps = warps_for(work.width);
     const int shared_bytes = sizeof(RowHeader) + owner_bytes(work.width) +
                              (long_rows ? 0 : sizeof(int) * cost_count(work.width));
-    return launch(kernel, dim3(long_rows ? long_rows : work.height), dim3(warps * LANES),
-                  shared_bytes, job->stream, work);
+    return launch_batch(kernel, job, dim3(long_rows ? long_rows : work.height), dim3(warps * LANES),
+                        shared_bytes, work);
 }
 
 } // namespace
 
-extern "C" const fsc_cuda_tuned fsc_distance_deep_cuda = {launch_distance, workspace};
+extern "C" const fsc_cuda_tuned fsc_distance_deep_cuda = {launch_distance, workspace, nullptr,
+                                                          FSC_WHOLE_BATCH};

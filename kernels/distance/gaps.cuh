@@ -11,7 +11,7 @@
 #include "kernels/common/frames.cuh"
 
 #define FSC_NAME distance
-#include "kernels/common/entry.h"
+#include "kernels/common/entry.cuh"
 
 namespace
 {
@@ -36,13 +36,13 @@ struct alignas(8) Column {
 };
 
 struct DistanceWork {
-    operands in;
+    BatchOperands in;
     bool sideways;
     int width;
     int height;
     int bands;
-    Column *columns; // band by band
-    int *long_rows;  // a row of costs for each block, if shared memory cannot hold one
+    PerFrame<Column> columns; // band by band
+    PerFrame<int> long_rows;  // a row of costs for each block, if shared memory cannot hold one
 
     FSC_DEVICE int2 in_frame(int x, int y) const
     {
@@ -53,7 +53,7 @@ struct DistanceWork {
 // A thread for each Column.
 __global__ __launch_bounds__(MARKING_THREADS) void mark_zeros(const DistanceWork work)
 {
-    const image &source = work.in.source;
+    const image source = work.in.get().source;
     const int x = blockIdx.x * MARKING_THREADS + threadIdx.x;
     const int top = blockIdx.y * BAND_ROWS;
     const int rows = min(BAND_ROWS, work.height - top);
@@ -132,11 +132,11 @@ __global__ __launch_bounds__(LANES *SEGMENTS) void link_bands(const DistanceWork
 cudaError_t launch_gaps(const fsc_cuda_job *job, const DistanceWork &work)
 {
     const cudaError_t result =
-        launch(mark_zeros, dim3(divide_up(work.width, MARKING_THREADS), work.bands),
-               dim3(MARKING_THREADS), 0, job->stream, work);
+        launch_batch(mark_zeros, job, dim3(divide_up(work.width, MARKING_THREADS), work.bands),
+                     dim3(MARKING_THREADS), 0, work);
     const int segments = std::min(SEGMENTS, divide_up(work.bands, 4));
-    return result == cudaSuccess ? launch(link_bands, dim3(divide_up(work.width, LANES)),
-                                          dim3(LANES, segments), 0, job->stream, work)
+    return result == cudaSuccess ? launch_batch(link_bands, job, dim3(divide_up(work.width, LANES)),
+                                                dim3(LANES, segments), 0, work)
                                  : result;
 }
 

@@ -138,4 +138,5 @@ int launch_masking(const fsc_cuda_job *job)
 
 } // namespace
 
-extern "C" const fsc_cuda_tuned fsc_masking_deep_cuda = {launch_masking, nullptr, takes};
+extern "C" const fsc_cuda_tuned fsc_masking_deep_cuda = {launch_masking, nullptr, takes,
+                                                         FSC_WHOLE_BATCH};

@@ -109,4 +109,5 @@ int launch_masking(const fsc_cuda_job *job)
 
 } // namespace
 
-extern "C" const fsc_cuda_tuned fsc_masking_cuda = {launch_masking, nullptr};
+extern "C" const fsc_cuda_tuned fsc_masking_cuda = {launch_masking, nullptr, nullptr,
+                                                    FSC_WHOLE_BATCH};

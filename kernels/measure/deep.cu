@@ -187,9 +187,9 @@ MeasureWork work_in(Workspace &space, const fsc_job &job)
                         reinterpret_cast<uint32_t *>(bytes),
                         reinterpret_cast<table_slot *>(bytes + table.objects_offset),
                         table.capacity};
-    work.chunk_counts = space.take<uint32_t>(divide_up(work.labels.words, CHUNK_WORDS));
+    work.chunk_counts = space.take<uint32_t>(divide_up(work.labels.words, CHUNK_WORDS)).first;
     if (table.mask_columns > 0) {
-        work.labels.bits = reinterpret_cast<uint32_t *>(bytes + FSC_TABLE_MASK_OFFSET);
+        work.labels.bits = {reinterpret_cast<uint32_t *>(bytes + FSC_TABLE_MASK_OFFSET), 0};
     }
     return work;
 }
@@ -201,8 +201,9 @@ size_t measure_workspace(const fsc_job *job)
     return space.size;
 }
 
-cudaError_t launch_gathering(const MeasureWork &work, const fsc_plane &values, void *stream)
+cudaError_t launch_gathering(const MeasureWork &work, const fsc_cuda_job *job)
 {
+    const fsc_plane &values = job->job.second;
     auto kernel = gather<float, Gather::AllButTotal>;
     if (values.sample == FSC_SAMPLE_U16) {
         kernel = gather<uint16_t, Gather::Everything>;
@@ -210,19 +211,19 @@ cudaError_t launch_gathering(const MeasureWork &work, const fsc_plane &values, v
         kernel = values.channels == 1 ? gather<uint8_t, Gather::Everything>
                                       : gather<uint32_t, Gather::Everything>;
     }
-    const cudaError_t result = launch_tiles(kernel, work.labels, stream, work);
+    const cudaError_t result = launch_tiles(kernel, work.labels, job, work);
     return result == cudaSuccess && !work.whole_values
-               ? launch_tiles(gather<float, Gather::Total>, work.labels, stream, work)
+               ? launch_tiles(gather<float, Gather::Total>, work.labels, job, work)
                : result;
 }
 
 int launch_measure(const fsc_cuda_job *job)
 {
-    Workspace space = {reinterpret_cast<uintptr_t>(job->workspace)};
+    Workspace space = {job};
     const MeasureWork work = work_in(space, job->job);
     const dim3 chunks(divide_up(work.labels.words, CHUNK_WORDS));
     const dim3 everywhere(job->multiprocessors * blocks_at_once(TILE_THREADS));
-    cudaError_t result = launch_labelling(work.labels, job->stream);
+    cudaError_t result = launch_labelling(work.labels, job);
     if (result == cudaSuccess) {
         result = launch(count_roots, chunks, dim3(CHUNK_WORDS), 0, job->stream, work);
     }
@@ -230,7 +231,7 @@ int launch_measure(const fsc_cuda_job *job)
         result = launch(number_roots, chunks, dim3(CHUNK_WORDS), 0, job->stream, work);
     }
     if (result == cudaSuccess) {
-        result = launch_gathering(work, job->job.second, job->stream);
+        result = launch_gathering(work, job);
     }
     return result == cudaSuccess
                ? launch(write_entries, everywhere, dim3(TILE_THREADS), 0, job->stream, work)

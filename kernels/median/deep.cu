@@ -96,8 +96,8 @@ int launch_small_median(const fsc_cuda_job *job, int radius)
     const DeepFrames frames(job);
     const dim3 grid(divide_up(frames.width, TILE_WIDTH),
                     divide_up(frames.height, TILE_HEIGHT * TILES<Sample>));
-    return launch(radius == 2 ? median_by_networks<Sample, 2> : median_by_networks<Sample, 3>, grid,
-                  dim3(LANES, TILE_WARPS), 0, job->stream, frames);
+    return launch_batch(radius == 2 ? median_by_networks<Sample, 2> : median_by_networks<Sample, 3>,
+                        job, grid, dim3(LANES, TILE_WARPS), 0, frames);
 }
 
 template <int... Steps>
@@ -118,10 +118,10 @@ int launch_median(const fsc_cuda_job *job)
     const auto radii = std::make_integer_sequence<int, LARGEST_RADIUS - LARGEST_NETWORK_RADIUS>();
     const dim3 grid(divide_up(work.frames.width, LANES),
                     divide_up(work.frames.height, PLANE_TILE_HEIGHT));
-    return launch(plane_kernel(radius, radii), grid, dim3(LANES, PLANE_WARPS), 0, job->stream,
-                  work);
+    return launch_batch(plane_kernel(radius, radii), job, grid, dim3(LANES, PLANE_WARPS), 0, work);
 }
 
 } // namespace
 
-extern "C" const fsc_cuda_tuned fsc_median_deep_cuda = {launch_median, nullptr, takes_deep_grey};
+extern "C" const fsc_cuda_tuned fsc_median_deep_cuda = {launch_median, nullptr, takes_deep_grey,
+                                                        FSC_WHOLE_BATCH};

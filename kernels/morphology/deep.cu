@@ -156,8 +156,8 @@ int launch_morphology_on(const fsc_cuda_job *job)
     const DeepFrames frames(job);
     const dim3 grid(divide_up(frames.width, SHAPE_WIDTH - 2 * settings.radius),
                     divide_up(frames.height, SHAPE_ROWS - 2 * settings.radius));
-    return launch(erode_shape<Sample>, grid, dim3(LANES, SHAPE_WARPS), 0, job->stream,
-                  DeepWork<Minimum<Sample>>{frames, filter});
+    return launch_batch(erode_shape<Sample>, job, grid, dim3(LANES, SHAPE_WARPS), 0,
+                        DeepWork<Minimum<Sample>>{frames, filter});
 }
 
 int launch_morphology(const fsc_cuda_job *job)
@@ -174,4 +174,4 @@ size_t morphology_workspace(const fsc_job *job)
 } // namespace
 
 extern "C" const fsc_cuda_tuned fsc_morphology_deep_cuda = {launch_morphology, morphology_workspace,
-                                                            takes_deep_grey};
+                                                            takes_deep_grey, FSC_WHOLE_BATCH};

@@ -6,8 +6,7 @@ namespace
 
 bool has_aligned_pixels(const fsc_plane &plane)
 {
-    const uintptr_t places = reinterpret_cast<uintptr_t>(plane.pixels) | plane.stride;
-    return places % fsc_pixel_bytes(plane.layout, plane.sample) == 0;
+    return has_aligned_rows(plane, fsc_pixel_bytes(plane.layout, plane.sample));
 }
 
 bool takes(const fsc_job *job)
@@ -30,4 +29,4 @@ int launch_deep(const fsc_cuda_job *job)
 
 } // namespace
 
-extern "C" const fsc_cuda_tuned fsc_move_deep_cuda = {launch_deep, nullptr, takes};
+extern "C" const fsc_cuda_tuned fsc_move_deep_cuda = {launch_deep, nullptr, takes, FSC_WHOLE_BATCH};

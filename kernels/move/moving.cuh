@@ -100,13 +100,13 @@ int launch_move(const fsc_cuda_job *job, const Pixels &pixels)
     const MoveWork<Pixels> work = {pixels, settings_of<fsc_move_settings>(job)};
     if (work.settings.transposed) {
         constexpr int side = TURNED_SIDE<Value>;
-        return launch(turn_tiles<Pixels>,
-                      dim3(divide_up(pixels.width, side), divide_up(pixels.height, side)),
-                      MOVE_THREADS, 0, job->stream, work);
+        return launch_batch(turn_tiles<Pixels>, job,
+                            dim3(divide_up(pixels.width, side), divide_up(pixels.height, side)),
+                            MOVE_THREADS, 0, work);
     }
     const dim3 grid(divide_up(pixels.width, MOVE_THREADS),
                     divide_up(pixels.height, MOVED_ROWS<Value>));
-    return launch(move_rows<Pixels>, grid, MOVE_THREADS, 0, job->stream, work);
+    return launch_batch(move_rows<Pixels>, job, grid, MOVE_THREADS, 0, work);
 }
 
 #endif

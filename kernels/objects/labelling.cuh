@@ -187,7 +187,7 @@ static __global__ __launch_bounds__(TILE_THREADS) void label_tiles(const Labels 
         labels.bits[word.index] = bits;
         labels.tile_roots[word.index] = tile_roots;
     }
-    if (labels.summaries) {
+    if (labels.summaries.first) {
         summarise_tile(labels, tile, word, tile_roots);
     }
 }
@@ -235,10 +235,10 @@ static __global__ __launch_bounds__(BORDER_THREADS) void join_tiles(const Labels
     join_unless_repeated(labels, contacts, above.last_through(bit), here.last_through(bit));
 }
 
-static inline cudaError_t launch_labelling(const Labels &labels, void *stream)
+static inline cudaError_t launch_labelling(const Labels &labels, const fsc_cuda_job *job)
 {
-    const cudaError_t result = launch_tiles(label_tiles, labels, stream, labels);
-    return result == cudaSuccess ? launch_tiles(join_tiles, labels, stream, labels, BORDER_THREADS)
+    const cudaError_t result = launch_tiles(label_tiles, labels, job, labels);
+    return result == cudaSuccess ? launch_tiles(join_tiles, labels, job, labels, BORDER_THREADS)
                                  : result;
 }
 
@@ -255,7 +255,7 @@ FSC_DEVICE uint32_t settle_tile_roots(const Labels &labels, int word)
             continue;
         }
         labels.parents[node] = root;
-        if (labels.summaries) {
+        if (labels.summaries.first) {
             add_summary(labels.summaries + root, labels.summaries[node]);
         }
     }

@@ -22,23 +22,23 @@ struct Labels {
     bool background; // as in label_pixel
     int columns;
     int words;
-    uint32_t *bits;
-    uint16_t *tile_roots; // for each word, a bit for each run
-    uint32_t *parents;
-    uint32_t *summaries; // for each tile root, if they are wanted
+    PerFrame<uint32_t> bits;
+    PerFrame<uint16_t> tile_roots; // for each word, a bit for each run
+    PerFrame<uint32_t> parents;
+    PerFrame<uint32_t> summaries; // for each tile root, if they are wanted
 };
 
-// Hands out parts of a workspace. With none, it only finds their size.
+// Hands out parts of a job's workspace. With no job, it only finds their size.
 struct Workspace {
-    uintptr_t start;
+    const fsc_cuda_job *job;
     size_t size;
 
     template <typename Item>
-    Item *take(size_t count)
+    PerFrame<Item> take(size_t count)
     {
-        const uintptr_t place = start + size;
+        const size_t offset = size;
         size += fsc_round_up(count * sizeof(Item), 128);
-        return reinterpret_cast<Item *>(place);
+        return job ? in_workspace<Item>(job, offset) : PerFrame<Item>{};
     }
 };
 
@@ -54,12 +54,12 @@ inline Labels labels_in(Workspace &space, const Source &mask)
 }
 
 template <typename Work>
-cudaError_t launch_tiles(void (*kernel)(Work), const Labels &labels, void *stream, const Work &work,
-                         int threads = TILE_THREADS)
+cudaError_t launch_tiles(void (*kernel)(Work), const Labels &labels, const fsc_cuda_job *job,
+                         const Work &work, int threads = TILE_THREADS)
 {
     const dim3 tiles(divide_up(labels.columns, TILE_COLUMNS),
                      divide_up(labels.mask.height, TILE_ROWS));
-    return launch(kernel, tiles, dim3(threads), 0, stream, work);
+    return launch_batch(kernel, job, tiles, dim3(threads), 0, work);
 }
 
 // The word that a thread of this block takes.

@@ -70,18 +70,19 @@ size_t objects_workspace(const fsc_job *job)
 
 int launch_objects(const fsc_cuda_job *job)
 {
-    Workspace space = {reinterpret_cast<uintptr_t>(job->workspace)};
+    Workspace space = {job};
     const Frames frames = frames_of(job);
     ChoiceWork work = {frames, labels_with_summaries(space, frames.source),
                        settings_of<fsc_objects_settings>(job)};
     work.labels.background = work.rule.holes;
-    cudaError_t result = launch_labelling(work.labels, job->stream);
+    cudaError_t result = launch_labelling(work.labels, job);
     if (result == cudaSuccess) {
-        result = launch_tiles(summarise, work.labels, job->stream, work.labels);
+        result = launch_tiles(summarise, work.labels, job, work.labels);
     }
-    return result == cudaSuccess ? launch_tiles(paint, work.labels, job->stream, work) : result;
+    return result == cudaSuccess ? launch_tiles(paint, work.labels, job, work) : result;
 }
 
 } // namespace
 
-extern "C" const fsc_cuda_tuned fsc_objects_cuda = {launch_objects, objects_workspace};
+extern "C" const fsc_cuda_tuned fsc_objects_cuda = {launch_objects, objects_workspace, nullptr,
+                                                    FSC_WHOLE_BATCH};

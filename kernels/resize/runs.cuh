@@ -144,7 +144,7 @@ int launch_runs(const fsc_cuda_job *job, const ResizeWork<Pixels> &resize)
     const RunWork<Pixels> work = {resize, part_width_for(resize.settings.across, SPAN<Pixels>)};
     const dim3 grid(divide_up(work.pixels.width, work.part_width),
                     divide_up(work.pixels.height, RUN_WARPS));
-    return launch(sum_runs<Pixels>, grid, dim3(LANES, RUN_WARPS), 0, job->stream, work);
+    return launch_batch(sum_runs<Pixels>, job, grid, dim3(LANES, RUN_WARPS), 0, work);
 }
 
 #endif

@@ -19,7 +19,7 @@ int launch_columns(void (*kernel)(Work), int rows, const fsc_cuda_job *job, cons
 {
     const dim3 grid(divide_up(work.pixels.width, COLUMN_THREADS),
                     divide_up(work.pixels.height, rows));
-    return launch(kernel, grid, COLUMN_THREADS, 0, job->stream, work);
+    return launch_batch(kernel, job, grid, COLUMN_THREADS, 0, work);
 }
 
 #endif

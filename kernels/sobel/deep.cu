@@ -60,4 +60,5 @@ int launch_sobel(const fsc_cuda_job *job)
 
 } // namespace
 
-extern "C" const fsc_cuda_tuned fsc_sobel_deep_cuda = {launch_sobel, nullptr, takes_deep_grey};
+extern "C" const fsc_cuda_tuned fsc_sobel_deep_cuda = {launch_sobel, nullptr, takes_deep_grey,
+                                                       FSC_WHOLE_BATCH};

@@ -9,7 +9,7 @@ constexpr int SEARCH_THREADS = 256;
 
 struct SearchWork {
     TwoFrames frames;
-    uint32_t *transparent;
+    PerFrame<uint32_t> transparent;
 };
 
 // A block takes every so many rows, and stops once any block has found some.
@@ -32,16 +32,15 @@ __global__ __launch_bounds__(SEARCH_THREADS) void find_transparency(const Search
 int launch_bytes(const fsc_cuda_job *job)
 {
     const bool weigh = settings_of<fsc_warp_settings>(job).weigh;
-    uint32_t *transparent = weigh ? static_cast<uint32_t *>(job->workspace) : nullptr;
+    const auto transparent = weigh ? in_workspace<uint32_t>(job) : PerFrame<uint32_t>{};
     cudaError_t result = cudaSuccess;
     if (weigh) {
-        result = cudaMemsetAsync(transparent, 0, sizeof *transparent,
-                                 static_cast<cudaStream_t>(job->stream));
+        result = clear_items(job, transparent, 1);
     }
     if (weigh && result == cudaSuccess) {
-        result =
-            launch(find_transparency, fsc_min(job->job.source.height, 8 * job->multiprocessors),
-                   SEARCH_THREADS, 0, job->stream, SearchWork{TwoFrames(job->job), transparent});
+        result = launch_batch(find_transparency, job,
+                              fsc_min(job->job.source.height, blocks_for_a_frame(job, 8)),
+                              SEARCH_THREADS, 0, SearchWork{TwoFrames(job->job), transparent});
     }
     return result != cudaSuccess ? result : with_byte_pixels(job, weigh, [&](const auto &pixels) {
         return launch_warp(job, pixels, transparent);
@@ -55,4 +54,5 @@ size_t workspace_for(const fsc_job *job)
 
 } // namespace
 
-extern "C" const fsc_cuda_tuned fsc_warp_cuda = {launch_bytes, workspace_for, nullptr};
+extern "C" const fsc_cuda_tuned fsc_warp_cuda = {launch_bytes, workspace_for, nullptr,
+                                                 FSC_WHOLE_BATCH};

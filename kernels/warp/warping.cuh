@@ -14,7 +14,7 @@ template <typename Pixels>
 struct WarpWork {
     Pixels pixels;
     fsc_warp_settings settings;
-    const uint32_t *transparent; // whether the source has any transparency, if it may have
+    PerFrame<uint32_t> transparent; // whether the source has any transparency, if it may have
 };
 
 // Each mixes a square, from its top left in reading order.
@@ -54,7 +54,7 @@ FSC_DEVICE typename Pixels::Value outside_of(const WarpWork<Pixels> &work)
     using Value = typename Pixels::Value;
     const Value black = static_cast<Value>(work.settings.black);
     if constexpr (std::is_same_v<Value, uint32_t>) {
-        return work.transparent && __ldg(work.transparent) ? 0 : spread_grey(black, 0);
+        return work.transparent.first && __ldg(work.transparent.get()) ? 0 : spread_grey(black, 0);
     } else {
         return black;
     }
@@ -129,8 +129,7 @@ __global__ __launch_bounds__(SAMPLING_THREADS) void warp_pixels(const WarpWork<P
 }
 
 template <typename Pixels>
-int launch_warp(const fsc_cuda_job *job, const Pixels &pixels,
-                const uint32_t *transparent = nullptr)
+int launch_warp(const fsc_cuda_job *job, const Pixels &pixels, PerFrame<uint32_t> transparent = {})
 {
     const WarpWork<Pixels> work = {pixels, settings_of<fsc_warp_settings>(job), transparent};
     // The more steeply a row of the result crosses the source's, the narrower the patch.
@@ -138,9 +137,9 @@ int launch_warp(const fsc_cuda_job *job, const Pixels &pixels,
     const dim3 block(across, SAMPLING_THREADS / across);
     const dim3 grid(divide_up(pixels.width, block.x),
                     divide_up(pixels.height, block.y * SAMPLED_ROWS));
-    return launch(work.settings.perspective ? warp_pixels<true, Pixels>
-                                            : warp_pixels<false, Pixels>,
-                  grid, block, 0, job->stream, work);
+    return launch_batch(work.settings.perspective ? warp_pixels<true, Pixels>
+                                                  : warp_pixels<false, Pixels>,
+                        job, grid, block, 0, work);
 }
 
 #endif

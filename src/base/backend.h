@@ -67,8 +67,8 @@ struct fsc_backend {
      * claims to be, which is an error. */
     fsc_status (*can_access)(fsc_device *device, const fsc_plane *plane, const char *role,
                              bool *accessible, fsc_error *error);
-    /* Copies between single frames of one size and format, which is not planar, and whose strides
-     * have the same sign. */
+    /* Copies between planes of one size and format, which is not planar, and whose rows run the
+     * same way. They may be batches. */
     fsc_status (*transfer)(fsc_device *device, const fsc_plane *from, const fsc_plane *to,
                            fsc_error *error);
     /* Takes the constants of the jobs that follow. NULL if it reads them where they are. */

@@ -100,7 +100,7 @@ static inline bool fsc_job_is_deep_grey(const fsc_job *job)
            job->source.sample == job->destination.sample && job->source.sample != FSC_SAMPLE_U8;
 }
 
-/* The part of a job that is one frame of its batch. Kernels are given these. */
+/* The part of a job that is one frame of its batch. CPU code is given these. */
 static inline fsc_job fsc_job_frame(const fsc_job *job, int frame)
 {
     fsc_job part = *job;

@@ -80,12 +80,13 @@ size_t fsc_plane_row_bytes(const fsc_plane *plane)
 
 uint8_t *fsc_plane_start(const fsc_plane *plane)
 {
-    return plane->pixels + (plane->stride < 0 ? plane->stride * (plane->height - 1) : 0);
+    return plane->pixels + (plane->stride < 0 ? plane->stride * (plane->height - 1) : 0) +
+           (plane->frame_stride < 0 ? plane->frame_stride * (plane->frames - 1) : 0);
 }
 
 size_t fsc_plane_span(const fsc_plane *plane)
 {
-    return (size_t)(plane->frame_stride * (plane->frames - 1) +
+    return (size_t)(llabs(plane->frame_stride) * (plane->frames - 1) +
                     plane->channel_stride * (fsc_layout_planes(plane->layout) - 1) +
                     llabs(plane->stride) * (plane->height - 1)) +
            fsc_plane_row_bytes(plane);
@@ -101,17 +102,26 @@ bool fsc_planes_overlap(const fsc_plane *first, const fsc_plane *second)
 
 bool fsc_plane_has_whole_words(const fsc_plane *plane)
 {
-    return ((uintptr_t)plane->pixels | (size_t)plane->stride | fsc_plane_row_bytes(plane)) % 4 == 0;
+    const size_t steps =
+        (size_t)(plane->stride | (plane->frames > 1 ? plane->frame_stride : 0) |
+                 (fsc_layout_is_planar(plane->layout) ? plane->channel_stride : 0));
+    return ((uintptr_t)plane->pixels | steps | fsc_plane_row_bytes(plane)) % 4 == 0;
 }
 
 fsc_plane fsc_plane_frame(const fsc_plane *plane, int frame)
 {
-    fsc_plane single = *plane;
+    return fsc_plane_frames(plane, frame, 1);
+}
+
+fsc_plane fsc_plane_frames(const fsc_plane *plane, int first, int count)
+{
+    fsc_plane part = *plane;
+    part.frames = 1;
     if (plane->frames > 1) {
-        single.pixels += plane->frame_stride * frame;
+        part.pixels += plane->frame_stride * first;
+        part.frames = count;
     }
-    single.frames = 1;
-    return single;
+    return part;
 }
 
 fsc_plane fsc_plane_part(const fsc_plane *plane, int channel)

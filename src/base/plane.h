@@ -34,8 +34,8 @@ typedef struct fsc_plane {
     bool grey;
     fsc_memory memory;
     int frames;
-    ptrdiff_t channel_stride; /* in a planar layout; neither of these is ever negative */
-    ptrdiff_t frame_stride;   /* from a frame of a batch to the next */
+    ptrdiff_t channel_stride; /* in a planar layout; never negative */
+    ptrdiff_t frame_stride;   /* from a frame of a batch to the next, of either sign */
 } fsc_plane;
 
 fsc_units fsc_usual_units(fsc_sample sample);
@@ -63,6 +63,8 @@ bool fsc_plane_has_whole_words(const fsc_plane *plane);
 
 /* One frame of a batch. A single frame stands for every one. */
 fsc_plane fsc_plane_frame(const fsc_plane *plane, int frame);
+/* `count` frames from `first`. Again a single frame stands for them all. */
+fsc_plane fsc_plane_frames(const fsc_plane *plane, int first, int count);
 /* One channel of a planar layout, as grey. Any other layout is its own only part. */
 fsc_plane fsc_plane_part(const fsc_plane *plane, int channel);
 fsc_plane fsc_plane_rows(const fsc_plane *plane, int top, int rows);

@@ -147,7 +147,7 @@ cudaError_t emulator::launch(dim3 grid, dim3 block, int shared_bytes,
 {
     const unsigned threads = block.x * block.y;
     if (shared_bytes > SHARED_BYTES || grid.x == 0 || grid.y == 0 || grid.y > 65535 ||
-        threads > 1024 || threads % WARP_LANES != 0) {
+        grid.z == 0 || grid.z > 65535 || threads > 1024 || threads % WARP_LANES != 0) {
         return cudaErrorInvalidConfiguration;
     }
     const std::lock_guard<std::mutex> guard(launch_lock);
@@ -297,6 +297,15 @@ cudaError_t cudaMemcpyAsync(void *to, const void *from, size_t size, cudaMemcpyK
 cudaError_t cudaMemsetAsync(void *bytes, int value, size_t size, cudaStream_t)
 {
     std::memset(bytes, value, size);
+    return health();
+}
+
+cudaError_t cudaMemset2DAsync(void *bytes, size_t stride, int value, size_t width, size_t height,
+                              cudaStream_t)
+{
+    for (size_t row = 0; row < height; row++) {
+        std::memset(static_cast<char *>(bytes) + row * stride, value, width);
+    }
     return health();
 }
 

@@ -135,9 +135,11 @@ void run_grid(dim3 grid, dim3 block, const std::function<void()> &kernel)
     blockDim = block;
     body = &kernel;
     std::memset(shared, 0xA5, sizeof shared);
-    for (blockIdx.y = 0; blockIdx.y < grid.y; blockIdx.y++) {
-        for (blockIdx.x = 0; blockIdx.x < grid.x; blockIdx.x++) {
-            run_block(static_cast<int>(block.x * block.y));
+    for (blockIdx.z = 0; blockIdx.z < grid.z; blockIdx.z++) {
+        for (blockIdx.y = 0; blockIdx.y < grid.y; blockIdx.y++) {
+            for (blockIdx.x = 0; blockIdx.x < grid.x; blockIdx.x++) {
+                run_block(static_cast<int>(block.x * block.y));
+            }
         }
     }
 }

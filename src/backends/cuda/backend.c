@@ -5,7 +5,7 @@
 
 #include <stdio.h>
 
-#include "backends/cuda/code.h"
+#include "backends/cuda/built_in_job.h"
 #include "backends/cuda/events.h"
 #include "backends/cuda/gl_sharing.h"
 #include "backends/cuda/memory.h"
@@ -202,12 +202,6 @@ static fsc_cuda_job with_device(const cuda_device *gpu, const fsc_job *job)
                           .multiprocessors = gpu->multiprocessors};
 }
 
-static const fsc_cuda_tuned *tuned_for(const fsc_job *job)
-{
-    const fsc_cuda_tuned *tuned = job->kernel->cuda->tuned[job->tuning];
-    return tuned && (!tuned->takes || tuned->takes(job)) ? tuned : NULL;
-}
-
 static fsc_user_job as_user_job(const fsc_device *device, const fsc_job *job)
 {
     const cuda_device *gpu = (const cuda_device *)device;
@@ -223,15 +217,6 @@ static fsc_status compile(fsc_device *device, fsc_user_code *code, fsc_pixel_typ
     return fsc_user_module_get(&request, &module, messages, error);
 }
 
-static size_t built_in_workspace(const fsc_job *job)
-{
-    const fsc_cuda_tuned *tuned = tuned_for(job);
-    if (!tuned) {
-        return job->kernel->schedule(job).workspace_bytes;
-    }
-    return tuned->workspace ? tuned->workspace(job) : 0;
-}
-
 static fsc_status reserve_workspace(fsc_device *device, const fsc_job *job, fsc_error *error)
 {
     size_t size = 0;
@@ -240,44 +225,23 @@ static fsc_status reserve_workspace(fsc_device *device, const fsc_job *job, fsc_
         const fsc_user_job user = as_user_job(device, job);
         status = fsc_user_job_prepare(&user, &size, error);
     } else {
-        size = built_in_workspace(job);
+        size = fsc_built_in_job_workspace(job);
     }
     return status == FSC_OK ? reserve(device, &((cuda_device *)device)->workspace, size, error)
                             : status;
 }
 
-static int launch_definition(const fsc_cuda_job *launch)
-{
-    const fsc_job *job = &launch->job;
-    const fsc_schedule schedule = job->kernel->schedule(job);
-    fsc_cuda_step *launch_step = job->kernel->cuda->launch_step;
-    int result = cudaSuccess;
-    if (schedule.workspace_bytes > 0) {
-        result = cudaMemsetAsync(launch->workspace, 0, schedule.workspace_bytes, launch->stream);
-    }
-    for (int step = 0; result == cudaSuccess && step < FSC_MAX_STEPS; step++) {
-        if (schedule.steps[step].height > 0) {
-            result = launch_step(launch, step, schedule.steps[step]);
-        }
-    }
-    const fsc_extent pixels = {job->destination.width, job->destination.height};
-    return result == cudaSuccess ? launch_step(launch, FSC_PIXEL_STEP, pixels) : result;
-}
-
 static fsc_status run(fsc_device *device, const fsc_job *job, fsc_error *error)
 {
-    const fsc_cuda_tuned *tuned = job->kernel->user ? NULL : tuned_for(job);
+    if (!job->kernel->user) {
+        const fsc_cuda_job launch = with_device((const cuda_device *)device, job);
+        return fsc_cuda_check((cudaError_t)fsc_built_in_job_run(&launch), "run a filter", error);
+    }
     fsc_status status = FSC_OK;
     for (int frame = 0; status == FSC_OK && frame < job->destination.frames; frame++) {
         const fsc_job part = fsc_job_frame(job, frame);
-        if (job->kernel->user) {
-            const fsc_user_job user = as_user_job(device, &part);
-            status = fsc_user_job_run(&user, error);
-        } else {
-            const fsc_cuda_job launch = with_device((const cuda_device *)device, &part);
-            const int result = tuned ? tuned->launch(&launch) : launch_definition(&launch);
-            status = fsc_cuda_check((cudaError_t)result, "run a filter", error);
-        }
+        const fsc_user_job user = as_user_job(device, &part);
+        status = fsc_user_job_run(&user, error);
     }
     return status;
 }

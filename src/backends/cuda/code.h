@@ -16,7 +16,8 @@ typedef struct fsc_cuda_job {
     const fsc_point *device_before_second;
     const fsc_point *device_after;
     const void *device_settings;
-    void *workspace;
+    void *workspace;         /* the first frame's */
+    size_t workspace_stride; /* from there to the next one's; a multiple of 256 */
     void *stream;
     int multiprocessors;
 } fsc_cuda_job;
@@ -24,19 +25,28 @@ typedef struct fsc_cuda_job {
 /* Launches one step of a definition, as nvcc built it. */
 typedef int fsc_cuda_step(const fsc_cuda_job *job, int step, fsc_extent extent);
 
+/* How much of a batch a launch is given. kernels/common/batch.cuh says how to take it whole. */
+typedef enum fsc_cuda_batching { FSC_FRAME_BY_FRAME, FSC_WHOLE_BATCH } fsc_cuda_batching;
+
 /* A filter's tuned kernels. They must give its definition's bytes. */
 typedef struct fsc_cuda_tuned {
     int (*launch)(const fsc_cuda_job *job);
-    /* Bytes of device memory that they need, with undefined content. May be NULL. */
+    /* Bytes of device memory that they need for each frame, with undefined content. May be NULL. */
     size_t (*workspace)(const fsc_job *job);
     /* Which jobs they take. NULL is all. */
     bool (*takes)(const fsc_job *job);
+    fsc_cuda_batching batching;
 } fsc_cuda_tuned;
 
 typedef struct fsc_cuda_code {
     fsc_cuda_step *launch_step;
     const fsc_cuda_tuned *tuned[FSC_TUNINGS]; /* NULL where there is none */
 } fsc_cuda_code;
+
+/* Calls `launch` for each frame of a job in turn, with one workspace. */
+int fsc_cuda_frame_by_frame(const fsc_cuda_job *job, int (*launch)(const fsc_cuda_job *job));
+/* Zeroes `size` bytes from `first`, and the same bytes of each later frame's workspace. */
+int fsc_cuda_clear_workspace(const fsc_cuda_job *job, void *first, size_t size);
 
 /* Says whether the current device can run this build. */
 int fsc_kernels_probe(void);
