@@ -17,6 +17,7 @@
 #include "platform/files/path.h"
 #include "platform/files/private.h"
 #include "platform/library.h"
+#include "platform/program.h"
 
 enum { MOST_WORDS = 96, LONGEST_LOG = 1 << 18, LARGEST_LIBRARY = 1 << 28 };
 
@@ -32,36 +33,6 @@ static const char *compiler_command(void)
 {
     const char *chosen = chosen_compiler();
     return chosen ? chosen : "cc";
-}
-
-static bool is_program(const char *path)
-{
-    return path && os_file_describe(path).kind == OS_FILE_REGULAR && access(path, X_OK) == 0;
-}
-
-/* The file that a word names, or NULL. PATH's relative folders are passed over, so that a folder of
- * pictures cannot bring a compiler of its own. */
-static char *find_program(const char *word, int length)
-{
-    if (memchr(word, '/', (size_t)length)) {
-        char *path = os_path_format("%.*s", length, word);
-        if (is_program(path)) {
-            return path;
-        }
-        free(path);
-        return NULL;
-    }
-    const char *folders = getenv("PATH");
-    for (folders = folders ? folders : "/usr/bin:/bin"; *folders; folders += *folders == ':') {
-        const int span = (int)strcspn(folders, ":");
-        char *path = os_path_format("%.*s/%.*s", span, folders, length, word);
-        if (*folders == '/' && is_program(path)) {
-            return path;
-        }
-        free(path);
-        folders += span;
-    }
-    return NULL;
 }
 
 static fsc_status refuse_missing(fsc_error *error)
@@ -86,7 +57,7 @@ fsc_status os_compiler_identify(char *identity, size_t size, fsc_error *error)
     const char *word = compiler_command();
     for (word += strspn(word, spaces); *word && used < size; word += strspn(word, spaces)) {
         const int length = (int)strcspn(word, spaces);
-        char *path = find_program(word, length);
+        char *path = os_program_find(word, length);
         if (!path && used == 0) {
             return refuse_missing(error);
         }
@@ -163,7 +134,7 @@ static fsc_status run_compiler(char *command, const build_files *files, fsc_erro
         }
         words[count++] = word;
     }
-    char *program = count > 0 ? find_program(words[0], (int)strlen(words[0])) : NULL;
+    char *program = count > 0 ? os_program_find(words[0], (int)strlen(words[0])) : NULL;
     if (!program) {
         return refuse_missing(error);
     }

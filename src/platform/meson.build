@@ -17,6 +17,7 @@ platform_sources = files(
   'machine.c',
   'memory.c',
   'process.c',
+  'program.c',
   'terminal.c',
   'text.c',
   'thread.c',

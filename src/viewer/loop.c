@@ -162,7 +162,7 @@ static void watch_for_endless_run(main_loop *loop)
 static unsigned background_revision(const workbench *bench)
 {
     return bench->objects.revision + bench->filters.revision + bench->checker.revision +
-           bench->progress.ended;
+           bench->progress.ended + bench->question.revision;
 }
 
 static fsc_status update(main_loop *loop, fsc_error *error)
@@ -308,6 +308,7 @@ fsc_status loop_run(workbench *bench, main_window *window, filter_device *device
 {
     main_loop loop = {.bench = bench, .window = window, .damaged = true};
     loop.input.tool.original = (pixel_reader){read_original, &loop};
+    bench->question.desktop = desktop_dialog_find();
     running = &loop;
     atexit(keep_work_at_exit);
     loop.last_current = loop.meter.started = os_clock_seconds();

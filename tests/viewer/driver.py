@@ -1,6 +1,7 @@
 """Uses the real window as a person does: keys and mouse in; title, screen and files out."""
 
 import os
+import re
 import subprocess
 import tempfile
 import time
@@ -13,6 +14,21 @@ PATIENCE = float(os.environ.get("FILTERSCOPE_TEST_PATIENCE", 60))
 WIDEST_FRAME = 40  # that a window manager draws
 BACKGROUND = (16, 17, 20)
 SIDE_WIDTH, TOP_BAR, STATUS_BAR, DRAWER = 340, 44, 26, 200
+MENU_TOP, MENU_ROW = 46, 26
+COMMANDS = Path(__file__).resolve().parents[2] / "src/viewer/input/commands.c"
+
+
+def place_in_menu(command):
+    """The numbers of its group and of its row there, by the table of commands."""
+    group, row = -1, 0
+    for name, rest in re.findall(r'^    \{"([\w-]+)",(.*?)\},\n(?!     )', COMMANDS.read_text(),
+                                 re.MULTILINE | re.DOTALL):
+        if re.search(r'(ONCE|REPEATS|HELD),\s+"[^"]*",\s+"', rest):
+            group, row = group + 1, 0
+        if name == command and ".label" in rest:
+            return group, row
+        row += ".label" in rest
+    raise KeyError(f"{command} is not in the menu")
 
 
 def wait_for(condition, describe):
@@ -52,6 +68,7 @@ class Window:
                             if name not in ("DISPLAY", "WAYLAND_DISPLAY")}
         self.environment.update(server.environment, FILTERSCOPE_TRACE="1",
                                 XDG_STATE_HOME=str(self.folder / "state"))
+        self.environment.setdefault("FILTERSCOPE_DIALOGS", "own")
         sizing = ["--window", "%dx%d" % size] if size else []
         logs = Path(tempfile.mkdtemp(dir=folder, prefix=".logs"))
         self.output, self.errors = logs / "output", logs / "errors"
@@ -107,6 +124,13 @@ class Window:
     def click(self, x, y):
         self.xdotool(*self.move_to(x, y), "click", "--delay", 1, 1)
         self.server.wait_for_manager()
+
+    def menu(self, command):
+        """Runs a command with the mouse."""
+        group, row = place_in_menu(command)
+        self.click(25, TOP_BAR // 2)
+        self.click(60, MENU_TOP + group * MENU_ROW + MENU_ROW // 2)
+        self.click(260, MENU_TOP + row * MENU_ROW + MENU_ROW // 2)
 
     def drag(self, *points):
         moves = [word for point in points[1:] for word in self.move_to(*point)]

@@ -218,7 +218,7 @@ def test_text_grows_when_the_scale_changes(start, source, tmp_path):
     window = start("in.png", "-c", "c.json", size=(1300, 700))
 
     def height_of_name(scale):
-        corner = window.screen()[:TOP_BAR * scale, :40 * scale]
+        corner = window.screen()[:TOP_BAR * scale, 44 * scale:84 * scale]
         return (corner.min(axis=2) > 120).any(axis=1).sum()
     window.wait(lambda: 9 <= height_of_name(1) <= 16, "the image's name")
     (tmp_path / "c.json").write_text('{"window": {"scale": 2}}')

@@ -111,3 +111,8 @@ fsc_status folder_list_folders(const char *folder, path_list *list, fsc_error *e
 {
     return list_entries((listing){folder, NULL, list}, OS_ENTRY_FOLDER, error);
 }
+
+fsc_status folder_list_folders_and_links(const char *folder, path_list *list, fsc_error *error)
+{
+    return list_entries((listing){folder, NULL, list}, OS_ENTRY_FOLDER_OR_LINK, error);
+}

@@ -31,6 +31,8 @@ fsc_status folder_list_files(const char *folder, name_filter *wanted, path_list 
                              fsc_error *error);
 /* The same for its subfolders, leaving out links to folders, which could form a loop. */
 fsc_status folder_list_folders(const char *folder, path_list *list, fsc_error *error);
+/* With those links, for a person to choose from. */
+fsc_status folder_list_folders_and_links(const char *folder, path_list *list, fsc_error *error);
 
 FSC_END_DECLARATIONS
 #endif

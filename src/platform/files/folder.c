@@ -1,6 +1,7 @@
 #include "platform/files/folder.h"
 
 #include "platform/files/info.h"
+#include "platform/files/path.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -36,6 +37,20 @@ int os_folder_make(const char *path)
     return cause ? cause : make_one(path);
 }
 
+char *os_folder_locate(const char *path)
+{
+    const bool is_whole = os_file_describe(path).kind == OS_FILE_FOLDER;
+    char *given = is_whole ? strdup(path) : os_path_folder(path);
+    char *folder = given ? realpath(given, NULL) : NULL;
+    free(given);
+    if (!folder || is_whole) {
+        return folder ? folder : strdup(path);
+    }
+    char *whole = os_path_join(folder, os_path_name(path));
+    free(folder);
+    return whole;
+}
+
 static bool is_file(DIR *folder, const struct dirent *entry)
 {
     struct stat facts;
@@ -43,13 +58,13 @@ static bool is_file(DIR *folder, const struct dirent *entry)
            S_ISREG(facts.st_mode);
 }
 
-static bool is_folder(DIR *folder, const struct dirent *entry)
+static bool is_folder(DIR *folder, const struct dirent *entry, bool or_link)
 {
     struct stat facts;
-    if (entry->d_type != DT_UNKNOWN) {
+    if (entry->d_type != DT_UNKNOWN && entry->d_type != DT_LNK) {
         return entry->d_type == DT_DIR;
     }
-    return fstatat(dirfd(folder), entry->d_name, &facts, AT_SYMLINK_NOFOLLOW) == 0 &&
+    return fstatat(dirfd(folder), entry->d_name, &facts, or_link ? 0 : AT_SYMLINK_NOFOLLOW) == 0 &&
            S_ISDIR(facts.st_mode);
 }
 
@@ -68,7 +83,8 @@ int os_folder_list(const char *path, os_entry_kind kind, os_entry_visitor *visit
             break;
         }
         if (entry->d_name[0] != '.' &&
-            (kind == OS_ENTRY_FILE ? is_file(folder, entry) : is_folder(folder, entry))) {
+            (kind == OS_ENTRY_FILE ? is_file(folder, entry)
+                                   : is_folder(folder, entry, kind == OS_ENTRY_FOLDER_OR_LINK))) {
             cause = visit(entry->d_name, data);
         }
     }

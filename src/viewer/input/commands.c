@@ -2,6 +2,7 @@
 
 #include "viewer/common/text.h"
 #include "viewer/input/editing.h"
+#include "viewer/input/filing.h"
 #include "viewer/input/measuring.h"
 #include "viewer/input/viewing.h"
 
@@ -173,10 +174,22 @@ static fsc_status show_help(workbench *bench, int unused, fsc_error *error)
     return FSC_OK;
 }
 
+static fsc_status show_menu(workbench *bench, int unused, fsc_error *error)
+{
+    (void)unused;
+    if (!bench->has_panel) {
+        return fsc_fail(error, FSC_ERROR_UNSUPPORTED, "this build has no menu");
+    }
+    bench->dialog = bench->dialog == DIALOG_MENU ? DIALOG_NONE : DIALOG_MENU;
+    return FSC_OK;
+}
+
 static fsc_status close_top(workbench *bench, int unused, fsc_error *error)
 {
     (void)unused, (void)error;
-    if (bench->dialog != DIALOG_NONE) {
+    if (bench->question.state != QUESTION_NONE) {
+        file_question_cancel(&bench->question);
+    } else if (bench->dialog != DIALOG_NONE) {
         bench->dialog = DIALOG_NONE;
     } else if (bench->tool != TOOL_NONE) {
         bench->tool = TOOL_NONE;
@@ -201,9 +214,35 @@ static fsc_status quit(workbench *bench, int unused, fsc_error *error)
     }
     bench->quit = !tuned || bench->dialog == DIALOG_QUIT;
     if (!bench->quit) {
+        file_question_cancel(&bench->question);
         bench->dialog = DIALOG_QUIT;
     }
     return FSC_OK;
+}
+
+static bool has_inputs(const workbench *bench)
+{
+    return bench->inputs.count > 0;
+}
+
+static bool has_pages(const workbench *bench)
+{
+    return workbench_page_count(bench) > 1;
+}
+
+static bool has_other_images(const workbench *bench)
+{
+    return bench->browser && browser_count(bench->browser) > 1;
+}
+
+static bool plots_line(const workbench *bench)
+{
+    return bench->tool == TOOL_LINE;
+}
+
+static bool stops_at_stage(const workbench *bench)
+{
+    return bench->viewed_stage != WHOLE_CHAIN;
 }
 
 #define FLAG(name) toggle, offsetof(workbench, name)
@@ -211,7 +250,19 @@ static fsc_status quit(workbench *bench, int unused, fsc_error *error)
 #define REPEATS .trigger = COMMAND_REPEATS
 #define HELD .trigger = COMMAND_HELD
 
+/* clang-format off */
 static const key_command table[] = {
+    {"open", {"ctrl+shift+o"}, filing_open, ASK_FILE, ONCE, "Open a file, a folder", "File",
+     .label = "Open..."},
+    {"open-folder", {"ctrl+shift+f"}, filing_open, ASK_FOLDER, ONCE, .label = "Open a folder..."},
+    {"save-image", {"s"}, save_frame, 0, ONCE, "Save the result, at full size",
+     .label = "Save a numbered picture"},
+    {"save-window", {"shift+s"}, FLAG(capture_window), ONCE, "Save the window as it looks",
+     .label = "Save the window as it looks"},
+    {"save-objects", {"ctrl+e"}, measuring_save_objects, 0, ONCE, "Save the objects, as CSV",
+     .label = "Save the objects as CSV"},
+    {"save-chain", {"ctrl+s"}, save_chain, 0, ONCE, "Save the chain", .label = "Save the chain"},
+
     {"toggle-stage-1", {"1"}, editing_toggle_stage, 0, ONCE, "Switch that stage", "Tune"},
     {"toggle-stage-2", {"2"}, editing_toggle_stage, 1, ONCE},
     {"toggle-stage-3", {"3"}, editing_toggle_stage, 2, ONCE},
@@ -221,7 +272,8 @@ static const key_command table[] = {
     {"toggle-stage-7", {"7"}, editing_toggle_stage, 6, ONCE},
     {"toggle-stage-8", {"8"}, editing_toggle_stage, 7, ONCE},
     {"toggle-stage-9", {"9"}, editing_toggle_stage, 8, ONCE},
-    {"toggle-all", {"0"}, editing_toggle_all, 0, ONCE, "All stages off, or back on"},
+    {"toggle-all", {"0"}, editing_toggle_all, 0, ONCE, "All stages off, or back on",
+     .label = "All stages off, or back on"},
     {"previous-stage", {"up"}, editing_select_stage, -1, REPEATS, "Select a stage"},
     {"next-stage", {"down"}, editing_select_stage, 1, REPEATS},
     {"next-parameter", {"e"}, editing_select_parameter, 1, ONCE, "Select its next parameter"},
@@ -229,93 +281,103 @@ static const key_command table[] = {
     {"increase", {"]"}, editing_step_parameter, 1, REPEATS},
     {"decrease-tenfold", {"{"}, editing_step_parameter, -10, REPEATS, "Ten steps at once"},
     {"increase-tenfold", {"}"}, editing_step_parameter, 10, REPEATS},
-    {"stage-tool", {"x", "enter"}, editing_toggle_tool, 0, ONCE, "Crop, warp or pick on the image"},
-    {"undo", {"ctrl+z"}, editing_step_history, -1, REPEATS, "Undo, redo"},
-    {"redo", {"ctrl+y", "ctrl+shift+z"}, editing_step_history, 1, REPEATS},
+    {"stage-tool", {"x", "enter"}, editing_toggle_tool, 0, ONCE, "Crop, warp or pick on the image",
+     .label = "Set the stage on the image"},
+    {"undo", {"ctrl+z"}, editing_step_history, -1, REPEATS, "Undo, redo", .label = "Undo"},
+    {"redo", {"ctrl+y", "ctrl+shift+z"}, editing_step_history, 1, REPEATS, .label = "Redo"},
 
-    {"add-stage", {"a"}, editing_add_stage, 0, ONCE, "Add a stage", "Build"},
-    {"next-filter", {"t"}, editing_change_filter, 1, ONCE, "Try another filter in its place"},
+    {"add-stage", {"a"}, editing_add_stage, 0, ONCE, "Add a stage", "Build",
+     .label = "Add a stage..."},
+    {"next-filter", {"t"}, editing_change_filter, 1, ONCE, "Try another filter in its place",
+     .label = "Try the next filter in its place"},
     {"previous-filter", {"shift+t"}, editing_change_filter, -1, ONCE},
-    {"move-stage-up", {"shift+up"}, editing_move_stage, -1, REPEATS, "Move the stage"},
-    {"move-stage-down", {"shift+down"}, editing_move_stage, 1, REPEATS},
-    {"remove-stage", {"delete"}, editing_remove_stage, 0, ONCE, "Remove the stage"},
+    {"move-stage-up", {"shift+up"}, editing_move_stage, -1, REPEATS, "Move the stage",
+     .label = "Move the stage up"},
+    {"move-stage-down", {"shift+down"}, editing_move_stage, 1, REPEATS,
+     .label = "Move the stage down"},
+    {"remove-stage", {"delete"}, editing_remove_stage, 0, ONCE, "Remove the stage",
+     .label = "Remove the stage"},
     {"next-input", {"j"}, editing_change_input, FSC_PORT_FROM, ONCE, "Its input, its second input"},
     {"next-second-input", {"shift+j"}, editing_change_input, FSC_PORT_WITH, ONCE},
-    {"next-chain", {"tab"}, editing_change_chain, 1, ONCE, "Next, previous chain"},
-    {"previous-chain", {"shift+tab"}, editing_change_chain, -1, ONCE},
-
-    {"save-image", {"s"}, save_frame, 0, ONCE, "The result, at full size", "Save"},
-    {"save-window", {"shift+s"}, FLAG(capture_window), ONCE, "The window as it looks"},
-    {"save-objects", {"ctrl+e"}, measuring_save_objects, 0, ONCE, "The result's objects, as CSV"},
-    {"save-chain", {"ctrl+s"}, save_chain, 0, ONCE, "The chain"},
+    {"next-chain", {"tab"}, editing_change_chain, 1, ONCE, "Next, previous chain",
+     .label = "Next chain"},
+    {"previous-chain", {"shift+tab"}, editing_change_chain, -1, ONCE, .label = "Previous chain"},
 
     {"original", {"space"}, show_original, 1, HELD, "The original, while held", "Compare"},
-    {"wipe", {"w"}, compare, COMPARE_WIPE, ONCE, "Wipe; drag its line"},
-    {"difference", {"d"}, compare, COMPARE_DIFFERENCE, ONCE, "Difference"},
+    {"wipe", {"w"}, compare, COMPARE_WIPE, ONCE, "Wipe; drag its line", .label = "Wipe"},
+    {"difference", {"d"}, compare, COMPARE_DIFFERENCE, ONCE, "Difference", .label = "Difference"},
     {"difference-gain", {"shift+d"}, change_gain, 0, ONCE, "Double the difference's gain"},
-    {"view-stage", {"v"}, view_stage, 0, ONCE, "Stop after the selected stage"},
-    {"open-input", {"ctrl+o"}, measuring_open_input, 0, ONCE, "Open a second image"},
-    {"keep-input", {"shift+k"}, measuring_keep_input, 0, ONCE, "Keep this image as one"},
-    {"next-reference",
-     {"shift+w"},
-     measuring_change_reference,
-     0,
-     ONCE,
-     "Compare with the next one"},
-    {"close-input", {"shift+delete"}, measuring_close_input, 0, ONCE, "Close it"},
+    {"view-stage", {"v"}, view_stage, 0, ONCE, "Stop after the selected stage",
+     .label = "Stop after the selected stage", .is_on = stops_at_stage},
+    {"open-input", {"ctrl+o"}, measuring_open_input, 0, ONCE, "Open a second image",
+     .label = "Open a second image..."},
+    {"keep-input", {"shift+k"}, measuring_keep_input, 0, ONCE, "Keep this image as one",
+     .label = "Keep this image as a second"},
+    {"next-reference", {"shift+w"}, measuring_change_reference, 0, ONCE,
+     "Compare with the next one", .label = "Compare with the next image", .applies = has_inputs},
+    {"close-input", {"shift+delete"}, measuring_close_input, 0, ONCE, "Close it",
+     .label = "Close the second image", .applies = has_inputs},
 
-    {"objects", {"shift+o"}, compare, COMPARE_OBJECTS, ONCE, "Objects", "Measure"},
+    {"objects", {"shift+o"}, compare, COMPARE_OBJECTS, ONCE, "Objects", "Measure",
+     .label = "Objects"},
     {"previous-object", {"ctrl+up"}, measuring_step_object, -1, REPEATS, "Select an object"},
     {"next-object", {"ctrl+down"}, measuring_step_object, 1, REPEATS},
     {"sort-objects", {"z"}, measuring_sort_by_next, 0, ONCE, "Sort by the next column; reverse"},
     {"reverse-objects", {"shift+z"}, measuring_reverse_order, 0, ONCE},
-    {"line", {"shift+l"}, measuring_toggle_line, 0, ONCE, "Plot along a line"},
-    {"paint-faults", {"shift+f"}, FLAG(paint_faults), ONCE, "Paint your filter's faults"},
+    {"line", {"shift+l"}, measuring_toggle_line, 0, ONCE, "Plot along a line",
+     .label = "Plot along a line", .is_on = plots_line},
+    {"paint-faults", {"shift+f"}, FLAG(paint_faults), ONCE, "Paint your filter's faults",
+     .label = "Paint your filter's faults"},
 
-    {"zoom-in", {"+", "="}, zoom, 1, REPEATS, "Zoom, as the wheel does", "Look"},
-    {"zoom-out", {"-"}, zoom, -1, REPEATS},
-    {"fit", {"r"}, reset_zoom, true, ONCE, "Fit, 100%"},
-    {"actual-size", {"ctrl+0"}, reset_zoom, false, ONCE},
-    {"grid", {"g"}, FLAG(grid), ONCE, "Grid and values at high zoom"},
-    {"previous-image", {"left"}, change_image, -1, REPEATS, "Previous, next image"},
-    {"next-image", {"right"}, change_image, 1, REPEATS},
-    {"previous-page", {"pageup", ","}, viewing_turn_pages, -1, REPEATS, "Previous, next page"},
-    {"next-page", {"pagedown", "."}, viewing_turn_pages, 1, REPEATS},
+    {"zoom-in", {"+", "="}, zoom, 1, REPEATS, "Zoom, as the wheel does", "Look",
+     .label = "Zoom in"},
+    {"zoom-out", {"-"}, zoom, -1, REPEATS, .label = "Zoom out"},
+    {"fit", {"r"}, reset_zoom, true, ONCE, "Fit, 100%", .label = "Fit"},
+    {"actual-size", {"ctrl+0"}, reset_zoom, false, ONCE, .label = "100%"},
+    {"grid", {"g"}, FLAG(grid), ONCE, "Grid and values at high zoom",
+     .label = "Grid and values at high zoom"},
+    {"previous-image", {"left"}, change_image, -1, REPEATS, "Previous, next image",
+     .label = "Previous image", .applies = has_other_images},
+    {"next-image", {"right"}, change_image, 1, REPEATS,
+     .label = "Next image", .applies = has_other_images},
+    {"previous-page", {"pageup", ","}, viewing_turn_pages, -1, REPEATS, "Previous, next page",
+     .label = "Previous page", .applies = has_pages},
+    {"next-page", {"pagedown", "."}, viewing_turn_pages, 1, REPEATS,
+     .label = "Next page", .applies = has_pages},
     {"first-page", {"home"}, viewing_turn_pages, -INT_MAX, ONCE, "First, last page"},
     {"last-page", {"end"}, viewing_turn_pages, INT_MAX, ONCE},
     {"pause", {"k"}, pause_video, false, ONCE, "Pause video"},
-    {"continuous", {"c"}, FLAG(continuous), ONCE, "Run the chain on every frame"},
+    {"continuous", {"c"}, FLAG(continuous), ONCE, "Run the chain on every frame",
+     .label = "Run the chain on every frame"},
 
-    {"auto-range",
-     {"u"},
-     viewing_set_range_mode,
-     RANGE_AUTOMATIC,
-     ONCE,
-     "Automatic, nominal range",
-     "Display"},
-    {"reset-range", {"shift+u"}, viewing_set_range_mode, RANGE_NOMINAL, ONCE},
-    {"stretch-range",
-     {"n"},
-     viewing_set_range_mode,
-     RANGE_EXTREMES,
-     ONCE,
-     "From least to greatest value"},
-    {"hold-range", {"l"}, viewing_hold_range, 0, ONCE, "Hold the range as it is"},
-    {"brighter", {"b"}, viewing_brighten, 1, REPEATS, "Brighter, darker"},
-    {"darker", {"shift+b"}, viewing_brighten, -1, REPEATS},
-    {"adjust-original", {"o"}, FLAG(adjust_original), ONCE, "Adjust the original's range"},
-    {"next-colour-map", {"m"}, viewing_change_colour_map, 1, ONCE, "False colour"},
+    {"auto-range", {"u"}, viewing_set_range_mode, RANGE_AUTOMATIC, ONCE,
+     "Automatic, nominal range", "Display", .label = "Automatic range"},
+    {"reset-range", {"shift+u"}, viewing_set_range_mode, RANGE_NOMINAL, ONCE,
+     .label = "Nominal range"},
+    {"stretch-range", {"n"}, viewing_set_range_mode, RANGE_EXTREMES, ONCE,
+     "From least to greatest value", .label = "From least to greatest value"},
+    {"hold-range", {"l"}, viewing_hold_range, 0, ONCE, "Hold the range as it is",
+     .label = "Hold the range"},
+    {"brighter", {"b"}, viewing_brighten, 1, REPEATS, "Brighter, darker", .label = "Brighter"},
+    {"darker", {"shift+b"}, viewing_brighten, -1, REPEATS, .label = "Darker"},
+    {"adjust-original", {"o"}, FLAG(adjust_original), ONCE, "Adjust the original's range",
+     .label = "Adjust the original's range"},
+    {"next-colour-map", {"m"}, viewing_change_colour_map, 1, ONCE, "False colour",
+     .label = "Next false colour"},
     {"previous-colour-map", {"shift+m"}, viewing_change_colour_map, -1, ONCE},
-    {"next-channel", {"i"}, viewing_change_channel, 1, ONCE, "A single channel"},
+    {"next-channel", {"i"}, viewing_change_channel, 1, ONCE, "A single channel",
+     .label = "Next single channel"},
     {"previous-channel", {"shift+i"}, viewing_change_channel, -1, ONCE},
 
-    {"panel", {"p"}, FLAG(panel), ONCE, "Panel", "Window"},
-    {"fullscreen", {"f", "f11"}, FLAG(fullscreen), ONCE, "Fullscreen"},
-    {"help", {"h", "?"}, show_help, 0, ONCE, "These keys"},
+    {"menu", {"f10"}, show_menu, 0, ONCE, "The menu; or right-click", "Window"},
+    {"panel", {"p"}, FLAG(panel), ONCE, "Panel", .label = "Panel"},
+    {"fullscreen", {"f", "f11"}, FLAG(fullscreen), ONCE, "Fullscreen", .label = "Fullscreen"},
+    {"help", {"h", "?"}, show_help, 0, ONCE, "These keys", .label = "List the keys"},
     {"close", {"esc"}, close_top, 0, ONCE, "Close what is open"},
-    {"quit", {"q", "ctrl+q"}, quit, 0, ONCE, "Quit"},
+    {"quit", {"q", "ctrl+q"}, quit, 0, ONCE, "Quit", .label = "Quit"},
     {0},
 };
+/* clang-format on */
 
 const key_command *commands_all(void)
 {
@@ -327,10 +389,24 @@ const key_command *commands_find(const char *name)
     return keymap_command_named(table, name);
 }
 
+bool commands_is_on(const workbench *bench, const key_command *command)
+{
+    if (command->run == toggle) {
+        return *(const bool *)((const char *)bench + command->argument);
+    }
+    if (command->run == compare) {
+        return workbench_comparison(bench) == (comparison)command->argument;
+    }
+    return command->is_on && command->is_on(bench);
+}
+
 void commands_run(workbench *bench, const key_command *command)
 {
     bool answers = command->run == quit || command->run == save_chain || command->run == close_top;
     if (bench->dialog == DIALOG_QUIT && !answers) {
+        bench->dialog = DIALOG_NONE;
+    }
+    if (bench->dialog == DIALOG_MENU && command->run != show_menu && command->run != close_top) {
         bench->dialog = DIALOG_NONE;
     }
     if (command->run != close_top) {

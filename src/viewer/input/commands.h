@@ -8,7 +8,8 @@
 const key_command *commands_all(void);
 /* NULL if there is none. */
 const key_command *commands_find(const char *name);
-/* The name to suggest for a mistyped one, or NULL. */
+/* Whether what the command switches is on. */
+bool commands_is_on(const workbench *bench, const key_command *command);
 
 /* Runs a command as one step of the history, and shows why if it could not be done. */
 void commands_run(workbench *bench, const key_command *command);

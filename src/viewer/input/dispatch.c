@@ -55,7 +55,8 @@ static void move_pointer(dispatch_state *input, workbench *bench, view_point pos
     tool_use_move(&input->tool, bench);
 }
 
-/* While a tool has the left button, the right one pans, as the middle one always does. */
+/* While a tool has the left button, the right one pans, as the middle one always does. Otherwise
+ * it opens the menu. */
 static void start_drag(dispatch_state *input, workbench *bench, const window_event *press,
                        double scale)
 {
@@ -71,6 +72,8 @@ static void start_drag(dispatch_state *input, workbench *bench, const window_eve
         input->drag = DRAG_IMAGE;
         input->pressed_at = bench->pointer;
         input->is_click = left;
+    } else {
+        commands_run(bench, commands_find("menu"));
     }
 }
 

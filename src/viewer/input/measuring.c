@@ -59,32 +59,24 @@ fsc_status measuring_save_objects(workbench *bench, int unused, fsc_error *error
     return FSC_OK;
 }
 
-static fsc_status need_panel(const workbench *bench, const char *instead, fsc_error *error)
-{
-    return bench->has_panel
-               ? FSC_OK
-               : fsc_fail(error, FSC_ERROR_UNSUPPORTED, "this build has no panel%s", instead);
-}
-
 fsc_status measuring_toggle_line(workbench *bench, int unused, fsc_error *error)
 {
     (void)unused;
-    const fsc_status status = need_panel(bench, " to plot in", error);
-    if (status == FSC_OK) {
-        bench->tool = bench->tool == TOOL_LINE ? TOOL_NONE : TOOL_LINE;
-        bench->panel |= bench->tool == TOOL_LINE;
+    if (!bench->has_panel) {
+        return fsc_fail(error, FSC_ERROR_UNSUPPORTED, "this build has no panel to plot in");
     }
-    return status;
+    bench->tool = bench->tool == TOOL_LINE ? TOOL_NONE : TOOL_LINE;
+    bench->panel |= bench->tool == TOOL_LINE;
+    return FSC_OK;
 }
 
 fsc_status measuring_open_input(workbench *bench, int unused, fsc_error *error)
 {
     (void)unused;
-    const fsc_status status = need_panel(bench, "; use --with NAME=FILE or keep-input", error);
-    if (status == FSC_OK) {
-        bench->dialog = DIALOG_INPUT;
-    }
-    return status;
+    const file_request request = {ASK_FILE, "Open a second image",
+                                  .wanted = image_has_known_extension,
+                                  .answer = workbench_open_input};
+    return workbench_ask_file(bench, &request, error);
 }
 
 fsc_status measuring_keep_input(workbench *bench, int unused, fsc_error *error)

@@ -23,7 +23,11 @@ typedef struct key_command {
     int argument;
     command_trigger trigger;
     const char *help;    /* NULL to share the line of the command before it */
-    const char *heading; /* starts a group */
+    const char *heading; /* starts a group, in the list of keys and in the menu */
+    const char *label;   /* in the menu; NULL keeps it out */
+    /* Both may be NULL. The menu dims a command that does not apply, and ticks one that is on. */
+    bool (*applies)(const struct workbench *bench);
+    bool (*is_on)(const struct workbench *bench);
 } key_command;
 
 enum { MOST_BINDINGS = 256 };

@@ -189,6 +189,7 @@ void workbench_print_unsaved(const workbench *bench)
 void workbench_close(workbench *bench)
 {
     workbench_print_unsaved(bench);
+    file_question_cancel(&bench->question);
     recovery_destroy(&bench->recovery);
     checker_destroy(&bench->checker);
     live_filters_destroy(&bench->filters);
@@ -216,10 +217,6 @@ static fsc_status drop_config(workbench *bench, const char *path, fsc_error *err
 static fsc_status drop_images(workbench *bench, const char *const *paths, int count,
                               fsc_error *error)
 {
-    if (bench->dialog == DIALOG_INPUT) {
-        bench->dialog = DIALOG_NONE;
-        return workbench_open_input(bench, paths[0], error);
-    }
     if (!bench->browser) {
         return fsc_fail(error, FSC_ERROR_UNSUPPORTED, "a window that shows video opens no images");
     }
@@ -228,6 +225,10 @@ static fsc_status drop_images(workbench *bench, const char *const *paths, int co
 
 void workbench_drop(workbench *bench, const char *const *paths, int count)
 {
+    if (bench->question.state != QUESTION_NONE && bench->question.request.kind != ASK_SAVE_NAME) {
+        workbench_answer_file(bench, paths[0]);
+        return;
+    }
     fsc_error error;
     const char **images = (const char **)calloc((size_t)count, sizeof *images);
     int image_count = 0;
@@ -274,6 +275,7 @@ static void update_objects(workbench *bench)
 
 void workbench_update(workbench *bench, bool ready)
 {
+    workbench_update_question(bench);
     if (bench->video) {
         update_video(bench, ready);
     } else {

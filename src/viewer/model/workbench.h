@@ -9,6 +9,7 @@
 #include "viewer/images/browser.h"
 #include "viewer/images/video.h"
 #include "viewer/model/chain_list.h"
+#include "viewer/model/files/file_question.h"
 #include "viewer/model/keymap.h"
 #include "viewer/model/live/live_filters.h"
 #include "viewer/model/live/recovery.h"
@@ -29,7 +30,7 @@ typedef enum dialog_kind {
     DIALOG_NONE,
     DIALOG_HELP,
     DIALOG_FILTERS,
-    DIALOG_INPUT,
+    DIALOG_MENU,
     DIALOG_QUIT
 } dialog_kind;
 /* What a drag on the image does, other than pan. */
@@ -84,6 +85,7 @@ typedef struct workbench {
     bool has_line;
     view_point line[2]; /* in the source, so that it follows a change of geometry */
     dialog_kind dialog;
+    file_question question; /* lies over the dialog while it is asked */
 
     bool has_panel; /* this build can draw the panel, dialogs and messages */
     bool panel;
@@ -150,8 +152,18 @@ fsc_status workbench_add_stage(workbench *bench, const char *filter, fsc_error *
 /* Selects the object in a row of the table, and brings it into sight. */
 void workbench_choose_object(workbench *bench, int row);
 /* Opens dropped images and folders. A JSON file among them takes the place of -c's, and a filter's
- * file is opened as one. While an input is being chosen, the first image becomes that. */
+ * file is opened as one. While a file or a folder is asked for, the first is the answer. */
 void workbench_drop(workbench *bench, const char *const *paths, int count);
+
+/* Asks for a file, a folder or a name to save under, and returns at once. The request's `answer` is
+ * called later, unless the user cancels; by then any file that has the name may be replaced. */
+fsc_status workbench_ask_file(workbench *bench, const file_request *request, fsc_error *error);
+/* Gives the path that was chosen. */
+void workbench_answer_file(workbench *bench, const char *path);
+/* Agrees to replace the file at the question's `path`. */
+void workbench_confirm_file(workbench *bench);
+/* The part of workbench_update that takes the answer of the desktop's dialog. */
+void workbench_update_question(workbench *bench);
 
 /* Open a file, or keep the image on show, as an input. It gets a name that the chain reads and no
  * input has, or else one from its file's. If the chain does not read it, it is compared with. */

@@ -1,7 +1,6 @@
 #include "viewer/panel/bars.h"
 
 #include "viewer/common/text.h"
-#include "viewer/input/measuring.h"
 #include "viewer/panel/scale.h"
 
 #include <math.h>
@@ -15,9 +14,9 @@ enum {
     LABEL_HEIGHT = 24,
     HANDLE_SIDE = 28,
     WIDEST_MESSAGE = 720,
-    MORE_MENU_WIDTH = 270,
-    ROOMY_BAR = 640,
-    WIDE_BAR = 760
+    OPEN_WIDTH = 68,
+    ROOMY_BAR = 606,
+    WIDE_BAR = 726
 };
 
 static ui_box cut_button(ui_box *line, float width, float gap)
@@ -27,43 +26,11 @@ static ui_box cut_button(ui_box *line, float width, float gap)
     return button;
 }
 
-/* What to compare with, and all that a narrow bar has no button for. */
-static void build_menu(panel_frame *frame, ui_box box)
-{
-    workbench *bench = frame->bench;
-    if (!widget_icon_menu("more", box, ICON_MORE, fminf(MORE_MENU_WIDTH, box.x + box.width),
-                          "Measure, or open a second image")) {
-        return;
-    }
-    widget_menu_command(frame, "Objects", workbench_shows_objects(bench), "objects");
-    widget_menu_command(frame, "Plot along a line", bench->tool == TOOL_LINE, "line");
-    widget_menu_command(frame, "Open a second image...", false, "open-input");
-    widget_menu_command(frame, "Keep this image as one", false, "keep-input");
-    for (int i = -1; i < bench->inputs.count && bench->inputs.count > 0; i++) {
-        const int reference = i < 0 ? FRAME_SOURCE : FRAME_FIRST_INPUT + i;
-        char label[64] = "Compare with ";
-        workbench_append_frame_name(bench, reference, label, sizeof label);
-        ui_push(reference);
-        if (ui_menu_item(label, reference == bench->reference)) {
-            measuring_compare_with(bench, reference);
-        }
-        ui_pop();
-    }
-    if (bench->inputs.count > 0) {
-        char label[64] = "Close ";
-        workbench_append_frame_name(bench, FRAME_FIRST_INPUT + measuring_input_to_close(bench),
-                                    label, sizeof label);
-        widget_menu_command(frame, label, false, "close-input");
-    }
-    ui_menu_end();
-}
-
 static void build_tools(panel_frame *frame, ui_box *line)
 {
     const workbench *bench = frame->bench;
     bool roomy = line->width > ROOMY_BAR;
     bool wide = line->width > WIDE_BAR;
-    build_menu(frame, cut_button(line, CONTROL_HEIGHT, GAP));
     widget_button(frame, cut_button(line, 48, MARGIN), "Keys",
                   widget_on_if(bench->dialog == DIALOG_HELP), "help", "List the keys");
     if (roomy) {
@@ -115,6 +82,10 @@ static void build_name(panel_frame *frame, ui_box line)
         box_cut_left(&line, 2 * GAP);
         text_append(details, sizeof details, "%d of %d" DOT, browser_position(bench->browser) + 1,
                     browser_count(bench->browser));
+    } else if (!browser_path(bench->browser) && line.width > OPEN_WIDTH) {
+        widget_button(frame, box_cut_left(&line, OPEN_WIDTH), "Open...", WIDGET_ON, "open",
+                      "Open a file of your own, or drop one on the window");
+        box_cut_left(&line, MARGIN);
     }
     if (!bench->source || line.width < LABEL_HEIGHT) {
         return;
@@ -145,6 +116,9 @@ void panel_bars_build_top(panel_frame *frame, ui_box box)
 {
     ui_begin("top", box, UI_FIXED, COLOUR_PANEL);
     ui_box line = box_centred(box, box.width - 2 * MARGIN, CONTROL_HEIGHT);
+    widget_icon_button(frame, box_cut_left(&line, line.height), ICON_MORE,
+                       widget_on_if(frame->bench->dialog == DIALOG_MENU), "menu", "Menu");
+    box_cut_left(&line, 2 * GAP);
     build_tools(frame, &line);
     build_name(frame, line);
     ui_end(0);

@@ -1,13 +1,14 @@
 #include "viewer/panel/dialogs.h"
 
 #include "viewer/common/text.h"
+#include "viewer/panel/sheet.h"
 
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
 
 enum {
-    PADDING = 22,
+    PADDING = SHEET_PADDING,
     TITLE_HEIGHT = 34,
     HELP_COLUMN = 390,
     HELP_KEYS = 168,
@@ -17,43 +18,8 @@ enum {
     FILTERS_TOP = 34,
     FILTER_NAME = 170,
     FILTER_ROW = 26,
-    CHOOSER_WIDTH = 560,
     QUIT_WIDTH = 440
 };
-
-typedef struct dialog_layout {
-    ui_box sheet;
-    ui_box content;
-    float height; /* of all that scrolls */
-} dialog_layout;
-
-/* Opens a sheet for content of this size, `top` below the window's edge or, for 0, in its middle. A
- * window that is too low for it scrolls. */
-static dialog_layout begin_dialog(const panel_frame *frame, float top, float width, float height)
-{
-    dialog_layout layout = {.height = fmaxf(top, MARGIN) + height + 2 * PADDING + MARGIN};
-    ui_box page = frame->window;
-    page.y -= ui_begin("dialog", page, UI_DIALOG, COLOUR_SHADE);
-    page.height = fmaxf(page.height, layout.height);
-    layout.sheet = box_centred(page, fminf(width + 2 * PADDING, page.width - 2 * MARGIN),
-                               height + 2 * PADDING);
-    layout.sheet.y = top > 0 ? page.y + top : layout.sheet.y;
-    layout.content = box_inset(layout.sheet, PADDING, PADDING);
-    ui_fill(layout.sheet, COLOUR_PANEL, 2 * ROUNDING);
-    ui_outline(layout.sheet, COLOUR_HOVER, 2 * ROUNDING);
-    return layout;
-}
-
-/* Closes the dialog on a click outside it. These areas come after the dialog's own controls,
- * because a click goes to the first area under the pointer. */
-static void end_dialog(panel_frame *frame, const dialog_layout *layout)
-{
-    ui_area("sheet", layout->sheet);
-    if (ui_area("outside", box_inset(frame->window, MARGIN, MARGIN)).clicked) {
-        frame->command = "close";
-    }
-    ui_end(layout->height - 1);
-}
 
 /* Lays the groups of keys out in columns no taller than `limit`, and returns the tallest. It draws
  * them if it is given a place. */
@@ -87,11 +53,11 @@ static void build_help(panel_frame *frame)
     const key_map *keymap = &frame->bench->keymap;
     bool two_columns = frame->window.width >= 2 * HELP_COLUMN + 3 * PADDING + 2 * MARGIN;
     float limit = two_columns ? lay_out_help(keymap, INFINITY, NULL) * 0.48F : INFINITY;
-    dialog_layout layout =
-        begin_dialog(frame, 0, two_columns ? 2 * HELP_COLUMN + PADDING : HELP_COLUMN,
-                     lay_out_help(keymap, limit, NULL));
+    sheet_layout layout =
+        sheet_begin(frame, 0, two_columns ? 2 * HELP_COLUMN + PADDING : HELP_COLUMN,
+                    lay_out_help(keymap, limit, NULL));
     lay_out_help(keymap, limit, &layout.content);
-    end_dialog(frame, &layout);
+    sheet_end(frame, &layout);
 }
 
 /* Filters whose names start with the text come first, then those that only hold it. */
@@ -144,9 +110,9 @@ void panel_dialogs_search(workbench *bench, filter_search *search, const window_
 /* It hangs from the top, so that its rows stay put however many filters there are. */
 static void build_filters(panel_frame *frame, filter_search *search)
 {
-    dialog_layout layout =
-        begin_dialog(frame, FILTERS_TOP, FILTERS_WIDTH,
-                     TITLE_HEIGHT + (float)workbench_filter_count(frame->bench) * FILTER_ROW);
+    sheet_layout layout =
+        sheet_begin(frame, FILTERS_TOP, FILTERS_WIDTH,
+                    TITLE_HEIGHT + (float)workbench_filter_count(frame->bench) * FILTER_ROW);
     ui_box line = box_cut_top(&layout.content, TITLE_HEIGHT);
     box_cut_bottom(&line, TITLE_HEIGHT - FILTER_ROW);
     ui_text(box_cut_left(&line, FILTER_NAME), UI_STRONG, COLOUR_TEXT, 0, "Add a stage");
@@ -171,7 +137,7 @@ static void build_filters(panel_frame *frame, filter_search *search)
         }
     }
     search->chosen_by_key = false;
-    end_dialog(frame, &layout);
+    sheet_end(frame, &layout);
 }
 
 static void build_answer(panel_frame *frame, ui_box *line, const char *answer, widget_state state,
@@ -196,7 +162,7 @@ static void build_quit(panel_frame *frame)
         }
     }
     text_make_printable(names);
-    dialog_layout layout = begin_dialog(frame, 0, QUIT_WIDTH, 3 * TITLE_HEIGHT - 6);
+    sheet_layout layout = sheet_begin(frame, 0, QUIT_WIDTH, 3 * TITLE_HEIGHT - 6);
     ui_box *content = &layout.content;
     ui_text(box_cut_top(content, HELP_ROW), UI_STRONG, COLOUR_TEXT, 0, "Save your changes?");
     ui_text(box_cut_top(content, FILTER_ROW), UI_BODY, COLOUR_QUIET, 0, names);
@@ -204,25 +170,11 @@ static void build_quit(panel_frame *frame)
     build_answer(frame, &line, "Save", WIDGET_ON, "save-chain");
     build_answer(frame, &line, "Discard", WIDGET_PLAIN, "quit");
     build_answer(frame, &line, "Cancel", WIDGET_PLAIN, "close");
-    end_dialog(frame, &layout);
+    sheet_end(frame, &layout);
 }
 
-static void build_chooser(panel_frame *frame, file_chooser *chooser)
+void panel_dialogs_build(panel_frame *frame, filter_search *search)
 {
-    const float room = frame->window.height - FILTERS_TOP - 2 * PADDING - MARGIN;
-    dialog_layout layout =
-        begin_dialog(frame, FILTERS_TOP, CHOOSER_WIDTH, fminf(CHOOSER_HEIGHT, room));
-    panel_file_chooser_build(frame, chooser, layout.content);
-    end_dialog(frame, &layout);
-}
-
-void panel_dialogs_build(panel_frame *frame, filter_search *search, file_chooser *chooser)
-{
-    if (frame->bench->dialog == DIALOG_INPUT) {
-        build_chooser(frame, chooser);
-    } else {
-        panel_file_chooser_close(chooser);
-    }
     if (frame->bench->dialog == DIALOG_FILTERS) {
         build_filters(frame, search);
     } else {

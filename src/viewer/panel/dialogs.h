@@ -1,8 +1,8 @@
-/* The list of keys, the choice of a filter or a file, and the question before quitting. */
+/* The list of keys, the choice of a filter, and the question before quitting. */
 #ifndef VIEWER_PANEL_DIALOGS_H
 #define VIEWER_PANEL_DIALOGS_H
 
-#include "viewer/panel/file_chooser.h"
+#include "viewer/panel/widgets.h"
 
 /* Zeroed whenever the choice of a filter is not open. */
 typedef struct filter_search {
@@ -11,7 +11,7 @@ typedef struct filter_search {
     bool chosen_by_key;
 } filter_search;
 
-void panel_dialogs_build(panel_frame *frame, filter_search *search, file_chooser *chooser);
+void panel_dialogs_build(panel_frame *frame, filter_search *search);
 /* Gives a key to the choice of a filter. */
 void panel_dialogs_search(workbench *bench, filter_search *search, const window_event *event);
 

@@ -6,7 +6,9 @@
 #include "viewer/panel/bars.h"
 #include "viewer/panel/cards/stages.h"
 #include "viewer/panel/dialogs.h"
+#include "viewer/panel/files/file_chooser.h"
 #include "viewer/panel/histogram.h"
+#include "viewer/panel/menu.h"
 #include "viewer/panel/objects.h"
 #include "viewer/panel/pixel.h"
 #include "viewer/panel/plot.h"
@@ -33,6 +35,7 @@ struct side_panel {
     os_font_files fonts;
     filter_search search;
     file_chooser chooser;
+    main_menu menu;
     object_table_view table;
     window_surface surface; /* of the frame that was built last */
     bool building;
@@ -169,7 +172,10 @@ static void build(side_panel *self, window_surface surface)
         pointed = build_drawer(self, &frame);
     }
     build_overlay(&frame, pointed);
-    panel_dialogs_build(&frame, &self->search, &self->chooser);
+    if (!panel_file_chooser_build(&frame, &self->chooser)) {
+        panel_dialogs_build(&frame, &self->search);
+        panel_menu_build(&frame, &self->menu);
+    }
     ui_end_frame();
     self->building = false;
     if (frame.command) {
@@ -188,6 +194,20 @@ void panel_finish_typing(side_panel *self)
     }
 }
 
+/* Returns whether a dialog that reads keys itself took this one. */
+static bool press_in_dialog(side_panel *self, const window_event *event)
+{
+    if (panel_file_chooser_press(self->bench, &self->chooser, event) ||
+        panel_menu_press(self->bench, &self->menu, event)) {
+        return true;
+    }
+    if (self->bench->dialog != DIALOG_FILTERS) {
+        return false;
+    }
+    panel_dialogs_search(self->bench, &self->search, event);
+    return true;
+}
+
 /* Every event gets frames of its own, which are not drawn, so none is lost however fast they come
  * or however slowly the window draws. ImGui acts on some only in the frame after. */
 bool panel_handle(side_panel *self, const window_event *event, window_surface surface)
@@ -201,13 +221,7 @@ bool panel_handle(side_panel *self, const window_event *event, window_surface su
         return false;
     }
     bool key = event->kind == EVENT_KEY;
-    const dialog_kind dialog = self->bench->dialog;
-    if (key && (dialog == DIALOG_FILTERS || dialog == DIALOG_INPUT)) {
-        if (dialog == DIALOG_FILTERS) {
-            panel_dialogs_search(self->bench, &self->search, event);
-        } else {
-            panel_file_chooser_press(self->bench, &self->chooser, event);
-        }
+    if (key && press_in_dialog(self, event)) {
         build(self, surface);
         return true;
     }
