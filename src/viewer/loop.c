@@ -96,6 +96,11 @@ static void handle_events(main_loop *loop)
         workbench_drop(bench, (const char *const *)dropped.paths, (int)dropped.count);
     }
     path_list_destroy(&dropped);
+    if (bench->text_to_copy) {
+        window_copy_text(bench->text_to_copy);
+        free(bench->text_to_copy);
+        bench->text_to_copy = NULL;
+    }
     window_set_fullscreen(loop->window, bench->fullscreen);
     window_set_sliding_cursor(loop->window,
                               dispatch_is_on_wipe(&loop->input, bench, loop->surface.scale));

@@ -359,6 +359,11 @@ path_list window_take_dropped(main_window *self)
     return dropped;
 }
 
+void window_copy_text(const char *text)
+{
+    glfwSetClipboardString(NULL, text);
+}
+
 window_surface window_measure(const main_window *self)
 {
     window_surface surface = {0};

@@ -27,6 +27,7 @@ void window_stop_waking(void);
 bool window_next_event(main_window *self, window_event *event);
 /* Hands over the paths of the drops so far. */
 path_list window_take_dropped(main_window *self);
+void window_copy_text(const char *text);
 
 window_surface window_measure(const main_window *self);
 void window_swap(main_window *self);

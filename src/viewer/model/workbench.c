@@ -74,6 +74,13 @@ void workbench_choose_object(workbench *bench, int row)
     }
 }
 
+fsc_status workbench_copy_text(workbench *bench, const char *text, fsc_error *error)
+{
+    free(bench->text_to_copy);
+    bench->text_to_copy = strdup(text);
+    return bench->text_to_copy ? FSC_OK : fsc_fail(error, FSC_ERROR_MEMORY, "out of memory");
+}
+
 static fsc_status watch_config(watched_config *config, const char *path, fsc_error *error)
 {
     char *copy = path ? strdup(path) : NULL;
@@ -200,6 +207,7 @@ void workbench_close(workbench *bench)
     browser_destroy(bench->browser);
     picture_hold(&bench->source, NULL);
     chain_list_destroy(&bench->chains);
+    free(bench->text_to_copy);
     free(bench->user_config.path);
     free(bench->given_config.path);
 }

@@ -99,6 +99,7 @@ typedef struct workbench {
     /* Requests, which the loop clears. */
     bool step_frame;
     bool capture_window;
+    char *text_to_copy;
     bool quit;
 } workbench;
 
@@ -154,6 +155,9 @@ void workbench_choose_object(workbench *bench, int row);
 /* Opens dropped images and folders. A JSON file among them takes the place of -c's, and a filter's
  * file is opened as one. While a file or a folder is asked for, the first is the answer. */
 void workbench_drop(workbench *bench, const char *const *paths, int count);
+
+/* Puts a copy of the text on the clipboard. */
+fsc_status workbench_copy_text(workbench *bench, const char *text, fsc_error *error);
 
 /* Asks for a file, a folder or a name to save under, and returns at once. The request's `answer` is
  * called later, unless the user cancels; by then any file that has the name may be replaced. */
