@@ -3,8 +3,8 @@
 
 There are two tables: opaque 8-bit RGBA, and one channel of 16 bits or floats. Both sides write into
 frames that already exist, and take turns through 500 MB of them. Where OpenCV has several ways to a
-result, the fastest counts. Exits 1 if a result differs, or if a table misses its target: for RGBA,
-a geometric mean of 1.5 times OpenCV's speed and no row under 0.8; for one channel, a mean of 2.
+result, the fastest counts. Exits 1 if a result differs, or if a table misses its target: no row
+slower than OpenCV, and a geometric mean of 1.5 times its speed for RGBA and of 2 for one channel.
 FILTERSCOPE_BUILD names the build folder.
 """
 
@@ -30,7 +30,7 @@ Way = Callable[[Image, Image], object]
 Pairs = Iterator[tuple[Image, Image]]
 
 ROTATION_BYTES = 500_000_000
-LEAST_RGBA_MEAN, LEAST_RGBA_ROW, LEAST_GREY_MEAN = 1.5, 0.8, 2
+LEAST_RGBA_MEAN, LEAST_GREY_MEAN = 1.5, 2
 PER_PIXEL_RUN = "levels=1.4:10:240,invert,levels=0.8"
 
 
@@ -224,10 +224,10 @@ def compare(context: Any, frame: Image, rows: Iterator[Row],
     return ratios
 
 
-def meets(name: str, ratios: list[float], least_mean: float, least_row: float = 0) -> bool:
+def meets(name: str, ratios: list[float], least_mean: float) -> bool:
     mean = statistics.geometric_mean(ratios)
     print(f"\n{name}: geometric mean {mean:.2f}, least {min(ratios):.2f}")
-    return mean >= least_mean and min(ratios) >= least_row
+    return mean >= least_mean and min(ratios) >= 1
 
 
 def main() -> int:
@@ -241,7 +241,7 @@ def main() -> int:
         ramp = np.arange(256, dtype=np.uint8).repeat(4).reshape(1, 256, 4)
         rows = OpenCVOnRGBA(frame.shape).rows(context.run(PER_PIXEL_RUN, ramp))
         if ratios := compare(context, frame, rows, arguments):
-            verdicts.append(meets("RGBA", ratios, LEAST_RGBA_MEAN, LEAST_RGBA_ROW))
+            verdicts.append(meets("RGBA", ratios, LEAST_RGBA_MEAN))
     if arguments.table != "rgba":
         if ratios := [ratio for deep in deep_frames(frame)
                       for ratio in compare(context, deep, one_channel_rows(deep), arguments)]:

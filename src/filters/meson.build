@@ -32,6 +32,7 @@ tuned_cpu = [
   'measure/cpu_deep.c',
   'median/cpu.c',
   'median/cpu_deep.c',
+  'median/cpu_pixels.c',
   'median/cpu_ranks.c',
   'morphology/cpu.c',
   'morphology/cpu_deep.c',

@@ -21,6 +21,7 @@ SEED = int(os.environ.get("FILTERSCOPE_SEED", "1"))
 
 # Around the widths of vectors; then one that is cut into columns and one into many bands.
 SMALL_SIZES = [(1, 1), (1, 9), (11, 1), (2, 2), (3, 5), (16, 16), (31, 7), (64, 24), (65, 33)]
+THIN_SIZES = [(8, 300), (300, 8)]  # the CPU has its own ways with these
 MEDIUM_SIZES = [(127, 61), (200, 120), (2203, 19), (37, 701)]
 LARGE_SIZE = (2309, 1823)
 # A filter that moves pixels has its numbers drawn from this near, so that most suit an image.
@@ -294,6 +295,7 @@ def parameter_cases(name, random):
     for stage in extreme_stages(name):
         for size in [(1, 1), pick(SMALL_SIZES, random), pick(MEDIUM_SIZES, random)]:
             yield case_on([stage], pick(CONTENTS, random), size)
+        yield case_on([stage], pick(CONTENTS, random), pick(THIN_SIZES, random))
         yield Case([stage], flat(255, 70, 40), "white")
         yield Case([stage], flat(0, 70, 40), "black")
     for size in SMALL_SIZES + MEDIUM_SIZES:

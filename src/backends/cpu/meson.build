@@ -1,5 +1,5 @@
 library_sources += files(
-  'backend.c', 'definition.c', 'grid.c', 'histogram.c', 'level.c', 'pool.c', 'tasks.c',
+  'backend.c', 'definition.c', 'grid.c', 'histogram.c', 'level.c', 'pool.c', 'tasks.c', 'transposed.c',
   'user_filter.c',
 )
 

@@ -1,8 +1,12 @@
 #include "backends/cpu/stencil.h"
 
 #include "backends/cpu/grid.h"
+#include "backends/cpu/transposed.h"
 
 enum { USUAL_WIDEST = 4096, SLACK_BYTES = 3 * FSC_ALIGNMENT, ROWS_BETWEEN_CANCELS = 16 };
+/* A frame is transposed if it is narrower than this and half the radius, and so many times as tall.
+ */
+enum { NARROW_WIDTH = 48, TALL_RATIO = 4 };
 
 /* What all tasks share. A task's scratch holds its ring, its result, its state, and for each
  * plane the ring's row pointers twice over, so that any window of them is contiguous. */
@@ -13,6 +17,7 @@ typedef struct layout {
     int planes;
     int calls; /* of the filter, for each row */
     int slots;
+    bool holds_frame; /* the ring has a slot for each of its rows, which border rows point to */
     fsc_grid grid;
     size_t slot_bytes;
     size_t state_bytes;
@@ -58,8 +63,13 @@ static void fill_border(uint8_t *pixels, int left, int first, int count, int wid
     } else if (count < width) {
         copy_reversed(outside, pixels + (last_source - left), count);
     } else {
-        for (int x = 0; x < count; x++) {
+        /* Reflections repeat, so one period is worked out, and then doubled. */
+        int done = fsc_min(count, fsc_max(2 * width - 2, 1));
+        for (int x = 0; x < done; x++) {
             outside[x] = pixels[fsc_border_index(first + x, width, border) - left];
+        }
+        for (; done < count; done *= 2) {
+            memcpy(outside + done, outside, (size_t)fsc_min(done, count - done));
         }
     }
 }
@@ -82,11 +92,17 @@ static void load_row(const layout *plan, uint8_t *slot, const fsc_window *window
     }
 }
 
-static void point_at_ring(const layout *plan, uint8_t *ring, uint8_t **pointers)
+/* The first pointer is for the row before the first window, of a region that starts at `top`. */
+static void point_at_ring(const layout *plan, uint8_t *ring, int top, uint8_t **pointers)
 {
+    const fsc_stencil *stencil = plan->stencil;
     for (int plane = 0; plane < plan->planes; plane++) {
-        for (int slot = 0; slot < 2 * plan->slots; slot++) {
-            *pointers++ = ring + slot % plan->slots * plan->slot_bytes + plane * plan->row.pitch;
+        for (int index = 0; index < 2 * plan->slots; index++) {
+            const int y = top - stencil->radius_y - 1 + index;
+            const int slot = plan->holds_frame
+                                 ? fsc_border_index(y, plan->job->source.height, stencil->border)
+                                 : index % plan->slots;
+            *pointers++ = ring + slot * plan->slot_bytes + plane * plan->row.pitch;
         }
     }
 }
@@ -99,7 +115,11 @@ static void walk_region(const fsc_task *task, fsc_window window, int height)
     uint8_t *result = task->scratch + plan->slots * plan->slot_bytes;
     uint8_t *state = result + plan->slot_bytes;
     uint8_t **pointers = (uint8_t **)(state + plan->calls * plan->state_bytes);
-    point_at_ring(plan, task->scratch, pointers);
+    point_at_ring(plan, task->scratch, window.y, pointers);
+    for (int y = 0; plan->holds_frame && y < plan->job->source.height; y++) {
+        load_row(plan, task->scratch + y * plan->slot_bytes, &window, y);
+    }
+    const bool loads = stencil->input != FSC_INPUT_NONE && !plan->holds_frame;
     fsc_row output = plan->row;
     output.weigh = output.alpha && stencil->unpremultiply;
 
@@ -109,8 +129,7 @@ static void walk_region(const fsc_task *task, fsc_window window, int height)
             return;
         }
         uint8_t *const *rows = pointers + window.step % plan->slots + 1;
-        for (int tap = window.step ? taps - 1 : 0; stencil->input != FSC_INPUT_NONE && tap < taps;
-             tap++) {
+        for (int tap = window.step ? taps - 1 : 0; loads && tap < taps; tap++) {
             load_row(plan, rows[tap], &window, window.y - stencil->radius_y + tap);
         }
         for (size_t call = 0; stencil->filter && call < (size_t)plan->calls; call++) {
@@ -142,11 +161,12 @@ static void run_region(const fsc_task *task)
     }
 }
 
-fsc_status fsc_stencil_run(const fsc_stencil *stencil, const fsc_job *job, fsc_cpu *cpu,
-                           fsc_error *error)
+static fsc_status run_regions(const fsc_stencil *stencil, const fsc_job *job, fsc_cpu *cpu,
+                              fsc_error *error)
 {
     layout plan = {.stencil = stencil, .job = job, .slots = 2 * stencil->radius_y + 2};
     choose_planes(&plan);
+    plan.holds_frame = stencil->keeps_rows && job->source.height <= plan.slots;
     plan.grid = (fsc_grid){
         .width = job->source.width,
         .height = job->source.height,
@@ -165,4 +185,21 @@ fsc_status fsc_stencil_run(const fsc_stencil *stencil, const fsc_job *job, fsc_c
                            (size_t)plan.calls * plan.state_bytes +
                            sizeof(uint8_t *) * 2 * (size_t)plan.slots * (size_t)plan.planes;
     return fsc_cpu_run(cpu, plan.grid.columns * plan.grid.bands, scratch, run_region, &plan, error);
+}
+
+fsc_status fsc_stencil_run(const fsc_stencil *stencil, const fsc_job *job, fsc_cpu *cpu,
+                           fsc_error *error)
+{
+    const int width = job->source.width;
+    if (!stencil->symmetric || width >= NARROW_WIDTH + stencil->radius_x / 2 ||
+        job->source.height < TALL_RATIO * width) {
+        return run_regions(stencil, job, cpu, error);
+    }
+    fsc_job turned;
+    fsc_status status = fsc_transposed_prepare(job, cpu, &turned, error);
+    status = status == FSC_OK ? run_regions(stencil, &turned, cpu, error) : status;
+    if (status == FSC_OK) {
+        fsc_transposed_deliver(&turned, job);
+    }
+    return status;
 }

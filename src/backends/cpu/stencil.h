@@ -43,6 +43,8 @@ typedef struct fsc_stencil {
     fsc_border border;
     bool premultiply; /* these two go with FSC_INPUT_RGBA */
     bool unpremultiply;
+    bool symmetric;  /* it treats x and y alike, so a narrow frame may be transposed for it */
+    bool keeps_rows; /* it changes no row, so those of a short frame are loaded once each */
     int state_rows;
     int widest; /* of a region, for a filter whose state is large; 0 is the usual */
 } fsc_stencil;

@@ -145,6 +145,8 @@ FSC_TUNED_CPU(box)
         .border = settings->border,
         .premultiply = settings->premultiply,
         .unpremultiply = settings->unpremultiply,
+        .symmetric = true,
+        .keeps_rows = true,
         .state_rows = FSC_BOX_STATE_ROWS,
     };
     return fsc_stencil_run(&stencil, job, cpu, error);

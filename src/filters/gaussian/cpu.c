@@ -108,6 +108,8 @@ fsc_stencil fsc_blur_stencil(const fsc_gaussian_settings *settings, fsc_blur *ta
         .border = settings->border,
         .premultiply = true,
         .unpremultiply = true,
+        .symmetric = true,
+        .keeps_rows = true,
         .state_rows = 2,
     };
 }

@@ -1,6 +1,7 @@
 /* median, in three ways: sorting networks for the two smallest squares, a search by counting for
  * the next few, and sliding histograms, whose cost does not grow, for the rest. */
 #include "backends/cpu/stencil.h"
+#include "filters/median/cpu_pixels.h"
 #include "kernels/median/settings.h"
 
 FSC_INLINE void order(fsc_u8s *values, int low, int high)
@@ -238,7 +239,12 @@ static void median_by_histograms(const fsc_window *window)
 FSC_TUNED_CPU(median)
 {
     const fsc_median_settings *settings = job->settings;
+    if (settings->radius == 1 && job->source.channels == 4 && job->destination.channels == 4 &&
+        !job->grey && fsc_point_is_identity(job->before) && fsc_point_is_identity(job->after)) {
+        return fsc_median_of_9_pixels(job, cpu, error);
+    }
     fsc_stencil stencil = {
+        .symmetric = true,
         .data = settings,
         .radius_x = settings->radius,
         .radius_y = settings->radius,

@@ -25,6 +25,7 @@ FSC_TUNED_CPU(morphology)
         .radius_x = settings->radius,
         .radius_y = settings->radius,
         .border = FSC_BORDER_REPLICATE,
+        .symmetric = settings->rect,
         .state_rows = 1,
     };
     return fsc_stencil_run(&stencil, job, cpu, error);

@@ -1,0 +1,11 @@
+#ifndef FSC_FILTERS_MEDIAN_CPU_PIXELS_H
+#define FSC_FILTERS_MEDIAN_CPU_PIXELS_H
+
+#include "backends/cpu/code.h"
+
+#define fsc_median_of_9_pixels FSC_PER_LEVEL(fsc_median_of_9_pixels)
+
+/* For a job from RGBA8 to RGBA8 with no points. */
+fsc_status fsc_median_of_9_pixels(const fsc_job *job, fsc_cpu *cpu, fsc_error *error);
+
+#endif
