@@ -2,6 +2,9 @@
 
 #include "common/pictures.h"
 
+/* NPP replicates the border that we reflect. */
+enum { WIDEST_HALO = 127 };
+
 /* On one channel, as a part of the nominal range: NPP rounds between its passes, and some of its
  * functions round down. */
 static const double deep_tolerance = 1e-4;
@@ -37,7 +40,7 @@ double agreement_excess(job kind, const fsc_frame *expected, const fsc_frame *fo
         return picture_difference(expected, found, RIVALS_MARGIN) / deep_tolerance;
     }
     const double share =
-        picture_share_beyond(expected, found, RIVALS_MARGIN, tolerances[kind].levels);
+        picture_share_beyond(expected, found, WIDEST_HALO, tolerances[kind].levels);
     return share > 0 ? share / tolerances[kind].share : 0;
 }
 

@@ -15,6 +15,7 @@ Chains = dict[str, dict[str, Row]]  # by chain, then by size
 
 SMALL, MAIN, LARGE, UNALIGNED = "1920x1080", "3840x2160", "7680x4320", "4001x2999"
 RGBA = "rgba8"
+IN_COPIES = (RGBA, "transparent", "chains")  # tables whose targets are multiples of the copy
 SIZED_FOR_MAIN = ("geometry",)  # tables whose chains give sizes and corners in pixels
 MOST_FOR_UNALIGNED = 1.3
 OURS, THEIRS, INK = "#2f6fd0", "#c2712b", "#333"
@@ -34,14 +35,14 @@ def figure(value: float) -> str:
 
 
 def target_us(row: Row) -> float:
-    """The first table's targets are multiples of the copy, and the others' are times."""
-    unit = float(row["copy_us"]) if row["format"] == RGBA else 1
+    unit = float(row["copy_us"]) if row["format"] in IN_COPIES else 1
     return float(row["target"]) * unit or math.inf
 
 
 def shortfalls(sizes: dict[str, Row]) -> list[str]:
     main = sizes[MAIN]
-    found = [f"is no faster than NPP at {size}" for size, row in sizes.items() if lead(row) <= 1]
+    found = [f"has no lead over NPP at {size}" for size, row in sizes.items()
+             if row["format"] != "chains" and not (row["npp"] and lead(row) > 1)]
     if float(main["us"]) > target_us(main):
         found.append("misses its target")
     if main["format"] in SIZED_FOR_MAIN:
@@ -53,12 +54,19 @@ def shortfalls(sizes: dict[str, Row]) -> list[str]:
     return found
 
 
+def rival(row: Row, column: str) -> str:
+    """The last three cells of a row."""
+    if not row["npp"]:
+        return "| | none"
+    return f"{figure(float(row[column]))} | {figure(lead(row))} | {row['npp']}"
+
+
 def print_rgba(rows: list[Row]) -> None:
     print("| Chain | µs | × copy | Target | NPP, × copy | Times as fast | NPP's fastest way |")
     print("|---|---:|---:|---:|---:|---:|---|")
     for row in rows:
         print(f"| `{row['chain']}` | {row['us']} | **{row['times_copy']}** | {row['target']} "
-              f"| {figure(float(row['npp_times_copy']))} | {figure(lead(row))} | {row['npp']} |")
+              f"| {rival(row, 'npp_times_copy')} |")
 
 
 def print_times(rows: list[Row]) -> None:
@@ -67,7 +75,7 @@ def print_times(rows: list[Row]) -> None:
     for row in rows:
         target = row["target"] if float(row["target"]) else ""
         print(f"| `{row['chain']}` | **{row['us']}** | {target} | {row['times_copy']} "
-              f"| {figure(float(row['npp_us']))} | {figure(lead(row))} | {row['npp']} |")
+              f"| {rival(row, 'npp_us')} |")
 
 
 def print_other_sizes(chains: Chains) -> None:
@@ -77,13 +85,14 @@ def print_other_sizes(chains: Chains) -> None:
         return
     print("\n| Chain | " + " | ".join(others) + " |\n|---|" + "---:|" * len(others))
     for chain, sizes in chains.items():
-        cells = [f"{per_pixel(sizes[size]) / per_pixel(sizes[MAIN]):.2f} "
-                 f"({figure(lead(sizes[size]))}×)" for size in others]
+        cells = [f"{per_pixel(sizes[size]) / per_pixel(sizes[MAIN]):.2f}"
+                 + (f" ({figure(lead(sizes[size]))}×)" if sizes[size]["npp"] else "")
+                 for size in others]
         print(f"| `{chain}` | " + " | ".join(cells) + " |")
 
 
 def chart(rows: list[Row], title: str) -> str:
-    left, top, pitch, decade = 225, 70, 22, 120
+    left, top, pitch, decade = 260, 70, 20, 120
     decades = math.ceil(math.log10(max(float(row["npp_times_copy"]) for row in rows)))
     width, bottom = left + decades * decade + 50, top + len(rows) * pitch
     parts = [f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{bottom + 50}" '
@@ -106,7 +115,8 @@ def chart(rows: list[Row], title: str) -> str:
         y = top + index * pitch
         ours, theirs = (left + decade * math.log10(float(row[key]))
                         for key in ("times_copy", "npp_times_copy"))
-        text(left - 14, y + 4, row["chain"], 'text-anchor="end"')
+        text(left - 14, y + 4, row["chain"] + ("" if row["format"] == RGBA else ", with alpha"),
+             'text-anchor="end"')
         parts.append(f'<path d="M{ours:.1f} {y}H{theirs:.1f}" stroke="#bbb" stroke-width="2"/>')
         for centre, colour in ((theirs, THEIRS), (ours, OURS)):
             parts.append(f'<circle cx="{centre:.1f}" cy="{y}" r="5" fill="{colour}"/>')
@@ -124,11 +134,12 @@ def main(arguments: list[str]) -> int:
     for name, chains in formats.items():
         rows = [sizes[MAIN] for sizes in chains.values()]
         print(f"\n### {name}\n")
-        (print_rgba if name == RGBA else print_times)(rows)
+        (print_rgba if name in IN_COPIES else print_times)(rows)
         print_other_sizes(chains)
-        if name == RGBA and len(arguments) == 2:
-            title = f"{heading.lstrip('# ')}, {MAIN} RGBA"
-            Path(arguments[1]).write_text(chart(rows, title), encoding="utf-8")
+    if len(arguments) == 2:
+        rows = [sizes[MAIN] for name in IN_COPIES for sizes in formats.get(name, {}).values()]
+        title = f"{heading.lstrip('# ')}, {MAIN} RGBA"
+        Path(arguments[1]).write_text(chart([row for row in rows if row["npp"]], title), "utf-8")
     problems = [f"{chain} on {name} {what}" for name, chains in formats.items()
                 for chain, sizes in chains.items() for what in shortfalls(sizes)]
     for problem in problems:
