@@ -73,6 +73,7 @@ panel_sources = files(
   'panel/cards/parameters.c',
   'panel/cards/stages.c',
   'panel/cards/wiring.c',
+  'panel/control_list.c',
   'panel/dialogs.c',
   'panel/files/file_chooser.c',
   'panel/files/typed_path.c',

@@ -6,6 +6,7 @@ import subprocess
 import tempfile
 import time
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 from PIL import Image
@@ -56,6 +57,20 @@ def read(path, mode="RGB"):
     return np.asarray(Image.open(path).convert(mode))
 
 
+class Control(NamedTuple):
+    """A control or a text of the panel. Its path is its layer, then any stage or row: stages/0."""
+
+    path: str
+    name: str
+    x: int
+    y: int
+    width: int
+    height: int
+
+    def at(self, across=0.5, down=0.5):
+        return self.x + int(across * (self.width - 1)), self.y + int(down * (self.height - 1))
+
+
 class Window:
     """A running viewer, whose window is on X11, near the screen's top left corner.
 
@@ -72,6 +87,8 @@ class Window:
         sizing = ["--window", "%dx%d" % size] if size else []
         logs = Path(tempfile.mkdtemp(dir=folder, prefix=".logs"))
         self.output, self.errors = logs / "output", logs / "errors"
+        self.listing = logs / "controls"
+        self.environment["FILTERSCOPE_CONTROLS"] = str(self.listing)
         self.id, self.complaint = None, ""
         with open(self.output, "wb") as output, open(self.errors, "wb") as errors:
             self.process = subprocess.Popen(
@@ -136,6 +153,41 @@ class Window:
         moves = [word for point in points[1:] for word in self.move_to(*point)]
         self.xdotool(*self.move_to(*points[0]), "mousedown", 1, *moves, "mouseup", 1)
         self.server.wait_for_manager()
+
+    def read_controls(self):
+        """Where the pointer was when the panel was last drawn, and what was drawn."""
+        text = self.listing.read_text(errors="replace") if self.listing.exists() else ""
+        lines = [line.split("\t") for line in text.split("\n")[:-1]]
+        return (tuple(map(int, lines[0][1:])) if lines else None,
+                [Control(*line[:2], *map(int, line[2:])) for line in lines[1:]])
+
+    def controls(self, name="*", within=""):
+        """`name` is a control's or a text, and may end in *. `within` is how its path starts."""
+        def named(each):
+            return each.name.startswith(name[:-1]) if name.endswith("*") else each.name == name
+        return [each for each in self.read_controls()[1]
+                if named(each) and f"{each.path}/".startswith(within and within + "/")]
+
+    def control(self, name, within=""):
+        """Waits for one. Of several, it is the last drawn, so a dialog's comes first."""
+        return self.wait(lambda: self.controls(name, within), f"the control {name!r}")[-1]
+
+    def wait_gone(self, name, within=""):
+        self.wait(lambda: not self.controls(name, within), f"no control {name!r}")
+
+    def hover(self, name, within="", across=0.5):
+        """Returns the place, once the window has seen the pointer there with the control."""
+        def is_there():
+            place = self.control(name, within).at(across)
+            if self.read_controls()[0] != place:
+                self.point(*place)
+                return None
+            return place
+        return self.wait(is_there, f"the pointer on {name!r}")
+
+    def press(self, name, within="", across=0.5):
+        """Clicks a control or a text."""
+        self.click(*self.hover(name, within, across))
 
     def scroll_up(self, notches):
         self.xdotool("click", "--repeat", notches, "--delay", 2, 4)

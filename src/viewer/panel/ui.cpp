@@ -1,5 +1,6 @@
 #include "viewer/panel/ui.h"
 
+#include "viewer/panel/control_list.h"
 #include "viewer/panel/imgui_versions.h"
 #include "viewer/panel/theme.h"
 
@@ -70,6 +71,15 @@ ImVec2 size_of(ui_box box)
 ImU32 packed(uint32_t colour)
 {
     return IM_COL32(colour >> 24, colour >> 16 & 0xff, colour >> 8 & 0xff, colour & 0xff);
+}
+
+/* Lists the part of it that is in sight. */
+void list_control(const char *name, ImVec2 start, ImVec2 end)
+{
+    const ImVec2 least = ImGui::GetWindowDrawList()->GetClipRectMin();
+    const ImVec2 most = ImGui::GetWindowDrawList()->GetClipRectMax();
+    control_list_add(name, std::max(start.x, least.x), std::max(start.y, least.y),
+                     std::min(end.x, most.x), std::min(end.y, most.y));
 }
 
 void load_fonts()
@@ -183,6 +193,7 @@ void ui_stop(void)
 {
     ImGui_ImplOpenGL3_Shutdown();
     ImGui::DestroyContext();
+    control_list_destroy();
 }
 
 void ui_feed(const window_event *event)
@@ -215,6 +226,7 @@ void ui_begin_frame(int width, int height, double scale, double seconds)
     io.DeltaTime = float(std::clamp(seconds - state.seconds, 1e-6, 10.0));
     state.seconds = seconds;
     ImGui::NewFrame();
+    control_list_begin(io.MousePos.x, io.MousePos.y);
     push_font(UI_BODY);
 }
 
@@ -228,6 +240,7 @@ void ui_end_frame(void)
 void ui_render(void)
 {
     ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
+    control_list_write();
 }
 
 bool ui_wants_mouse(void)
@@ -281,6 +294,7 @@ float ui_begin(const char *name, ui_box box, ui_layer layer, uint32_t background
     ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, ImVec2(0, 0));
     ImGui::PushStyleColor(ImGuiCol_WindowBg, packed(background));
     ImGui::Begin(name, nullptr, flags);
+    control_list_enter(name);
     ImGui::PopStyleColor();
     ImGui::PopStyleVar();
     return ImGui::GetScrollY() / state.scale;
@@ -291,6 +305,7 @@ void ui_end(float content_height)
     ImGui::SetCursorPos({0, content_height * state.scale});
     ImGui::Dummy({0, 0});
     ImGui::End();
+    control_list_leave();
 }
 
 void ui_reveal(ui_box box)
@@ -303,10 +318,12 @@ void ui_reveal(ui_box box)
 void ui_push(int number)
 {
     ImGui::PushID(number);
+    control_list_enter(std::to_string(number).c_str());
 }
 
 void ui_pop(void)
 {
+    control_list_leave();
     ImGui::PopID();
 }
 
@@ -353,6 +370,7 @@ float ui_text(ui_box box, ui_font font, uint32_t colour, float align, const char
                     start_of(box).y + std::round((size_of(box).y - state.font_sizes[font]) / 2)};
     ImGui::GetWindowDrawList()->AddText(face, state.font_sizes[font], place, packed(colour),
                                         shown.c_str());
+    list_control(text, place, {place.x + width, place.y + state.font_sizes[font]});
     return width / state.scale;
 }
 
@@ -361,6 +379,7 @@ void ui_paragraph(ui_box box, ui_font font, uint32_t colour, const char *text)
     ImFont *face = state.fonts[font];
     ImGui::GetWindowDrawList()->AddText(face, state.font_sizes[font], start_of(box), packed(colour),
                                         text, nullptr, box.width * state.scale + 1);
+    list_control(text, start_of(box), end_of(box));
 }
 
 ui_box ui_measure(ui_font font, const char *text, float width)
@@ -374,6 +393,7 @@ ui_touch ui_area(const char *name, ui_box box)
 {
     ImGui::SetCursorScreenPos(start_of(box));
     bool clicked = ImGui::InvisibleButton(name, size_of(box));
+    list_control(name, start_of(box), end_of(box));
     const ImGuiIO &io = ImGui::GetIO();
     bool hovered = ImGui::IsItemHovered();
     return {hovered,
@@ -406,6 +426,7 @@ bool ui_field(const char *name, ui_box box, char *text, size_t size)
     ImGui::SetCursorScreenPos(start_of(box));
     ImGui::SetNextItemWidth(size_of(box).x);
     ImGui::InputText("##field", text, size, ImGuiInputTextFlags_AutoSelectAll);
+    list_control(name, start_of(box), end_of(box));
     /* A field that loses the focus to an earlier widget never writes its text out again. */
     bool finished = ImGui::IsItemDeactivatedAfterEdit();
     if (finished) {
@@ -440,6 +461,7 @@ bool ui_menu_item(const char *text, bool selected)
     ImVec2 place = ImGui::GetCursorScreenPos();
     bool chosen = ImGui::Selectable("##item", selected);
     ImGui::GetWindowDrawList()->AddText(place, packed(COLOUR_TEXT), text);
+    list_control(text, ImGui::GetItemRectMin(), ImGui::GetItemRectMax());
     return chosen;
 }
 
