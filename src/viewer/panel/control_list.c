@@ -1,6 +1,8 @@
 #include "viewer/panel/control_list.h"
 
-#include "io/files/file.h"
+#include "io/common/buffer.h"
+#include "platform/files/path.h"
+#include "platform/files/private.h"
 #include "viewer/common/text.h"
 
 #include <stdio.h>
@@ -57,11 +59,14 @@ void control_list_add(const char *name, float left, float top, float right, floa
     add_line(line);
 }
 
+/* file_write would wait for the disk at every frame. */
 void control_list_write(void)
 {
-    if (list.file) {
-        file_write(list.file, list.lines.bytes, list.lines.size, NULL);
+    char *next = list.file ? os_path_format("%s.next", list.file) : NULL;
+    if (next && os_file_create(next, list.lines.bytes, list.lines.size) == 0) {
+        (void)rename(next, list.file);
     }
+    free(next);
 }
 
 void control_list_destroy(void)
