@@ -4,12 +4,6 @@ built_in_config = custom_target(
   output: 'built_in_config.c',
   command: [find_program('../../scripts/embed'), 'built_in_config', '@INPUT@', '@OUTPUT@'],
 )
-export_opencv_source = custom_target(
-  'embedded OpenCV script',
-  input: opencv_script,
-  output: 'export_opencv_source.c',
-  command: [find_program('../../scripts/embed'), 'export_opencv_source', '@INPUT@', '@OUTPUT@'],
-)
 templates = []
 foreach form : ['portable', 'raw']
   templates += custom_target(
@@ -64,11 +58,9 @@ program_sources = files(
   'commands/check.c',
   'commands/doctor.c',
   'commands/export.c',
-  'commands/export_opencv.c',
   'commands/filters.c',
   'commands/measure.c',
   'commands/new.c',
-  'commands/python_values.c',
   'commands/sweep.c',
   'commands/view.c',
   'common/arguments.c',
@@ -91,7 +83,7 @@ program_sources = files(
   'sweep/runner.c',
   'sweep/score.c',
   'sweep/sheet.c',
-) + [built_in_config, export_opencv_source] + templates
+) + [built_in_config] + templates
 program_dependencies = [
   filterscope_dependency, io_dependency, viewer_dependency, font_dependency, cjson, stb, maths,
 ]

@@ -62,6 +62,10 @@ io_sources = files(
   'encoders/png_filter.c',
   'encoders/pnm.c',
   'encoders/table.c',
+  'export/command_line.c',
+  'export/export.c',
+  'export/opencv.c',
+  'export/python_values.c',
   'files/file.c',
   'files/folder.c',
   'files/source.c',
@@ -77,6 +81,12 @@ io_sources = files(
   'user_filters/trial_child.c',
   'user_filters/trial_link.c',
   'video/raw_reader.c',
+)
+io_sources += custom_target(
+  'embedded OpenCV script',
+  input: opencv_script,
+  output: 'export_opencv_source.c',
+  command: [find_program('../../scripts/embed'), 'export_opencv_source', '@INPUT@', '@OUTPUT@'],
 )
 if with_jpeg
   decoder_sources += files('decoders/jpeg/jpeg_turbo.c')

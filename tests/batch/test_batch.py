@@ -1,5 +1,6 @@
 """`apply` on many files: names, failures, stopping and resuming, and shards."""
 
+import json
 import os
 import pty
 import re
@@ -314,3 +315,17 @@ def test_a_missing_gpu_is_said_once(filterscope, tmp_path, whole_run):
     said = filterscope("apply", "-f", CHAIN, "photos", "-r", "-o", "out",
                        env={"CUDA_VISIBLE_DEVICES": ""}).stderr
     assert len(said.splitlines()) <= 1 and contents(tmp_path / "out") == whole_run
+
+
+def test_progress_is_a_line_of_json_for_each_input(filterscope, tmp_path):
+    for folder in "in", "out":
+        (tmp_path / folder).mkdir()
+    for name in "in/a.png", "in/b.png", "out/a.png":
+        Image.new("RGB", (4, 4)).save(tmp_path / name)
+    (tmp_path / "in" / 'c"\n.png').write_text("no picture")
+    options = "-f", "invert", "--progress", "--skip-existing", "-j", 1
+    result = filterscope("apply", "in", "-o", "out", *options, status=1)
+    *lines, last = map(json.loads, result.stdout.splitlines())
+    assert lines == [{"total": 2, "done": done, "failed": 0, "skipped": 1} for done in (0, 1)]
+    assert (last["done"], last["failed"]) == (1, 1) and last["error"].startswith('in/c"')
+    assert "--progress" in filterscope("apply", "in/a.png", "-o", "-", *options, status=2).stderr

@@ -333,3 +333,15 @@ def test_the_script_names_a_bad_path_and_keeps_its_input(filterscope, picture):
 def test_a_wrong_command_line_prints_no_file(filterscope, arguments, message):
     result = filterscope("export", *arguments, status=2)
     assert message in result.stderr and result.stdout == ""
+
+
+def test_the_command_line_gives_a_shell_the_same_chain(filterscope, tmp_path):
+    own = "-it's $(touch x) `y`/mine.cu"
+    (tmp_path / own).parent.mkdir()
+    (tmp_path / own).write_text("pixel filter(image source, int x, int y) {}")
+    spec = "convolve=kernel=1 2 1/2 4 2/1 2 1,mine,mine,combine=with=flat"
+    line = filterscope("export", "--to", "command", "-f", spec, "--load", "./" + own).stdout
+    words = subprocess.run(["sh", "-c", 'filterscope() { printf "%s\\n" "$@"; }; ' + line],
+                           cwd=tmp_path, capture_output=True, text=True, check=True).stdout
+    assert words.splitlines() == ["apply", "IN", "-o", "OUT", "-f", spec, "--load", "./" + own,
+                                  "--with", "flat=FILE"]

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "cli/common/command.h"
+#include "cli/common/json.h"
 #include "platform/clock.h"
 #include "platform/terminal.h"
 
@@ -37,23 +38,44 @@ static void draw(batch_progress *progress)
     fprintf(stderr, "%s%s%.*s\r", erase_line, bar, columns, figures);
 }
 
-void batch_progress_start(batch_progress *progress, size_t total, const char *verb)
+static void print_json(const batch_progress *progress, const char *failure)
+{
+    cJSON *json = progress->as_json ? cJSON_CreateObject() : NULL;
+    if (!json) {
+        return;
+    }
+    cJSON_AddNumberToObject(json, "total", (double)progress->total);
+    cJSON_AddNumberToObject(json, "done", (double)progress->done);
+    cJSON_AddNumberToObject(json, "failed", (double)progress->failed);
+    cJSON_AddNumberToObject(json, "skipped", (double)progress->skipped);
+    if (failure) {
+        json_add_text(json, "error", failure);
+    }
+    json_print_line(json);
+}
+
+void batch_progress_start(batch_progress *progress, size_t total, size_t skipped, const char *verb,
+                          bool as_json)
 {
     *progress = (batch_progress){.shown = verb && os_terminal_can_erase(stderr),
+                                 .as_json = as_json,
                                  .verb = verb,
                                  .total = total,
+                                 .skipped = skipped,
                                  .started = os_clock_seconds()};
+    print_json(progress, NULL);
     if (progress->shown && total > 0) {
         draw(progress);
         progress->drawn = 0; /* the first image's rate is shown however soon it comes */
     }
 }
 
-void batch_progress_count(batch_progress *progress, bool succeeded)
+void batch_progress_count(batch_progress *progress, const char *failure)
 {
     os_mutex_lock(&progress->lock);
-    progress->done += succeeded;
-    progress->failed += !succeeded;
+    progress->done += !failure;
+    progress->failed += failure != NULL;
+    print_json(progress, failure);
     if (progress->shown && os_clock_seconds() - progress->drawn >= seconds_between_draws) {
         draw(progress);
     }
@@ -82,7 +104,7 @@ void batch_progress_remark(batch_progress *progress, batch_remark kind, const ch
     }
 }
 
-void batch_progress_finish(batch_progress *progress, size_t skipped)
+void batch_progress_finish(batch_progress *progress)
 {
     static const char *const summaries[BATCH_REMARK_KINDS] = {"lost values at their depth",
                                                               "were not only black and white"};
@@ -96,8 +118,8 @@ void batch_progress_finish(batch_progress *progress, size_t skipped)
         return;
     }
     char there[60] = "";
-    if (skipped > 0) {
-        snprintf(there, sizeof there, "; %zu already there", skipped);
+    if (progress->skipped > 0) {
+        snprintf(there, sizeof there, "; %zu already there", progress->skipped);
     }
     command_note("%s %zu image%s in %.1f s%s", progress->verb, progress->done,
                  progress->done == 1 ? "" : "s", os_clock_seconds() - progress->started, there);

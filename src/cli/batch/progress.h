@@ -15,9 +15,11 @@ typedef enum batch_remark {
 
 typedef struct batch_progress {
     os_mutex lock;
-    bool shown; /* standard error is a terminal */
+    bool shown;   /* standard error is a terminal */
+    bool as_json; /* each count is a line on standard output too */
     const char *verb;
     size_t total;
+    size_t skipped;
     size_t done;
     size_t failed;
     size_t remarks[BATCH_REMARK_KINDS];
@@ -26,14 +28,16 @@ typedef struct batch_progress {
 } batch_progress;
 
 /* `verb` is for the last line, such as "saved". With NULL there is neither that nor a bar. */
-void batch_progress_start(batch_progress *progress, size_t total, const char *verb);
-void batch_progress_count(batch_progress *progress, bool succeeded);
+void batch_progress_start(batch_progress *progress, size_t total, size_t skipped, const char *verb,
+                          bool as_json);
+/* `failure` says why a job failed, and is NULL if it did not. */
+void batch_progress_count(batch_progress *progress, const char *failure);
 /* Prints "SUBJECT: TEXT", or only the text if the subject is NULL. */
 void batch_progress_note(batch_progress *progress, const char *subject, const char *text);
 /* The same for the first of its kind. The rest are counted. */
 void batch_progress_remark(batch_progress *progress, batch_remark kind, const char *subject,
                            const char *text);
 /* Gives those counts, and replaces the bar with a line that says what was done. */
-void batch_progress_finish(batch_progress *progress, size_t skipped);
+void batch_progress_finish(batch_progress *progress);
 
 #endif

@@ -50,7 +50,7 @@ static void do_job(batch *work, batch_worker *worker, size_t place)
     if (task->end_job && task->end_job(task->data, worker, place, status == FSC_OK, &error)) {
         abort_run(work, &error);
     }
-    batch_progress_count(&work->shared.progress, status == FSC_OK);
+    batch_progress_count(&work->shared.progress, status == FSC_OK ? NULL : error.message);
 }
 
 static void run_worker(void *data, int number)
@@ -116,9 +116,10 @@ fsc_status batch_run(const batch_request *request, const batch_plan *plan, const
             os_catch_interrupts(false);
             os_keep_freed_memory();
         }
-        batch_progress_start(&shared->progress, plan->count, task->verb);
+        batch_progress_start(&shared->progress, plan->count, plan->skipped, task->verb,
+                             arguments_has(&request->call->arguments, "progress"));
         thread_group_run(workers, run_worker, &work);
-        batch_progress_finish(&shared->progress, plan->skipped);
+        batch_progress_finish(&shared->progress);
         status = batch_devices_wait(shared->devices, error);
     }
     if (status == FSC_OK && work.aborted) {

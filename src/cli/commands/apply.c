@@ -28,6 +28,7 @@ static const option options[] = {
      false},
     {"recursive", 'r', NULL, "go into subfolders, and keep their tree in OUT", false},
     {"skip-existing", 0, NULL, "leave outputs that exist, to finish a run that was stopped", false},
+    {"progress", 0, NULL, "print a line of JSON after each input, for another program", false},
     BATCH_OPTIONS,
     {"raw", 0, "WxH", "filter raw RGBA video frames of this size", false},
     {0}};
@@ -67,6 +68,11 @@ static fsc_status check_output(const apply_request *request, fsc_error *error)
         return fsc_fail(error, FSC_ERROR_CONFIG,
                         "standard output is a terminal; redirect it, or give -o FILE");
     }
+    if (arguments_has(&request->batch.call->arguments, "progress") &&
+        file_is_stream(request->output)) {
+        return fsc_fail(error, FSC_ERROR_CONFIG,
+                        "--progress prints on standard output, so -o must be a file or a folder");
+    }
     return further_inputs_check_output(request->batch.call, request->output, error);
 }
 
@@ -85,9 +91,9 @@ static bool names_video(const char *path)
 
 static fsc_status check_video(const apply_request *request, fsc_error *error)
 {
-    static const char *const for_images[] = {"format",     "quality",       "recursive",
-                                             "files-from", "skip-existing", "shard",
-                                             "depth",      "pages",         "white"};
+    static const char *const for_images[] = {"format",        "quality", "recursive", "files-from",
+                                             "skip-existing", "shard",   "depth",     "pages",
+                                             "white",         "progress"};
     const arguments *given = &request->batch.call->arguments;
     for (size_t index = 0; index < sizeof for_images / sizeof *for_images; index++) {
         if (arguments_has(given, for_images[index])) {

@@ -1,53 +1,48 @@
 #include <stdio.h>
+#include <stdlib.h>
 
 #include "cli/commands/commands.h"
-#include "cli/commands/export_opencv.h"
-
-enum { TO_OPENCV, TO_JSON };
-
-static fsc_status print_json(const char *name, const fsc_chain *chain, fsc_error *error)
-{
-    fsc_text text = {0};
-    const fsc_status status = fsc_config_format(name, chain, &text, error);
-    if (status == FSC_OK) {
-        (void)fputs(text.bytes, stdout);
-    }
-    fsc_text_destroy(&text);
-    return status;
-}
+#include "io/export/export.h"
 
 static fsc_status run_export(const invocation *call, fsc_error *error)
 {
-    static const char *const formats[] = {"opencv", "json", NULL};
+    static const char *const formats[] = {
+        [EXPORT_OPENCV] = "opencv", [EXPORT_JSON] = "json", [EXPORT_COMMAND] = "command", NULL};
     int format = -1;
     fsc_status status = arguments_choice(&call->arguments, "to", formats, &format, error);
     if (status != FSC_OK) {
         return status;
     }
     if (format < 0) {
-        return fsc_fail(error, FSC_ERROR_CONFIG, "export needs --to opencv or --to json");
+        return fsc_fail(error, FSC_ERROR_CONFIG,
+                        "export needs --to opencv or --to json, or --to command");
     }
     chain_source source = {0};
     status = chain_source_load(&call->chain_request, &source, error);
+    char *text = NULL;
     if (status == FSC_OK) {
-        const char *name = chain_source_name(&source);
-        const fsc_chain *chain = chain_source_chain(&source);
-        status = format == TO_JSON ? print_json(name, chain, error)
-                                   : export_opencv(stdout, name, chain, error);
+        status = export_chain((export_form)format, chain_source_name(&source),
+                              chain_source_chain(&source), &(command_files){0}, &text, error);
     }
+    if (status == FSC_OK) {
+        printf("%s%s", text, format == EXPORT_COMMAND ? "\n" : "");
+    }
+    free(text);
     chain_source_destroy(&source);
     return status;
 }
 
 static const option options[] = {
-    {.name = "to", .value = "opencv|json", .help = "A Python file for OpenCV, or a config"},
+    {.name = "to",
+     .value = "opencv|json|command",
+     .help = "A Python file for OpenCV, a config, or the apply command for a shell"},
     {0},
 };
 
 const command export_command = {
     .name = "export",
-    .operands = "--to opencv|json",
-    .summary = "print a chain as Python for OpenCV, or as JSON",
+    .operands = "--to opencv|json|command",
+    .summary = "print a chain as Python for OpenCV, JSON or a command",
     .description = "Prints the chain on standard output. The Python file needs cv2 and NumPy, and "
                    "SciPy for fill_holes, distance and a large median of deep samples. Its "
                    "function apply_chain takes a grey or RGBA array of uint8, uint16 or float32 "

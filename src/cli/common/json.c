@@ -69,3 +69,14 @@ fsc_status json_print(cJSON *root, fsc_error *error)
     free(text);
     return FSC_OK;
 }
+
+void json_print_line(cJSON *root)
+{
+    char *text = cJSON_PrintUnformatted(root);
+    cJSON_Delete(root);
+    if (text) {
+        print_text(text);
+        (void)fflush(stdout);
+    }
+    cJSON_free(text);
+}

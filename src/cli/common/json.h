@@ -15,5 +15,7 @@ void json_add_text(cJSON *object, const char *key, const char *text);
 cJSON *json_append_object(cJSON *array);
 /* Prints the document to standard output, and deletes it. */
 fsc_status json_print(cJSON *root, fsc_error *error);
+/* Prints any tree at once, on one line, and deletes it. */
+void json_print_line(cJSON *root);
 
 #endif

@@ -1,4 +1,4 @@
-#include "cli/commands/python_values.h"
+#include "io/export/python_values.h"
 
 #include <stdlib.h>
 

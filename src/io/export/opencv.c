@@ -1,4 +1,4 @@
-#include "cli/commands/export_opencv.h"
+#include "io/export/opencv.h"
 
 #include <filterscope/filter_set.h>
 
@@ -7,7 +7,7 @@
 
 #include <filterscope/context.h>
 
-#include "cli/commands/python_values.h"
+#include "io/export/python_values.h"
 #include "platform/wording/spelling.h"
 
 extern const unsigned char export_opencv_source[];

@@ -1,6 +1,6 @@
 /* Printing values as Python source. */
-#ifndef CLI_COMMANDS_PYTHON_VALUES_H
-#define CLI_COMMANDS_PYTHON_VALUES_H
+#ifndef IO_EXPORT_PYTHON_VALUES_H
+#define IO_EXPORT_PYTHON_VALUES_H
 
 #include <stdio.h>
 

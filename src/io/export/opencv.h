@@ -1,6 +1,6 @@
 /* Writes a chain as a Python file, from the functions in each filter's export.py. */
-#ifndef CLI_COMMANDS_EXPORT_OPENCV_H
-#define CLI_COMMANDS_EXPORT_OPENCV_H
+#ifndef IO_EXPORT_OPENCV_H
+#define IO_EXPORT_OPENCV_H
 
 #include <stdio.h>
 
