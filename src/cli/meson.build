@@ -39,6 +39,7 @@ program_sources = files(
   'batch/progress.c',
   'batch/request.c',
   'batch/run.c',
+  'batch/shared_file.c',
   'batch/skipped.c',
   'batch/thread_group.c',
   'batch/worker.c',

@@ -5,11 +5,12 @@
 
 #include <string.h>
 
-static const encoder *writer_of(const char *format)
+static const encoder *writer_of(const decoder *reader)
 {
     for (int index = 0; encoder_at(index); index++) {
         const encoder *writer = encoder_at(index);
-        if ((writer->module || writer->encode) && strcmp(writer->format, format) == 0) {
+        if (writer->module ? writer->module == reader->module
+                           : writer->encode && strcmp(writer->format, reader->format) == 0) {
             return writer;
         }
     }
@@ -23,7 +24,7 @@ static void describe_module(int index, codec_summary *summary)
     *summary = (codec_summary){.format = reader->format};
     if (decoder_load(index, &summary->fault) == FSC_OK) {
         summary->reader = library;
-        summary->writer = writer_of(reader->format) ? library : NULL;
+        summary->writer = writer_of(reader) ? library : NULL;
     } else {
         summary->missing = library;
     }
@@ -37,7 +38,7 @@ bool codecs_describe(int index, codec_summary *summary)
         return true;
     }
     if (reader) {
-        const encoder *writer = writer_of(reader->format);
+        const encoder *writer = writer_of(reader);
         *summary = (codec_summary){reader->format, reader->library, writer ? writer->library : NULL,
                                    .missing = writer && !reader->missing ? writer->missing
                                                                          : reader->missing};

@@ -74,7 +74,7 @@ static void close_reader(image_file *file)
     }
 }
 
-/* Refuses a video, or a picture past the size limits, from the start of its file, so that the rest
+/* Refuses a picture past the size limits from the start of its file, so that the rest
  * need not be read. It relies on each decoder checking the size before it looks for the pixels. */
 static fsc_status check_start(const char *name, const uint8_t *start, size_t size, fsc_error *error)
 {
@@ -169,6 +169,11 @@ int image_file_page_count(const image_file *file)
     return file->page_count;
 }
 
+bool image_file_is_video(const image_file *file)
+{
+    return file->reader->module == &module_ffmpeg;
+}
+
 static bool another_file_follows(const decoding *job)
 {
     uint8_t next[1 << 12];
@@ -208,6 +213,7 @@ static fsc_status read_first_page(image_file *file, image *result, fsc_error *er
         notes_add(&result->notes, FIRST_PAGE_NOTE);
     }
     image_file_close(file);
+    result->video = (video_frame){0};
     return status;
 }
 
@@ -225,7 +231,9 @@ fsc_status image_load(const char *path, const image_options *options, image *res
 {
     image_file *file = NULL;
     *result = (image){0};
-    fsc_status status = image_file_open(path, options, &file, error);
+    image_options first = options ? *options : (image_options){0};
+    first.first_page_only = true;
+    fsc_status status = image_file_open(path, &first, &file, error);
     return file ? read_first_page(file, result, error) : status;
 }
 
@@ -253,23 +261,42 @@ void image_destroy(image *picture)
     picture->borrowed = false;
 }
 
-bool image_has_known_extension(const char *path)
+enum { SPACED_SIZE = 16 };
+
+/* A name's extension as the tables list them: in lower case, between spaces. */
+static bool space_extension(const char *path, char spaced[SPACED_SIZE])
 {
     const char *extension = os_path_extension(path);
-    char spaced[16];
-    if (strchr(extension, ' ') ||
-        snprintf(spaced, sizeof spaced, " %s ", extension) >= (int)sizeof spaced) {
+    if (strchr(extension, ' ') || snprintf(spaced, SPACED_SIZE, " %s ", extension) >= SPACED_SIZE) {
         return false;
     }
     for (char *letter = spaced; *letter; letter++) {
         *letter = (char)tolower((unsigned char)*letter);
     }
-    for (int index = 0; decoder_at(index); index++) {
-        if (strstr(decoder_at(index)->extensions, spaced)) {
-            return true;
-        }
+    return true;
+}
+
+static const decoder *decoder_with_extension(const char *spaced)
+{
+    int index = 0;
+    while (decoder_at(index) && !strstr(decoder_at(index)->extensions, spaced)) {
+        index++;
     }
-    return unsupported_format_has_extension(spaced);
+    return decoder_at(index);
+}
+
+bool image_has_known_extension(const char *path)
+{
+    char spaced[SPACED_SIZE];
+    return space_extension(path, spaced) &&
+           (decoder_with_extension(spaced) || unsupported_format_has_extension(spaced));
+}
+
+bool image_has_video_extension(const char *path)
+{
+    char spaced[SPACED_SIZE];
+    const decoder *reader = space_extension(path, spaced) ? decoder_with_extension(spaced) : NULL;
+    return reader && reader->module == &module_ffmpeg;
 }
 
 fsc_status image_list_folder(const char *folder, path_list *list, fsc_error *error)

@@ -16,8 +16,8 @@ fsc_status image_load(const char *path, const image_options *options, image *res
 fsc_status image_decode(const char *name, const uint8_t *bytes, size_t size,
                         const image_options *options, image *result, fsc_error *error);
 
-/* A file whose pages, or frames of animation, are read one at a time. One thread at a time may use
- * it. A regular file stays open, and a pipe's contents are held in memory. */
+/* A file whose pages, or frames of animation or video, are read one at a time. One thread at a time
+ * may use it. A regular file stays open, and a pipe's contents are held in memory. */
 typedef struct image_file image_file;
 
 /* Copies `path` and `options`, which may be NULL. `*file` is NULL after a failure. */
@@ -27,6 +27,7 @@ fsc_status image_file_open(const char *path, const image_options *options, image
 fsc_status image_file_open_bytes(const char *name, const uint8_t *bytes, size_t size,
                                  const image_options *options, image_file **file, fsc_error *error);
 int image_file_page_count(const image_file *file);
+bool image_file_is_video(const image_file *file);
 /* Pages count from 1, and may differ in size and format. Any order works, but going back in an
  * animation decodes it again from the start. A page that it lacks is FSC_ERROR_CONFIG. */
 fsc_status image_file_read(image_file *file, int page, image *result, fsc_error *error);
@@ -41,9 +42,10 @@ fsc_status image_set_white(const char *name, image *picture, float white, fsc_er
 /* Releases the frame, unless it is borrowed. */
 void image_destroy(image *picture);
 
-/* Whether a name ends as pictures' names do, in any letter case. It picks files from a folder;
- * the decoder is chosen by content. */
+/* Whether a name ends as those of pictures and videos do, in any letter case. It picks files from a
+ * folder; the decoder is chosen by content. */
 bool image_has_known_extension(const char *path);
+bool image_has_video_extension(const char *path);
 /* folder_list_files, for the names with such an extension. */
 fsc_status image_list_folder(const char *folder, path_list *list, fsc_error *error);
 

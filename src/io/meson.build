@@ -52,6 +52,7 @@ decoder_sources = files(
   'decoders/table.c',
   'decoders/tga.c',
   'decoders/unsupported_formats.c',
+  'decoders/video_container.c',
   'image.c',
 )
 io_sources = files(
@@ -80,6 +81,7 @@ io_sources = files(
   'user_filters/trial.c',
   'user_filters/trial_child.c',
   'user_filters/trial_link.c',
+  'video/camera.c',
   'video/raw_reader.c',
 )
 io_sources += custom_target(

@@ -137,6 +137,13 @@ bool save_keeps_depth_by_default(const char *path, const save_options *options)
     return choose_encoder(path, options, &writer, NULL) == FSC_OK && writer->keeps_depth;
 }
 
+bool save_is_video(const char *path, const save_options *options)
+{
+    const encoder *writer =
+        encoder_find(options && options->format ? options->format : os_path_extension(path));
+    return writer && writer->module == &module_ffmpeg;
+}
+
 bool save_ignores_quality(const char *path, const save_options *options)
 {
     const encoder *writer = NULL;
@@ -151,7 +158,7 @@ static void begin(save_stack *stack, const char *name, const encoder *writer,
     *stack = (save_stack){.name = name,
                           .writer = writer,
                           .options = options ? *options : (save_options){0},
-                          .job = {.page_count = 1, .file = &stack->file}};
+                          .job = {.format = writer->format, .page_count = 1, .file = &stack->file}};
 }
 
 static void end(save_stack *stack)

@@ -23,6 +23,8 @@ fsc_status save_check_sample(const char *path, const save_options *options, fsc_
 /* About that format. Each is false if it is not written. */
 bool save_holds(const char *path, const save_options *options, fsc_sample sample);
 bool save_keeps_depth_by_default(const char *path, const save_options *options);
+/* This one loads no library. */
+bool save_is_video(const char *path, const save_options *options);
 
 /* Whether `options` give a quality that the format asked for has no use for. */
 bool save_ignores_quality(const char *path, const save_options *options);

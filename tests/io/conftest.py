@@ -5,6 +5,8 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from clips import Clips
+
 
 @pytest.fixture
 def missing(filterscope):
@@ -85,3 +87,9 @@ def require(filterscope, formats_seen):
         if formats_seen[name]:
             pytest.skip(formats_seen[name])
     return run
+
+
+@pytest.fixture
+def clips(require, tool, tmp_path):
+    require("video")
+    return Clips(tool, tmp_path)

@@ -212,9 +212,9 @@ def raw_with_thumbnail(maker):
     ("a.dcm", b"II*\0T\x18\x08\0".ljust(128, b"\0") + DICOM_START, "DICOM"),
     ("a.dcm", b"\x08\0\5\0CS\x0a\0ISO_IR 100" + bytes(64), "DICOM"),
     ("a.fits", b"SIMPLE  =                    T".ljust(2880), "FITS"),
-    ("a.mp4", media_file(b"isom", b"mp41"), "this is video"),
-    ("a.mkv", b"\x1a\x45\xdf\xa3" + bytes(64), "this is video"),
-    ("a.avi", b"RIFF\x40\0\0\0AVI LIST" + bytes(64), "this is video"),
+    ("a.mp4", media_file(b"isom", b"mp41"), "video"),
+    ("a.mkv", b"\x1a\x45\xdf\xa3" + bytes(64), "video"),
+    ("a.avi", b"RIFF\x40\0\0\0AVI LIST" + bytes(64), "video"),
     ("a.png", b"", "empty"),
     ("a.png", b"<html>Not found</html>", "not an image"),
 ], ids=lambda value: value if isinstance(value, str) else "")

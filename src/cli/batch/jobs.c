@@ -20,12 +20,12 @@ static bool make_room(batch_jobs *jobs)
     return list != NULL;
 }
 
-/* Jobs that share a `piped` file are added one after another, and the last of them owns it. */
+/* Jobs that share a file are added one after another, and the last of them owns it. */
 static fsc_status add(batch_jobs *jobs, const char *input, const char *name, int page,
-                      image_file *piped, fsc_error *error)
+                      shared_file *shared, fsc_error *error)
 {
     const batch_job job = {
-        .input = strdup(input), .name = strdup(name), .page = page, .piped = piped};
+        .input = strdup(input), .name = strdup(name), .page = page, .shared = shared};
     if (!job.input || !job.name || !make_room(jobs)) {
         free(job.input);
         free(job.name);
@@ -40,32 +40,47 @@ fsc_status batch_jobs_add(batch_jobs *jobs, const char *input, const char *name,
     return add(jobs, input, name, 0, NULL, error);
 }
 
+/* Spares a folder of pictures from being opened twice. */
+static bool may_be_video(const char *input)
+{
+    return !file_is_stream(input) &&
+           (image_has_video_extension(input) || !image_has_known_extension(input));
+}
+
 fsc_status batch_jobs_add_pages(batch_jobs *jobs, const batch_request *request, const char *input,
                                 const char *name, fsc_error *error)
 {
-    const batch_pages *pages = &request->pages;
-    if (pages->first == pages->last) {
+    batch_pages pages =
+        batch_pages_of(&request->pages, request->every_frame && may_be_video(input));
+    if (pages.first == pages.last || request->makes_clips) {
         return batch_jobs_add(jobs, input, name, error);
     }
     const image_options options = {.as_stored = request->call->as_stored};
     const bool stream = file_is_stream(input);
     image_file *file = NULL;
-    if (image_file_open(input, &options, &file, error) != FSC_OK && stream) {
-        return error->status;
+    if (image_file_open(input, &options, &file, error) != FSC_OK) {
+        /* A file that cannot be opened, or lacks a page, gets one job, which reports that. */
+        return stream ? error->status : batch_jobs_add(jobs, input, name, error);
     }
-    /* A file that cannot be opened, or lacks a page, gets one job, which reports that. */
+    const bool video = image_file_is_video(file);
+    pages = batch_pages_of(&request->pages, request->every_frame && video);
     int last = 0;
     const bool numbered =
-        file &&
-        batch_pages_find_last(pages, input, image_file_page_count(file), &last, NULL) == FSC_OK &&
-        last > pages->first;
+        batch_pages_find_last(&pages, input, image_file_page_count(file), &last, NULL) == FSC_OK &&
+        last > pages.first;
+    shared_file *shared = NULL;
+    if (!stream && !video) {
+        image_file_close(file);
+    } else if (!(shared = shared_file_create(file, stream))) {
+        return fsc_fail(error, FSC_ERROR_MEMORY, "out of memory for the list of files");
+    }
     const size_t earlier = jobs->count;
     fsc_status status = FSC_OK;
-    for (int page = numbered ? pages->first : 0; page <= (numbered ? last : 0) && !status; page++) {
-        status = add(jobs, input, name, page, stream ? file : NULL, error);
+    for (int page = numbered ? pages.first : 0; page <= (numbered ? last : 0) && !status; page++) {
+        status = add(jobs, input, name, page, shared, error);
     }
-    if (!stream || jobs->count == earlier) {
-        image_file_close(file);
+    if (jobs->count == earlier) {
+        shared_file_destroy(shared);
     }
     return status;
 }
@@ -75,8 +90,8 @@ void batch_plan_destroy(batch_plan *plan)
     const batch_jobs *jobs = &plan->all;
     for (size_t index = 0; index < jobs->count; index++) {
         const batch_job *job = &jobs->list[index];
-        if (index + 1 == jobs->count || job[1].piped != job->piped) {
-            image_file_close(job->piped);
+        if (index + 1 == jobs->count || job[1].shared != job->shared) {
+            shared_file_destroy(job->shared);
         }
         free(job->input);
         free(job->name);

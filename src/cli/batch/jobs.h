@@ -3,14 +3,16 @@
 #define CLI_BATCH_JOBS_H
 
 #include "cli/batch/request.h"
+#include "cli/batch/shared_file.h"
 
 typedef struct batch_job {
     char *input;
     char *name;   /* its path below the folder that it was found in, or else its file's name */
     char *output; /* NULL unless the command gives each job a file of its own */
     int page;     /* one of several that --pages chooses of the file; 0 for all that it chooses */
-    /* A pipe that was read to count its pages, and cannot be opened again; otherwise NULL. */
-    image_file *piped;
+    bool is_clip; /* its output is a video, so with no --pages all of a video is read */
+    shared_file *shared; /* a pipe or a video that was opened to count its pages, or NULL */
+    int turn;            /* at that file */
 } batch_job;
 
 /* A zeroed list is empty. */
@@ -31,7 +33,8 @@ typedef struct batch_plan {
 
 /* Adds one job, and copies the names. */
 fsc_status batch_jobs_add(batch_jobs *jobs, const char *input, const char *name, fsc_error *error);
-/* The same, or a job for each page if --pages chooses several: for that, the file is opened. */
+/* The same, or a job for each page if several are chosen and they do not go to one clip: for
+ * that, the file is opened. */
 fsc_status batch_jobs_add_pages(batch_jobs *jobs, const batch_request *request, const char *input,
                                 const char *name, fsc_error *error);
 void batch_plan_destroy(batch_plan *plan);

@@ -28,6 +28,11 @@ fsc_status batch_pages_read(const char *text, batch_pages *pages, fsc_error *err
     return FSC_OK;
 }
 
+batch_pages batch_pages_of(const batch_pages *pages, bool whole_by_default)
+{
+    return whole_by_default && !pages->given ? (batch_pages){.first = 1} : *pages;
+}
+
 fsc_status batch_pages_find_last(const batch_pages *pages, const char *input, int count, int *last,
                                  fsc_error *error)
 {

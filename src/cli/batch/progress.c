@@ -13,19 +13,34 @@ enum { WIDEST_BAR = 30, USUAL_COLUMNS = 80 };
 static const double seconds_between_draws = 0.1;
 static const char erase_line[] = "\r\033[K";
 
+/* Such as "12/300  29.5 frames/s  0:00:10 left". `timed` of those done took `seconds`. */
+static int describe(char *text, size_t size, size_t done, size_t total, size_t timed,
+                    double seconds, const char *unit)
+{
+    if (timed == 0) {
+        return snprintf(text, size, "%zu/%zu", done, total);
+    }
+    const double rate = (double)timed / seconds;
+    const long left = (long)((double)(total - done) / rate + 0.5);
+    return snprintf(text, size, "%zu/%zu  %.1f %s/s  %ld:%02ld:%02ld left", done, total, rate, unit,
+                    left / 3600, left / 60 % 60, left % 60);
+}
+
 /* The cursor goes back to the start, so that any other message writes over the bar. */
 static void draw(batch_progress *progress)
 {
-    size_t done = progress->done + progress->failed;
+    const bool video = progress->frame_count > 0;
+    const size_t files = progress->done + progress->failed;
+    const size_t done = video ? progress->frames_done : files;
+    const size_t total = video ? progress->frame_count : progress->total;
     progress->drawn = os_clock_seconds();
-    char figures[120];
-    int length = snprintf(figures, sizeof figures, "%zu/%zu", done, progress->total);
-    if (done > 0) {
-        double rate = (double)done / (progress->drawn - progress->started);
-        long left = (long)((double)(progress->total - done) / rate + 0.5);
-        length += snprintf(figures + length, sizeof figures - (size_t)length,
-                           "  %.1f images/s  %ld:%02ld:%02ld left", rate, left / 3600,
-                           left / 60 % 60, left % 60);
+    char figures[200];
+    int length = describe(figures, sizeof figures, done, total, done - video,
+                          progress->drawn - (video ? progress->first_frame : progress->started),
+                          video ? "frames" : "images");
+    if (video && progress->total > 1) {
+        length += snprintf(figures + length, sizeof figures - (size_t)length, "  %zu/%zu files",
+                           files, progress->total);
     }
     int known_columns = os_terminal_columns(stderr);
     int columns = (known_columns ? known_columns : USUAL_COLUMNS) - 1;
@@ -33,7 +48,7 @@ static void draw(batch_progress *progress)
     char bar[WIDEST_BAR + 4] = "";
     if (width > 0) {
         snprintf(bar, sizeof bar, "[%*s] ", width, "");
-        memset(bar + 1, '#', (size_t)width * done / progress->total);
+        memset(bar + 1, '#', (size_t)width * done / total);
     }
     fprintf(stderr, "%s%s%.*s\r", erase_line, bar, columns, figures);
 }
@@ -77,6 +92,24 @@ void batch_progress_count(batch_progress *progress, const char *failure)
     progress->failed += failure != NULL;
     print_json(progress, failure);
     if (progress->shown && os_clock_seconds() - progress->drawn >= seconds_between_draws) {
+        draw(progress);
+    }
+    os_mutex_unlock(&progress->lock);
+}
+
+void batch_progress_frame(batch_progress *progress, int done, int count)
+{
+    os_mutex_lock(&progress->lock);
+    progress->frames_done = (size_t)done;
+    progress->frame_count = (size_t)count;
+    if (done == 1) {
+        progress->first_frame = os_clock_seconds();
+        progress->shown = os_terminal_can_erase(stderr);
+    }
+    if (progress->shown && count == 0 && !progress->verb) {
+        fputs(erase_line, stderr);
+        progress->shown = false;
+    } else if (progress->shown && os_clock_seconds() - progress->drawn >= seconds_between_draws) {
         draw(progress);
     }
     os_mutex_unlock(&progress->lock);

@@ -25,6 +25,10 @@ typedef struct batch_progress {
     size_t remarks[BATCH_REMARK_KINDS];
     double started; /* seconds */
     double drawn;
+    /* The video that is being written, which the bar shows meanwhile. */
+    size_t frames_done;
+    size_t frame_count; /* 0 if there is none */
+    double first_frame; /* seconds */
 } batch_progress;
 
 /* `verb` is for the last line, such as "saved". With NULL there is neither that nor a bar. */
@@ -32,6 +36,9 @@ void batch_progress_start(batch_progress *progress, size_t total, size_t skipped
                           bool as_json);
 /* `failure` says why a job failed, and is NULL if it did not. */
 void batch_progress_count(batch_progress *progress, const char *failure);
+/* Counts the frames of a video, from 1, with a bar even if there is no `verb`. A `count` of 0 ends
+ * that. */
+void batch_progress_frame(batch_progress *progress, int done, int count);
 /* Prints "SUBJECT: TEXT", or only the text if the subject is NULL. */
 void batch_progress_note(batch_progress *progress, const char *subject, const char *text);
 /* The same for the first of its kind. The rest are counted. */

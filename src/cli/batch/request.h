@@ -25,6 +25,9 @@ typedef struct batch_request {
     int shard_count;
     int jobs; /* 0 unless --jobs is given */
     batch_pages pages;
+    /* The command sets these. */
+    bool every_frame; /* with no --pages, each frame of a video is a job */
+    bool makes_clips; /* a file's pages go to one video, so they are one job */
     /* Set by batch_request_load. */
     chain_source chains;
     const fsc_chain *chain;

@@ -37,6 +37,9 @@ static void do_job(batch *work, batch_worker *worker, size_t place)
     const batch_job *job = &work->plan->all.list[work->plan->chosen[place]];
     fsc_error error = {0};
     fsc_status status = task->do_job(task->data, worker, job, &error);
+    if (job->shared) {
+        shared_file_end_turn(job->shared, job->turn);
+    }
     /* The budgets are estimates, and a decoder may need more. So an image fails for want of memory
      * only if it does so with all of it to itself. */
     if (status == FSC_ERROR_MEMORY && work->workers > 1 && !file_is_stream(job->input)) {
@@ -72,12 +75,20 @@ static int least(int first, int second)
     return first < second ? first : second;
 }
 
-/* The pages of a pipe are in one open file, which only one thread may use. */
+static void give_turns(const batch_plan *plan)
+{
+    for (size_t index = 0; index < plan->count; index++) {
+        batch_job *job = &plan->all.list[plan->chosen[index]];
+        job->turn = job->shared ? shared_file_add_turn(job->shared) : 0;
+    }
+}
+
+/* A pipe is held in memory, beyond the budgets. */
 static int most_workers(const batch_plan *plan)
 {
     for (size_t index = 0; index < plan->count; index++) {
-        if (plan->all.list[plan->chosen[index]].page > 0 &&
-            plan->all.list[plan->chosen[index]].piped) {
+        const batch_job *job = &plan->all.list[plan->chosen[index]];
+        if (job->page > 0 && job->shared && file_is_stream(job->input)) {
             return 1;
         }
     }
@@ -108,6 +119,7 @@ fsc_status batch_run(const batch_request *request, const batch_plan *plan, const
                   .plan = plan,
                   .workers = workers};
     batch_shared *shared = &work.shared;
+    give_turns(plan);
     start_budgets(&request->further, &shared->budgets);
     fsc_status status =
         batch_devices_start(request, workers, threads > 1 ? threads : 1, &shared->devices, error);

@@ -45,56 +45,97 @@ static uint64_t estimate_need(batch_worker *worker, int width, int height, fsc_f
     return worker->last_need;
 }
 
-/* Gives the decoder the worker's frame, once the budget has room for all that the image needs. */
-static fsc_status provide_frame(void *data, int width, int height, fsc_format format,
-                                fsc_frame *frame, fsc_error *error)
+/* Waits until the budget has room for all that the image needs. */
+static void reserve_for_image(batch_worker *worker, int width, int height, fsc_format format)
 {
-    batch_worker *worker = data;
     const uint64_t bytes = estimate_need(worker, width, height, format);
     if (bytes > worker->reserved) {
         release_frames(worker);
         reserve(worker, &worker->budgets->frames, bytes);
         worker->reserved = bytes;
     }
+}
+
+static fsc_status provide_frame(void *data, int width, int height, fsc_format format,
+                                fsc_frame *frame, fsc_error *error)
+{
+    batch_worker *worker = data;
+    reserve_for_image(worker, width, height, format);
     return batch_frames_get(&worker->frames, BATCH_FRAME_SOURCE, width, height, format, frame,
                             error);
 }
 
-static void close_input(batch_worker *worker)
+void batch_worker_close_input(batch_worker *worker)
 {
     image_file_close(worker->file);
     worker->file = NULL;
 }
 
-/* A file counts against the budget until its first page is decoded. One that stays open after that
- * is a stack, which is read in parts, or an animation, which is small beside its frames. */
-static fsc_status read_page(batch_worker *worker, batch_page *page, fsc_error *error)
+/* A job for all the chosen pages learns their number from the file. */
+static fsc_status find_last_page(const batch_worker *worker, batch_page *page, int count,
+                                 bool video, fsc_error *error)
 {
-    const batch_request *request = worker->shared->request;
-    const invocation *call = request->call;
+    const batch_job *job = page->job;
+    const batch_pages pages =
+        batch_pages_of(&worker->shared->request->pages, video && job->is_clip);
+    return job->page ? FSC_OK
+                     : batch_pages_find_last(&pages, job->input, count, &page->last, error);
+}
+
+static fsc_status read_shared_page(batch_worker *worker, batch_page *page, fsc_error *error)
+{
+    const batch_job *job = page->job;
+    const fsc_frame *frame = &page->picture.frame;
+    if (shared_file_read(job->shared, job->turn, job->input,
+                         worker->shared->request->call->as_stored, page->number, &page->picture,
+                         error) ||
+        find_last_page(worker, page, page->picture.page_count, false, error)) {
+        return error->status;
+    }
+    reserve_for_image(worker, frame->width, frame->height, frame->format);
+    return FSC_OK;
+}
+
+/* A file counts against the budget until its first page is decoded. One that stays open after that
+ * is a stack or a video, which is read in parts, or an animation, which is small beside its frames.
+ */
+static fsc_status read_own_page(batch_worker *worker, batch_page *page, fsc_error *error)
+{
     const batch_job *job = page->job;
     image *picture = &page->picture;
     uint64_t file_bytes = 0;
     fsc_status status = FSC_OK;
-    if (!worker->file && !job->piped) {
-        const image_options options = {
-            .as_stored = call->as_stored, .provide_frame = provide_frame, .provider = worker};
-        file_bytes = file_identify(job->input, FILE_INPUT).size;
+    if (!worker->file) {
+        const image_options options = {.as_stored = worker->shared->request->call->as_stored,
+                                       .provide_frame = provide_frame,
+                                       .provider = worker};
+        file_bytes =
+            image_has_video_extension(job->input) ? 0 : file_identify(job->input, FILE_INPUT).size;
         reserve(worker, &worker->budgets->files, file_bytes);
         status = image_file_open(job->input, &options, &worker->file, error);
     }
-    image_file *file = job->piped ? job->piped : worker->file;
+    image_file *file = worker->file;
     const bool failed = status != FSC_OK ||
-                        (job->page == 0 &&
-                         batch_pages_find_last(&request->pages, job->input,
-                                               image_file_page_count(file), &page->last, error)) ||
-                        image_file_read(file, page->number, picture, error) ||
-                        image_set_white(file_input_name(job->input), picture, call->white, error);
-    if (failed || page->number == (job->page ? picture->page_count : page->last)) {
-        close_input(worker);
+                        find_last_page(worker, page, image_file_page_count(file),
+                                       image_file_is_video(file), error) ||
+                        image_file_read(file, page->number, picture, error);
+    /* A clip takes its sound from the file until it is finished. */
+    if (!job->is_clip &&
+        (failed || page->number == (job->page ? picture->page_count : page->last))) {
+        batch_worker_close_input(worker);
     }
     batch_budget_give_back(&worker->budgets->files, file_bytes);
     return failed ? error->status : FSC_OK;
+}
+
+static fsc_status read_page(batch_worker *worker, batch_page *page, fsc_error *error)
+{
+    const batch_job *job = page->job;
+    const fsc_status status =
+        job->shared ? read_shared_page(worker, page, error) : read_own_page(worker, page, error);
+    return status == FSC_OK ? image_set_white(file_input_name(job->input), &page->picture,
+                                              worker->shared->request->call->white, error)
+                            : status;
 }
 
 static fsc_status filter_on(void *data, fsc_context *context, fsc_run_options options,
@@ -154,7 +195,8 @@ static void print_notes(batch_worker *worker, batch_page *page)
 {
     batch_shared *shared = worker->shared;
     notes *about_file = &page->picture.notes;
-    if (!shared->request->pages.given && page->picture.page_count > 1) {
+    if (!shared->request->pages.given && page->job->page == 0 && page->last == 1 &&
+        page->picture.page_count > 1) {
         notes_add(about_file, "only the first frame or page was read; --pages all reads all %d",
                   page->picture.page_count);
     }
@@ -179,7 +221,7 @@ void batch_worker_finish(batch_worker *worker)
     if (worker->state) {
         worker->shared->task->destroy_state(worker->state);
     }
-    close_input(worker);
+    batch_worker_close_input(worker);
     batch_worker_release_memory(worker);
     batch_contexts_leave_device(&worker->contexts);
 }
@@ -187,7 +229,7 @@ void batch_worker_finish(batch_worker *worker)
 batch_page batch_worker_first_page(batch_worker *worker, const batch_job *job)
 {
     if (!worker->file_path || strcmp(worker->file_path, job->input) != 0) {
-        close_input(worker);
+        batch_worker_close_input(worker);
         worker->file_path = job->input;
         worker->last_notes = (notes){0};
     }
@@ -226,7 +268,7 @@ fsc_status batch_worker_do_alone(batch_worker *worker, const batch_job *job, fsc
     const batch_task *task = worker->shared->task;
     batch_budgets *shared = worker->budgets;
     batch_budgets own = {0};
-    close_input(worker);
+    batch_worker_close_input(worker);
     batch_worker_release_memory(worker);
     batch_budget_take(&shared->files, shared->files.allowed);
     batch_budget_take(&shared->frames, shared->frames.allowed);

@@ -87,6 +87,8 @@ fsc_status batch_worker_filter(batch_worker *worker, batch_page *page,
 /* Follows that, even if it failed, once the task has no more use for the pixels. */
 void batch_worker_end_page(batch_worker *worker, batch_page *page);
 
+/* Follows a job that is a clip, whose input stays open until then. */
+void batch_worker_close_input(batch_worker *worker);
 /* Comes before any wait for another worker, which may need this one's memory to go on. */
 void batch_worker_release_memory(batch_worker *worker);
 /* Waits until no other worker holds an image, and keeps them waiting while it does the job. */

@@ -11,20 +11,23 @@
 #include "platform/terminal.h"
 #include "platform/wording/spelling.h"
 
-#define FORMATS "png, jpg, webp, tiff, ppm, pgm, pbm, npy, exr or fits"
+#define FORMATS "png, jpg, webp, tiff, ppm, pgm, pbm, npy, exr, fits, mp4, mov, mkv or webm"
 
 static const option options[] = {
     {"output", 'o', "OUT", "a file, a folder, or - for standard output", false},
     {"format", 0, "FORMAT",
      FORMATS " (default: by OUT's extension; in a folder, each input's own, or png)", false},
-    {"quality", 0, "N", "1 to 100, for JPEG (default: 95) and WebP (default: lossless)", false},
+    {"quality", 0, "N",
+     "1 to 100, for JPEG (default: 95), WebP (default: lossless) and video (default: 75; in MKV, "
+     "100 is lossless)",
+     false},
     {"depth", 0, "same|8|16|float|1",
      "the samples to write: the result's own, or converted; a grey result is then one channel "
      "(default: 8-bit colour, but same for NPY, OpenEXR and FITS)",
      false},
     {"pages", 0, "all|N|A-B",
-     "which pages or frames, from 1; several go to one TIFF or NPY, or to a folder as "
-     "NAME-0001.png (default: 1)",
+     "which pages or frames, from 1; several go to one TIFF, NPY or video, or to a folder as "
+     "NAME-0001.png (default: 1, but all from video to video)",
      false},
     {"recursive", 'r', NULL, "go into subfolders, and keep their tree in OUT", false},
     {"skip-existing", 0, NULL, "leave outputs that exist, to finish a run that was stopped", false},
@@ -101,7 +104,9 @@ static fsc_status check_video(const apply_request *request, fsc_error *error)
                             for_images[index]);
         }
     }
-    if (request->to_folder || save_format_name(os_path_extension(request->output))) {
+    const char *output = request->output;
+    if (request->to_folder ||
+        (save_format_name(os_path_extension(output)) && !names_video(output))) {
         return fsc_fail(error, FSC_ERROR_CONFIG,
                         "--raw reads one stream of raw frames and writes one: give - -o -, or "
                         "files such as in.rgba -o out.rgba");
@@ -168,6 +173,7 @@ static fsc_status run(const invocation *call, fsc_error *error)
         status = check_output(&request, error);
     }
     if (status == FSC_OK) {
+        batch->makes_clips = request.save.format && save_is_video("", &request.save);
         request.to_folder = writes_to_folder(&request);
         status = request.raw_width ? check_video(&request, error) : check_images(&request, error);
     }
@@ -194,7 +200,7 @@ static fsc_status run(const invocation *call, fsc_error *error)
 const command apply_command = {
     .name = "apply",
     .operands = "IN... -o OUT",
-    .summary = "filter and save images or raw video, with no display",
+    .summary = "filter and save images or video, with no display",
     .description =
         "Runs a chain on images and saves the results. IN is a file, a folder, or - for standard "
         "input. OUT is a folder if it exists as one, ends in /, or there are several inputs. "
@@ -205,6 +211,7 @@ const command apply_command = {
                 "filterscope apply photos -r -o out -c edges.png --format png --skip-existing\n"
                 "filterscope apply stack.tif -o clean.tif -f median=1 --pages all --depth same\n"
                 "filterscope apply scans -o even -f combine=divide:with=flat --with flat=flat.tif\n"
+                "filterscope apply in.mp4 -o out.mp4 -f unsharp\n"
                 "filterscope apply --raw 1920x1080 - -o - -f median=2 <in.rgba >out.rgba\n",
     .shared = COMMAND_NEEDS_CHAIN | COMMAND_TAKES_WITH | COMMAND_TAKES_DEVICE |
               COMMAND_TAKES_AS_STORED | COMMAND_TAKES_WHITE,

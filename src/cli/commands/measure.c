@@ -18,7 +18,8 @@ static const option options[] = {
      false},
     {"summary", 0, NULL, "give a row for each image: file,page,objects,area,fraction", false},
     {"outlines", 0, NULL, "in JSON, add each object's outer contour", false},
-    {"pages", 0, "all|N|A-B", "which pages or frames, from 1 (default: 1)", false},
+    {"pages", 0, "all|N|A-B", "which pages or frames, from 1 (default: 1, but all of a video)",
+     false},
     {"recursive", 'r', NULL, "go into subfolders", false},
     {"skip-existing", 0, NULL, "do nothing if OUT exists, as when a shard is run again", false},
     BATCH_OPTIONS,
@@ -100,6 +101,7 @@ static fsc_status run(const invocation *call, fsc_error *error)
     if (!failed && request.batch.skip_existing && file_identify(output, FILE_OUTPUT).size > 0) {
         command_note("%s is already there", output);
     } else if (!failed) {
+        request.batch.every_frame = true;
         failed = measure_images(&request, error) != FSC_OK;
     }
     batch_request_destroy(&request.batch);

@@ -7,6 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+const format_module module_ffmpeg = {"ffmpeg", "FFmpeg", "libavdevice-dev"};
 const format_module module_fits = {"fits", "CFITSIO", "libcfitsio-dev"};
 const format_module module_heif = {"heif", "libheif", "libheif-dev"};
 const format_module module_jxl = {"jxl", "libjxl", "libjxl-dev"};

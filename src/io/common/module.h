@@ -10,6 +10,13 @@ FSC_BEGIN_DECLARATIONS
 struct decoding;
 struct encoding;
 
+/* For a module that can also read cameras. `close` is given any `state` that `open` set. */
+typedef struct camera_functions {
+    fsc_status (*open)(const char *path, void **state, fsc_error *error);
+    void (*close)(void *state);
+    fsc_status (*read)(struct decoding *job); /* starts no frame if none is ready */
+} camera_functions;
+
 /* The members are those of a `decoder` and an `encoder`. */
 typedef struct module_functions {
     fsc_status (*open)(struct decoding *job);
@@ -18,6 +25,8 @@ typedef struct module_functions {
     fsc_status (*encode)(struct encoding *job);
     /* Optional: readies the library, or fails if it lacks a part that the format needs. */
     fsc_status (*prepare)(const char *format, fsc_error *error);
+    void (*close_encoding)(void *state);
+    const camera_functions *camera;
 } module_functions;
 
 /* Each module defines this, and shows nothing else. */
@@ -29,6 +38,7 @@ typedef struct format_module {
     const char *package; /* Debian's, which brings the library in every release */
 } format_module;
 
+extern const format_module module_ffmpeg;
 extern const format_module module_fits;
 extern const format_module module_heif;
 extern const format_module module_jxl;

@@ -4,6 +4,7 @@
 
 #include "io/common/notes.h"
 #include "io/common/resolution.h"
+#include "io/common/video_frame.h"
 
 #include <filterscope/context.h>
 
@@ -15,6 +16,7 @@ typedef struct image {
     image_resolution resolution;
     int page; /* from 1 */
     int page_count;
+    video_frame video;
     const char *format; /* such as "JPEG"; a constant */
     notes notes;
     bool borrowed; /* the pixels came from the options' `provide_frame`; the caller owns them */
@@ -28,6 +30,7 @@ typedef struct image_options {
     fsc_status (*provide_frame)(void *provider, int width, int height, fsc_format format,
                                 fsc_frame *frame, fsc_error *error);
     void *provider;
+    bool first_page_only; /* so a video need not be read through, and its count may be too low */
 } image_options;
 
 #endif

@@ -5,6 +5,7 @@
 #include "io/common/png_chain.h"
 #include "io/decoders/animation.h"
 #include "io/decoders/unsupported_formats.h"
+#include "io/decoders/video_container.h"
 #include "platform/thread.h"
 
 #include <stdlib.h>
@@ -107,6 +108,9 @@ static decoder decoders[] = {
     {"OpenEXR", " exr ", openexr_recognises, .reads_in_parts = true, .module = &module_openexr},
     {"FITS", " fits fit fts fz ", fits_recognises, .reads_in_parts = true, .module = &module_fits},
     {"NPY", " npy ", npy_recognises, npy_open, free, npy_decode, .reads_in_parts = true, BUILT_IN},
+    /* After AVIF and HEIC, which start as MP4 does. "ts" is more often TypeScript. */
+    {"video", " mp4 m4v mov 3gp mkv webm avi wmv flv mpg mpeg mts m2ts ogv y4m ivf mxf ",
+     video_container_recognises, .reads_in_parts = true, .module = &module_ffmpeg},
     /* Last, as it has no signature. */
     {"TGA", " tga ", tga_recognises, .decode = tga_decode, BUILT_IN},
 };
@@ -169,10 +173,6 @@ fsc_status decoder_choose(const char *name, const file_source *source, const dec
     if (BYTES_MATCH(bytes, size, 1, "PNG") || BYTES_MATCH(bytes, size, 12, "IHDR")) {
         return fsc_fail(error, FSC_ERROR_IO, "the PNG file is corrupt: its signature is damaged");
     }
-    if (unsupported_format_is_video(bytes, size)) {
-        return fsc_fail(error, FSC_ERROR_UNSUPPORTED,
-                        "this is video; pipe its frames from ffmpeg as RGBA, and give --raw WxH");
-    }
     return fsc_fail(error, FSC_ERROR_IO, "not an image in any known format");
 }
 
@@ -181,7 +181,7 @@ bool decoder_finds_picture(const uint8_t *bytes, size_t size)
     for (; size > 0 && (*bytes == 0 || *bytes == '\r' || *bytes == '\n'); size--) {
         bytes++;
     }
-    for (const decoder *reader = decoders; reader->recognises != tga_recognises; reader++) {
+    for (const decoder *reader = decoders; reader->module != &module_ffmpeg; reader++) {
         if (reader->recognises(bytes, size)) {
             return true;
         }

@@ -141,12 +141,6 @@ bool unsupported_format_is_dicom(const uint8_t *bytes, size_t size)
            BYTES_MATCH(bytes, size, 0, "\x08\0\5\0");
 }
 
-bool unsupported_format_is_video(const uint8_t *bytes, size_t size)
-{
-    return BYTES_MATCH(bytes, size, 4, "ftyp") || BYTES_MATCH(bytes, size, 8, "AVI ") ||
-           BYTES_MATCH(bytes, size, 0, "\x1a\x45\xdf\xa3");
-}
-
 bool unsupported_format_has_extension(const char *spaced_extension)
 {
     return strstr(" jp2 dng cr2 cr3 crw nef nrw arw sr2 pef srw 3fr iiq raf "

@@ -19,8 +19,4 @@ bool unsupported_format_is_dicom(const uint8_t *bytes, size_t size);
  * A folder's files of this kind are reported, and not passed over in silence. */
 bool unsupported_format_has_extension(const char *spaced_extension);
 
-/* Whether it is MP4, QuickTime, AVI, Matroska or WebM. Rule out HEIC, AVIF and CR3 first, with
- * unsupported_format_name: they start as MP4 does. */
-bool unsupported_format_is_video(const uint8_t *bytes, size_t size);
-
 #endif

@@ -12,6 +12,7 @@
 typedef struct encoding {
     const fsc_frame *frame; /* grey or RGBA in host memory, with samples that the format holds; its
                                `opaque` flag is exact */
+    const char *format;     /* the encoder's, for one that writes several */
     save_options options;
     int page; /* from 1 */
     int page_count;

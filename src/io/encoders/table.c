@@ -35,6 +35,10 @@ enum { HOLDS_INTEGERS = HOLDS_BILEVEL | HOLDS_U8 | HOLDS_U16 };
 
 enum { HOLDS_ANY_SAMPLE = HOLDS_U8 | HOLDS_U16 | HOLDS_F32 };
 
+#define VIDEO_ENCODER                                                                              \
+    .holds = HOLDS_U8 | HOLDS_U16 | HOLDS_PAGES, .takes_quality = true, .most_side = 16384,        \
+    .module = &module_ffmpeg
+
 /* Only encoder_load changes it. */
 static encoder encoders[] = {
     {"PNG",
@@ -92,6 +96,10 @@ static encoder encoders[] = {
      .holds = HOLDS_ANY_SAMPLE | HOLDS_ALPHA | HOLDS_PAGES,
      .keeps_depth = true,
      .module = &module_fits},
+    {"MP4", {"mp4", "m4v"}, VIDEO_ENCODER},
+    {"MOV", {"mov"}, VIDEO_ENCODER},
+    {"MKV", {"mkv"}, VIDEO_ENCODER},
+    {"WebM", {"webm"}, VIDEO_ENCODER},
 };
 
 const encoder *encoder_at(int index)
@@ -124,6 +132,7 @@ fsc_status encoder_load(const encoder *writer, fsc_error *error)
     if (!writer->encode &&
         (status = module_load(writer->module, writer->format, &functions, error)) == FSC_OK) {
         encoders[writer - encoders].encode = functions->encode;
+        encoders[writer - encoders].close = functions->close_encoding;
     }
     os_mutex_unlock(&lock);
     return status;

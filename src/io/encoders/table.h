@@ -28,7 +28,7 @@ typedef struct encoder {
     bool takes_quality;
     bool keeps_depth; /* it is a format for data, so it gets the result's own depth by default */
     int most_side;    /* 0 is FSC_MAX_SIDE */
-    const format_module *module; /* if set, it has `encode` and names the library */
+    const format_module *module; /* if set, it has both functions and names the library */
 } encoder;
 
 /* NULL after the last. The first is PNG. */
@@ -36,7 +36,7 @@ const encoder *encoder_at(int index);
 /* By an extension with no dot, in any letter case. NULL if there is none. */
 const encoder *encoder_find(const char *extension);
 
-/* Gives an encoder that has a module its function. Fails as module_load does. */
+/* Gives an encoder that has a module its functions. Fails as module_load does. */
 fsc_status encoder_load(const encoder *writer, fsc_error *error);
 
 #endif

@@ -283,4 +283,4 @@ static fsc_status prepare(const char *, fsc_error *)
 }
 
 const module_functions filterscope_module = {open_file, close_file, decode, openexr_encode,
-                                             prepare};
+                                             prepare,   nullptr,    nullptr};

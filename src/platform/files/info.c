@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <sys/sysmacros.h>
 #include <unistd.h>
 
 /* `result` is that of the call that filled `facts`. */
@@ -34,6 +35,13 @@ os_file_info os_stream_describe(FILE *stream)
 bool os_file_is_readable(const char *path)
 {
     return access(path, R_OK) == 0;
+}
+
+bool os_file_is_camera(const char *path)
+{
+    const unsigned video_major = 81;
+    struct stat facts;
+    return stat(path, &facts) == 0 && S_ISCHR(facts.st_mode) && major(facts.st_rdev) == video_major;
 }
 
 bool os_name_is_taken(const char *path)

@@ -28,6 +28,8 @@ os_file_info os_file_describe(const char *path);
 os_file_info os_stream_describe(FILE *stream);
 
 bool os_file_is_readable(const char *path);
+/* Whether it is a device of Video4Linux. */
+bool os_file_is_camera(const char *path);
 /* Whether anything has this name, if only a broken link. */
 bool os_name_is_taken(const char *path);
 /* Whether it is a name for a stream that this process has open, such as /dev/stdout. */

@@ -85,12 +85,24 @@ static void choose_filtered(apply_depth depth, const fsc_result *result, apply_t
     }
 }
 
+/* A deep video stays deep, and any other picture gets 8 bits, as it would in an image. */
+static apply_depth depth_of_clip(const image *picture, const fsc_result *result)
+{
+    if (!picture->video.input || fsc_format_sample(picture->frame.format) == FSC_SAMPLE_U8) {
+        return APPLY_DEPTH_8;
+    }
+    return fsc_format_sample(result->format) == FSC_SAMPLE_F32 ? APPLY_DEPTH_16 : APPLY_DEPTH_SAME;
+}
+
 fsc_status apply_depth_choose(const apply_request *request, const char *output,
                               const image *picture, const fsc_result *result, apply_target *target,
                               fsc_error *error)
 {
     apply_depth depth = request->depth;
-    if (depth == APPLY_DEPTH_DEFAULT && save_keeps_depth_by_default(output, &request->save)) {
+    if (depth == APPLY_DEPTH_DEFAULT && save_is_video(output, &request->save)) {
+        depth = depth_of_clip(picture, result);
+    } else if (depth == APPLY_DEPTH_DEFAULT &&
+               save_keeps_depth_by_default(output, &request->save)) {
         /* OpenEXR has only floats, and must still take a mask. */
         const bool held = save_holds(output, &request->save, fsc_format_sample(result->format));
         depth = held ? APPLY_DEPTH_SAME : APPLY_DEPTH_FLOAT;
@@ -98,6 +110,7 @@ fsc_status apply_depth_choose(const apply_request *request, const char *output,
     *target =
         (apply_target){.width = result->width, .height = result->height, .save = request->save};
     target->save.as_stored = request->batch.call->as_stored;
+    target->save.origin = picture->video;
     target->save.resolution = resolution_after(picture->resolution, result->to_source);
     choose_saved(depth, result, target);
     choose_filtered(depth, result, target);

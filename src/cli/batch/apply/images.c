@@ -10,10 +10,12 @@
 #include "cli/common/samples.h"
 #include "io/files/file.h"
 #include "platform/files/path.h"
+#include "platform/process.h"
 
 typedef struct saving {
     const apply_request *request;
     atomic_bool quality_ignored; /* the note that says so has been printed */
+    os_mutex clip_lock;          /* a video's codecs take all the cores, and much memory */
 } saving;
 
 /* One job's pages, on their way to its output. */
@@ -35,10 +37,10 @@ static fsc_status choose_target(void *data, const batch_page *page, fsc_error *e
     conversion *work = data;
     const int count = page->last - work->first_page + 1;
     if (save_stack_set_page_count(work->stack, count, NULL) != FSC_OK) {
-        return fsc_fail(
-            error, FSC_ERROR_CONFIG,
-            "%s: the output's format cannot hold %d pages; write TIFF or NPY, or give -o FOLDER/",
-            file_input_name(page->job->input), count);
+        return fsc_fail(error, FSC_ERROR_CONFIG,
+                        "%s: the output's format cannot hold %d pages; write TIFF, NPY or video, "
+                        "or give -o FOLDER/",
+                        file_input_name(page->job->input), count);
     }
     return apply_depth_choose(work->request, page->job->output, &page->picture, &page->result,
                               &work->target, error);
@@ -102,10 +104,20 @@ static fsc_status finish_output(saving *all, conversion *work, const char *outpu
     return status;
 }
 
-static fsc_status convert(void *data, batch_worker *worker, const batch_job *job, fsc_error *error)
+/* A clip may take hours, so it has a bar of its own, and does not make Ctrl+C wait. */
+static fsc_status count_frame(const conversion *work, const batch_page *page, fsc_error *error)
+{
+    batch_progress_frame(&work->worker->shared->progress, page->number - work->first_page + 1,
+                         page->last - work->first_page + 1);
+    return os_interrupted()
+               ? fsc_fail(error, FSC_ERROR_CANCELLED, "%s is not written", page->job->output)
+               : FSC_OK;
+}
+
+static fsc_status convert_pages(saving *all, batch_worker *worker, const batch_job *job,
+                                fsc_error *error)
 {
     static const batch_page_steps steps = {.prepare = choose_target, .filter = filter_page};
-    saving *all = data;
     batch_page page = batch_worker_first_page(worker, job);
     conversion work = {.request = all->request, .worker = worker, .first_page = page.number};
     fsc_status status = open_output(&work, job->output, error);
@@ -114,12 +126,30 @@ static fsc_status convert(void *data, batch_worker *worker, const batch_job *job
         if (status == FSC_OK) {
             status = save_page(&work, &page, error);
         }
+        if (status == FSC_OK && job->is_clip) {
+            status = count_frame(&work, &page, error);
+        }
         batch_worker_end_page(worker, &page);
     }
     if (status == FSC_OK) {
         return finish_output(all, &work, job->output, error);
     }
     save_stack_abandon(work.stack);
+    return status;
+}
+
+static fsc_status convert(void *data, batch_worker *worker, const batch_job *job, fsc_error *error)
+{
+    saving *all = data;
+    if (!job->is_clip) {
+        return convert_pages(all, worker, job, error);
+    }
+    batch_worker_release_memory(worker);
+    os_mutex_lock(&all->clip_lock);
+    const fsc_status status = convert_pages(all, worker, job, error);
+    batch_worker_close_input(worker);
+    batch_progress_frame(&worker->shared->progress, 0, 0);
+    os_mutex_unlock(&all->clip_lock);
     return status;
 }
 

@@ -21,10 +21,15 @@ static bool has_extension_in(const char *path, const char *const *extensions)
     return *extensions != NULL;
 }
 
-bool apply_names_yields(const char *input)
+apply_claim apply_names_claim(const char *input)
 {
+    if (image_has_video_extension(input)) {
+        return save_is_video(input, NULL) ? APPLY_CLAIM_VIDEO : APPLY_CLAIM_RENAMED_VIDEO;
+    }
     return !has_extension_in(input, first_kept) && !has_extension_in(input, first_renamed) &&
-           image_has_known_extension(input);
+                   image_has_known_extension(input)
+               ? APPLY_CLAIM_LATER_IMAGE
+               : APPLY_CLAIM_FIRST_RELEASE;
 }
 
 static const char *output_extension(const apply_request *request, const char *name, bool numbered)
@@ -33,6 +38,9 @@ static const char *output_extension(const apply_request *request, const char *na
         return request->save.format;
     }
     const char *own = os_path_extension(name);
+    if (image_has_video_extension(name)) {
+        return request->batch.pages.given ? "png" : save_is_video(name, NULL) ? own : "mp4";
+    }
     return !numbered && save_format_name(own) && !has_extension_in(name, first_renamed) ? own
                                                                                         : "png";
 }

@@ -8,8 +8,15 @@
 /* The path that the job is saved as, which the caller frees. NULL if memory ran out. */
 char *apply_names_output(const apply_request *request, const batch_job *job);
 
-/* Whether the input is of a kind that release 0.1 did not read. A folder that it could filter must
- * still give the same files, so such an input yields its output's name to the others. */
-bool apply_names_yields(const char *input);
+/* A folder that an earlier release could filter must still give the same files. So each kind of
+ * input here yields its output's name to those before it. */
+typedef enum apply_claim {
+    APPLY_CLAIM_FIRST_RELEASE,
+    APPLY_CLAIM_LATER_IMAGE,
+    APPLY_CLAIM_VIDEO,
+    APPLY_CLAIM_RENAMED_VIDEO /* of a kind that is not written */
+} apply_claim;
+
+apply_claim apply_names_claim(const char *input);
 
 #endif

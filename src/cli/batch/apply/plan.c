@@ -15,7 +15,7 @@ typedef struct entry {
     const char *output;
     size_t order;
     bool wanted;
-    bool yields;           /* it is skipped if another kind of input has its output */
+    apply_claim claim;     /* it is skipped if an input with a better one has its output */
     const char *taken_by;  /* that other input */
     file_identity written; /* the output as it is now, if it is wanted */
 } entry;
@@ -38,7 +38,7 @@ static int by_output(const void *first, const void *second)
     const entry *left = first;
     const entry *right = second;
     int order = strcmp(left->output, right->output);
-    order = order ? order : left->yields - right->yields;
+    order = order ? order : (int)left->claim - (int)right->claim;
     return order ? order : by_order(first, second);
 }
 
@@ -55,6 +55,14 @@ static bool is_same_input(const char *first, const char *second)
     return strcmp(first, second) == 0 || (one.exists && file_identity_compare(&one, &other) == 0);
 }
 
+/* Of two videos in different formats, the first has the name. */
+static bool are_equals(const entry *first, const entry *second)
+{
+    return first->claim == second->claim &&
+           (first->claim < APPLY_CLAIM_VIDEO ||
+            strcmp(os_path_extension(first->input), os_path_extension(second->input)) == 0);
+}
+
 /* Refuses two inputs that share an output. One file that is named twice is done once. */
 static fsc_status check_names(entry *entries, size_t count, fsc_error *error)
 {
@@ -66,7 +74,7 @@ static fsc_status check_names(entry *entries, size_t count, fsc_error *error)
             continue;
         }
         const bool different = !is_same_input(owner->input, later->input);
-        if (different && later->yields == owner->yields) {
+        if (different && are_equals(owner, later)) {
             return fsc_fail(error, FSC_ERROR_CONFIG, "%s and %s would both be saved as %s",
                             owner->input, later->input, later->output);
         }
@@ -132,12 +140,14 @@ static fsc_status check_no_input_is_replaced(const apply_request *request, entry
     return FSC_OK;
 }
 
-/* A format that this build does not write fails only its own images. */
+/* A format that this build does not write fails only its own images. So does a video that a
+ * folder holds among them. */
 static fsc_status check_depths(const apply_request *request, const entry *entries, size_t count,
                                fsc_error *error)
 {
     for (const entry *next = entries; next < entries + count; next++) {
-        if (next->wanted && apply_depth_check(request, next->output, error) == FSC_ERROR_CONFIG) {
+        if (next->wanted && next->claim < APPLY_CLAIM_VIDEO &&
+            apply_depth_check(request, next->output, error) == FSC_ERROR_CONFIG) {
             return FSC_ERROR_CONFIG;
         }
     }
@@ -172,7 +182,7 @@ static fsc_status check_and_select(const apply_request *request, batch_plan *pla
                                  .output = job->output,
                                  .order = index,
                                  .wanted = is_in_shard(request, job->output),
-                                 .yields = apply_names_yields(job->input)};
+                                 .claim = apply_names_claim(job->input)};
     }
     bool failed = check_names(entries, count, error) != FSC_OK;
     if (!failed) {
@@ -199,6 +209,7 @@ static fsc_status find_jobs(const apply_request *request, batch_jobs *all, fsc_e
         if (!job->output) {
             return fsc_fail(error, FSC_ERROR_MEMORY, "out of memory for the list of files");
         }
+        job->is_clip = save_is_video(job->output, &request->save);
     }
     return status;
 }

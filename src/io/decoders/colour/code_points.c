@@ -20,8 +20,7 @@ static const float from_2020[3][3] = {{1.660491F, -0.587641F, -0.07285F},
 static const float from_p3[3][3] = {
     {1.22494F, -0.22494F, 0}, {-0.042057F, 1.042057F, 0}, {-0.019638F, -0.078636F, 1.098274F}};
 
-/* NULL if they are unknown. */
-static const void *matrix_for(int primaries)
+const void *code_points_matrix(int primaries)
 {
     static const void *const matrices[] = {[0] = from_srgb,           [PRIMARIES_SRGB] = from_srgb,
                                            [UNSPECIFIED] = from_srgb, [5] = from_pal,
@@ -38,7 +37,7 @@ static bool is_usual_transfer(int transfer)
 
 bool code_points_are_srgb(code_points space)
 {
-    return matrix_for(space.primaries) == from_srgb && is_usual_transfer(space.transfer);
+    return code_points_matrix(space.primaries) == from_srgb && is_usual_transfer(space.transfer);
 }
 
 /* SMPTE ST 2084 gives light up to 10,000 cd/m2. ITU-R BT.2408 puts the white of paper at 203. */
@@ -56,12 +55,11 @@ static double decode_hlg(double signal)
                          : (exp((signal - 0.55991073) / 0.17883277) + 0.28466892) / 12;
 }
 
-static float decode(const void *data, int channel, float sample)
+float code_points_light(int transfer, float sample)
 {
-    (void)channel;
     const double hlg_paper = 0.75;
     double size = fabsf(sample);
-    switch (*(const int *)data) {
+    switch (transfer) {
     case TRANSFER_LINEAR:
         return sample;
     case TRANSFER_GAMMA_22:
@@ -77,13 +75,19 @@ static float decode(const void *data, int channel, float sample)
     }
 }
 
+static float decode(const void *data, int channel, float sample)
+{
+    (void)channel;
+    return code_points_light(*(const int *)data, sample);
+}
+
 fsc_status code_points_convert(const decoding *job)
 {
     int transfer = job->space.transfer;
     if (code_points_are_srgb(job->space)) {
         return FSC_OK;
     }
-    const void *matrix = matrix_for(job->space.primaries);
+    const void *matrix = code_points_matrix(job->space.primaries);
     bool high_range = transfer == TRANSFER_PQ || transfer == TRANSFER_HLG;
     if (!matrix || !(high_range || is_usual_transfer(transfer) || transfer == TRANSFER_LINEAR ||
                      transfer == TRANSFER_GAMMA_22 || transfer == TRANSFER_GAMMA_28)) {

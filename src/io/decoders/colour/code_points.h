@@ -16,6 +16,11 @@ enum {
 /* Whether it needs no conversion. As in browsers, video's usual curve is taken for sRGB's. */
 bool code_points_are_srgb(code_points space);
 
+/* The 3x3 floats that take linear light to sRGB's primaries, or NULL if those are unknown. */
+const void *code_points_matrix(int primaries);
+/* The linear light of a sample from 0 to 1. For PQ and HLG, 1 is the white of paper. */
+float code_points_light(int transfer, float sample);
+
 /* For a decoder whose floats are linear light, to be encoded unless they are wanted as stored. */
 static inline void code_points_declare_light(decoding *job)
 {

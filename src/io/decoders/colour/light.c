@@ -20,8 +20,7 @@ typedef struct conversion {
     float curves[];
 } conversion;
 
-/* Light past white, or below black, goes on along the same curve. */
-static float encode(double light)
+float light_to_srgb(double light)
 {
     return (float)(light <= 0.0031308 ? 12.92 * light : 1.055 * pow(light, 1 / 2.4) - 0.055);
 }
@@ -59,7 +58,7 @@ static conversion *prepare(const image *picture, const light_model *model)
                          sample,  fsc_format_range(frame->format, &picture->units),
                          colours, .levels = levels};
     for (int step = 0; step < ROOT_STEPS + 2; step++) {
-        work->encoded[step] = encode((double)step * step / ROOT_STEPS / ROOT_STEPS);
+        work->encoded[step] = light_to_srgb((double)step * step / ROOT_STEPS / ROOT_STEPS);
     }
     for (size_t index = 0; index < colours * levels; index++) {
         work->curves[index] = curve_at(work, index / levels, (float)(index % levels));
@@ -94,7 +93,7 @@ static void convert_pixel(const conversion *work, size_t first, void *target)
         if (work->model->to_linear) {
             ((float *)target)[first + channel] = light;
         } else {
-            float share = work->levels ? encode_clipped(work, light) : encode(light);
+            float share = work->levels ? encode_clipped(work, light) : light_to_srgb(light);
             pixels_set(target, work->sample, first + channel,
                        work->range.black + share * (work->range.white - work->range.black));
         }

@@ -15,7 +15,8 @@ typedef struct light_model {
 /* Converts the result's frame. Alpha stays, and so do pixels that hold no data. */
 fsc_status light_convert(const decoding *job, const light_model *model);
 
-/* The inverse of sRGB's curve, which goes on past white and below black. */
+/* sRGB's curve and its inverse, which go on past white and below black. */
+float light_to_srgb(double light);
 float light_from_srgb(float sample);
 
 /* Whether a pixel's colours, `count` samples from `first`, are finite and not the no-data value. */
