@@ -9,6 +9,7 @@
 #include "cli/commands/commands.h"
 #include "cli/common/own_filters.h"
 #include "cli/help.h"
+#include "io/device_opening.h"
 #include "io/files/file.h"
 #include "io/user_filters/trial_child.h"
 #include "platform/process.h"
@@ -153,6 +154,16 @@ static fsc_status dispatch(int count, char *const *words, fsc_error *error)
     return status == FSC_OK ? parse_and_run(commands[0], count, words, error) : status;
 }
 
+/* Returns the exit code. */
+static int report_failure(fsc_status status, fsc_error *error)
+{
+    own_filters_blame(error);
+    if (error->message[0] != '\0') {
+        command_note("%s", error->message);
+    }
+    return status == FSC_ERROR_CONFIG ? EXIT_USAGE : EXIT_FAILURE;
+}
+
 int main(int count, char **words)
 {
     os_process_prepare();
@@ -162,12 +173,9 @@ int main(int count, char **words)
     if ((fflush(stdout) != 0 || ferror(stdout)) && errno != EPIPE && status == FSC_OK) {
         status = fsc_fail(&error, FSC_ERROR_IO, "standard output: %s", strerror(errno));
     }
-    if (status == FSC_OK) {
-        return EXIT_SUCCESS;
+    const int code = status == FSC_OK ? EXIT_SUCCESS : report_failure(status, &error);
+    if (device_opening_any_abandoned()) {
+        _Exit(code);
     }
-    own_filters_blame(&error);
-    if (error.message[0] != '\0') {
-        command_note("%s", error.message);
-    }
-    return status == FSC_ERROR_CONFIG ? EXIT_USAGE : EXIT_FAILURE;
+    return code;
 }

@@ -67,6 +67,7 @@ program_sources = files(
   'common/arguments.c',
   'common/chain_text.c',
   'common/command.c',
+  'common/cpu_first.c',
   'common/further_inputs.c',
   'common/json.c',
   'common/own_filters.c',

@@ -57,6 +57,7 @@ decoder_sources = files(
 )
 io_sources = files(
   'codecs.c',
+  'device_opening.c',
   'encoders/encoding.c',
   'encoders/npy.c',
   'encoders/png_file.c',

@@ -35,15 +35,15 @@ def test_deep_pages_equal_the_cpu_s(filterscope, gpu, tmp_path, depth):
     assert cuda == cpu and contents(tmp_path / "cuda") == contents(tmp_path / "cpu")
 
 
-def test_auto_goes_on_with_the_cpu_when_the_gpu_is_full(filterscope, gpu, tmp_path):
+def test_all_goes_on_with_the_cpu_when_the_gpu_is_full(filterscope, gpu, tmp_path):
     if "emulat" not in filterscope("doctor").stdout.lower():
         pytest.skip("only the CUDA emulator's memory can be limited")
     make_pictures(tmp_path, ["a.png"], side=400)
     apply = ("apply", "a.png", "-f", CHAIN, "-o")
     full = {"FILTERSCOPE_EMULATED_MEMORY": "200000"}
     filterscope(*apply, "cpu/", "--device", "cpu")
-    assert "using the CPU" in filterscope(*apply, "auto/", env=full).stderr
-    assert contents(tmp_path / "auto") == contents(tmp_path / "cpu")
+    assert "using the CPU" in filterscope(*apply, "all/", "--device", "all", env=full).stderr
+    assert contents(tmp_path / "all") == contents(tmp_path / "cpu")
     assert "memory" in filterscope(*apply, "cuda/", "--device", "cuda", env=full, status=1).stderr
 
 

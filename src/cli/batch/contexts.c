@@ -6,20 +6,22 @@ static fsc_run_options options_with(const named_images *further)
         .size = sizeof(fsc_run_options), .inputs = further->inputs, .input_count = further->count};
 }
 
-static bool gpu_is_ready(void *devices)
+/* `early` is NULL if no GPU may yet take over. */
+static fsc_status use_cpu(batch_contexts *contexts, cpu_first *early, const fsc_frame *source,
+                          batch_context_user *user, void *data, fsc_error *error)
 {
-    return batch_devices_have_gpu(devices);
-}
-
-static fsc_status use_cpu(batch_contexts *contexts, bool until_gpu, batch_context_user *user,
-                          void *data, fsc_error *error)
-{
+    if (!contexts->cpu && batch_devices_open_cpu(contexts->devices, &contexts->cpu, error)) {
+        return error->status;
+    }
     fsc_run_options options = options_with(&contexts->request->further);
-    options.cancelled = until_gpu ? gpu_is_ready : NULL;
-    options.cancel_data = contexts->devices;
-    const fsc_status status =
-        contexts->cpu ? FSC_OK : batch_devices_open_cpu(contexts->devices, &contexts->cpu, error);
-    return status == FSC_OK ? user(data, contexts->cpu, options, error) : status;
+    if (!early) {
+        return user(data, contexts->cpu, options, error);
+    }
+    cpu_first_run run;
+    cpu_first_begin_run(early, source, &run, &options);
+    const fsc_status status = user(data, contexts->cpu, options, error);
+    cpu_first_end_run(&run);
+    return status;
 }
 
 static void close_context(fsc_context **context)
@@ -28,27 +30,29 @@ static void close_context(fsc_context **context)
     *context = NULL;
 }
 
-fsc_status batch_contexts_use(batch_contexts *contexts, batch_context_user *user, void *data,
-                              fsc_error *error)
+fsc_status batch_contexts_open_device(batch_contexts *contexts, fsc_error *error)
 {
-    /* The CPU gives the same bytes, so no core need wait for CUDA to start. */
-    if (contexts->several && batch_devices_starting(contexts->devices) &&
-        batch_devices_allow_cpu(contexts->devices) &&
-        use_cpu(contexts, true, user, data, error) == FSC_OK) {
+    if (contexts->own) {
         return FSC_OK;
     }
-    if (contexts->gpu_failed) {
-        return use_cpu(contexts, false, user, data, error);
-    }
-    if (!contexts->own) {
-        close_context(&contexts->cpu);
-        const fsc_status status = batch_devices_open(contexts->devices, contexts->worker,
-                                                     &contexts->own, &contexts->own_inputs, error);
-        if (status != FSC_OK) {
+    close_context(&contexts->cpu);
+    return batch_devices_open(contexts->devices, contexts->worker, &contexts->own,
+                              &contexts->own_inputs, error);
+}
+
+fsc_status batch_contexts_use(batch_contexts *contexts, const fsc_frame *source,
+                              batch_context_user *user, void *data, fsc_error *error)
+{
+    cpu_first *early = batch_devices_cpu_first(contexts->devices);
+    if (early || contexts->gpu_failed) {
+        const fsc_status status = use_cpu(contexts, early, source, user, data, error);
+        if (!early || status != FSC_ERROR_CANCELLED) {
             return status;
         }
     }
-    return user(data, contexts->own, options_with(contexts->own_inputs), error);
+    const fsc_status status = batch_contexts_open_device(contexts, error);
+    return status == FSC_OK ? user(data, contexts->own, options_with(contexts->own_inputs), error)
+                            : status;
 }
 
 void batch_contexts_leave_device(batch_contexts *contexts)

@@ -1,28 +1,23 @@
 #include "cli/batch/devices.h"
 
-#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 
 #include "io/user_filters/trial.h"
-#include "platform/thread.h"
 #include "platform/wording/spelling.h"
 
 struct batch_devices {
-    const char *names;
     const named_images *further;
-    bool runs_own_filters;
+    bool allow_cpu;
+    bool starts_on_cpu;
     int workers;
     int threads;
-    os_thread starter;
+    cpu_first early;
+    device_opening *opening;
     os_mutex lock;
-    bool joined;
-    bool explained;
     named_images uploaded[FSC_MAX_DEVICES];
-    atomic_bool started;
-    /* Written by the `starter` thread. */
+    /* Set when the opening is collected. */
     fsc_context *context; /* on every device that --device names */
-    fsc_error failure;
     int numbers[FSC_MAX_DEVICES];
     int count;
 };
@@ -35,42 +30,52 @@ static fsc_status open_named(const batch_devices *devices, const char *names, fs
     return fsc_context_create(&options, context, error);
 }
 
-static void start(void *data)
-{
-    batch_devices *devices = data;
-    if (open_named(devices, devices->names, &devices->context, &devices->failure) == FSC_OK) {
-        devices->count = fsc_context_device_count(devices->context);
-    }
-    for (int index = 0; index < devices->count; index++) {
-        devices->numbers[index] = fsc_context_device(devices->context, index);
-    }
-    atomic_store(&devices->started, true);
-}
-
 fsc_status batch_devices_start(const batch_request *request, int workers, int threads,
-                               batch_devices **devices, fsc_error *error)
+                               size_t images, batch_devices **devices, fsc_error *error)
 {
     batch_devices *made = malloc(sizeof *made);
     *devices = made;
     if (!made) {
         return fsc_fail(error, FSC_ERROR_MEMORY, "out of memory");
     }
-    *made = (batch_devices){.names = request->call->devices,
-                            .further = &request->further,
-                            .runs_own_filters = trial_is_needed(request->chain),
+    const char *names = request->call->devices;
+    const bool automatic = os_same_name(names, "auto");
+    const bool allow_cpu =
+        !trial_is_needed(request->chain) && (automatic || os_same_name(names, "all"));
+    *made = (batch_devices){.further = &request->further,
+                            .allow_cpu = allow_cpu,
+                            .starts_on_cpu = allow_cpu && (automatic || images > 1),
                             .workers = workers,
                             .threads = threads};
-    if (os_thread_start(&made->starter, start, made, NULL) != FSC_OK) {
-        start(made);
-        made->joined = true;
+    const fsc_status status = device_opening_create(names, threads, NULL, &made->opening, error);
+    made->early = (cpu_first){.opening = made->opening, .workers = workers, .expected = images};
+    if (status == FSC_OK && !(allow_cpu && automatic)) {
+        device_opening_begin(made->opening);
     }
-    return FSC_OK;
+    return status;
+}
+
+/* Waits for the opening, and the first time takes its context. */
+static fsc_status collect(batch_devices *devices, fsc_error *error)
+{
+    const fsc_status status = device_opening_wait(devices->opening, error);
+    os_mutex_lock(&devices->lock);
+    if (status == FSC_OK && devices->count == 0) {
+        devices->context = device_opening_take(devices->opening);
+        devices->count = fsc_context_device_count(devices->context);
+        for (int index = 0; index < devices->count; index++) {
+            devices->numbers[index] = fsc_context_device(devices->context, index);
+        }
+        command_explain_fallback(devices->context);
+    }
+    os_mutex_unlock(&devices->lock);
+    return status;
 }
 
 void batch_devices_destroy(batch_devices *devices)
 {
     if (devices) {
-        batch_devices_wait(devices, NULL);
+        device_opening_destroy(devices->opening);
         fsc_context_destroy(devices->context);
         for (int index = 0; index < devices->count; index++) {
             named_images_destroy(&devices->uploaded[index]);
@@ -81,50 +86,30 @@ void batch_devices_destroy(batch_devices *devices)
 
 bool batch_devices_allow_cpu(const batch_devices *devices)
 {
-    return !devices->runs_own_filters &&
-           (os_same_name(devices->names, "auto") || os_same_name(devices->names, "all"));
+    return devices->allow_cpu;
 }
 
-bool batch_devices_starting(const batch_devices *devices)
+cpu_first *batch_devices_cpu_first(batch_devices *devices)
 {
-    return !atomic_load(&devices->started);
-}
-
-bool batch_devices_have_gpu(const batch_devices *devices)
-{
-    return !batch_devices_starting(devices) && devices->count > 0 &&
-           devices->numbers[0] != FSC_DEVICE_CPU;
+    return devices->starts_on_cpu && !device_opening_is_done(devices->opening) ? &devices->early
+                                                                               : NULL;
 }
 
 fsc_status batch_devices_wait(batch_devices *devices, fsc_error *error)
 {
-    os_mutex_lock(&devices->lock);
-    if (!devices->joined) {
-        os_thread_join(&devices->starter);
-        devices->joined = true;
-    }
-    os_mutex_unlock(&devices->lock);
-    return devices->count > 0
-               ? FSC_OK
-               : fsc_fail(error, devices->failure.status, "%s", devices->failure.message);
+    return devices->allow_cpu ? FSC_OK : device_opening_wait(devices->opening, error);
 }
 
 static fsc_status open_for_worker(batch_devices *devices, int worker, fsc_context **context,
                                   fsc_error *error)
 {
-    fsc_status status = batch_devices_wait(devices, error);
+    const fsc_status status = collect(devices, error);
     if (status != FSC_OK) {
         return status;
     }
-    os_mutex_lock(&devices->lock);
-    if (!devices->explained) {
-        command_explain_fallback(devices->context);
-    }
-    devices->explained = true;
-    *context = devices->workers == 1 ? devices->context : NULL;
-    devices->context = *context ? NULL : devices->context;
-    os_mutex_unlock(&devices->lock);
-    if (*context) {
+    if (devices->workers == 1 && devices->context) {
+        *context = devices->context;
+        devices->context = NULL;
         return FSC_OK;
     }
     int number = devices->numbers[worker % devices->count];

@@ -1,25 +1,26 @@
-/* Opens --device in the background, since CUDA takes as long to start as several images take to
- * decode, and then gives each worker one of its devices. Any thread may call these. */
+/* Opens --device in the background, or for `auto` only once that will be repaid, and then gives
+ * each worker one of its devices. Any thread may call these. */
 #ifndef CLI_BATCH_DEVICES_H
 #define CLI_BATCH_DEVICES_H
 
 #include "cli/batch/request.h"
+#include "cli/common/cpu_first.h"
 
 typedef struct batch_devices batch_devices;
 
-/* `threads` is for each context on the CPU. */
+/* `threads` is for each context on the CPU. `images` is how many are known to come. */
 fsc_status batch_devices_start(const batch_request *request, int workers, int threads,
-                               batch_devices **devices, fsc_error *error);
-/* Takes NULL. */
+                               size_t images, batch_devices **devices, fsc_error *error);
+/* Does not wait for a device that is still starting. Takes NULL. */
 void batch_devices_destroy(batch_devices *devices);
 
 /* Whether the CPU may be used in place of a GPU: --device is auto or all, and the chain has no
  * loaded filter, which is tried on one kind of device and may not run on another. */
 bool batch_devices_allow_cpu(const batch_devices *devices);
-/* These two return at once. */
-bool batch_devices_starting(const batch_devices *devices);
-bool batch_devices_have_gpu(const batch_devices *devices);
-/* Waits for the start, and gives its failure. */
+/* While the devices are not open and the CPU should work in their place, this gives the record of
+ * its runs. Otherwise NULL. */
+cpu_first *batch_devices_cpu_first(batch_devices *devices);
+/* Gives the failure to open the devices. It waits only if the CPU cannot stand in for them. */
 fsc_status batch_devices_wait(batch_devices *devices, fsc_error *error);
 
 /* Waits, says once why `auto` fell back, and gives a worker a context to keep: one on every device

@@ -121,8 +121,8 @@ fsc_status batch_run(const batch_request *request, const batch_plan *plan, const
     batch_shared *shared = &work.shared;
     give_turns(plan);
     start_budgets(&request->further, &shared->budgets);
-    fsc_status status =
-        batch_devices_start(request, workers, threads > 1 ? threads : 1, &shared->devices, error);
+    fsc_status status = batch_devices_start(request, workers, threads > 1 ? threads : 1,
+                                            plan->count, &shared->devices, error);
     if (status == FSC_OK) {
         if (shared->several) {
             os_catch_interrupts(false);

@@ -177,7 +177,7 @@ static fsc_status read_and_filter(batch_worker *worker, batch_page *page,
         return error->status;
     }
     page_call call = {page, steps, data};
-    return batch_contexts_use(&worker->contexts, filter_on, &call, error) == FSC_OK
+    return batch_contexts_use(&worker->contexts, &picture->frame, filter_on, &call, error) == FSC_OK
                ? FSC_OK
                : name_page(page, error);
 }
@@ -208,12 +208,10 @@ static void print_notes(batch_worker *worker, batch_page *page)
 
 batch_worker batch_worker_start(batch_shared *shared, int number)
 {
-    return (batch_worker){.shared = shared,
-                          .contexts = {.request = shared->request,
-                                       .devices = shared->devices,
-                                       .worker = number,
-                                       .several = shared->several},
-                          .budgets = &shared->budgets};
+    return (batch_worker){
+        .shared = shared,
+        .contexts = {.request = shared->request, .devices = shared->devices, .worker = number},
+        .budgets = &shared->budgets};
 }
 
 void batch_worker_finish(batch_worker *worker)

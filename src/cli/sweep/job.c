@@ -156,7 +156,7 @@ fsc_status sweep_job_prepare(const invocation *call, sweep_job *job, fsc_error *
                         find_largest_result(job, error) ||
                         (job->output && create_sheet(job, error)) ||
                         sweep_runner_try(call, &job->runner, &job->grid, error) ||
-                        sweep_runner_open(call, &job->runner, error);
+                        sweep_runner_open(call, &job->runner, &job->grid, error);
     return failed ? error->status : FSC_OK;
 }
 

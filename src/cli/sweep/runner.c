@@ -31,24 +31,71 @@ fsc_status sweep_runner_load(const invocation *call, const sweep_grid *grid, swe
     return FSC_OK;
 }
 
-fsc_status sweep_runner_open(const invocation *call, sweep_runner *runner, fsc_error *error)
+/* Copies the source and the further inputs to the context, and then keeps it in place of any other.
+ * A failure destroys it, and changes nothing else. */
+static fsc_status move_to(sweep_runner *runner, fsc_context *context, const fsc_frame *frame,
+                          fsc_error *error)
 {
-    const fsc_frame *frame = &runner->picture.frame;
-    named_images loaded = runner->inputs;
-    runner->inputs = (named_images){0};
-    const bool failed =
-        command_open_context(call, 0, &runner->context, error) ||
-        fsc_frame_create_as(runner->context, frame->width, frame->height, frame->format,
-                            fsc_context_memory(runner->context), &runner->source, error) ||
-        fsc_run(runner->context, NULL, frame, &runner->source, NULL, error) ||
-        named_images_upload(&loaded, runner->context, &runner->inputs, error);
-    named_images_destroy(&loaded);
+    fsc_frame source = {0};
+    named_images inputs = {0};
+    if (fsc_frame_create_as(context, frame->width, frame->height, frame->format,
+                            fsc_context_memory(context), &source, error) ||
+        fsc_run(context, NULL, frame, &source, NULL, error) ||
+        named_images_upload(&runner->inputs, context, &inputs, error)) {
+        fsc_frame_destroy(&source);
+        fsc_context_destroy(context);
+        return error->status;
+    }
     image_destroy(&runner->picture);
-    return failed ? error->status : FSC_OK;
+    fsc_frame_destroy(&runner->source);
+    fsc_frame_destroy(&runner->filtered);
+    fsc_frame_destroy(&runner->rgba);
+    named_images_destroy(&runner->inputs);
+    fsc_context_destroy(runner->context);
+    runner->source = source;
+    runner->inputs = inputs;
+    runner->context = context;
+    return FSC_OK;
+}
+
+fsc_status sweep_runner_open(const invocation *call, sweep_runner *runner, const sweep_grid *grid,
+                             fsc_error *error)
+{
+    invocation first = *call;
+    if (os_same_name(call->devices, "auto") && !runner->has_own_filters) {
+        first.devices = "cpu";
+        runner->early = (cpu_first){.workers = 1, .expected = (size_t)grid->count};
+        if (device_opening_create(call->devices, 0, NULL, &runner->early.opening, error)) {
+            return error->status;
+        }
+    }
+    fsc_context *context = NULL;
+    const fsc_status status = command_open_context(&first, 0, &context, error);
+    return status == FSC_OK ? move_to(runner, context, &runner->picture.frame, error) : status;
+}
+
+/* Moves to the GPU if that has started. Where that fails, the CPU goes on. */
+static void take_up_gpu(sweep_runner *runner)
+{
+    device_opening *opening = runner->early.opening;
+    if (!opening || !device_opening_is_done(opening)) {
+        return;
+    }
+    fsc_context *context = device_opening_take(opening);
+    fsc_error cause;
+    if (context && !device_opening_has_gpu(opening)) {
+        command_explain_fallback(context);
+        fsc_context_destroy(context);
+    } else if (context && move_to(runner, context, &runner->source, &cause) != FSC_OK) {
+        command_note("using the CPU: %s", cause.message);
+    }
+    device_opening_destroy(opening);
+    runner->early.opening = NULL;
 }
 
 void sweep_runner_destroy(sweep_runner *runner)
 {
+    device_opening_destroy(runner->early.opening);
     fsc_chain_destroy(runner->chain);
     image_destroy(&runner->picture);
     fsc_frame_destroy(&runner->source);
@@ -93,6 +140,7 @@ fsc_status sweep_runner_try(const invocation *call, sweep_runner *runner, const 
     for (int index = 0; index < wanted; index++) {
         const int setting = index == 0 ? 0 : index * (grid->count - 1) / (wanted - 1);
         if (sweep_runner_choose(runner, grid, setting, error) == FSC_OK) {
+            runner->has_own_filters |= trial_is_needed(runner->chain);
             chains[count] = runner->chain;
             requests[count++] = own_filters_request(call, runner->chain, &runner->picture.frame,
                                                     &runner->source_units, &runner->inputs);
@@ -106,16 +154,33 @@ fsc_status sweep_runner_try(const invocation *call, sweep_runner *runner, const 
     return status;
 }
 
-fsc_status sweep_runner_filter(sweep_runner *runner, fsc_error *error)
+static fsc_status run_setting(sweep_runner *runner, const fsc_run_options *options,
+                              fsc_error *error)
 {
-    const fsc_run_options options = options_of(runner);
     const fsc_result *result = &runner->result;
     const fsc_status status =
         samples_remake_frame(runner->context, result->width, result->height, result->format,
                              runner->source.memory, &runner->filtered, error);
     return status == FSC_OK ? fsc_run(runner->context, runner->chain, &runner->source,
-                                      &runner->filtered, &options, error)
+                                      &runner->filtered, options, error)
                             : status;
+}
+
+fsc_status sweep_runner_filter(sweep_runner *runner, fsc_error *error)
+{
+    fsc_status status = FSC_ERROR_CANCELLED;
+    while (status == FSC_ERROR_CANCELLED) {
+        take_up_gpu(runner);
+        fsc_run_options options = options_of(runner);
+        if (!runner->early.opening) {
+            return run_setting(runner, &options, error);
+        }
+        cpu_first_run run;
+        cpu_first_begin_run(&runner->early, &runner->source, &run, &options);
+        status = run_setting(runner, &options, error);
+        cpu_first_end_run(&run);
+    }
+    return status;
 }
 
 fsc_status sweep_runner_read(sweep_runner *runner, const fsc_units *units, fsc_error *error)

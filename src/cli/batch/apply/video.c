@@ -165,7 +165,7 @@ fsc_status apply_to_video(const apply_request *request, fsc_error *error)
     int threads = (os_usable_cores() + filtering - 1) / filtering;
     threads = (int)fmax(1, fmin(threads, (double)os_most_threads() / workers));
     fsc_status status =
-        batch_devices_start(&request->batch, workers, threads, &work.devices, error);
+        batch_devices_start(&request->batch, workers, threads, 0, &work.devices, error);
     if (status == FSC_OK) {
         status = raw_reader_open(request->batch.call->arguments.operands[0], &work.reader, error);
     }
