@@ -27,6 +27,7 @@ program_sources = files(
   'batch/budget.c',
   'batch/contexts.c',
   'batch/devices.c',
+  'batch/fast_jpeg.c',
   'batch/file_list.c',
   'batch/frames.c',
   'batch/inputs.c',

@@ -19,6 +19,14 @@ with_jpeg = jpeg.found() and cc.has_header_symbol(
   'jpeglib.h', 'JCS_ALPHA_EXTENSIONS', prefix: '#include <stdio.h>', dependencies: jpeg,
   required: get_option('jpeg'))
 
+# Only the header is needed here: the library is loaded at run time.
+nvjpeg_option = get_option('nvjpeg').require(with_cuda, error_message: 'nvJPEG needs CUDA')
+nvjpeg_headers = with_cuda ? [cuda_headers] : []
+if get_option('nvjpeg_include') != ''
+  nvjpeg_headers += declare_dependency(compile_args: ['-isystem', get_option('nvjpeg_include')])
+endif
+with_nvjpeg = cc.has_header('nvjpeg.h', dependencies: nvjpeg_headers, required: nvjpeg_option)
+
 subdir('modules')
 
 # The fuzz targets compile these again, with coverage.
@@ -38,6 +46,8 @@ decoder_sources = files(
   'decoders/finish.c',
   'decoders/gif/gif_file.c',
   'decoders/jpeg/jpeg_file.c',
+  'decoders/jpeg/jpeg_huffman.c',
+  'decoders/jpeg/jpeg_plain.c',
   'decoders/jpeg/jpeg_repair.c',
   'decoders/jpeg/jpeg_segment.c',
   'decoders/npy/npy.c',
@@ -117,6 +127,7 @@ if webp.found()
   decoder_sources += files('decoders/webp.c')
   io_sources += files('encoders/webp.c')
 endif
+io_sources += with_nvjpeg ? files('nvjpeg/functions.c', 'nvjpeg/gpu_jpeg.c') : files('nvjpeg/absent.c')
 
 io_arguments = []
 foreach name, found : {'JPEG': with_jpeg, 'SPNG': spng.found(), 'TIFF': tiff.found(),
@@ -125,7 +136,7 @@ foreach name, found : {'JPEG': with_jpeg, 'SPNG': spng.found(), 'TIFF': tiff.fou
   io_arguments += '-DIO_WITH_@0@=@1@'.format(name, found.to_int())
 endforeach
 io_needs = [filterscope_dependency, platform_dependency, maths, stb, jpeg, spng, tiff, webp, lcms]
-io_needs += [gif, isal]
+io_needs += [gif, isal] + (with_nvjpeg ? nvjpeg_headers : [])
 
 stb_library = static_library(
   'filterscope-stb',

@@ -223,6 +223,13 @@ static fsc_status check_page(const save_stack *stack, const fsc_frame *frame, fs
     return status == FSC_OK ? check_frame(stack->name, stack->writer, frame, error) : status;
 }
 
+static fsc_status open_stream(save_stack *stack, fsc_error *error)
+{
+    const bool awaited = stack->awaits_stream;
+    stack->awaits_stream = false;
+    return awaited ? os_output_open(stack->name, &stack->job.output, error) : FSC_OK;
+}
+
 fsc_status save_stack_add(save_stack *stack, const fsc_frame *frame, const save_options *options,
                           notes *save_notes, fsc_error *error)
 {
@@ -230,10 +237,7 @@ fsc_status save_stack_add(save_stack *stack, const fsc_frame *frame, const save_
     job->options = options ? *options : stack->options;
     job->page++;
     fsc_status status = check_page(stack, frame, error);
-    if (status == FSC_OK && stack->awaits_stream) {
-        stack->awaits_stream = false;
-        status = os_output_open(stack->name, &job->output, error);
-    }
+    status = status == FSC_OK ? open_stream(stack, error) : status;
     if (status != FSC_OK) {
         return status;
     }
@@ -259,6 +263,14 @@ fsc_status save_stack_add(save_stack *stack, const fsc_frame *frame, const save_
                   stack->writer->format);
     }
     return FSC_OK;
+}
+
+fsc_status save_stack_add_encoded(save_stack *stack, const buffer *file, fsc_error *error)
+{
+    stack->job.page++;
+    const fsc_status status = open_stream(stack, error);
+    return status == FSC_OK ? os_output_write(stack->job.output, file->bytes, file->size, error)
+                            : status;
 }
 
 fsc_status save_stack_finish(save_stack *stack, fsc_error *error)

@@ -8,13 +8,15 @@ fsc_status batch_frames_get(batch_frames *frames, batch_frame_use use, int width
     fsc_status status = FSC_OK;
     if (stride * (size_t)height > kept->stride * (size_t)kept->height) {
         fsc_frame_destroy(kept);
-        status = fsc_frame_create_as(NULL, width, height, format, FSC_MEMORY_HOST, kept, error);
+        status = fsc_frame_create_as(frames->gpu, width, height, format,
+                                     batch_frames_memory(frames), kept, error);
     }
     *frame = (fsc_frame){.pixels = kept->pixels,
                          .stride = stride,
                          .width = width,
                          .height = height,
-                         .format = format};
+                         .format = format,
+                         .memory = kept->memory};
     return status;
 }
 

@@ -14,8 +14,14 @@ typedef enum batch_frame_use {
 
 /* A zeroed struct is empty. */
 typedef struct batch_frames {
+    fsc_context *gpu; /* in whose memory they are; NULL for the host's */
     fsc_frame kept[BATCH_FRAME_USES];
 } batch_frames;
+
+static inline fsc_memory batch_frames_memory(const batch_frames *frames)
+{
+    return frames->gpu ? FSC_MEMORY_CUDA : FSC_MEMORY_HOST;
+}
 
 /* Gives a frame that is good until the next call for that use, with no gap between its rows. */
 fsc_status batch_frames_get(batch_frames *frames, batch_frame_use use, int width, int height,

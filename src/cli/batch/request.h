@@ -21,6 +21,7 @@ typedef struct batch_request {
     const char *list; /* --files-from, or NULL */
     bool recursive;
     bool skip_existing;
+    bool fast_jpeg;
     int shard; /* from 0 */
     int shard_count;
     int jobs; /* 0 unless --jobs is given */

@@ -59,7 +59,8 @@ static void do_job(batch *work, batch_worker *worker, size_t place)
 static void run_worker(void *data, int number)
 {
     batch *work = data;
-    batch_worker worker = batch_worker_start(&work->shared, number);
+    batch_worker worker;
+    batch_worker_start(&worker, &work->shared, number);
     while (!os_interrupted() && !atomic_load(&work->aborted)) {
         const size_t place = atomic_fetch_add(&work->next, 1);
         if (place >= work->plan->count) {

@@ -20,6 +20,7 @@ static void release_frames(batch_worker *worker)
 
 void batch_worker_release_memory(batch_worker *worker)
 {
+    batch_fast_jpeg_release(&worker->fast_jpeg);
     batch_contexts_release_host_memory(&worker->contexts);
     release_frames(worker);
 }
@@ -65,6 +66,12 @@ static fsc_status provide_frame(void *data, int width, int height, fsc_format fo
                             error);
 }
 
+static fsc_status decode_jpeg(void *data, const plain_jpeg *file, fsc_frame *frame,
+                              fsc_error *error)
+{
+    return batch_fast_jpeg_decode(&((batch_worker *)data)->fast_jpeg, file, frame, error);
+}
+
 void batch_worker_close_input(batch_worker *worker)
 {
     image_file_close(worker->file);
@@ -106,9 +113,11 @@ static fsc_status read_own_page(batch_worker *worker, batch_page *page, fsc_erro
     uint64_t file_bytes = 0;
     fsc_status status = FSC_OK;
     if (!worker->file) {
-        const image_options options = {.as_stored = worker->shared->request->call->as_stored,
-                                       .provide_frame = provide_frame,
-                                       .provider = worker};
+        const image_options options = {
+            .as_stored = worker->shared->request->call->as_stored,
+            .provide_frame = provide_frame,
+            .decode_jpeg = batch_fast_jpeg_is_on(&worker->fast_jpeg) ? decode_jpeg : NULL,
+            .provider = worker};
         file_bytes =
             image_has_video_extension(job->input) ? 0 : file_identify(job->input, FILE_INPUT).size;
         reserve(worker, &worker->budgets->files, file_bytes);
@@ -206,11 +215,14 @@ static void print_notes(batch_worker *worker, batch_page *page)
     }
 }
 
-batch_worker batch_worker_start(batch_shared *shared, int number)
+void batch_worker_start(batch_worker *worker, batch_shared *shared, int number)
 {
-    return (batch_worker){
+    *worker = (batch_worker){
         .shared = shared,
         .contexts = {.request = shared->request, .devices = shared->devices, .worker = number},
+        .fast_jpeg = {.contexts = &worker->contexts,
+                      .progress = &shared->progress,
+                      .given_up = &shared->fast_jpeg_given_up},
         .budgets = &shared->budgets};
 }
 
@@ -242,6 +254,7 @@ fsc_status batch_worker_filter(batch_worker *worker, batch_page *page,
     if (can_retry_on_cpu(worker, page->job->input, status)) {
         batch_progress_note(&worker->shared->progress, error->message, "using the CPU");
         image_destroy(&page->picture);
+        batch_fast_jpeg_release(&worker->fast_jpeg);
         batch_contexts_leave_device(&worker->contexts);
         status = read_and_filter(worker, page, steps, data, error);
     }

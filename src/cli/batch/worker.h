@@ -5,6 +5,7 @@
 
 #include "cli/batch/budget.h"
 #include "cli/batch/contexts.h"
+#include "cli/batch/fast_jpeg.h"
 #include "cli/batch/frames.h"
 #include "cli/batch/jobs.h"
 #include "cli/batch/progress.h"
@@ -41,6 +42,7 @@ typedef struct batch_shared {
     batch_budgets budgets;
     batch_progress progress;
     own_filters_gate gate;
+    atomic_bool fast_jpeg_given_up;
     bool several; /* there is more than one image */
 } batch_shared;
 
@@ -49,6 +51,7 @@ struct batch_worker {
     void *state; /* the task's own, NULL at first */
     batch_frames frames;
     batch_contexts contexts;
+    batch_fast_jpeg fast_jpeg;
     batch_budgets *budgets;
     uint64_t reserved;     /* bytes of the budget for frames */
     fsc_frame last_source; /* the last size and format that it decoded, */
@@ -77,7 +80,7 @@ typedef struct batch_page_steps {
                          fsc_run_options options, fsc_error *error);
 } batch_page_steps;
 
-batch_worker batch_worker_start(batch_shared *shared, int number);
+void batch_worker_start(batch_worker *worker, batch_shared *shared, int number);
 void batch_worker_finish(batch_worker *worker);
 
 batch_page batch_worker_first_page(batch_worker *worker, const batch_job *job);

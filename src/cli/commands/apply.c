@@ -32,6 +32,10 @@ static const option options[] = {
     {"recursive", 'r', NULL, "go into subfolders, and keep their tree in OUT", false},
     {"skip-existing", 0, NULL, "leave outputs that exist, to finish a run that was stopped", false},
     {"progress", 0, NULL, "print a line of JSON after each input, for another program", false},
+    {"fast-jpeg", 0, NULL,
+     "decode and encode JPEG on the GPU, with nvJPEG: several times faster for many large files, "
+     "but pixels may differ by a few levels",
+     false},
     BATCH_OPTIONS,
     {"raw", 0, "WxH", "filter raw RGBA video frames of this size", false},
     {0}};
@@ -58,6 +62,7 @@ static fsc_status read_options(const invocation *call, apply_request *request, f
         read_depth(given, request, error) ||
         arguments_integer(given, "quality", 1, 100, &request->save.quality, error) ||
         arguments_size(given, "raw", &request->raw_width, &request->raw_height, error);
+    request->batch.fast_jpeg = arguments_has(given, "fast-jpeg");
     return failed ? FSC_ERROR_CONFIG : FSC_OK;
 }
 
@@ -94,9 +99,9 @@ static bool names_video(const char *path)
 
 static fsc_status check_video(const apply_request *request, fsc_error *error)
 {
-    static const char *const for_images[] = {"format",        "quality", "recursive", "files-from",
-                                             "skip-existing", "shard",   "depth",     "pages",
-                                             "white",         "progress"};
+    static const char *const for_images[] = {"format",        "quality",  "recursive", "files-from",
+                                             "skip-existing", "shard",    "depth",     "pages",
+                                             "white",         "progress", "fast-jpeg"};
     const arguments *given = &request->batch.call->arguments;
     for (size_t index = 0; index < sizeof for_images / sizeof *for_images; index++) {
         if (arguments_has(given, for_images[index])) {

@@ -102,5 +102,7 @@ fsc_status png_file_decode_pixels(decoding *job);
 /* Copies a JPEG file, whose frame has been started, up to the end of `scans` scans. It leaves out
  * stray bytes and adds an end marker. False unless the coded data seems whole. */
 bool jpeg_repair(const decoding *job, int scans, buffer *copy);
+/* Whether a JPEG file, whose frame has been started, is a plain_jpeg but for its profile. */
+bool jpeg_is_plain(const decoding *job);
 
 #endif

@@ -47,10 +47,7 @@ static fsc_status turn_upright(const decoding *job)
         return status;
     }
     decoding_replace_frame(job, upright);
-    if (orientation_transposes(job->orientation)) {
-        image_resolution stored = result->resolution;
-        result->resolution = (image_resolution){stored.y, stored.x, stored.absolute};
-    }
+    result->resolution = orientation_turn_resolution(result->resolution, job->orientation);
     return FSC_OK;
 }
 

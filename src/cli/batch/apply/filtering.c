@@ -43,6 +43,7 @@ fsc_status apply_filtering_run(const apply_filtering *filtering, const fsc_frame
     fsc_run_options options = filtering->options;
     options.destination_range = target->filtered_units.range;
     const bool in_place = !options.cancelled && source->format == target->filtered &&
+                          source->memory == batch_frames_memory(filtering->frames) &&
                           source->width == target->width && source->height == target->height;
     *saved = *source;
     if ((!in_place && batch_frames_get(filtering->frames, BATCH_FRAME_FILTERED, target->width,
@@ -55,4 +56,28 @@ fsc_status apply_filtering_run(const apply_filtering *filtering, const fsc_frame
         apply_losses_of_one_bit(saved, lost);
     }
     return FSC_OK;
+}
+
+fsc_status apply_filtering_encode(const apply_filtering *filtering, const fsc_frame *source,
+                                  batch_fast_jpeg *fast, fsc_frame *saved, fsc_error *error)
+{
+    apply_target target = *filtering->target;
+    target.filtered = target.saved == FSC_FORMAT_GREY8 ? FSC_FORMAT_GREY8 : FSC_FORMAT_RGB8;
+    apply_filtering on_gpu = *filtering;
+    on_gpu.target = &target;
+    on_gpu.frames = &fast->frames;
+    fsc_frame result;
+    *saved = (fsc_frame){0};
+    if (apply_filtering_run(&on_gpu, source, &result, NULL, error) != FSC_OK) {
+        return error->status;
+    }
+    const fsc_status status =
+        gpu_jpeg_encode(fast->codec, &result, &target.save, &fast->encoded, error);
+    if (status != FSC_ERROR_UNSUPPORTED) {
+        return status;
+    }
+    const bool failed = batch_frames_get(filtering->frames, BATCH_FRAME_FILTERED, target.width,
+                                         target.height, target.saved, saved, error) ||
+                        fsc_run(filtering->context, NULL, &result, saved, NULL, error);
+    return failed ? error->status : FSC_OK;
 }

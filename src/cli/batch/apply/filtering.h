@@ -3,7 +3,7 @@
 #define CLI_BATCH_APPLY_FILTERING_H
 
 #include "cli/batch/apply/depth.h"
-#include "cli/batch/frames.h"
+#include "cli/batch/fast_jpeg.h"
 
 typedef struct apply_filtering {
     fsc_context *context;
@@ -18,5 +18,10 @@ typedef struct apply_filtering {
  * result. */
 fsc_status apply_filtering_run(const apply_filtering *filtering, const fsc_frame *source,
                                fsc_frame *saved, notes *lost, fsc_error *error);
+
+/* The same for a page that `fast` decoded, whose result is opaque, has 8 bits and is saved as JPEG.
+ * The file is left in `fast->encoded`, and `saved` has no pixels, unless nvJPEG refuses it. */
+fsc_status apply_filtering_encode(const apply_filtering *filtering, const fsc_frame *source,
+                                  batch_fast_jpeg *fast, fsc_frame *saved, fsc_error *error);
 
 #endif

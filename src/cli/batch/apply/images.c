@@ -3,6 +3,7 @@
 #include <ctype.h>
 #include <stdatomic.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "cli/batch/apply/filtering.h"
 #include "cli/batch/apply/plan.h"
@@ -28,7 +29,7 @@ typedef struct conversion {
     bool had_colour; /* an earlier page did, after a loaded filter */
     /* About the page in hand. */
     apply_target target;
-    fsc_frame saved;
+    fsc_frame saved; /* with no pixels if the GPU has encoded it */
     notes lost;
 } conversion;
 
@@ -46,6 +47,14 @@ static fsc_status choose_target(void *data, const batch_page *page, fsc_error *e
                               &work->target, error);
 }
 
+static bool gpu_encodes(const conversion *work, const batch_page *page)
+{
+    const char *named = work->request->save.format;
+    const char *format = save_format_name(named ? named : os_path_extension(page->job->output));
+    return page->picture.frame.memory == FSC_MEMORY_CUDA && page->result.opaque &&
+           !work->target.converted && format && strcmp(format, "JPEG") == 0;
+}
+
 static fsc_status filter_page(void *data, const batch_page *page, fsc_context *context,
                               fsc_run_options options, fsc_error *error)
 {
@@ -56,12 +65,19 @@ static fsc_status filter_page(void *data, const batch_page *page, fsc_context *c
                                        .target = &work->target,
                                        .frames = &work->worker->frames};
     work->lost = (notes){0};
-    return apply_filtering_run(&filtering, &page->picture.frame, &work->saved, &work->lost, error);
+    const fsc_frame *source = &page->picture.frame;
+    return gpu_encodes(work, page)
+               ? apply_filtering_encode(&filtering, source, &work->worker->fast_jpeg, &work->saved,
+                                        error)
+               : apply_filtering_run(&filtering, source, &work->saved, &work->lost, error);
 }
 
 static fsc_status save_page(conversion *work, const batch_page *page, fsc_error *error)
 {
     batch_shared *shared = work->worker->shared;
+    if (!work->saved.pixels) {
+        return save_stack_add_encoded(work->stack, &work->worker->fast_jpeg.encoded, error);
+    }
     if (work->lost.text[0]) {
         const bool one_bit = work->request->depth == APPLY_DEPTH_1;
         batch_progress_remark(&shared->progress,

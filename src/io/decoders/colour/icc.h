@@ -8,6 +8,9 @@
  * A profile that cannot be used gets a note, and leaves `*converted` false. */
 fsc_status icc_convert(decoding *job, bool *converted);
 
+/* Whether the job's profile is one for sRGB, with which icc_convert would do nothing. */
+bool icc_is_srgb(const decoding *job);
+
 /* Sets the colours of an RGBA8 or RGBA16 frame with no gap between rows, and leaves its alpha.
  * `lab` has three samples a pixel, in ICC's encoding. False if memory ran out, or there is no
  * lcms2. */

@@ -247,6 +247,18 @@ fsc_status icc_convert(decoding *job, bool *converted)
     return FSC_OK;
 }
 
+bool icc_is_srgb(const decoding *job)
+{
+    cmsHPROFILE profile =
+        cmsOpenProfileFromMem(job->profile.bytes, (cmsUInt32Number)job->profile.size);
+    if (!profile) {
+        return false;
+    }
+    const bool same = cmsGetColorSpace(profile) == cmsSigRgbData && is_srgb(profile);
+    cmsCloseProfile(profile);
+    return same;
+}
+
 bool icc_convert_lab(const uint16_t *lab, fsc_frame *frame)
 {
     cmsHPROFILE profile = cmsCreateLab2Profile(NULL);

@@ -1,11 +1,16 @@
 #include "io/common/bytes.h"
 #include "io/decoders/colour/icc.h"
 
-fsc_status icc_convert(decoding *job, bool *converted)
+bool icc_is_srgb(const decoding *job)
 {
     const buffer *profile = &job->profile;
-    if (job->cmyk || !(BYTES_FIND(profile->bytes, profile->size, "sRGB") ||
-                       BYTES_FIND(profile->bytes, profile->size, "s\0R\0G\0B"))) {
+    return BYTES_FIND(profile->bytes, profile->size, "sRGB") ||
+           BYTES_FIND(profile->bytes, profile->size, "s\0R\0G\0B");
+}
+
+fsc_status icc_convert(decoding *job, bool *converted)
+{
+    if (job->cmyk || !icc_is_srgb(job)) {
         notes_add(&job->result->notes,
                   "its ICC profile was ignored, as this build was made without lcms2");
     }

@@ -1,9 +1,11 @@
 /* The part of reading a JPEG that is the same for libjpeg and stb_image: limits, metadata, and a
  * check that the file is complete, since both would fill the rest of a truncated one with grey. */
 #include "io/common/bytes.h"
+#include "io/decoders/colour/icc.h"
 #include "io/decoders/decoding.h"
 #include "io/decoders/exif.h"
 #include "io/decoders/jpeg/jpeg_segment.h"
+#include "io/decoders/orientation.h"
 
 #define JPEG_SIGNATURE "\xff\xd8\xff"
 
@@ -176,6 +178,28 @@ static fsc_status decode_pixels(decoding *job, const jpeg_summary *found)
     return status == FSC_ERROR_IO && !found->ended ? decoding_truncated(job) : status;
 }
 
+/* Gives the file to the caller's own decoder, whose picture needs no more done to it. */
+static fsc_status offer_plain_file(decoding *job, const jpeg_summary *found)
+{
+    const bool as_stored = job->options.as_stored;
+    const bool same_colours =
+        as_stored || (!job->profile.failed && (job->profile.size == 0 || icc_is_srgb(job)));
+    if (!same_colours || !jpeg_is_plain(job)) {
+        return FSC_ERROR_UNSUPPORTED;
+    }
+    const bool turned = !as_stored && job->orientation >= 2 && job->orientation <= 8;
+    const plain_jpeg file = {job->bytes, found->end, turned ? job->orientation : 1};
+    image *result = job->result;
+    const fsc_status status =
+        job->options.decode_jpeg(job->options.provider, &file, &result->frame, job->error);
+    if (status == FSC_OK) {
+        result->resolution = orientation_turn_resolution(result->resolution, file.orientation);
+        job->orientation = 1;
+        buffer_destroy(&job->profile);
+    }
+    return status;
+}
+
 fsc_status jpeg_file_decode(decoding *job)
 {
     jpeg_summary found = {0};
@@ -197,5 +221,6 @@ fsc_status jpeg_file_decode(decoding *job)
     }
     job->opaque = true;
     find_further_pictures(job, &found);
-    return decode_pixels(job, &found);
+    status = job->options.decode_jpeg ? offer_plain_file(job, &found) : FSC_ERROR_UNSUPPORTED;
+    return status == FSC_ERROR_UNSUPPORTED ? decode_pixels(job, &found) : status;
 }
