@@ -12,6 +12,19 @@ from_conda_forge() {
     fi
 }
 
+# Sets nvjpeg_options, for a build with --fast-jpeg. Not every packaging of the toolkit has nvJPEG.
+find_nvjpeg() {
+    nvjpeg_options=(-Dnvjpeg=enabled)
+    if ! nvcc -E -x cu - <<<'#include <nvjpeg.h>' &>/dev/null; then
+        local major prefix folders
+        major=$(nvcc --version | sed -n 's/.*release \([0-9]*\).*/\1/p')
+        prefix=$downloads/nvjpeg-$major
+        from_conda_forge "$prefix" --no-deps "libnvjpeg-dev=$major"
+        folders=("$prefix"/targets/*/include)
+        nvjpeg_options+=("-Dnvjpeg_include=${folders[0]}")
+    fi
+}
+
 # window_tests_in FOLDER TEST...: builds only the program, and none of the tests may be skipped.
 window_tests_in() {
     local log=$1/meson-logs/testlog.json

@@ -8,6 +8,10 @@ from PIL import Image
 CHAIN = "box=1,sobel"
 
 
+def is_emulated(program):
+    return (program.path.parent / "tests/emulator/libemulator.a").exists()
+
+
 def make_pictures(folder, names, side=24):
     """Each has its own size and pixels, so that no mix-up goes unseen."""
     for number, name in enumerate(names):

@@ -2,6 +2,20 @@ foreach name : ['batch', 'depths', 'pages', 'raw_video', 'branches', 'measure', 
   test(name, python, args: [pytest, files('test_@0@.py'.format(name))], kwargs: pytest_options,
        suite: 'batch')
 endforeach
+foreach name : ['auto', 'fast_jpeg']
+  test(name, python, args: [pytest, files('test_@0@.py'.format(name))], kwargs: pytest_options,
+       suite: ['batch', 'gpu'])
+endforeach
+if cuda_emulated and with_nvjpeg and with_jpeg
+  subdir('nvjpeg')
+endif
+
+test(
+  'cpu-first',
+  executable('test_cpu_first', 'test_cpu_first.c', '../../src/cli/common/cpu_first.c',
+             dependencies: [cmocka, io_dependency]),
+  suite: 'batch',
+)
 
 test(
   'fuzz-file-list',

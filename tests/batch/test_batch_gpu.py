@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from datasets import CHAIN, contents, make_pictures, make_video, numbered
+from datasets import CHAIN, contents, is_emulated, make_pictures, make_video, numbered
 
 DEVICES = ["auto", "cuda", "all", "cuda:0,cpu,cuda:0"]
 
@@ -36,7 +36,7 @@ def test_deep_pages_equal_the_cpu_s(filterscope, gpu, tmp_path, depth):
 
 
 def test_all_goes_on_with_the_cpu_when_the_gpu_is_full(filterscope, gpu, tmp_path):
-    if "emulat" not in filterscope("doctor").stdout.lower():
+    if not is_emulated(filterscope):
         pytest.skip("only the CUDA emulator's memory can be limited")
     make_pictures(tmp_path, ["a.png"], side=400)
     apply = ("apply", "a.png", "-f", CHAIN, "-o")

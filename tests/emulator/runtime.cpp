@@ -178,6 +178,8 @@ cudaError_t cudaDriverGetVersion(int *version)
 
 cudaError_t cudaGetDeviceCount(int *count)
 {
+    static std::once_flag started;
+    std::call_once(started, [] { sleep(setting("FILTERSCOPE_EMULATED_START_SECONDS", 0)); });
     *count = device_count();
     return *count > 0 ? cudaSuccess : cudaErrorNoDevice;
 }

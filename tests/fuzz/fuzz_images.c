@@ -13,6 +13,7 @@ enum { MOST_PIXELS = 1 << 16, MOST_PAGES = 4 };
 typedef struct canvas {
     void *pixels;
     int filling;
+    bool plain_jpeg;
 } canvas;
 
 static fsc_status provide_frame(void *provider, int width, int height, fsc_format format,
@@ -32,6 +33,15 @@ static fsc_status provide_frame(void *provider, int width, int height, fsc_forma
                          .height = height,
                          .format = format};
     return FSC_OK;
+}
+
+/* A file that a GPU would be given must be one that the usual decoder takes. */
+static fsc_status note_plain_jpeg(void *provider, const plain_jpeg *file, fsc_frame *frame,
+                                  fsc_error *error)
+{
+    (void)file, (void)frame, (void)error;
+    ((canvas *)provider)->plain_jpeg = true;
+    return FSC_ERROR_UNSUPPORTED;
 }
 
 static uint32_t hash(const uint8_t *bytes, size_t count)
@@ -55,7 +65,8 @@ static uint32_t read_page(image_file *file, int page, canvas *target, int fillin
             abort();
         }
         sum = hash(picture.frame.pixels, picture.frame.stride * picture.frame.height);
-    } else if (picture.frame.pixels || strlen(error.message) <= strlen("input: ")) {
+    } else if (picture.frame.pixels || target->plain_jpeg ||
+               strlen(error.message) <= strlen("input: ")) {
         abort();
     }
     image_destroy(&picture);
@@ -68,7 +79,8 @@ static uint32_t read_page(image_file *file, int page, canvas *target, int fillin
 static void check(const uint8_t *bytes, size_t size)
 {
     canvas target;
-    const image_options options = {.provide_frame = provide_frame, .provider = &target};
+    const image_options options = {
+        .provide_frame = provide_frame, .decode_jpeg = note_plain_jpeg, .provider = &target};
     image_file *file = NULL;
     fsc_error error = {0};
     if (image_file_open_bytes("input", bytes, size, &options, &file, &error) != FSC_OK) {

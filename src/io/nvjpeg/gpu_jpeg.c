@@ -76,9 +76,8 @@ static started_gpu *start_gpu(const nvjpeg_functions *call, int device, fsc_erro
     } else if (driver_fails(call->cuDeviceGet(&chosen, device), error) ||
                driver_fails(call->cuDevicePrimaryCtxRetain(&gpu->context, chosen), error) ||
                driver_fails(call->cuCtxSetCurrent(gpu->context), error) ||
-               fails(call->nvjpegCreateEx(getenv("XB") ? atoi(getenv("XB"))
-                                                       : NVJPEG_BACKEND_GPU_HYBRID,
-                                          NULL, NULL, LIBRARY_FLAGS, &gpu->handle),
+               fails(call->nvjpegCreateEx(NVJPEG_BACKEND_GPU_HYBRID, NULL, NULL, LIBRARY_FLAGS,
+                                          &gpu->handle),
                      error)) {
         free(gpu);
         return NULL;
