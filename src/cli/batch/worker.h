@@ -4,8 +4,8 @@
 #define CLI_BATCH_WORKER_H
 
 #include "cli/batch/budget.h"
-#include "cli/batch/contexts.h"
-#include "cli/batch/fast_jpeg.h"
+#include "cli/batch/device/contexts.h"
+#include "cli/batch/device/fast_jpeg.h"
 #include "cli/batch/frames.h"
 #include "cli/batch/jobs.h"
 #include "cli/batch/progress.h"

@@ -3,7 +3,7 @@
 #define CLI_BATCH_APPLY_FILTERING_H
 
 #include "cli/batch/apply/depth.h"
-#include "cli/batch/fast_jpeg.h"
+#include "cli/batch/device/fast_jpeg.h"
 
 typedef struct apply_filtering {
     fsc_context *context;

@@ -7,7 +7,7 @@
 #include <math.h>
 
 #include "cli/batch/apply/depth.h"
-#include "cli/batch/devices.h"
+#include "cli/batch/device/devices.h"
 #include "cli/batch/memory.h"
 #include "cli/batch/thread_group.h"
 #include "cli/common/own_filters.h"

@@ -3,7 +3,7 @@
 #ifndef CLI_BATCH_CONTEXTS_H
 #define CLI_BATCH_CONTEXTS_H
 
-#include "cli/batch/devices.h"
+#include "cli/batch/device/devices.h"
 
 /* Starts with all but the first three fields zero. */
 typedef struct batch_contexts {

@@ -1,4 +1,4 @@
-#include "cli/batch/devices.h"
+#include "cli/batch/device/devices.h"
 
 #include <stdio.h>
 #include <stdlib.h>

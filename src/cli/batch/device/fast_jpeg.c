@@ -1,4 +1,4 @@
-#include "cli/batch/fast_jpeg.h"
+#include "cli/batch/device/fast_jpeg.h"
 
 #include "io/decoders/orientation.h"
 #include "io/user_filters/trial.h"

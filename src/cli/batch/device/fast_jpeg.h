@@ -3,7 +3,7 @@
 #ifndef CLI_BATCH_FAST_JPEG_H
 #define CLI_BATCH_FAST_JPEG_H
 
-#include "cli/batch/contexts.h"
+#include "cli/batch/device/contexts.h"
 #include "cli/batch/frames.h"
 #include "cli/batch/progress.h"
 #include "io/nvjpeg/gpu_jpeg.h"

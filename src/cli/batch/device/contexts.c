@@ -1,4 +1,4 @@
-#include "cli/batch/contexts.h"
+#include "cli/batch/device/contexts.h"
 
 static fsc_run_options options_with(const named_images *further)
 {
