@@ -3,6 +3,7 @@
 #include "io/decoders/finish.h"
 #include "io/decoders/table.h"
 #include "io/decoders/unsupported_formats.h"
+#include "platform/files/info.h"
 #include "platform/files/path.h"
 
 #include <ctype.h>
@@ -119,6 +120,11 @@ fsc_status image_file_open(const char *path, const image_options *options, image
 {
     image_file *made = calloc(1, sizeof *made);
     *file = NULL;
+    if (os_file_is_camera(path)) {
+        free(made);
+        return fsc_fail(error, FSC_ERROR_UNSUPPORTED,
+                        "%s is a camera; to see it, run: filterscope %s", path, path);
+    }
     if (!made || !(made->path = os_path_format("%s", path))) {
         free(made);
         return fsc_fail(error, FSC_ERROR_MEMORY, "%s: out of memory", file_input_name(path));

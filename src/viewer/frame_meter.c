@@ -7,7 +7,7 @@ bool frame_meter_update(frame_meter *meter, const workbench *bench, double now,
                         viewer_status *status)
 {
     const preview_output *output = status->output;
-    bool running = bench->continuous || (bench->video && !bench->paused && !bench->progress.ended);
+    bool running = bench->continuous || playback_is_running(&bench->playback);
     if (output->runs != meter->runs) {
         meter->runs = output->runs;
         meter->frames++;

@@ -41,6 +41,11 @@ static bool is_visible(const main_loop *loop)
     return loop->surface.width > 0 && loop->surface.height > 0;
 }
 
+static bool is_streaming(const workbench *bench)
+{
+    return bench->video || playback_is_running(&bench->playback);
+}
+
 static void lay_out(main_loop *loop)
 {
     workbench *bench = loop->bench;
@@ -167,7 +172,7 @@ static void watch_for_endless_run(main_loop *loop)
 static unsigned background_revision(const workbench *bench)
 {
     return bench->objects.revision + bench->filters.revision + bench->checker.revision +
-           bench->progress.ended + bench->question.revision;
+           bench->playback.progress.ended + bench->playback.paused + bench->question.revision;
 }
 
 static fsc_status update(main_loop *loop, fsc_error *error)
@@ -200,7 +205,7 @@ static fsc_status update(main_loop *loop, fsc_error *error)
         update_status(loop);
         watch_for_endless_run(loop);
         const preview_output *output = loop->status.output;
-        workbench_update_check(bench, output->result && (output->current || bench->video));
+        workbench_update_check(bench, output->result && (output->current || is_streaming(bench)));
     }
     loop->damaged |= background_revision(bench) != before;
     return status;
@@ -260,9 +265,15 @@ static fsc_status draw(main_loop *loop, fsc_error *error)
 static bool has_work(const main_loop *loop, uint64_t runs_before)
 {
     const preview_output *output = loop->status.output;
-    bool streaming = loop->bench->continuous || loop->bench->video;
+    bool streaming = loop->bench->continuous || is_streaming(loop->bench);
     return preview_ready(loop->preview) && loop->bench->source &&
            (!output->current || (streaming && output->runs != runs_before));
+}
+
+/* `other` is 0 if there is none. */
+static double sooner(double time, double other)
+{
+    return other > 0 ? fmin(time, other) : time;
 }
 
 static fsc_status run_until_quit(main_loop *loop, fsc_error *error)
@@ -278,9 +289,8 @@ static fsc_status run_until_quit(main_loop *loop, fsc_error *error)
             status = draw(loop, error);
         }
         bool hurry = bench->quit || has_work(loop, runs_before);
-        const double filters_watch = bench->filters.next_watch;
         const double next =
-            filters_watch > 0 ? fmin(filters_watch, loop->next_watch) : loop->next_watch;
+            sooner(sooner(loop->next_watch, bench->filters.next_watch), bench->playback.wake_at);
         window_wait(hurry ? 0 : next - os_clock_seconds());
     }
     return status;

@@ -31,6 +31,7 @@ viewer_sources = files(
   'model/object_finder.c',
   'model/object_index.c',
   'model/own_units.c',
+  'model/playback.c',
   'model/saver.c',
   'model/task.c',
   'model/tools.c',
@@ -44,6 +45,7 @@ viewer_sources = files(
   'input/filing.c',
   'input/glfw_keys.c',
   'input/measuring.c',
+  'input/playing.c',
   'input/tool_use.c',
   'input/viewing.c',
   'render/device.c',
@@ -86,6 +88,7 @@ panel_sources = files(
   'panel/scale.c',
   'panel/sheet.c',
   'panel/ui.cpp',
+  'panel/timeline.c',
   'panel/widgets.c',
 )
 

@@ -1,11 +1,13 @@
 #include "viewer/viewer.h"
 
+#include "io/video/camera.h"
 #include "platform/files/path.h"
 #include "platform/process.h"
 #include "platform/terminal.h"
 #include "viewer/input/commands.h"
 #include "viewer/loop.h"
 #include "viewer/panel/panel.h"
+#include "viewer/render/title.h"
 
 #include <stdio.h>
 
@@ -19,6 +21,11 @@ static const char *video_path(const viewer_options *options)
     return options->path_count > 0 ? options->paths[0] : "-";
 }
 
+static bool shows_camera(const viewer_options *options)
+{
+    return options->raw_width == 0 && options->path_count == 1 && camera_is_at(options->paths[0]);
+}
+
 static fsc_status start_input(workbench *bench, const viewer_options *options, fsc_error *error)
 {
     if (options->raw_width > 0) {
@@ -27,6 +34,9 @@ static fsc_status start_input(workbench *bench, const viewer_options *options, f
                             "--raw reads frames from standard input, which is a terminal");
         }
         return fsc_frame_check_size(options->raw_width, options->raw_height, error);
+    }
+    if (shows_camera(options)) {
+        return FSC_OK;
     }
     const load_options loading = {.as_stored = options->as_stored, .white = options->white};
     fsc_status status =
@@ -146,8 +156,8 @@ fsc_status viewer_run(const viewer_options *options, fsc_error *error)
         os_catch_interrupts(true);
         status = loop_run(&bench, window, &device, error);
     }
-    if (status == FSC_OK && bench.video) {
-        status = report_video(&bench.progress, error);
+    if (status == FSC_OK && title_has_video(&bench)) {
+        status = report_video(&bench.playback.progress, error);
     }
     if (status == FSC_OK) {
         status = workbench_check_saves(&bench, error);

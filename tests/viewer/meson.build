@@ -12,6 +12,9 @@ foreach name : ['workbench', 'new_version']
   )
 endforeach
 
+shared_module('mock-camera', 'mock_camera.c', name_prefix: '',
+              dependencies: cc.find_library('dl', required: false))
+
 # The program as it is without Dear ImGui. The tests take its presence to mean that the real one
 # has the panel.
 if with_panel
@@ -21,7 +24,7 @@ endif
 
 foreach name : [
   'basics', 'panel', 'compare', 'deep', 'geometry', 'branches', 'measure', 'files', 'load', 'work',
-  'live', 'wayland',
+  'live', 'wayland', 'video',
 ]
   test('window-' + name, python, args: [pytest, files('test_window_@0@.py'.format(name))],
        kwargs: pytest_options, suite: 'viewer')

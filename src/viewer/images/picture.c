@@ -43,15 +43,19 @@ fsc_status picture_keep(picture *self, picture **kept, fsc_error *error)
         return FSC_OK;
     }
     fsc_frame copy;
-    const fsc_status status =
-        fsc_frame_create_as(NULL, self->frame.width, self->frame.height, self->frame.format,
-                            FSC_MEMORY_HOST, &copy, error);
+    fsc_status status = fsc_frame_create_as(NULL, self->frame.width, self->frame.height,
+                                            self->frame.format, FSC_MEMORY_HOST, &copy, error);
     if (status != FSC_OK) {
         return status;
     }
     memcpy(copy.pixels, self->frame.pixels, copy.stride * (size_t)copy.height);
     copy.opaque = self->frame.opaque;
-    return picture_create(&copy, self->name, kept, error);
+    status = picture_create(&copy, self->name, kept, error);
+    if (status == FSC_OK) {
+        (*kept)->values = self->values;
+        (*kept)->resolution = self->resolution;
+    }
+    return status;
 }
 
 void picture_hold(picture **holder, picture *next)

@@ -4,6 +4,7 @@
 #define VIEWER_IMAGES_PICTURE_H
 
 #include "io/common/resolution.h"
+#include "io/common/video_frame.h"
 #include "viewer/display/values.h"
 #include "viewer/display/view.h"
 
@@ -19,6 +20,7 @@ typedef struct picture {
     int page;       /* from 1 */
     int page_count;
     bool is_video;
+    video_frame timing; /* of a video file's frame; it refers to no open file */
     atomic_int references;
     char name[];
 } picture;
@@ -29,7 +31,7 @@ fsc_status picture_create(fsc_frame *frame, const char *name, picture **result, 
  * The shorter is 1. */
 view_point picture_pixel_shape(const picture *self, const frame_geometry *frame);
 /* Gives a reference that may be held for any time: to the picture itself or, since frames of video
- * are few and used again, to a copy of one. `*kept` starts as NULL. */
+ * may be used again, to a copy of one. `*kept` starts as NULL. */
 fsc_status picture_keep(picture *self, picture **kept, fsc_error *error);
 /* Points `*holder` at `next`, adding a reference to that and dropping the old one. Either may be
  * NULL. */

@@ -1,13 +1,15 @@
 #include "viewer/images/video.h"
 
 #include "io/files/file.h"
+#include "io/video/camera.h"
 #include "io/video/raw_reader.h"
 #include "platform/clock.h"
+#include "platform/files/path.h"
 #include "platform/thread.h"
 
 #include <stdlib.h>
 
-/* Frames are reused. At worst seven are in use: one is being read, one waits, one is being
+/* Raw frames are reused. At worst seven are in use: one is being read, one waits, one is being
  * filtered, one is on show, one is being inspected, one was inspected last, and one was searched
  * for objects. */
 enum { FRAME_COUNT = 7 };
@@ -19,6 +21,8 @@ struct video_stream {
     worker_job job;
     worker *thread;
     worker_wake wake;
+    const char *path;
+    camera *camera; /* or else the next two */
     raw_reader *reader;
     picture *frames[FRAME_COUNT];
     double period; /* 0 with no rate */
@@ -97,6 +101,24 @@ static fsc_status read_frames(worker_job *job, fsc_error *error)
     return FSC_OK;
 }
 
+static fsc_status read_camera(worker_job *job, fsc_error *error)
+{
+    video_stream *self = (video_stream *)job;
+    while (!self->stopping) {
+        image taken;
+        picture *next = NULL;
+        if (camera_read(self->camera, &self->stopping, &taken, error) ||
+            picture_create(&taken.frame, os_path_name(self->path), &next, error)) {
+            return error->status;
+        }
+        next->values = values_of_source(&next->frame, &taken.units);
+        next->is_video = true;
+        publish(self, next);
+        picture_hold(&next, NULL);
+    }
+    return FSC_OK;
+}
+
 static fsc_status create_frames(video_stream *self, fsc_context *context, int width, int height,
                                 fsc_error *error)
 {
@@ -125,15 +147,18 @@ fsc_status video_open(const video_format *format, fsc_context *context, worker_w
     if (!self) {
         return fsc_fail(error, FSC_ERROR_MEMORY, "out of memory");
     }
-    *self = (video_stream){.job.run = read_frames,
+    *self = (video_stream){.job.run = format->width > 0 ? read_frames : read_camera,
+                           .path = format->path,
                            .wake = wake,
                            .period = format->rate > 0 ? 1 / format->rate : 0,
                            .live = format->rate <= 0 &&
                                    !file_identify(format->path, FILE_INPUT).exists};
     *result = self;
 
-    fsc_status status = create_frames(self, context, format->width, format->height, error);
-    if (status == FSC_OK) {
+    fsc_status status = format->width > 0
+                            ? create_frames(self, context, format->width, format->height, error)
+                            : camera_open(format->path, &self->camera, error);
+    if (status == FSC_OK && format->width > 0) {
         status = raw_reader_open(format->path, &self->reader, error);
     }
     if (status == FSC_OK) {
@@ -160,6 +185,7 @@ void video_close(video_stream *self)
     if (self->reader) {
         raw_reader_close(self->reader);
     }
+    camera_close(self->camera);
     picture_hold(&self->waiting, NULL);
     for (int i = 0; i < FRAME_COUNT; i++) {
         picture_hold(&self->frames[i], NULL);

@@ -1,8 +1,8 @@
-/* Raw frames from a file or a pipe, read on a thread.
+/* A stream, read on a thread: raw frames from a file or a pipe, or a camera's.
  *
- * A pipe is live: it is read as fast as it is written, and a frame that a newer one overtakes is
- * dropped. A file waits for the window, and drops nothing. With a rate, either is played by the
- * clock, and a frame that is overtaken is dropped. */
+ * A pipe or a camera is live: it is read as fast as it is written, and a frame that a newer one
+ * overtakes is dropped. A file waits for the window, and drops nothing. With a rate, either is
+ * played by the clock, and a frame that is overtaken is dropped. */
 #ifndef VIEWER_IMAGES_VIDEO_H
 #define VIEWER_IMAGES_VIDEO_H
 
@@ -12,8 +12,8 @@
 typedef struct video_stream video_stream;
 
 typedef struct video_format {
-    const char *path; /* "-" is standard input */
-    int width;
+    const char *path; /* "-" is standard input; it outlives the stream */
+    int width;        /* 0 for a camera */
     int height;
     double rate; /* frames a second, or 0 */
 } video_format;

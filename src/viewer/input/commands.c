@@ -4,6 +4,7 @@
 #include "viewer/input/editing.h"
 #include "viewer/input/filing.h"
 #include "viewer/input/measuring.h"
+#include "viewer/input/playing.h"
 #include "viewer/input/viewing.h"
 
 #include <limits.h>
@@ -82,21 +83,10 @@ static fsc_status reset_zoom(workbench *bench, int fit, fsc_error *error)
     return FSC_OK;
 }
 
-static fsc_status pause_video(workbench *bench, int step, fsc_error *error)
-{
-    if (!bench->video) {
-        return fsc_fail(error, FSC_ERROR_ARGUMENT, "there is no video to pause");
-    }
-    bench->step_frame = step;
-    bench->paused = step || !bench->paused;
-    video_pause(bench->video, bench->paused);
-    return FSC_OK;
-}
-
 static fsc_status change_image(workbench *bench, int direction, fsc_error *error)
 {
     if (bench->video && direction > 0) {
-        return pause_video(bench, true, error);
+        return playing_step(bench, direction, error);
     }
     if (bench->video || browser_count(bench->browser) < 2) {
         return fsc_fail(error, FSC_ERROR_ARGUMENT, "there is no other image");
@@ -225,11 +215,6 @@ static bool has_inputs(const workbench *bench)
     return bench->inputs.count > 0;
 }
 
-static bool has_pages(const workbench *bench)
-{
-    return workbench_page_count(bench) > 1;
-}
-
 static bool has_other_images(const workbench *bench)
 {
     return bench->browser && browser_count(bench->browser) > 1;
@@ -340,15 +325,25 @@ static const key_command table[] = {
      .label = "Previous image", .applies = has_other_images},
     {"next-image", {"right"}, change_image, 1, REPEATS,
      .label = "Next image", .applies = has_other_images},
-    {"previous-page", {"pageup", ","}, viewing_turn_pages, -1, REPEATS, "Previous, next page",
-     .label = "Previous page", .applies = has_pages},
-    {"next-page", {"pagedown", "."}, viewing_turn_pages, 1, REPEATS,
-     .label = "Next page", .applies = has_pages},
-    {"first-page", {"home"}, viewing_turn_pages, -INT_MAX, ONCE, "First, last page"},
-    {"last-page", {"end"}, viewing_turn_pages, INT_MAX, ONCE},
-    {"pause", {"k"}, pause_video, false, ONCE, "Pause video"},
     {"continuous", {"c"}, FLAG(continuous), ONCE, "Run the chain on every frame",
      .label = "Run the chain on every frame"},
+
+    {"pause", {"k"}, playing_pause, 0, ONCE, "Play or pause", "Video and pages",
+     .label = "Play or pause", .applies = playing_has_frames},
+    {"loop", {"ctrl+l"}, playing_loop, 0, ONCE, "Loop",
+     .label = "Loop", .applies = playing_has_pages, .is_on = playing_loops},
+    {"previous-page", {"pageup", ","}, playing_step, -1, REPEATS, "Previous, next frame or page",
+     .label = "Previous frame or page", .applies = playing_has_pages},
+    {"next-page", {"pagedown", "."}, playing_step, 1, REPEATS,
+     .label = "Next frame or page", .applies = playing_has_frames},
+    {"skip-back", {"shift+left"}, playing_skip, -1, REPEATS, "A second back, on",
+     .label = "A second back", .applies = playing_has_pages},
+    {"skip-on", {"shift+right"}, playing_skip, 1, REPEATS,
+     .label = "A second on", .applies = playing_has_pages},
+    {"first-page", {"home"}, playing_go_to_end, -1, ONCE, "First, last",
+     .label = "First", .applies = playing_has_pages},
+    {"last-page", {"end"}, playing_go_to_end, 1, ONCE,
+     .label = "Last", .applies = playing_has_pages},
 
     {"auto-range", {"u"}, viewing_set_range_mode, RANGE_AUTOMATIC, ONCE,
      "Automatic, nominal range", "Display", .label = "Automatic range"},

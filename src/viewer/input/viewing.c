@@ -40,13 +40,3 @@ fsc_status viewing_change_channel(workbench *bench, int direction, fsc_error *er
         ((int)bench->display.channel + CHANNEL_COUNT + direction) % CHANNEL_COUNT;
     return FSC_OK;
 }
-
-fsc_status viewing_turn_pages(workbench *bench, int pages, fsc_error *error)
-{
-    if (workbench_page_count(bench) < 2) {
-        return fsc_fail(error, FSC_ERROR_ARGUMENT, "there is no other page");
-    }
-    const double page = (double)browser_wanted_page(bench->browser) + pages;
-    browser_go_to_page(bench->browser, (int)fmin(fmax(page, 1), workbench_page_count(bench)));
-    return FSC_OK;
-}

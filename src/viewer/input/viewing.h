@@ -1,4 +1,4 @@
-/* The commands that change how values are shown, and which page. A `direction` is 1 or -1. */
+/* The commands that change how values are shown. A `direction` is 1 or -1. */
 #ifndef VIEWER_INPUT_VIEWING_H
 #define VIEWER_INPUT_VIEWING_H
 
@@ -10,7 +10,5 @@ fsc_status viewing_hold_range(workbench *bench, int unused, fsc_error *error);
 fsc_status viewing_brighten(workbench *bench, int direction, fsc_error *error);
 fsc_status viewing_change_colour_map(workbench *bench, int direction, fsc_error *error);
 fsc_status viewing_change_channel(workbench *bench, int direction, fsc_error *error);
-/* Stops at the first page and the last. */
-fsc_status viewing_turn_pages(workbench *bench, int pages, fsc_error *error);
 
 #endif

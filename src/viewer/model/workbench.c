@@ -203,6 +203,7 @@ void workbench_close(workbench *bench)
     saver_destroy(bench->saver);
     finder_destroy(&bench->objects);
     input_list_destroy(&bench->inputs);
+    playback_destroy(&bench->playback);
     video_close(bench->video);
     browser_destroy(bench->browser);
     picture_hold(&bench->source, NULL);
@@ -259,16 +260,16 @@ void workbench_drop(workbench *bench, const char *const *paths, int count)
     free((void *)images);
 }
 
-static void update_video(workbench *bench, bool ready)
+static void update_source(workbench *bench, bool ready)
 {
-    bool wanted = !bench->paused || bench->step_frame;
-    if (ready && wanted && video_take(bench->video, &bench->source)) {
-        bench->step_frame = false;
+    const video_progress *progress = &bench->playback.progress;
+    const bool had_ended = progress->ended;
+    if (bench->browser) {
+        browser_update(bench->browser);
     }
-    bool had_ended = bench->progress.ended;
-    bench->progress = video_poll(bench->video);
-    if (bench->progress.ended && !had_ended && bench->progress.error.status != FSC_OK) {
-        messages_problem(&bench->notices, PROBLEM_IMAGE, bench->progress.error.message);
+    playback_update(&bench->playback, workbench_frames(bench), ready);
+    if (progress->ended && !had_ended && progress->error.status != FSC_OK) {
+        messages_problem(&bench->notices, PROBLEM_IMAGE, progress->error.message);
     }
 }
 
@@ -284,12 +285,7 @@ static void update_objects(workbench *bench)
 void workbench_update(workbench *bench, bool ready)
 {
     workbench_update_question(bench);
-    if (bench->video) {
-        update_video(bench, ready);
-    } else {
-        browser_update(bench->browser);
-        picture_hold(&bench->source, browser_picture(bench->browser));
-    }
+    update_source(bench, ready);
     workbench_update_inputs(bench);
     workbench_update_filters(bench);
     update_objects(bench);

@@ -7,7 +7,6 @@
 #include "viewer/display/display.h"
 #include "viewer/display/view.h"
 #include "viewer/images/browser.h"
-#include "viewer/images/video.h"
 #include "viewer/model/chain_list.h"
 #include "viewer/model/files/file_question.h"
 #include "viewer/model/keymap.h"
@@ -15,6 +14,7 @@
 #include "viewer/model/live/recovery.h"
 #include "viewer/model/live/stage_checker.h"
 #include "viewer/model/object_finder.h"
+#include "viewer/model/playback.h"
 #include "viewer/model/saver.h"
 #include "viewer/model/tools.h"
 
@@ -50,10 +50,10 @@ typedef struct workbench {
     watched_config given_config;
     double interface_scale; /* from the config; 0 follows the desktop */
 
-    image_browser *browser; /* NULL for video */
-    video_stream *video;    /* NULL for images */
-    video_progress progress;
-    picture *source; /* NULL until the first frame of video */
+    image_browser *browser; /* NULL for a stream */
+    video_stream *video;    /* raw frames or a camera; NULL for files */
+    playback playback;
+    picture *source; /* NULL until the first frame of a stream */
     input_list inputs;
     object_finder objects;
     image_saver *saver;
@@ -95,9 +95,7 @@ typedef struct workbench {
     bool paint_faults;
     bool continuous;
     bool fullscreen;
-    bool paused;
     /* Requests, which the loop clears. */
-    bool step_frame;
     bool capture_window;
     char *text_to_copy;
     bool quit;
@@ -145,6 +143,8 @@ int workbench_wipe_x(const workbench *bench);
 /* The side whose histogram is on show, and whose display range is changed. */
 display_side workbench_adjusted_side(const workbench *bench);
 int workbench_page_count(const workbench *bench);
+/* For playback.h's functions. */
+frame_supply workbench_frames(workbench *bench);
 
 void workbench_choose_chain(workbench *bench, int index);
 void workbench_select(workbench *bench, int stage);

@@ -10,7 +10,6 @@ enum {
     GAP = 4,
     GAIN_WIDTH = 40,
     PAUSE_WIDTH = 56,
-    PAGE_TEXT_WIDTH = 120,
     LABEL_HEIGHT = 24,
     HANDLE_SIDE = 28,
     WIDEST_MESSAGE = 720,
@@ -70,9 +69,10 @@ static void build_name(panel_frame *frame, ui_box line)
         return;
     }
     if (bench->video) {
-        widget_button(frame, box_cut_left(&line, PAUSE_WIDTH), bench->paused ? "Play" : "Pause",
-                      bench->progress.ended ? WIDGET_DISABLED : widget_on_if(bench->paused),
-                      "pause", "Pause or play");
+        widget_button(
+            frame, box_cut_left(&line, PAUSE_WIDTH), bench->playback.paused ? "Play" : "Pause",
+            bench->playback.progress.ended ? WIDGET_DISABLED : widget_on_if(bench->playback.paused),
+            "pause", "Pause or play");
         box_cut_left(&line, MARGIN);
     } else if (has_buttons) {
         widget_icon_button(frame, box_cut_left(&line, line.height), ICON_LEFT, WIDGET_PLAIN,
@@ -124,30 +124,10 @@ void panel_bars_build_top(panel_frame *frame, ui_box box)
     ui_end(0);
 }
 
-void panel_bars_build_pages(panel_frame *frame, ui_box box)
-{
-    image_browser *browser = frame->bench->browser;
-    const int count = workbench_page_count(frame->bench);
-    ui_begin("pages", box, UI_FIXED, COLOUR_PANEL);
-    ui_box line = box_centred(box, box.width - 2 * MARGIN, CONTROL_HEIGHT);
-    widget_icon_button(frame, box_cut_left(&line, line.height), ICON_LEFT, WIDGET_PLAIN,
-                       "previous-page", "Previous page");
-    widget_icon_button(frame, box_cut_left(&line, line.height), ICON_RIGHT, WIDGET_PLAIN,
-                       "next-page", "Next page");
-    char text[64] = "";
-    title_append_page(frame->bench, text, sizeof text);
-    ui_text(box_cut_right(&line, PAGE_TEXT_WIDTH), UI_SMALL, COLOUR_TEXT, 1, text);
-    double share = (browser_wanted_page(browser) - 1.0) / (count - 1);
-    if (widget_slider("page", box_inset(line, GAP, 0), &share, true)) {
-        browser_go_to_page(browser, 1 + (int)lround(share * (count - 1)));
-    }
-    ui_end(0);
-}
-
 static void append_speed(const panel_frame *frame, char *text, size_t size)
 {
     const viewer_status *status = frame->status;
-    if (frame->bench->video) {
+    if (title_has_video(frame->bench)) {
         title_append_video(frame->bench, text, size);
         text_append(text, size, DOT);
     }
@@ -232,7 +212,8 @@ static void build_view_labels(const panel_frame *frame)
                                                                                   sizeof text);
     if (!bench->source) {
         build_label(frame->image, 0.5F,
-                    bench->progress.ended ? "no frame came" : "waiting for the first frame");
+                    bench->playback.progress.ended ? "no frame came"
+                                                   : "waiting for the first frame");
     } else if (bench->original || (output->shown && !output->result)) {
         build_label(frame->image, 0, output->result ? original : "original");
     } else if (compare == COMPARE_WIPE) {

@@ -5,8 +5,6 @@
 #include "viewer/panel/widgets.h"
 
 void panel_bars_build_top(panel_frame *frame, ui_box box);
-/* For a file of several pages. */
-void panel_bars_build_pages(panel_frame *frame, ui_box box);
 void panel_bars_build_status(panel_frame *frame, ui_box box);
 /* In the layer that lies over the image. */
 void panel_bars_build_overlay(const panel_frame *frame);

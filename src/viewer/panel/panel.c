@@ -12,6 +12,7 @@
 #include "viewer/panel/objects.h"
 #include "viewer/panel/pixel.h"
 #include "viewer/panel/plot.h"
+#include "viewer/panel/timeline.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -123,7 +124,7 @@ static void build_bars_and_side(side_panel *self, panel_frame *frame)
     panel_bars_build_top(frame, box_cut_top(&frame->image, TOP_BAR_HEIGHT));
     panel_bars_build_status(frame, box_cut_bottom(&frame->image, STATUS_BAR_HEIGHT));
     if (workbench_page_count(self->bench) > 1) {
-        panel_bars_build_pages(frame, box_cut_bottom(&frame->image, PAGE_BAR_HEIGHT));
+        panel_timeline_build(frame, box_cut_bottom(&frame->image, PAGE_BAR_HEIGHT));
     }
 }
 

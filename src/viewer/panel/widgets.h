@@ -28,6 +28,8 @@ typedef enum widget_icon {
     ICON_EYE,
     ICON_BRANCH,
     ICON_MORE,
+    ICON_PLAY,
+    ICON_PAUSE,
     ICON_UNDO,
     ICON_REDO
 } widget_icon;

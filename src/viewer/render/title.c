@@ -8,7 +8,7 @@
 
 enum { STAGES_SIZE = 300 };
 
-void title_append_page(const workbench *bench, char *text, size_t size)
+static void append_page(const workbench *bench, char *text, size_t size)
 {
     text_append(text, size, "page %d of %d", bench->source->page, bench->source->page_count);
 }
@@ -20,9 +20,9 @@ static void append_image(const workbench *bench, char *text, size_t size)
         text_append(text, size, " [%d/%d]", browser_position(bench->browser) + 1,
                     browser_count(bench->browser));
     }
-    if (bench->source && bench->source->page_count > 1) {
+    if (workbench_page_count(bench) > 1 && !bench->source->is_video) {
         text_append(text, size, ", ");
-        title_append_page(bench, text, size);
+        append_page(bench, text, size);
     }
 }
 
@@ -51,11 +51,20 @@ void title_append_viewed_stage(const workbench *bench, char *text, size_t size)
     }
 }
 
+bool title_has_video(const workbench *bench)
+{
+    return bench->video || (bench->source && bench->source->is_video);
+}
+
 void title_append_video(const workbench *bench, char *text, size_t size)
 {
-    const video_progress *progress = &bench->progress;
-    const char *state = bench->paused ? ", paused" : "";
-    text_append(text, size, "frame %lld, %lld dropped%s", progress->frame, progress->dropped,
+    const video_progress *progress = &bench->playback.progress;
+    const char *state = bench->playback.paused ? ", paused" : "";
+    text_append(text, size, "frame %lld", progress->frame);
+    if (workbench_page_count(bench) > 0) {
+        text_append(text, size, " of %d", workbench_page_count(bench));
+    }
+    text_append(text, size, ", %lld dropped%s", progress->dropped,
                 progress->ended ? ", ended" : state);
 }
 
@@ -227,7 +236,7 @@ void title_append(const workbench *bench, const viewer_status *status, char *tex
         text_append(text, size, ", %.0f fps", status->frame_rate);
     }
     append_view(bench, text, size);
-    if (bench->video) {
+    if (title_has_video(bench)) {
         text_append(text, size, DASH);
         title_append_video(bench, text, size);
     }

@@ -29,9 +29,8 @@ void title_append_object_count(const workbench *bench, char *text, size_t size);
 void title_append_tool(const workbench *bench, char *text, size_t size);
 /* "check passed", or such as "check: unwritten, unstable". */
 void title_append_check(const check_report *report, char *text, size_t size);
-/* Such as "page 2 of 30". */
-void title_append_page(const workbench *bench, char *text, size_t size);
-/* Such as "frame 12, 3 dropped, paused". */
+bool title_has_video(const workbench *bench);
+/* Such as "frame 12 of 300, 3 dropped, paused". */
 void title_append_video(const workbench *bench, char *text, size_t size);
 
 #endif
