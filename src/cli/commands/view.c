@@ -19,7 +19,7 @@ static fsc_status read_options(const arguments *given, viewer_options *view, fsc
         return FSC_ERROR_CONFIG;
     }
     if (view->raw_width == 0 && view->raw_rate > 0) {
-        return fsc_fail(error, FSC_ERROR_CONFIG, "--rate is for video, so it needs --raw WxH");
+        return fsc_fail(error, FSC_ERROR_CONFIG, "--rate is for raw video, so it needs --raw WxH");
     }
     if (view->raw_width > 0 && view->white > 0) {
         return fsc_fail(error, FSC_ERROR_CONFIG, "--white is for images, not for --raw frames");
@@ -116,10 +116,12 @@ const command view_command = {
     .name = "view",
     .operands = "[FILE|DIR|FILTER.cu ...]",
     .summary = "tune a chain in a window; this runs when no command is named",
-    .description = "Shows images through a chain of filters that you can toggle, tune and save. "
+    .description = "Shows images, video or a camera through a chain of filters that you can "
+                   "toggle, tune and save. "
                    "With no file it shows the sample image. A .cu file is a filter of your own, "
                    "which runs again whenever you save it. In the window, h lists the keys.",
     .examples = "filterscope photo.jpg\n"
+                "filterscope clip.mp4\n"
                 "filterscope mine.cu photo.jpg\n"
                 "filterscope scans/ --chain document-scan\n"
                 "filterscope photo.jpg -f gaussian=2,canny=low=30:high=90\n"
