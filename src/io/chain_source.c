@@ -310,6 +310,11 @@ fsc_status chain_source_copy(const chain_source *source, int index, fsc_chain **
         fsc_config_copy_chain(set_of(source), source->config, index, chain, error), error);
 }
 
+bool chain_source_is_built_in(const chain_source *source, int index)
+{
+    return strcmp(fsc_config_chain_source(source->config, index), built_in_source) == 0;
+}
+
 const char *chain_source_save_path(const chain_source *source, int index)
 {
     const char *origin = fsc_config_chain_source(source->config, index);
@@ -356,5 +361,24 @@ fsc_status chain_source_save(const filter_files *filters, const char *path, cons
     }
     fsc_text_destroy(&edited);
     buffer_destroy(&contents);
+    return status;
+}
+
+fsc_status chain_source_rename(const char *path, const char *name, const char *new_name,
+                               fsc_error *error)
+{
+    buffer old = {0};
+    fsc_text edited = {0};
+    fsc_status status = file_read(path, FSC_MAX_CONFIG_BYTES, &old, error);
+    if (status == FSC_OK) {
+        status = new_name ? fsc_config_edit_rename(old.bytes, old.size, path, name, new_name,
+                                                   &edited, error)
+                          : fsc_config_edit_remove(old.bytes, old.size, path, name, &edited, error);
+    }
+    if (status == FSC_OK) {
+        status = file_write(path, edited.bytes, edited.size, error);
+    }
+    fsc_text_destroy(&edited);
+    buffer_destroy(&old);
     return status;
 }

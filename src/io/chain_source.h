@@ -49,6 +49,7 @@ const char *chain_source_name(const chain_source *source);
 fsc_status chain_source_copy(const chain_source *source, int index, fsc_chain **chain,
                              fsc_error *error);
 
+bool chain_source_is_built_in(const chain_source *source, int index);
 /* Where a chain is saved: the JSON file that it came from, or else the user's config. NULL if the
  * user has no home folder. */
 const char *chain_source_save_path(const chain_source *source, int index);
@@ -60,5 +61,8 @@ fsc_status chain_source_lock(const char *path, os_lock *lock, fsc_error *error);
  * now. Makes the file if it is missing. The caller holds the lock. */
 fsc_status chain_source_save(const filter_files *filters, const char *path, const char *name,
                              const fsc_chain *chain, fsc_error *error);
+/* The same for giving a chain there another name or, with a `new_name` of NULL, removing it. */
+fsc_status chain_source_rename(const char *path, const char *name, const char *new_name,
+                               fsc_error *error);
 
 #endif

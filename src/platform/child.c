@@ -3,6 +3,7 @@
 #include "platform/child.h"
 
 #include "platform/crash.h"
+#include "platform/program.h"
 #include "platform/thread.h"
 
 #include <errno.h>
@@ -10,20 +11,11 @@
 #include <poll.h>
 #include <signal.h>
 #include <spawn.h>
-#include <sys/auxv.h>
 #include <sys/prctl.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
-
-/* The link in /proc works even after an upgrade has replaced the file, but /proc may be absent. */
-static const char *own_program(void)
-{
-    static const char link[] = "/proc/self/exe";
-    /* NOLINTNEXTLINE(performance-no-int-to-ptr) */
-    return access(link, X_OK) == 0 ? link : (const char *)getauxval(AT_EXECFN);
-}
 
 static int spawn(const char *const *arguments, int input, pid_t *id)
 {
@@ -40,7 +32,7 @@ static int spawn(const char *const *arguments, int input, pid_t *id)
         posix_spawnattr_setsigmask(&attributes, &none) ||
         posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGMASK);
     const int cause = failed ? ENOMEM
-                             : posix_spawn(id, own_program(), &files, &attributes,
+                             : posix_spawn(id, os_program_own_path(), &files, &attributes,
                                            (char *const *)arguments, environ);
     posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&files);

@@ -108,7 +108,8 @@ static void handle_events(main_loop *loop)
     }
     window_set_fullscreen(loop->window, bench->fullscreen);
     window_set_sliding_cursor(loop->window,
-                              dispatch_is_on_wipe(&loop->input, bench, loop->surface.scale));
+                              bench->is_on_panel_edge ||
+                                  dispatch_is_on_wipe(&loop->input, bench, loop->surface.scale));
 }
 
 static fsc_status make_request(main_loop *loop, preview_request *request, fsc_error *error)
@@ -172,7 +173,8 @@ static void watch_for_endless_run(main_loop *loop)
 static unsigned background_revision(const workbench *bench)
 {
     return bench->objects.revision + bench->filters.revision + bench->checker.revision +
-           bench->playback.progress.ended + bench->playback.paused + bench->question.revision;
+           bench->playback.progress.ended + bench->playback.paused + bench->question.revision +
+           bench->jobs_revision;
 }
 
 static fsc_status update(main_loop *loop, fsc_error *error)

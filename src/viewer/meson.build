@@ -15,12 +15,17 @@ viewer_sources = files(
   'images/picture.c',
   'images/video.c',
   'model/chain_list.c',
+  'model/chain_list_names.c',
   'model/chains.c',
   'model/files/desktop_dialog.c',
   'model/files/file_question.c',
   'model/files/workbench_question.c',
   'model/frames.c',
   'model/history.c',
+  'model/jobs/benchmark_job.c',
+  'model/jobs/child_command.c',
+  'model/jobs/folder_job.c',
+  'model/jobs/workbench_jobs.c',
   'model/key_chord.c',
   'model/keymap.c',
   'model/live/live_file.c',
@@ -39,6 +44,8 @@ viewer_sources = files(
   'model/workbench_filters.c',
   'model/workbench_inputs.c',
   'model/workbench_state.c',
+  'input/chains/naming.c',
+  'input/chains/running.c',
   'input/commands.c',
   'input/dispatch.c',
   'input/editing.c',
@@ -71,15 +78,20 @@ viewer_sources = files(
 )
 panel_sources = files(
   'panel/bars.c',
+  'panel/cards/chain_header.c',
   'panel/cards/loaded_stage.c',
   'panel/cards/parameters.c',
+  'panel/cards/reorder.c',
   'panel/cards/stages.c',
   'panel/cards/wiring.c',
   'panel/control_list.c',
   'panel/dialogs.c',
+  'panel/dialogs/chain_questions.c',
+  'panel/dialogs/filter_list.c',
   'panel/files/file_chooser.c',
   'panel/files/typed_path.c',
   'panel/histogram.c',
+  'panel/jobs/reports.c',
   'panel/menu.c',
   'panel/objects.c',
   'panel/panel.c',
@@ -105,7 +117,7 @@ foreach shader : [
 endforeach
 
 viewer_needs = [
-  io_dependency, platform_dependency, glad_dependency,
+  io_dependency, platform_dependency, glad_dependency, cjson,
   dependency('glfw3', version: '>=3.3'), maths, threads,
 ]
 viewer_library = static_library(

@@ -14,7 +14,7 @@ def test_inputs_are_chosen_from_a_list(with_panel, start, source, filtered):
     def first_card_warns():
         line = window.screen()[80:100, WIDTH - SIDE_WIDTH + 24:WIDTH - 170].astype(int)
         return (np.abs(line - FIRST_WIRE).max(axis=2) < 60).any()
-    window.click(WIDTH - 116, 100)  # the second stage's menu, and its first item
+    window.press("input", "stages/1")  # the second stage's menu, and its first item
     window.click(WIDTH - 200, 130)
     window.wait_title("invert,grayscale=from=source,combine")
     window.wait(first_card_warns, "the warning that nothing reads the first stage")

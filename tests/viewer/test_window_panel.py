@@ -8,7 +8,7 @@ from driver import BACKGROUND, SIDE_WIDTH, TOP_BAR, pattern, write
 pytestmark = pytest.mark.usefixtures("with_panel")
 
 WIDTH, HEIGHT = SIZE = (800, 640)
-CHECKBOX, EYE, UP, DOWN, REMOVE, NUMBER = (WIDTH - x for x in (311, 96, 73, 51, 29, 46))
+CHECKBOX, EYE, REMOVE, NUMBER = (WIDTH - x for x in (311, 74, 29, 46))
 TRACK_START, TRACK_END = WIDTH - 229, WIDTH - 85
 PANEL, QUIET, WARNING = (27, 28, 32), (160, 164, 173), (242, 182, 90)
 
@@ -31,9 +31,9 @@ def test_stages_are_toggled_moved_removed_and_added(start, source, filtered):
     window.click(CHECKBOX, card(0))
     window.wait_shown(filtered("invert"), panel=True)
     window.click(CHECKBOX, card(0))
-    window.click(UP, card(0))
+    window.drag(window.hover("name", "stages/1"), (CHECKBOX, TOP_BAR))
     window.wait_title("custom*: threshold,invert —")
-    window.click(DOWN, card())
+    window.menu("move-stage-down")
     window.wait_title("custom: invert,threshold —")
     window.click(REMOVE, card(0))
     window.click(WIDTH - 170, card(0))  # "Add a stage"

@@ -1,6 +1,9 @@
 #include "viewer/input/commands.h"
 
+#include "io/export/export.h"
 #include "viewer/common/text.h"
+#include "viewer/input/chains/naming.h"
+#include "viewer/input/chains/running.h"
 #include "viewer/input/editing.h"
 #include "viewer/input/filing.h"
 #include "viewer/input/measuring.h"
@@ -194,15 +197,13 @@ static fsc_status close_top(workbench *bench, int unused, fsc_error *error)
     return FSC_OK;
 }
 
-/* Asks first if a chain has unsaved changes. Switching stages on and off does not count as one. */
+/* Asks first if a folder is being filtered, or a chain has unsaved changes. Switching stages on and
+ * off does not count as one. */
 static fsc_status quit(workbench *bench, int unused, fsc_error *error)
 {
     (void)unused, (void)error;
-    bool tuned = false;
-    for (int i = 0; i < bench->chains.count; i++) {
-        tuned = tuned || chain_entry_tuned(bench->chains.entries[i]);
-    }
-    bench->quit = !tuned || bench->dialog == DIALOG_QUIT;
+    const bool asks = chain_list_has_tuned(&bench->chains) || bench->folder_job.command.is_running;
+    bench->quit = !asks || bench->dialog == DIALOG_QUIT;
     if (!bench->quit) {
         file_question_cancel(&bench->question);
         bench->dialog = DIALOG_QUIT;
@@ -248,6 +249,28 @@ static const key_command table[] = {
      .label = "Save the objects as CSV"},
     {"save-chain", {"ctrl+s"}, save_chain, 0, ONCE, "Save the chain", .label = "Save the chain"},
 
+    {"new-chain", {"ctrl+n"}, naming_name_chain, DIALOG_NEW_CHAIN, ONCE, "New, duplicate", "Chain",
+     .label = "New chain..."},
+    {"duplicate-chain", {"ctrl+d"}, naming_name_chain, DIALOG_DUPLICATE, ONCE,
+     .label = "Duplicate..."},
+    {"rename-chain", {"f2"}, naming_name_chain, DIALOG_RENAME, ONCE, "Rename, delete",
+     .label = "Rename...", .applies = naming_is_users_chain},
+    {"delete-chain", {"ctrl+delete"}, naming_delete_chain, 0, ONCE,
+     .label = "Delete...", .applies = naming_is_users_chain},
+    {"export-python", {"alt+p"}, running_export, EXPORT_OPENCV, ONCE, "Export Python, JSON, a command",
+     .label = "Export as Python..."},
+    {"export-json", {"alt+j"}, running_export, EXPORT_JSON, ONCE, .label = "Export as JSON..."},
+    {"export-command", {"alt+c"}, running_export, EXPORT_COMMAND, ONCE,
+     .label = "Copy as a command line"},
+    {"benchmark", {"ctrl+b"}, running_benchmark, 0, ONCE, "Benchmark; close that",
+     .label = "Benchmark"},
+    {"close-benchmark", {"alt+b"}, running_close_benchmark, 0, ONCE},
+    {"apply-folder", {"ctrl+a"}, running_apply_folder, 0, ONCE, "Apply to a folder; stop that",
+     .label = "Apply to a folder..."},
+    {"stop-folder", {"alt+a"}, running_stop_folder, 0, ONCE},
+    {"next-chain", {"tab"}, editing_change_chain, 1, ONCE, "Next, previous chain"},
+    {"previous-chain", {"shift+tab"}, editing_change_chain, -1, ONCE},
+
     {"toggle-stage-1", {"1"}, editing_toggle_stage, 0, ONCE, "Switch that stage", "Tune"},
     {"toggle-stage-2", {"2"}, editing_toggle_stage, 1, ONCE},
     {"toggle-stage-3", {"3"}, editing_toggle_stage, 2, ONCE},
@@ -284,9 +307,9 @@ static const key_command table[] = {
      .label = "Remove the stage"},
     {"next-input", {"j"}, editing_change_input, FSC_PORT_FROM, ONCE, "Its input, its second input"},
     {"next-second-input", {"shift+j"}, editing_change_input, FSC_PORT_WITH, ONCE},
-    {"next-chain", {"tab"}, editing_change_chain, 1, ONCE, "Next, previous chain",
-     .label = "Next chain"},
-    {"previous-chain", {"shift+tab"}, editing_change_chain, -1, ONCE, .label = "Previous chain"},
+    {"fold-stage", {"y"}, editing_fold_stage, 0, ONCE, "Fold its card, all cards",
+     .label = "Fold or unfold its card"},
+    {"fold-all", {"shift+y"}, editing_fold_all, 0, ONCE, .label = "Fold or unfold all cards"},
 
     {"original", {"space"}, show_original, 1, HELD, "The original, while held", "Compare"},
     {"wipe", {"w"}, compare, COMPARE_WIPE, ONCE, "Wipe; drag its line", .label = "Wipe"},
@@ -366,6 +389,11 @@ static const key_command table[] = {
 
     {"menu", {"f10"}, show_menu, 0, ONCE, "The menu; or right-click", "Window"},
     {"panel", {"p"}, FLAG(panel), ONCE, "Panel", .label = "Panel"},
+    {"only-cards", {"alt+y"}, FLAG(only_cards), ONCE, "Hide the histogram and pixel",
+     .label = "Hide the histogram and the pixel"},
+    {"widen-panel", {"alt+left"}, viewing_widen_panel, 1, REPEATS, "A wider, narrower panel",
+     .label = "Wider panel"},
+    {"narrow-panel", {"alt+right"}, viewing_widen_panel, -1, REPEATS, .label = "Narrower panel"},
     {"fullscreen", {"f", "f11"}, FLAG(fullscreen), ONCE, "Fullscreen", .label = "Fullscreen"},
     {"help", {"h", "?"}, show_help, 0, ONCE, "These keys", .label = "List the keys"},
     {"close", {"esc"}, close_top, 0, ONCE, "Close what is open"},
@@ -407,9 +435,17 @@ void commands_run(workbench *bench, const key_command *command)
     if (command->run != close_top) {
         messages_dismiss_hint(&bench->notices);
     }
+    const dialog_kind before = bench->dialog;
     fsc_error error;
-    if (command->run(bench, command->argument, &error) != FSC_OK) {
+    const bool failed = command->run(bench, command->argument, &error) != FSC_OK;
+    const bool still_asks = bench->dialog == before && workbench_awaits_confirmation(bench);
+    if (failed && still_asks && bench->has_panel) {
+        snprintf(bench->refusal, sizeof bench->refusal, "%s", error.message);
+        text_make_printable(bench->refusal);
+    } else if (failed) {
         messages_notice(&bench->notices, NOTICE_HINT, "%s", error.message);
+    } else if (still_asks && command->run != close_top) {
+        bench->dialog = DIALOG_NONE; /* it was confirmed, or passed over */
     }
     workbench_end_edit(bench);
 }

@@ -191,9 +191,9 @@ fsc_status editing_remove_stage(workbench *bench, int unused, fsc_error *error)
     return fsc_chain_remove(workbench_chain(bench), bench->stage, error);
 }
 
-fsc_status editing_move_stage(workbench *bench, int direction, fsc_error *error)
+fsc_status editing_move_stage(workbench *bench, int places, fsc_error *error)
 {
-    int position = bench->stage + direction;
+    int position = bench->stage + places;
     if (!fsc_chain_filter(workbench_chain(bench), position)) {
         return need_stage(bench, error);
     }
@@ -203,11 +203,31 @@ fsc_status editing_move_stage(workbench *bench, int direction, fsc_error *error)
     }
     if (bench->viewed_stage == bench->stage) {
         bench->viewed_stage = position;
-    } else if (bench->viewed_stage == position) {
-        bench->viewed_stage = bench->stage;
+    } else if (bench->viewed_stage != WHOLE_CHAIN) {
+        bench->viewed_stage -= bench->viewed_stage > bench->stage;
+        bench->viewed_stage += bench->viewed_stage >= position;
     }
     bench->stage = position;
     return FSC_OK;
+}
+
+fsc_status editing_fold_stage(workbench *bench, int unused, fsc_error *error)
+{
+    (void)unused;
+    if (selected_filter(bench)) {
+        workbench_entry(bench)->history.folded ^= UINT64_C(1) << bench->stage;
+    }
+    return need_stage(bench, error);
+}
+
+fsc_status editing_fold_all(workbench *bench, int unused, fsc_error *error)
+{
+    (void)unused;
+    const int length = fsc_chain_length(workbench_chain(bench));
+    const uint64_t all = length > 0 ? UINT64_MAX >> (FSC_MAX_STAGES - length) : 0;
+    uint64_t *folded = &workbench_entry(bench)->history.folded;
+    *folded = *folded == all ? 0 : all;
+    return need_stage(bench, error);
 }
 
 fsc_status editing_connect(workbench *bench, fsc_port port, int frame, fsc_error *error)

@@ -13,7 +13,11 @@ fsc_status editing_step_parameter(workbench *bench, int steps, fsc_error *error)
 fsc_status editing_add_stage(workbench *bench, int unused, fsc_error *error);
 fsc_status editing_change_filter(workbench *bench, int direction, fsc_error *error);
 fsc_status editing_remove_stage(workbench *bench, int unused, fsc_error *error);
-fsc_status editing_move_stage(workbench *bench, int direction, fsc_error *error);
+/* By any number of places. */
+fsc_status editing_move_stage(workbench *bench, int places, fsc_error *error);
+/* These fold the selected stage's card, or every card, or else unfold them. */
+fsc_status editing_fold_stage(workbench *bench, int unused, fsc_error *error);
+fsc_status editing_fold_all(workbench *bench, int unused, fsc_error *error);
 /* Has a port of the selected stage read a frame, which is the source, an earlier one or an input.
  */
 fsc_status editing_connect(workbench *bench, fsc_port port, int frame, fsc_error *error);

@@ -40,3 +40,12 @@ fsc_status viewing_change_channel(workbench *bench, int direction, fsc_error *er
         ((int)bench->display.channel + CHANNEL_COUNT + direction) % CHANNEL_COUNT;
     return FSC_OK;
 }
+
+/* The panel holds the width to what the window has room for. */
+fsc_status viewing_widen_panel(workbench *bench, int steps, fsc_error *error)
+{
+    enum { POINTS_IN_A_STEP = 40 };
+    (void)error;
+    bench->panel_widening += steps * POINTS_IN_A_STEP;
+    return FSC_OK;
+}

@@ -10,5 +10,6 @@ fsc_status viewing_hold_range(workbench *bench, int unused, fsc_error *error);
 fsc_status viewing_brighten(workbench *bench, int direction, fsc_error *error);
 fsc_status viewing_change_colour_map(workbench *bench, int direction, fsc_error *error);
 fsc_status viewing_change_channel(workbench *bench, int direction, fsc_error *error);
+fsc_status viewing_widen_panel(workbench *bench, int steps, fsc_error *error);
 
 #endif

@@ -1,5 +1,6 @@
 #include "viewer/model/chain_list.h"
 
+#include "io/files/file.h"
 #include "platform/files/path.h"
 #include "viewer/common/messages.h"
 #include "viewer/model/chains.h"
@@ -7,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static void destroy_entry(chain_entry *entry)
+void chain_entry_destroy(chain_entry *entry)
 {
     if (!entry) {
         return;
@@ -23,7 +24,7 @@ static void destroy_entry(chain_entry *entry)
 void chain_list_destroy(chain_list *list)
 {
     for (int i = 0; i < list->count; i++) {
-        destroy_entry(list->entries[i]);
+        chain_entry_destroy(list->entries[i]);
     }
     free((void *)list->entries);
     *list = (chain_list){0};
@@ -49,6 +50,11 @@ bool chain_list_has_unavailable(const chain_list *list)
     return false;
 }
 
+bool chain_entry_is_in_file(const chain_entry *entry)
+{
+    return !entry->never_saved && !entry->is_built_in && !entry->is_dropped;
+}
+
 bool chain_entry_edited(const chain_entry *entry)
 {
     return !chains_same(entry->history.chain, entry->saved);
@@ -59,6 +65,15 @@ bool chain_entry_tuned(const chain_entry *entry)
     return !chains_same_tuning(entry->history.chain, entry->saved);
 }
 
+bool chain_list_has_tuned(const chain_list *list)
+{
+    bool tuned = false;
+    for (int i = 0; i < list->count; i++) {
+        tuned = tuned || chain_entry_tuned(list->entries[i]);
+    }
+    return tuned;
+}
+
 void chain_entry_print_edits(const chain_entry *entry)
 {
     char *spec = chain_entry_edited(entry) ? chains_spec(entry->history.chain) : NULL;
@@ -66,12 +81,6 @@ void chain_entry_print_edits(const chain_entry *entry)
         messages_print("the unsaved chain \"%s\" was: -f '%s'", entry->name, spec);
     }
     free(spec);
-}
-
-static fsc_status start_empty(chain_entry *entry, fsc_error *error)
-{
-    const fsc_status status = fsc_chain_create(&entry->saved, error);
-    return status == FSC_OK ? history_replace(&entry->history, entry->saved, error) : status;
 }
 
 /* An entry that has a chain keeps it. */
@@ -87,7 +96,8 @@ static fsc_status mark_unavailable(chain_entry *entry, const chain_source *sourc
         return FSC_OK;
     }
     entry->is_placeholder = true;
-    return start_empty(entry, error);
+    const fsc_status status = fsc_chain_create(&entry->saved, error);
+    return status == FSC_OK ? history_replace(&entry->history, entry->saved, error) : status;
 }
 
 static fsc_status update_entry(chain_entry *entry, const chain_source *source, int index,
@@ -96,6 +106,8 @@ static fsc_status update_entry(chain_entry *entry, const chain_source *source, i
     const char *path = chain_source_save_path(source, index);
     free(entry->path);
     entry->path = path ? strdup(path) : NULL;
+    entry->is_built_in = chain_source_is_built_in(source, index);
+    entry->is_dropped = false;
 
     const fsc_chain *chain = fsc_config_chain(source->config, index);
     free(entry->unavailable);
@@ -145,17 +157,18 @@ static fsc_status rename_if_taken(const chain_list *list, chain_entry *entry,
     return FSC_OK;
 }
 
-/* Gives a never-saved chain a new name if the user's config already has that one. Reads the config
- * itself, because with -c its chains are not in the list. */
+/* Gives a never-saved chain a new name if the config that it goes into already has that one. Reads
+ * the config itself, because with -c the user's own chains are not in the list. */
 static fsc_status avoid_users_names(const chain_list *list, chain_entry *entry, notice_set *notices,
                                     fsc_error *error)
 {
     if (!entry->never_saved) {
         return FSC_OK;
     }
+    chain_request request = {.filters = list->filter_files, .browse = true, .only_lists = true};
+    request.config_path = file_exists(entry->path) ? entry->path : NULL;
     chain_source own;
-    fsc_status status = chain_source_load(
-        &(chain_request){.filters = list->filter_files, .only_lists = true}, &own, error);
+    fsc_status status = chain_source_load(&request, &own, error);
     if (status == FSC_OK) {
         status = rename_if_taken(list, entry, &own, notices, error);
     }
@@ -185,7 +198,7 @@ fsc_status chain_list_save(const chain_list *list, chain_entry *entry, notice_se
     if (status != FSC_OK) {
         return status;
     }
-    entry->never_saved = false;
+    entry->never_saved = entry->is_built_in = entry->is_dropped = false;
     return chains_assign(&entry->saved, entry->history.chain, error);
 }
 
@@ -206,7 +219,7 @@ static fsc_status merge_entry(chain_entry **entry, const chain_source *source, i
     if (status == FSC_OK) {
         *entry = created;
     } else {
-        destroy_entry(created);
+        chain_entry_destroy(created);
     }
     return status;
 }
@@ -222,9 +235,11 @@ static int place_entries(const chain_list *list, const chain_source *source, cha
         if (fsc_config_find_chain(source->config, entry->name, &index, NULL) == FSC_OK) {
             slots[index] = entry;
         } else if (entry->never_saved || i == list->current || chain_entry_edited(entry)) {
+            entry->is_built_in = false;
+            entry->is_dropped = true;
             slots[end++] = entry;
         } else {
-            destroy_entry(entry);
+            chain_entry_destroy(entry);
         }
     }
     return end;
@@ -259,32 +274,6 @@ fsc_status chain_list_merge(chain_list *list, const chain_source *source, notice
         }
     }
     list->current = current ? chain_list_find(list, current->name) : source->selected;
-    return status;
-}
-
-fsc_status chain_list_add_empty(chain_list *list, const char *path, fsc_error *error)
-{
-    chain_entry **entries = (chain_entry **)realloc(
-        (void *)list->entries, ((size_t)list->count + 1) * sizeof(chain_entry *));
-    list->entries = entries ? entries : list->entries;
-    chain_entry *entry = entries ? calloc(1, sizeof *entry) : NULL;
-    if (entry) {
-        *entry = (chain_entry){
-            .name = strdup("custom"), .path = path ? strdup(path) : NULL, .never_saved = true};
-    }
-    for (int number = 2; entry && entry->name && chain_list_find(list, entry->name) >= 0;
-         number++) {
-        free(entry->name);
-        entry->name = os_path_format("custom-%d", number);
-    }
-    const fsc_status status = entry && entry->name
-                                  ? start_empty(entry, error)
-                                  : fsc_fail(error, FSC_ERROR_MEMORY, "out of memory");
-    if (status == FSC_OK) {
-        list->entries[list->count++] = entry;
-    } else {
-        destroy_entry(entry);
-    }
     return status;
 }
 

@@ -10,7 +10,9 @@ typedef struct chain_entry {
     char *name;
     char *path;       /* where it is saved; NULL for a user with no home folder */
     fsc_chain *saved; /* as it was last loaded or saved */
-    bool never_saved; /* it came from -f, a PNG or a pipe, and is in no config yet */
+    bool never_saved; /* it is new, or came from -f, a PNG or a pipe, and is in no config yet */
+    bool is_built_in; /* and no config has one of its name */
+    bool is_dropped;  /* from its config, by someone else */
     bool save_failed; /* at the last attempt */
     /* Why its config's text cannot be used, as when its filter is not loaded; or NULL. */
     char *unavailable;
@@ -34,6 +36,15 @@ fsc_status chain_list_merge(chain_list *list, const chain_source *source, notice
                             fsc_error *error);
 /* Adds a never-saved chain with no stages at the end, under a free name. `path` may be NULL. */
 fsc_status chain_list_add_empty(chain_list *list, const char *path, fsc_error *error);
+/* The same under a name that chain_list_check_name allows. `chain` is its first, unsaved, edit, and
+ * may be NULL. */
+fsc_status chain_list_add(chain_list *list, const char *name, const char *path,
+                          const fsc_chain *chain, fsc_error *error);
+/* These two change the config at once, if the chain is in one. A built-in chain is refused. The
+ * second leaves `current` at a neighbour, or at a new empty chain if there is none. */
+fsc_status chain_list_rename(const chain_list *list, chain_entry *entry, const char *name,
+                             fsc_error *error);
+fsc_status chain_list_remove_current(chain_list *list, fsc_error *error);
 /* Gives every chain, and its history, a new version of a filter. That is no edit. Only a
  * never-saved chain follows a change of a default, since a config holds its values. */
 fsc_status chain_list_replace_filter(chain_list *list, const fsc_filter *version, fsc_error *error);
@@ -41,7 +52,18 @@ void chain_list_destroy(chain_list *list);
 
 /* -1 if there is none. */
 int chain_list_find(const chain_list *list, const char *name);
+/* `stem`, with a number if that is taken. The caller frees it. NULL if memory ran out. */
+char *chain_list_free_name(const chain_list *list, const char *stem);
+/* Says why a name cannot be given. `keeper`, which may be NULL, may have it already. */
+fsc_status chain_list_check_name(const chain_list *list, const char *name,
+                                 const chain_entry *keeper, fsc_error *error);
 bool chain_list_has_unavailable(const chain_list *list);
+/* As chain_entry_tuned, for any of them. */
+bool chain_list_has_tuned(const chain_list *list);
+/* Takes NULL. */
+void chain_entry_destroy(chain_entry *entry);
+/* Whether a config holds it, perhaps without its latest edits. */
+bool chain_entry_is_in_file(const chain_entry *entry);
 bool chain_entry_edited(const chain_entry *entry);
 /* Whether it is edited by more than switching stages on and off. */
 bool chain_entry_tuned(const chain_entry *entry);

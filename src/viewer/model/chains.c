@@ -3,6 +3,7 @@
 #include "platform/wording/spelling.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 fsc_status chains_assign_head(fsc_chain **copy, const fsc_chain *chain, int count, fsc_error *error)
 {
@@ -55,6 +56,34 @@ bool chains_same_tuning(const fsc_chain *first, const fsc_chain *second)
     bool same = fsc_chain_equal(switched, second);
     fsc_chain_destroy(switched);
     return same;
+}
+
+static bool same_stage(const fsc_chain *first, int in_first, const fsc_chain *second, int in_second)
+{
+    char texts[2][256];
+    fsc_chain_format_stage(first, in_first, texts[0], sizeof *texts);
+    fsc_chain_format_stage(second, in_second, texts[1], sizeof *texts);
+    return strcmp(texts[0], texts[1]) == 0;
+}
+
+uint64_t chains_follow_stages(const fsc_chain *before, const fsc_chain *after, uint64_t stages)
+{
+    enum { IN_PLACE, MOVED, CHANGED, ROUNDS };
+    uint64_t followed = 0, found = 0, used = 0;
+    for (int round = 0; round < ROUNDS && stages; round++) {
+        for (int stage = 0; stage < fsc_chain_length(after); stage++) {
+            for (int from = 0; from < fsc_chain_length(before) && !(found >> stage & 1); from++) {
+                if (!(used >> from & 1) && (round != IN_PLACE || from == stage) &&
+                    fsc_chain_filter(before, from) == fsc_chain_filter(after, stage) &&
+                    (round == CHANGED || same_stage(before, from, after, stage))) {
+                    used |= UINT64_C(1) << from;
+                    found |= UINT64_C(1) << stage;
+                    followed |= (stages >> from & 1) << stage;
+                }
+            }
+        }
+    }
+    return followed;
 }
 
 const char *chains_port_key(fsc_port port)

@@ -16,6 +16,8 @@ bool chains_same_tuning(const fsc_chain *first, const fsc_chain *second);
 /* Bit N is set if stage N is on. */
 uint64_t chains_enabled(const fsc_chain *chain);
 void chains_enable(fsc_chain *chain, uint64_t stages);
+/* Given some stages of `before` as bits, says where an edit has left them in `after`. */
+uint64_t chains_follow_stages(const fsc_chain *before, const fsc_chain *after, uint64_t stages);
 /* "from" or "with". */
 const char *chains_port_key(fsc_port port);
 /* Whether a stage has this as its `as`. */

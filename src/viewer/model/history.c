@@ -37,6 +37,10 @@ fsc_status history_record(chain_history *history, fsc_error *error)
     if (status != FSC_OK) {
         return status;
     }
+    if (history->count > 0) {
+        history->folded =
+            chains_follow_stages(history->states[history->position], state, history->folded);
+    }
     keep_only(history, history->position + 1);
     if (history->count == HISTORY_STATES) {
         forget_oldest(history);
@@ -73,6 +77,8 @@ fsc_status history_step(chain_history *history, int direction, fsc_error *error)
     }
     status = chains_assign(&history->chain, history->states[history->position + direction], error);
     if (status == FSC_OK) {
+        history->folded = chains_follow_stages(history->states[history->position], history->chain,
+                                               history->folded);
         history->position += direction;
     }
     return status;

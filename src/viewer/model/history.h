@@ -12,6 +12,7 @@ typedef struct chain_history {
     fsc_chain **states; /* at most HISTORY_STATES, oldest first */
     int count;
     int position;
+    uint64_t folded; /* bit N: stage N's card is folded. It follows the stage, and is no edit */
 } chain_history;
 
 /* Makes a copy of `chain` the present, as one step. */

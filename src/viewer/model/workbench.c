@@ -197,6 +197,8 @@ void workbench_close(workbench *bench)
 {
     workbench_print_unsaved(bench);
     file_question_cancel(&bench->question);
+    benchmark_job_destroy(&bench->benchmark);
+    folder_job_destroy(&bench->folder_job);
     recovery_destroy(&bench->recovery);
     checker_destroy(&bench->checker);
     live_filters_destroy(&bench->filters);
@@ -288,6 +290,7 @@ void workbench_update(workbench *bench, bool ready)
     update_source(bench, ready);
     workbench_update_inputs(bench);
     workbench_update_filters(bench);
+    workbench_update_jobs(bench);
     update_objects(bench);
     saver_update(bench->saver);
     messages_expire(&bench->notices, os_clock_seconds());

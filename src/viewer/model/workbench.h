@@ -9,6 +9,8 @@
 #include "viewer/images/browser.h"
 #include "viewer/model/chain_list.h"
 #include "viewer/model/files/file_question.h"
+#include "viewer/model/jobs/benchmark_job.h"
+#include "viewer/model/jobs/folder_job.h"
 #include "viewer/model/keymap.h"
 #include "viewer/model/live/live_filters.h"
 #include "viewer/model/live/recovery.h"
@@ -18,7 +20,7 @@
 #include "viewer/model/saver.h"
 #include "viewer/model/tools.h"
 
-enum { WHOLE_CHAIN = -1 };
+enum { WHOLE_CHAIN = -1, CHAIN_NAME_SIZE = 200 };
 
 typedef enum comparison {
     COMPARE_NOTHING,
@@ -31,7 +33,13 @@ typedef enum dialog_kind {
     DIALOG_HELP,
     DIALOG_FILTERS,
     DIALOG_MENU,
-    DIALOG_QUIT
+    DIALOG_QUIT,
+    /* A command opens each of these, with workbench_confirm. */
+    DIALOG_NEW_CHAIN,
+    DIALOG_DUPLICATE,
+    DIALOG_RENAME,
+    DIALOG_DELETE,
+    DIALOG_APPLY
 } dialog_kind;
 /* What a drag on the image does, other than pan. */
 typedef enum pointer_tool { TOOL_NONE, TOOL_STAGE, TOOL_LINE } pointer_tool;
@@ -59,6 +67,11 @@ typedef struct workbench {
     image_saver *saver;
     const char *devices; /* where screenshots are filtered, and objects found */
 
+    benchmark_job benchmark;
+    folder_job folder_job;
+    folder_choices folder_choices;
+    unsigned jobs_revision; /* grows with their news */
+
     live_filters filters;
     unsigned installations_seen; /* of those */
     stage_checker checker;
@@ -85,10 +98,16 @@ typedef struct workbench {
     bool has_line;
     view_point line[2]; /* in the source, so that it follows a change of geometry */
     dialog_kind dialog;
-    file_question question; /* lies over the dialog while it is asked */
+    char awaited[256];                /* what confirming that would do, for the title */
+    char refusal[FSC_MESSAGE_SIZE];   /* why that failed, or empty */
+    char typed_name[CHAIN_NAME_SIZE]; /* for a chain */
+    file_question question;           /* lies over the dialog while it is asked */
 
     bool has_panel; /* this build can draw the panel, dialogs and messages */
     bool panel;
+    bool only_cards;       /* the histogram and the pixel give them their room */
+    int panel_widening;    /* in points, beyond its least width */
+    bool is_on_panel_edge; /* the pointer, which may drag it */
     bool original;
     bool adjust_original; /* the histogram and the range's keys are the original's */
     bool grid;
@@ -145,6 +164,14 @@ display_side workbench_adjusted_side(const workbench *bench);
 int workbench_page_count(const workbench *bench);
 /* For playback.h's functions. */
 frame_supply workbench_frames(workbench *bench);
+
+/* For a command that asks first. Opens its dialog, or returns true if that is open already: running
+ * the command again says yes. The format says what that would do, as in "delete it". */
+bool workbench_confirm(workbench *bench, dialog_kind dialog, const char *format, ...)
+    FSC_PRINTF(3, 4);
+bool workbench_awaits_confirmation(const workbench *bench);
+/* The part of workbench_update that follows the benchmark and the run on a folder. */
+void workbench_update_jobs(workbench *bench);
 
 void workbench_choose_chain(workbench *bench, int index);
 void workbench_select(workbench *bench, int stage);

@@ -1,34 +1,41 @@
 #include "viewer/panel/dialogs.h"
 
 #include "viewer/common/text.h"
+#include "viewer/panel/dialogs/chain_questions.h"
 #include "viewer/panel/sheet.h"
 
 #include <math.h>
-#include <stdio.h>
-#include <string.h>
 
 enum {
     PADDING = SHEET_PADDING,
     TITLE_HEIGHT = 34,
-    HELP_COLUMN = 390,
+    HELP_COLUMN = 386,
+    MOST_HELP_COLUMNS = 3,
     HELP_KEYS = 168,
-    HELP_ROW = 21,
-    HELP_HEADING = 32,
-    FILTERS_WIDTH = 720,
-    FILTERS_TOP = 34,
-    FILTER_NAME = 170,
-    FILTER_ROW = 26,
+    HELP_ROW = 20,
+    HELP_HEADING = 30,
     QUIT_WIDTH = 440
 };
 
-/* Lays the groups of keys out in columns no taller than `limit`, and returns the tallest. It draws
- * them if it is given a place. */
-static float lay_out_help(const key_map *keymap, float limit, const ui_box *place)
+/* The height of the group of keys that `position` is in, from there on. */
+static float rest_of_group(const key_map *keymap, int position)
+{
+    float height = 0;
+    for (help_row row; keymap_next_help(keymap, &position, &row) && !row.heading;) {
+        height += HELP_ROW;
+    }
+    return height;
+}
+
+/* Lays the groups of keys out in columns no taller than `limit`, and returns the size of them all.
+ * It draws them if it is given a place. */
+static ui_box lay_out_help(const key_map *keymap, float limit, const ui_box *place)
 {
     float x = 0, y = 0, tallest = 0;
     help_row row;
     for (int position = 0; keymap_next_help(keymap, &position, &row);) {
-        if (row.heading && y > limit) {
+        if (row.heading && y > 0 &&
+            y + HELP_HEADING + HELP_ROW + rest_of_group(keymap, position) > limit) {
             x += HELP_COLUMN + PADDING;
             y = 0;
         }
@@ -45,98 +52,23 @@ static float lay_out_help(const key_map *keymap, float limit, const ui_box *plac
         y += HELP_ROW;
         tallest = fmaxf(tallest, y);
     }
-    return tallest;
+    return (ui_box){0, 0, x + HELP_COLUMN, tallest};
 }
 
+/* The columns are as short as the window's width allows. */
 static void build_help(panel_frame *frame)
 {
     const key_map *keymap = &frame->bench->keymap;
-    bool two_columns = frame->window.width >= 2 * HELP_COLUMN + 3 * PADDING + 2 * MARGIN;
-    float limit = two_columns ? lay_out_help(keymap, INFINITY, NULL) * 0.48F : INFINITY;
-    sheet_layout layout =
-        sheet_begin(frame, 0, two_columns ? 2 * HELP_COLUMN + PADDING : HELP_COLUMN,
-                    lay_out_help(keymap, limit, NULL));
+    const float room = fmaxf(frame->window.width - 2 * PADDING - 2 * MARGIN, HELP_COLUMN);
+    const float columns =
+        fminf(floorf((room + PADDING) / (HELP_COLUMN + PADDING)), MOST_HELP_COLUMNS);
+    float limit = lay_out_help(keymap, INFINITY, NULL).height / columns;
+    ui_box size;
+    while ((size = lay_out_help(keymap, limit, NULL)).width > columns * (HELP_COLUMN + PADDING)) {
+        limit += HELP_ROW;
+    }
+    sheet_layout layout = sheet_begin(frame, 0, size.width, size.height);
     lay_out_help(keymap, limit, &layout.content);
-    sheet_end(frame, &layout);
-}
-
-/* Filters whose names start with the text come first, then those that only hold it. */
-static const fsc_filter *find_match(const workbench *bench, const filter_search *search, int number)
-{
-    for (int pass = 0; pass < 2; pass++) {
-        for (int i = 0; i < workbench_filter_count(bench); i++) {
-            const fsc_filter *filter = workbench_filter_at(bench, i);
-            const char *found = strstr(filter->name, search->typed);
-            if (found && (found == filter->name) == (pass == 0) && number-- == 0) {
-                return filter;
-            }
-        }
-    }
-    return NULL;
-}
-
-static void add_filter(workbench *bench, const fsc_filter *filter)
-{
-    fsc_error error;
-    if (workbench_add_stage(bench, filter->name, &error) != FSC_OK) {
-        messages_notice(&bench->notices, NOTICE_HINT, "%s", error.message);
-    } else if (tools_find(filter)) {
-        bench->tool = TOOL_STAGE;
-    }
-    bench->dialog = DIALOG_NONE;
-}
-
-void panel_dialogs_search(workbench *bench, filter_search *search, const window_event *event)
-{
-    uint32_t key = event->chord.key;
-    size_t length = strlen(search->typed);
-    if (key == KEY_ESCAPE) {
-        bench->dialog = DIALOG_NONE;
-    } else if (key == KEY_ENTER && find_match(bench, search, search->chosen)) {
-        add_filter(bench, find_match(bench, search, search->chosen));
-    } else if (key == KEY_UP || key == KEY_DOWN) {
-        int next = search->chosen + (key == KEY_UP ? -1 : 1);
-        search->chosen = find_match(bench, search, next) ? next : search->chosen;
-        search->chosen_by_key = true;
-    } else if (key == KEY_BACKSPACE && length > 0) {
-        search->typed[length - 1] = '\0';
-        search->chosen = 0;
-    } else if (event->character && key <= '~') {
-        text_append(search->typed, sizeof search->typed, "%c", (int)key);
-        search->chosen = 0;
-    }
-}
-
-/* It hangs from the top, so that its rows stay put however many filters there are. */
-static void build_filters(panel_frame *frame, filter_search *search)
-{
-    sheet_layout layout =
-        sheet_begin(frame, FILTERS_TOP, FILTERS_WIDTH,
-                    TITLE_HEIGHT + (float)workbench_filter_count(frame->bench) * FILTER_ROW);
-    ui_box line = box_cut_top(&layout.content, TITLE_HEIGHT);
-    box_cut_bottom(&line, TITLE_HEIGHT - FILTER_ROW);
-    ui_text(box_cut_left(&line, FILTER_NAME), UI_STRONG, COLOUR_TEXT, 0, "Add a stage");
-    ui_fill(box_inset(line, -8, 0), COLOUR_WELL, ROUNDING);
-    ui_text(line, UI_BODY, search->typed[0] ? COLOUR_TEXT : COLOUR_FAINT, 0,
-            search->typed[0] ? search->typed : "Type a name, then Enter");
-    const fsc_filter *filter;
-    for (int i = 0; (filter = find_match(frame->bench, search, i)); i++) {
-        line = box_cut_top(&layout.content, FILTER_ROW);
-        ui_touch touch = ui_area(filter->name, box_inset(line, -8, 0));
-        bool chosen = i == search->chosen;
-        if (chosen || touch.hovered) {
-            ui_fill(box_inset(line, -8, 0), chosen ? COLOUR_ACCENT_FILL : COLOUR_RAISED, ROUNDING);
-        }
-        ui_text(box_cut_left(&line, FILTER_NAME), UI_BODY, COLOUR_TEXT, 0, filter->name);
-        ui_text(line, UI_SMALL, chosen ? COLOUR_TEXT : COLOUR_QUIET, 0, filter->help);
-        if (chosen && search->chosen_by_key) {
-            ui_reveal(box_inset(line, 0, i == 0 ? -FILTERS_TOP - PADDING - TITLE_HEIGHT : -MARGIN));
-        }
-        if (touch.clicked) {
-            add_filter(frame->bench, filter);
-        }
-    }
-    search->chosen_by_key = false;
     sheet_end(frame, &layout);
 }
 
@@ -162,27 +94,51 @@ static void build_quit(panel_frame *frame)
         }
     }
     text_make_printable(names);
-    sheet_layout layout = sheet_begin(frame, 0, QUIT_WIDTH, 3 * TITLE_HEIGHT - 6);
+    const bool runs = frame->bench->folder_job.command.is_running;
+    sheet_layout layout = sheet_begin(
+        frame, 0, QUIT_WIDTH, 3 * TITLE_HEIGHT - 6 + (runs && names[0] ? CONTROL_HEIGHT : 0));
     ui_box *content = &layout.content;
-    ui_text(box_cut_top(content, HELP_ROW), UI_STRONG, COLOUR_TEXT, 0, "Save your changes?");
-    ui_text(box_cut_top(content, FILTER_ROW), UI_BODY, COLOUR_QUIET, 0, names);
+    ui_text(box_cut_top(content, HELP_ROW), UI_STRONG, COLOUR_TEXT, 0,
+            names[0] ? "Save your changes?" : "Quit?");
+    if (names[0]) {
+        ui_text(box_cut_top(content, CONTROL_HEIGHT), UI_BODY, COLOUR_QUIET, 0, names);
+    }
+    if (runs) {
+        ui_text(box_cut_top(content, CONTROL_HEIGHT), UI_BODY, COLOUR_WARNING, 0,
+                "Quitting stops the run on a folder.");
+    }
     ui_box line = box_cut_bottom(content, CONTROL_HEIGHT + 4);
-    build_answer(frame, &line, "Save", WIDGET_ON, "save-chain");
-    build_answer(frame, &line, "Discard", WIDGET_PLAIN, "quit");
+    if (names[0]) {
+        build_answer(frame, &line, "Save", WIDGET_ON, "save-chain");
+    }
+    build_answer(frame, &line, names[0] ? "Discard" : "Quit", WIDGET_PLAIN, "quit");
     build_answer(frame, &line, "Cancel", WIDGET_PLAIN, "close");
     sheet_end(frame, &layout);
 }
 
-void panel_dialogs_build(panel_frame *frame, filter_search *search)
+void panel_dialogs_build(panel_frame *frame, dialog_state *self)
 {
-    if (frame->bench->dialog == DIALOG_FILTERS) {
-        build_filters(frame, search);
-    } else {
-        *search = (filter_search){0};
+    const dialog_kind dialog = frame->bench->dialog;
+    const bool is_new = dialog != self->shown;
+    if (is_new) {
+        *self = (dialog_state){.shown = dialog};
     }
-    if (frame->bench->dialog == DIALOG_HELP) {
+    if (dialog == DIALOG_FILTERS) {
+        panel_filter_list_build(frame, &self->search);
+    } else if (dialog == DIALOG_HELP) {
         build_help(frame);
-    } else if (frame->bench->dialog == DIALOG_QUIT) {
+    } else if (dialog == DIALOG_QUIT) {
         build_quit(frame);
+    } else {
+        panel_chain_questions_build(frame, is_new);
     }
+}
+
+bool panel_dialogs_press(workbench *bench, dialog_state *self, const window_event *event)
+{
+    if (bench->dialog != DIALOG_FILTERS) {
+        return panel_chain_questions_press(bench, event);
+    }
+    panel_filter_list_press(bench, &self->search, event);
+    return true;
 }

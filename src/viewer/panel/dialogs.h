@@ -1,18 +1,17 @@
-/* The list of keys, the choice of a filter, and the question before quitting. */
+/* The list of keys, the question before quitting, and the way to those in dialogs/. */
 #ifndef VIEWER_PANEL_DIALOGS_H
 #define VIEWER_PANEL_DIALOGS_H
 
-#include "viewer/panel/widgets.h"
+#include "viewer/panel/dialogs/filter_list.h"
 
-/* Zeroed whenever the choice of a filter is not open. */
-typedef struct filter_search {
-    char typed[32];
-    int chosen; /* among the filters that match */
-    bool chosen_by_key;
-} filter_search;
+/* Zeroed at first. */
+typedef struct dialog_state {
+    dialog_kind shown; /* in the frame that was built last */
+    filter_search search;
+} dialog_state;
 
-void panel_dialogs_build(panel_frame *frame, filter_search *search);
-/* Gives a key to the choice of a filter. */
-void panel_dialogs_search(workbench *bench, filter_search *search, const window_event *event);
+void panel_dialogs_build(panel_frame *frame, dialog_state *self);
+/* Returns whether a dialog that reads keys itself took this one. */
+bool panel_dialogs_press(workbench *bench, dialog_state *self, const window_event *event);
 
 #endif

@@ -8,6 +8,7 @@
 #include "viewer/panel/dialogs.h"
 #include "viewer/panel/files/file_chooser.h"
 #include "viewer/panel/histogram.h"
+#include "viewer/panel/jobs/reports.h"
 #include "viewer/panel/menu.h"
 #include "viewer/panel/objects.h"
 #include "viewer/panel/pixel.h"
@@ -23,6 +24,9 @@ enum { NARROWEST_WINDOW = 600, LOWEST_WINDOW = 300 };
 enum { LOWEST_FOR_HISTOGRAM = 456 };
 /* Of the window's height. */
 static const double GREATEST_DRAWER_SHARE = 0.35;
+static const double GREATEST_SHARE_WITH_REPORTS = 0.55;
+/* In points: what a widened panel leaves of the window, and the strip by which it is dragged. */
+enum { NARROWEST_IMAGE = 420, EDGE_WIDTH = 6 };
 
 /* A new list is measured in one frame, scrolled in the next and in place in the third. */
 enum { FRAMES_TO_SETTLE = 3 };
@@ -34,7 +38,9 @@ struct side_panel {
     workbench *bench;
     const viewer_status *status;
     os_font_files fonts;
-    filter_search search;
+    dialog_state dialogs;
+    card_drag drag;
+    job_reports reports;
     file_chooser chooser;
     main_menu menu;
     object_table_view table;
@@ -89,13 +95,25 @@ static int drawer_height(const workbench *bench, window_surface surface)
                 : 0;
 }
 
+static int reports_height(const workbench *bench, window_surface surface)
+{
+    const double room = GREATEST_SHARE_WITH_REPORTS * surface.height / surface.scale;
+    return panel_reports_height(bench, (int)room - drawer_height(bench, surface));
+}
+
+static int side_width(const workbench *bench, window_surface surface)
+{
+    const double most = surface.width / surface.scale - NARROWEST_IMAGE;
+    return (int)fmax(fmin(SIDE_WIDTH + bench->panel_widening, most), SIDE_WIDTH);
+}
+
 view_area panel_image_area(const workbench *bench, window_surface surface)
 {
     double scale = is_shown(bench, surface) ? surface.scale : 0;
     int top = (int)lround(TOP_BAR_HEIGHT * scale);
     int bars = STATUS_BAR_HEIGHT + (workbench_page_count(bench) > 1 ? PAGE_BAR_HEIGHT : 0) +
-               drawer_height(bench, surface);
-    return (view_area){0, top, surface.width - (int)lround(SIDE_WIDTH * scale),
+               drawer_height(bench, surface) + reports_height(bench, surface);
+    return (view_area){0, top, surface.width - (int)lround(side_width(bench, surface) * scale),
                        surface.height - top - (int)lround(bars * scale)};
 }
 
@@ -109,6 +127,23 @@ static void build_findings(panel_frame *frame, ui_box *side)
     }
 }
 
+/* It lies in the cards' margin, in a layer of its own so that it runs from top to bottom. */
+static void build_edge(const panel_frame *frame, ui_box side)
+{
+    workbench *bench = frame->bench;
+    ui_box edge = box_cut_left(&side, EDGE_WIDTH);
+    ui_begin("edge", edge, UI_FIXED, 0);
+    const ui_touch touch = ui_area("panel edge", edge);
+    bench->is_on_panel_edge = touch.hovered || touch.held;
+    if (bench->is_on_panel_edge) {
+        ui_fill(box_cut_left(&edge, 2), COLOUR_ACCENT_FILL, 0);
+    }
+    if (touch.held) {
+        bench->panel_widening = (int)(frame->window.width - touch.x) + EDGE_WIDTH / 2 - SIDE_WIDTH;
+    }
+    ui_end(0);
+}
+
 static void build_bars_and_side(side_panel *self, panel_frame *frame)
 {
     if (self->revealed_stage != self->bench->stage) {
@@ -118,11 +153,19 @@ static void build_bars_and_side(side_panel *self, panel_frame *frame)
     bool reveal = self->frames_to_reveal > 0 && !ui_in_use();
     self->frames_to_reveal -= reveal;
 
-    ui_box side = box_cut_right(&frame->image, SIDE_WIDTH);
-    build_findings(frame, &side);
-    panel_stages_build(frame, side, reveal);
+    const int width = side_width(self->bench, self->surface);
+    self->bench->panel_widening = width - SIDE_WIDTH;
+    ui_box side = box_cut_right(&frame->image, (float)width);
+    build_edge(frame, side);
+    if (!self->bench->only_cards) {
+        build_findings(frame, &side);
+    }
+    panel_stages_build(frame, &self->drag, side, reveal);
     panel_bars_build_top(frame, box_cut_top(&frame->image, TOP_BAR_HEIGHT));
     panel_bars_build_status(frame, box_cut_bottom(&frame->image, STATUS_BAR_HEIGHT));
+    panel_reports_build(
+        frame, &self->reports,
+        box_cut_bottom(&frame->image, (float)reports_height(self->bench, self->surface)));
     if (workbench_page_count(self->bench) > 1) {
         panel_timeline_build(frame, box_cut_bottom(&frame->image, PAGE_BAR_HEIGHT));
     }
@@ -166,6 +209,7 @@ static void build(side_panel *self, window_surface surface)
                          .scale = (float)surface.scale};
     self->surface = surface;
     self->building = true;
+    self->bench->is_on_panel_edge = false;
     ui_begin_frame(surface.width, surface.height, surface.scale, os_clock_seconds());
     const profile_sample *pointed = NULL;
     if (is_shown(self->bench, surface)) {
@@ -174,7 +218,7 @@ static void build(side_panel *self, window_surface surface)
     }
     build_overlay(&frame, pointed);
     if (!panel_file_chooser_build(&frame, &self->chooser)) {
-        panel_dialogs_build(&frame, &self->search);
+        panel_dialogs_build(&frame, &self->dialogs);
         panel_menu_build(&frame, &self->menu);
     }
     ui_end_frame();
@@ -183,6 +227,13 @@ static void build(side_panel *self, window_surface surface)
         commands_run(self->bench, commands_find(frame.command));
     } else if (!ui_in_use() && !self->bench->dragging_tool) { /* a drag is one step to undo */
         workbench_end_edit(self->bench);
+    }
+}
+
+static void settle(side_panel *self, window_surface surface)
+{
+    for (int i = 0; i < FRAMES_TO_SETTLE; i++) {
+        build(self, surface);
     }
 }
 
@@ -198,15 +249,9 @@ void panel_finish_typing(side_panel *self)
 /* Returns whether a dialog that reads keys itself took this one. */
 static bool press_in_dialog(side_panel *self, const window_event *event)
 {
-    if (panel_file_chooser_press(self->bench, &self->chooser, event) ||
-        panel_menu_press(self->bench, &self->menu, event)) {
-        return true;
-    }
-    if (self->bench->dialog != DIALOG_FILTERS) {
-        return false;
-    }
-    panel_dialogs_search(self->bench, &self->search, event);
-    return true;
+    return panel_file_chooser_press(self->bench, &self->chooser, event) ||
+           panel_menu_press(self->bench, &self->menu, event) ||
+           panel_dialogs_press(self->bench, &self->dialogs, event);
 }
 
 /* Every event gets frames of its own, which are not drawn, so none is lost however fast they come
@@ -222,8 +267,11 @@ bool panel_handle(side_panel *self, const window_event *event, window_surface su
         return false;
     }
     bool key = event->kind == EVENT_KEY;
+    if (key && workbench_awaits_confirmation(self->bench)) {
+        settle(self, surface); /* a dialog that has just opened takes the keyboard */
+    }
     if (key && press_in_dialog(self, event)) {
-        build(self, surface);
+        settle(self, surface);
         return true;
     }
     if (event->kind != EVENT_MOTION) {
@@ -248,8 +296,6 @@ void panel_draw(side_panel *self, window_surface surface)
     if (!is_shown(self->bench, surface)) {
         panel_finish_typing(self);
     }
-    for (int i = 0; i < FRAMES_TO_SETTLE; i++) {
-        build(self, surface);
-    }
+    settle(self, surface);
     ui_render();
 }

@@ -35,9 +35,5 @@ bool sheet_button(ui_box *line, const char *label, widget_state state)
     const float width = ui_measure(UI_SMALL, label, 0).width + 2 * MARGIN;
     const ui_box box = box_cut_right(line, fmaxf(width, NARROWEST_BUTTON));
     box_cut_right(line, BUTTON_GAP);
-    const ui_touch touch = state == WIDGET_DISABLED ? (ui_touch){0} : ui_area(label, box);
-    const uint32_t fill = touch.hovered ? COLOUR_HOVER : COLOUR_RAISED;
-    ui_fill(box, state == WIDGET_ON ? COLOUR_ACCENT_FILL : fill, ROUNDING);
-    ui_text(box, UI_SMALL, state == WIDGET_DISABLED ? COLOUR_FAINT : COLOUR_TEXT, 0.5F, label);
-    return touch.clicked;
+    return widget_plain_button(box, label, state);
 }

@@ -70,7 +70,8 @@ ImVec2 size_of(ui_box box)
 
 ImU32 packed(uint32_t colour)
 {
-    return IM_COL32(colour >> 24, colour >> 16 & 0xff, colour >> 8 & 0xff, colour & 0xff);
+    return ImGui::GetColorU32(
+        IM_COL32(colour >> 24, colour >> 16 & 0xff, colour >> 8 & 0xff, colour & 0xff));
 }
 
 /* Lists the part of it that is in sight. */
@@ -327,6 +328,16 @@ void ui_pop(void)
     ImGui::PopID();
 }
 
+void ui_begin_dim(bool dim)
+{
+    ImGui::PushStyleVar(ImGuiStyleVar_Alpha, dim ? 0.4F : 1);
+}
+
+void ui_end_dim(void)
+{
+    ImGui::PopStyleVar();
+}
+
 void ui_fill(ui_box box, uint32_t colour, float rounding)
 {
     ImGui::GetWindowDrawList()->AddRectFilled(start_of(box), end_of(box), packed(colour),
@@ -407,6 +418,7 @@ ui_touch ui_area(const char *name, ui_box box)
 void ui_tooltip(const char *text)
 {
     ImGui::PushStyleVar(ImGuiStyleVar_WindowRounding, ImGui::GetStyle().PopupRounding);
+    ui_begin_dim(false);
     ImGui::BeginTooltip();
     push_font(UI_SMALL);
     ImGui::PushTextWrapPos(SIDE_WIDTH * state.scale);
@@ -414,6 +426,7 @@ void ui_tooltip(const char *text)
     ImGui::PopTextWrapPos();
     ImGui::PopFont();
     ImGui::EndTooltip();
+    ui_end_dim();
     ImGui::PopStyleVar();
 }
 
@@ -440,6 +453,11 @@ bool ui_field(const char *name, ui_box box, char *text, size_t size)
     return finished;
 }
 
+void ui_focus_next_field(void)
+{
+    ImGui::SetKeyboardFocusHere();
+}
+
 bool ui_menu_begin(const char *name, ui_box box, bool clicked)
 {
     if (clicked) {
@@ -463,6 +481,14 @@ bool ui_menu_item(const char *text, bool selected)
     ImGui::GetWindowDrawList()->AddText(place, packed(COLOUR_TEXT), text);
     list_control(text, ImGui::GetItemRectMin(), ImGui::GetItemRectMax());
     return chosen;
+}
+
+void ui_menu_note(const char *text)
+{
+    const ImVec2 start = ImGui::GetItemRectMin(), size = ImGui::GetItemRectSize();
+    ui_text({start.x / state.scale, start.y / state.scale, size.x / state.scale - 4,
+             size.y / state.scale},
+            UI_SMALL, COLOUR_QUIET, 1, text);
 }
 
 void ui_menu_end(void)

@@ -65,6 +65,10 @@ void ui_reveal(ui_box box);
 void ui_push(int number);
 void ui_pop(void);
 
+/* Between these, all is drawn faint. It can still be used. */
+void ui_begin_dim(bool dim);
+void ui_end_dim(void);
+
 void ui_fill(ui_box box, uint32_t colour, float rounding);
 void ui_outline(ui_box box, uint32_t colour, float rounding);
 /* Joins `count` points, given as x and y in turn. */
@@ -80,10 +84,14 @@ ui_touch ui_area(const char *name, ui_box box);
 void ui_tooltip(const char *text);
 /* True when the user has finished changing `text`. */
 bool ui_field(const char *name, ui_box box, char *text, size_t size);
+/* Gives the keyboard to the next field, with its text selected. */
+void ui_focus_next_field(void);
 /* Opens below `box` when that is clicked. While it returns true, give it items and end it. */
 bool ui_menu_begin(const char *name, ui_box box, bool clicked);
 /* Each item needs a ui_push of its own. */
 bool ui_menu_item(const char *text, bool selected);
+/* Adds quiet text at the right of the last item. */
+void ui_menu_note(const char *text);
 void ui_menu_end(void);
 
 FSC_END_DECLARATIONS

@@ -78,6 +78,11 @@ widget_state widget_on_if(bool on)
     return on ? WIDGET_ON : WIDGET_PLAIN;
 }
 
+widget_state widget_usable_if(bool usable)
+{
+    return usable ? WIDGET_PLAIN : WIDGET_DISABLED;
+}
+
 uint32_t widget_colour(const uint8_t rgba[4])
 {
     return (uint32_t)rgba[0] << 24 | rgba[1] << 16 | rgba[2] << 8 | rgba[3];
@@ -111,6 +116,9 @@ void widget_draw_icon(ui_box box, widget_icon icon, uint32_t colour)
     if (icon == ICON_EYE) {
         ui_fill(box_centred(box, 4, 4), colour, 2);
     }
+    for (int dot = -1; icon == ICON_DOTS && dot <= 1; dot++) {
+        ui_fill((ui_box){middle.x + (float)dot * 5 - 1.5F, middle.y - 1.5F, 3, 3}, colour, 1.5F);
+    }
 }
 
 static ui_touch touch_command(panel_frame *frame, ui_box box, widget_state state,
@@ -130,14 +138,24 @@ static ui_touch touch_command(panel_frame *frame, ui_box box, widget_state state
     return touch;
 }
 
-bool widget_button(panel_frame *frame, ui_box box, const char *label, widget_state state,
-                   const char *command, const char *tip)
+static bool draw_button(ui_box box, const char *label, widget_state state, ui_touch touch)
 {
-    ui_touch touch = touch_command(frame, box, state, command, tip);
     uint32_t fill = touch.hovered ? COLOUR_HOVER : COLOUR_RAISED;
     ui_fill(box, state == WIDGET_ON ? COLOUR_ACCENT_FILL : fill, ROUNDING);
     ui_text(box, UI_SMALL, state == WIDGET_DISABLED ? COLOUR_FAINT : COLOUR_TEXT, 0.5F, label);
     return touch.clicked;
+}
+
+bool widget_button(panel_frame *frame, ui_box box, const char *label, widget_state state,
+                   const char *command, const char *tip)
+{
+    return draw_button(box, label, state, touch_command(frame, box, state, command, tip));
+}
+
+bool widget_plain_button(ui_box box, const char *label, widget_state state)
+{
+    return draw_button(box, label, state,
+                       state == WIDGET_DISABLED ? (ui_touch){0} : ui_area(label, box));
 }
 
 bool widget_icon_button(panel_frame *frame, ui_box box, widget_icon icon, widget_state state,
@@ -165,6 +183,26 @@ bool widget_checkbox(const char *name, ui_box box, bool checked)
         widget_draw_icon(mark, ICON_TICK, COLOUR_TEXT);
     }
     return touch.clicked;
+}
+
+int widget_choices(ui_box box, const char *const *labels, int chosen)
+{
+    int count = 0, clicked = -1;
+    while (labels[count]) {
+        count++;
+    }
+    ui_fill(box, COLOUR_WELL, ROUNDING);
+    for (int i = 0; i < count; i++) {
+        const ui_box part = box_cut_left(&box, box.width / (float)(count - i));
+        const ui_touch touch = ui_area(labels[i], part);
+        if (i == chosen) {
+            ui_fill(box_inset(part, 2, 2), COLOUR_HOVER, ROUNDING - 2);
+        }
+        ui_text(part, UI_SMALL, i == chosen || touch.hovered ? COLOUR_TEXT : COLOUR_QUIET, 0.5F,
+                labels[i]);
+        clicked = touch.clicked ? i : clicked;
+    }
+    return clicked;
 }
 
 bool widget_slider(const char *name, ui_box box, double *share, bool lit)
@@ -207,15 +245,14 @@ bool widget_icon_menu(const char *name, ui_box box, widget_icon icon, float widt
 
 void widget_menu_command(panel_frame *frame, const char *label, bool selected, const char *command)
 {
-    char text[128] = "";
     char keys[64] = "";
     keymap_append_keys(&frame->bench->keymap, command, 1, keys, sizeof keys);
-    text_append(text, sizeof text, "%s%s%s", label, keys[0] ? DOT : "", keys);
     ui_push(-1 - (int)(keymap_command_named(frame->bench->keymap.commands, command) -
                        frame->bench->keymap.commands));
-    if (ui_menu_item(text, selected)) {
+    if (ui_menu_item(label, selected)) {
         frame->command = command;
     }
+    ui_menu_note(keys);
     ui_pop();
 }
 

@@ -30,6 +30,7 @@ typedef enum widget_icon {
     ICON_MORE,
     ICON_PLAY,
     ICON_PAUSE,
+    ICON_DOTS,
     ICON_UNDO,
     ICON_REDO
 } widget_icon;
@@ -45,6 +46,7 @@ ui_box box_inset(ui_box box, float across, float down);
 ui_box box_centred(ui_box box, float width, float height);
 
 widget_state widget_on_if(bool on);
+widget_state widget_usable_if(bool usable);
 uint32_t widget_colour(const uint8_t rgba[4]);
 /* Begins a layer under a rule and a title. Returns the rest of the title's line, and leaves what is
  * below it in `box`. */
@@ -57,8 +59,11 @@ bool widget_button(panel_frame *frame, ui_box box, const char *label, widget_sta
                    const char *command, const char *tip);
 bool widget_icon_button(panel_frame *frame, ui_box box, widget_icon icon, widget_state state,
                         const char *command, const char *tip);
-/* True if it was clicked. */
+/* These two run no command. True if they were clicked. */
+bool widget_plain_button(ui_box box, const char *label, widget_state state);
 bool widget_checkbox(const char *name, ui_box box, bool checked);
+/* Choices side by side; `labels` ends with NULL. Returns the one that was clicked, or -1. */
+int widget_choices(ui_box box, const char *const *labels, int chosen);
 /* True while it is held. `share` is from 0 to 1. */
 bool widget_slider(const char *name, ui_box box, double *share, bool lit);
 /* As ui_menu_begin, under a button that shows `value`. */

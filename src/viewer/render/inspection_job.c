@@ -3,6 +3,8 @@
 #include "viewer/common/messages.h"
 #include "viewer/model/chains.h"
 
+#include <math.h>
+
 /* Whole outputs that are not kept. Each is used again once its last reader has run. */
 typedef struct spare_frames {
     fsc_frame frames[FSC_MAX_STAGES];
@@ -81,6 +83,21 @@ static fsc_status time_run(filter_device *device, const fsc_chain *chain, const 
                             : status;
 }
 
+static fsc_status find_chosen_value(inspection_job *self, int stage, fsc_error *error)
+{
+    const fsc_chain *chain = self->task.chain;
+    const int input = frames_read_by(&self->task.pictures, chain, stage, FSC_PORT_FROM);
+    self->found.chosen[stage] = NAN;
+    for (int index = 0; fsc_chain_parameter(chain, stage, index); index++) {
+        if (fsc_chain_parameter_use(chain, stage, index) == FSC_USE_CHOSEN) {
+            return fsc_frame_chosen_value(self->device->context, whole_frame(self, input),
+                                          &self->found.frames[input].units, chain, stage, index,
+                                          &self->found.chosen[stage], error);
+        }
+    }
+    return FSC_OK;
+}
+
 /* If only a region of the output is to be kept, that is copied from a spare frame. */
 static fsc_status run_stage(inspection_job *self, int stage, spare_frames *spares, fsc_error *error)
 {
@@ -111,6 +128,9 @@ static fsc_status run_stage(inspection_job *self, int stage, spare_frames *spare
     }
     if (status == FSC_OK && !whole) {
         status = inspection_copy_part(device->context, output, region, &frame->kept, error);
+    }
+    if (status == FSC_OK) {
+        status = find_chosen_value(self, stage, error);
     }
     self->found.filters[stage] = fsc_chain_filter(self->task.chain, stage);
     frame->whole = output;

@@ -26,6 +26,8 @@ typedef struct inspection_findings {
     const fsc_filter *filters[FSC_MAX_STAGES]; /* NULL for a stage that was off */
     double milliseconds[FSC_MAX_STAGES];
     double copy_milliseconds[FSC_MAX_STAGES]; /* for a user's own filter, and else 0 */
+    /* What a stage chose for a parameter, as Otsu's method does, in its input's units; or NaN. */
+    double chosen[FSC_MAX_STAGES];
     side_histogram histograms[SIDE_COUNT];
     value_summary frames[FRAME_NUMBERS]; /* they have extremes where a slider needs them */
     bool has_pixels;

@@ -204,10 +204,16 @@ static void append_code(const workbench *bench, char *text, size_t size)
 
 static void append_messages(const workbench *bench, char *text, size_t size)
 {
-    if (bench->dialog == DIALOG_QUIT) {
+    if (bench->dialog == DIALOG_QUIT && bench->folder_job.command.is_running) {
+        text_append(text, size, DASH "quitting again stops the run on a folder");
+    }
+    if (bench->dialog == DIALOG_QUIT && chain_list_has_tuned(&bench->chains)) {
         text_append(text, size, DASH "unsaved changes: ");
         keymap_append_keys(&bench->keymap, "save-chain", 1, text, size);
         text_append(text, size, " saves them, quitting again discards them");
+    }
+    if (workbench_awaits_confirmation(bench) && !bench->has_panel) {
+        text_append(text, size, DASH "the same key again will %s", bench->awaited);
     }
     if (bench->notices.notice[0] && !bench->has_panel) {
         text_append(text, size, DASH "%s", bench->notices.notice);

@@ -26,6 +26,7 @@ typedef struct parameter_row {
     const fsc_parameter *parameter;
     shown_parameter shown;
     double value;
+    fsc_parameter_use use;
 } parameter_row;
 
 static void note_edit(const parameter_row *row, fsc_status status, const fsc_error *error)
@@ -105,6 +106,32 @@ static void build_number(const parameter_row *row, ui_box box)
     }
 }
 
+/* In place of the slider: where it would be for the value that the stage chose. */
+static void build_chosen(const parameter_row *row, const inspection_findings *found, ui_box box)
+{
+    const shown_parameter *shown = &row->shown;
+    const bool ran = found->filters[row->stage] == fsc_chain_filter(row->chain, row->stage);
+    const double value = ran ? found->chosen[row->stage] : NAN;
+    const ui_box number =
+        box_cut_right(&box, shown->follows_image ? OWN_UNITS_WIDTH : NUMBER_WIDTH);
+    box_cut_right(&box, GAP);
+    if (ui_area("chosen", (ui_box){box.x, box.y, box.width + GAP + number.width, box.height})
+            .hovered) {
+        ui_tooltip("The stage chooses this for each image");
+    }
+    const double share = (value - shown->slider_start) / (shown->slider_end - shown->slider_start);
+    const ui_box track = box_centred(box, box.width - 12, 4);
+    ui_fill(track, COLOUR_WELL, 2);
+    char text[32] = "";
+    if (!isnan(value)) {
+        const float x = track.x + track.width * (float)fmin(fmax(share, 0), 1);
+        ui_fill(box_centred((ui_box){x, box.y, 0, box.height}, 3, 12), COLOUR_ACCENT, 1);
+        text_append_value(text, sizeof text, value, 6);
+    }
+    ui_text(box_inset(number, 6, 0), UI_SMALL, found->current ? COLOUR_ACCENT : COLOUR_FAINT, 0,
+            text);
+}
+
 static void build_choice_menu(const parameter_row *row, ui_box box)
 {
     const char *const *choices = row->parameter->choices;
@@ -124,26 +151,13 @@ static void build_choice_menu(const parameter_row *row, ui_box box)
 /* A few choices stand side by side, and more go in a menu. */
 static void build_choice(const parameter_row *row, ui_box box)
 {
-    const char *const *choices = row->parameter->choices;
-    int count = (int)row->parameter->maximum + 1;
-    if (count > MOST_SIDE_BY_SIDE) {
+    if (row->parameter->maximum + 1 > MOST_SIDE_BY_SIDE) {
         build_choice_menu(row, box);
         return;
     }
-    float width = box.width / (float)count;
-    ui_fill(box, COLOUR_WELL, ROUNDING);
-    for (int i = 0; i < count; i++) {
-        ui_box part = box_cut_left(&box, width);
-        ui_touch touch = ui_area(choices[i], part);
-        bool chosen = i == (int)row->value;
-        if (chosen) {
-            ui_fill(box_inset(part, 2, 2), COLOUR_HOVER, ROUNDING - 2);
-        }
-        ui_text(part, UI_SMALL, chosen || touch.hovered ? COLOUR_TEXT : COLOUR_QUIET, 0.5F,
-                choices[i]);
-        if (touch.clicked) {
-            set_value(row, i);
-        }
+    const int clicked = widget_choices(box, row->parameter->choices, (int)row->value);
+    if (clicked >= 0) {
+        set_value(row, clicked);
     }
 }
 
@@ -221,6 +235,9 @@ static void build_label(const parameter_row *row, ui_box box)
     } else if (parameter->type == FSC_PARAMETER_MATRIX) {
         text_append(tip, sizeof tip, "\nType rows with / between them: 1 2 1 / 2 4 2 / 1 2 1");
     }
+    if (row->use != FSC_USE_GIVEN) {
+        text_append(tip, sizeof tip, "\nNot in use, with the stage's other values as they are.");
+    }
     ui_tooltip(tip);
 }
 
@@ -262,8 +279,14 @@ void panel_parameters_build(panel_frame *frame, int stage, ui_box box)
         row.value = fsc_chain_get(row.chain, stage, row.parameter->name);
         ui_box line = box_inset(box_cut_top(&box, PARAMETER_HEIGHT), 0, 2);
         ui_push(row.index);
+        row.use = fsc_chain_parameter_use(row.chain, stage, row.index);
+        ui_begin_dim(row.use != FSC_USE_GIVEN);
         build_label(&row, box_cut_left(&line, label_width));
-        if (row.parameter->type == FSC_PARAMETER_MATRIX) {
+        ui_end_dim();
+        ui_begin_dim(row.use == FSC_USE_IGNORED);
+        if (row.use == FSC_USE_CHOSEN) {
+            build_chosen(&row, frame->status->output->findings, line);
+        } else if (row.parameter->type == FSC_PARAMETER_MATRIX) {
             build_matrix(&row, line, &box);
         } else if (row.parameter->type == FSC_PARAMETER_CHOICE) {
             build_choice(&row, line);
@@ -272,6 +295,7 @@ void panel_parameters_build(panel_frame *frame, int stage, ui_box box)
         } else if (widget_checkbox("switch", box_cut_left(&line, line.height), row.value != 0)) {
             set_value(&row, row.value == 0);
         }
+        ui_end_dim();
         ui_pop();
     }
 }

@@ -1,6 +1,7 @@
 #include "viewer/panel/cards/stages.h"
 
 #include "viewer/common/text.h"
+#include "viewer/panel/cards/chain_header.h"
 #include "viewer/panel/cards/loaded_stage.h"
 #include "viewer/panel/cards/parameters.h"
 #include "viewer/panel/cards/wiring.h"
@@ -12,52 +13,9 @@ enum { HEADING_HEIGHT = 32, CARD_PADDING = 6, CARD_INSET = 9, CARD_GAP = 6, ICON
 enum { TIME_WIDTH = 58, SHORT_TIME_WIDTH = 36 };
 enum { OUTPUT_INSET = 8 }; /* of the lines that leave a card, from its bottom */
 
-static void write_label(const chain_entry *entry, char *label, size_t size)
+static bool is_folded(const workbench *bench, int stage)
 {
-    snprintf(label, size, "%.200s%s", entry->name, chain_entry_edited(entry) ? " *" : "");
-    text_make_printable(label);
-}
-
-static void build_chain_menu(workbench *bench, ui_box box)
-{
-    char label[256];
-    write_label(workbench_entry(bench), label, sizeof label);
-    if (!widget_menu("chains", box, UI_STRONG, label)) {
-        return;
-    }
-    for (int i = 0; i < bench->chains.count; i++) {
-        write_label(bench->chains.entries[i], label, sizeof label);
-        ui_push(i);
-        if (ui_menu_item(label, i == bench->chains.current)) {
-            workbench_choose_chain(bench, i);
-        }
-        ui_pop();
-    }
-    ui_menu_end();
-}
-
-static widget_state usable_if(bool usable)
-{
-    return usable ? WIDGET_PLAIN : WIDGET_DISABLED;
-}
-
-static void build_header(panel_frame *frame, ui_box box)
-{
-    const chain_entry *entry = workbench_entry(frame->bench);
-    ui_begin("chain", box, UI_FIXED, COLOUR_PANEL);
-    ui_box line = box_centred(box, box.width - 2 * MARGIN, CONTROL_HEIGHT);
-    char tip[256];
-    snprintf(tip, sizeof tip, "Save in %.200s", entry->path ? entry->path : "your config");
-    widget_button(frame, box_cut_right(&line, 52), "Save",
-                  chain_entry_edited(entry) ? WIDGET_ON : WIDGET_PLAIN, "save-chain", tip);
-    box_cut_right(&line, 6);
-    widget_icon_button(frame, box_cut_right(&line, CONTROL_HEIGHT), ICON_REDO,
-                       usable_if(history_can_step(&entry->history, 1)), "redo", "Redo");
-    widget_icon_button(frame, box_cut_right(&line, CONTROL_HEIGHT), ICON_UNDO,
-                       usable_if(history_can_step(&entry->history, -1)), "undo", "Undo");
-    box_cut_right(&line, 6);
-    build_chain_menu(frame->bench, line);
-    ui_end(0);
+    return workbench_entry(bench)->history.folded >> stage & 1;
 }
 
 /* The stage's own time, and a bar for its share of all the stages' times. */
@@ -94,20 +52,30 @@ static void build_cost(const panel_frame *frame, int stage, ui_box box)
 static bool build_stage_buttons(panel_frame *frame, int stage, ui_box *line)
 {
     const workbench *bench = frame->bench;
-    bool last = stage == fsc_chain_length(workbench_chain(bench)) - 1;
+    const bool folded = is_folded(bench, stage);
     bool clicked = widget_icon_button(frame, box_cut_right(line, ICON_WIDTH), ICON_CROSS,
                                       WIDGET_PLAIN, "remove-stage", "Remove");
-    clicked |= widget_icon_button(frame, box_cut_right(line, ICON_WIDTH), ICON_DOWN,
-                                  usable_if(!last), "move-stage-down", "Move down");
-    clicked |= widget_icon_button(frame, box_cut_right(line, ICON_WIDTH), ICON_UP,
-                                  usable_if(stage > 0), "move-stage-up", "Move up");
+    clicked |=
+        widget_icon_button(frame, box_cut_right(line, ICON_WIDTH), folded ? ICON_DOWN : ICON_UP,
+                           WIDGET_PLAIN, "fold-stage", folded ? "Unfold" : "Fold");
     clicked |= widget_icon_button(frame, box_cut_right(line, ICON_WIDTH + 2), ICON_EYE,
                                   bench->viewed_stage == stage ? WIDGET_ON : WIDGET_PLAIN,
                                   "view-stage", "Show the output of this stage");
     return clicked;
 }
 
-static void build_heading(panel_frame *frame, int stage, ui_box line)
+/* A folded card's values, as far as they are not the defaults. */
+static void describe_values(const fsc_chain *chain, int stage, char *text, size_t size)
+{
+    char spec[256];
+    fsc_chain_format_stage(chain, stage, spec, sizeof spec);
+    for (const char *letter = spec + strcspn(spec, "="); *letter; letter++) {
+        text_append(text, size, "%c%s", strchr("=:", *letter) ? ' ' : *letter,
+                    *letter == ':' ? " " : "");
+    }
+}
+
+static void build_heading(panel_frame *frame, card_drag *drag, int stage, ui_box line)
 {
     workbench *bench = frame->bench;
     fsc_chain *chain = workbench_chain(bench);
@@ -129,11 +97,22 @@ static void build_heading(panel_frame *frame, int stage, ui_box line)
     ui_touch touch = ui_area("name", line);
     bool runs = enabled && stage < workbench_viewed_count(bench) &&
                 live_filters_may_run(&bench->filters, filter);
-    ui_text(line, room < SHORT_TIME_WIDTH ? UI_SMALL : UI_STRONG, runs ? COLOUR_TEXT : COLOUR_FAINT,
-            0, name);
-    if (touch.hovered) {
-        ui_tooltip(filter->help);
+    box_cut_left(&line, ui_text(line, room < SHORT_TIME_WIDTH ? UI_SMALL : UI_STRONG,
+                                runs ? COLOUR_TEXT : COLOUR_FAINT, 0, name));
+    char values[320] = "";
+    if (is_folded(bench, stage)) {
+        describe_values(chain, stage, values, sizeof values);
     }
+    if (values[0] && line.width > TIME_WIDTH) {
+        ui_text(box_inset(line, 3, 0), UI_SMALL, COLOUR_QUIET, 0, values);
+    }
+    if (touch.hovered && !touch.held) {
+        char tip[640] = "";
+        text_append(tip, sizeof tip, "%s%s%s\nDrag to move it.", filter->help, values[0] ? ":" : "",
+                    values);
+        ui_tooltip(tip);
+    }
+    panel_reorder_touch(drag, stage, touch);
     if (clicked || touch.clicked) {
         workbench_select(bench, stage);
     }
@@ -150,14 +129,32 @@ static void build_tool_button(panel_frame *frame, int stage, const stage_tool *t
     }
 }
 
-static ui_box build_card(panel_frame *frame, panel_wiring *wiring, int stage, ui_box *column)
+static float body_height(const workbench *bench, int stage, float width)
 {
-    const fsc_chain *chain = workbench_chain(frame->bench);
-    const stage_tool *tool = tools_find(fsc_chain_filter(chain, stage));
-    const float foot =
-        panel_loaded_stage_height(frame->bench, stage, column->width - 2 * CARD_INSET);
-    float parameters = panel_wiring_height(chain, stage) + (tool ? PARAMETER_HEIGHT : 0) +
-                       panel_parameters_height(chain, stage) + foot;
+    const fsc_chain *chain = workbench_chain(bench);
+    return panel_wiring_height(chain, stage) +
+           (tools_find(fsc_chain_filter(chain, stage)) ? PARAMETER_HEIGHT : 0) +
+           panel_parameters_height(chain, stage) + panel_loaded_stage_height(bench, stage, width);
+}
+
+static void build_body(panel_frame *frame, panel_wiring *wiring, int stage, ui_box box)
+{
+    const stage_tool *tool = tools_find(fsc_chain_filter(workbench_chain(frame->bench), stage));
+    const float foot = panel_loaded_stage_height(frame->bench, stage, box.width);
+    panel_wiring_build_rows(frame, wiring, stage, &box);
+    if (tool) {
+        build_tool_button(frame, stage, tool, box_cut_top(&box, PARAMETER_HEIGHT));
+    }
+    panel_parameters_build(frame, stage, box);
+    panel_loaded_stage_build(frame, stage, box_cut_bottom(&box, foot + CARD_PADDING));
+}
+
+static ui_box build_card(panel_frame *frame, card_drag *drag, panel_wiring *wiring, int stage,
+                         ui_box *column)
+{
+    const float parameters = is_folded(frame->bench, stage)
+                                 ? 0
+                                 : body_height(frame->bench, stage, column->width - 2 * CARD_INSET);
     ui_box card =
         box_cut_top(column, HEADING_HEIGHT + (parameters > 0 ? parameters + CARD_PADDING : 0));
     box_cut_top(column, CARD_GAP);
@@ -167,22 +164,21 @@ static ui_box build_card(panel_frame *frame, panel_wiring *wiring, int stage, ui
     }
     ui_box inside = card;
     ui_push(stage);
-    build_heading(frame, stage, box_inset(box_cut_top(&inside, HEADING_HEIGHT), CARD_PADDING, 5));
-    inside = box_inset(inside, CARD_INSET, 0);
-    panel_wiring_build_rows(frame, wiring, stage, &inside);
-    if (tool) {
-        build_tool_button(frame, stage, tool, box_cut_top(&inside, PARAMETER_HEIGHT));
+    const ui_box heading = box_cut_top(&inside, HEADING_HEIGHT);
+    build_heading(frame, drag, stage, box_inset(heading, CARD_PADDING, 5));
+    if (is_folded(frame->bench, stage)) {
+        panel_wiring_fold(wiring, stage, heading);
+    } else {
+        build_body(frame, wiring, stage, box_inset(inside, CARD_INSET, 0));
     }
-    panel_parameters_build(frame, stage, inside);
-    panel_loaded_stage_build(frame, stage, box_cut_bottom(&inside, foot + CARD_PADDING));
     wiring->outputs[stage + 1] = card.y + card.height - OUTPUT_INSET;
     ui_pop();
     return card;
 }
 
-void panel_stages_build(panel_frame *frame, ui_box box, bool reveal)
+void panel_stages_build(panel_frame *frame, card_drag *drag, ui_box box, bool reveal)
 {
-    build_header(frame, box_cut_top(&box, TOP_BAR_HEIGHT));
+    panel_chain_header_build(frame, box_cut_top(&box, TOP_BAR_HEIGHT));
     ui_box column = box_inset(box, MARGIN, 0);
     column.y -= ui_begin("stages", box, UI_SCROLLING, COLOUR_PANEL);
     float top = column.y;
@@ -191,14 +187,16 @@ void panel_stages_build(panel_frame *frame, ui_box box, bool reveal)
     box_cut_left(&column, wiring.gutter);
     box_cut_top(&column, 2);
     int length = fsc_chain_length(workbench_chain(frame->bench));
+    ui_box cards[FSC_MAX_STAGES];
     for (int stage = 0; stage < length; stage++) {
-        ui_box card = build_card(frame, &wiring, stage, &column);
+        cards[stage] = build_card(frame, drag, &wiring, stage, &column);
         if (reveal && stage == frame->bench->stage) {
-            ui_reveal(box_inset(card, 0, -2));
+            ui_reveal(box_inset(cards[stage], 0, -2));
         }
     }
     panel_wiring_draw(&wiring, length, column.x);
     widget_button(frame, box_cut_top(&column, CONTROL_HEIGHT), "+  Add a stage",
-                  usable_if(length < FSC_MAX_STAGES), "add-stage", "Choose a filter");
+                  widget_usable_if(length < FSC_MAX_STAGES), "add-stage", "Choose a filter");
+    panel_reorder_build(frame->bench, drag, cards, box);
     ui_end(column.y - top + CARD_GAP);
 }

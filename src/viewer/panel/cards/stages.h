@@ -2,9 +2,9 @@
 #ifndef VIEWER_PANEL_CARDS_STAGES_H
 #define VIEWER_PANEL_CARDS_STAGES_H
 
-#include "viewer/panel/widgets.h"
+#include "viewer/panel/cards/reorder.h"
 
 /* With `reveal`, it scrolls to the selected stage. */
-void panel_stages_build(panel_frame *frame, ui_box box, bool reveal);
+void panel_stages_build(panel_frame *frame, card_drag *drag, ui_box box, bool reveal);
 
 #endif

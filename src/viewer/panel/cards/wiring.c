@@ -133,6 +133,12 @@ void panel_wiring_build_rows(panel_frame *frame, panel_wiring *wiring, int stage
     }
 }
 
+void panel_wiring_fold(panel_wiring *wiring, int stage, ui_box heading)
+{
+    wiring->wires[stage][FSC_PORT_FROM].y = heading.y + heading.height / 4;
+    wiring->wires[stage][FSC_PORT_WITH].y = heading.y + heading.height / 2;
+}
+
 void panel_wiring_build_button(panel_frame *frame, int stage, ui_box box)
 {
     if (widget_icon_menu("input", box, ICON_BRANCH, MENU_WIDTH, "Choose what this stage reads")) {

@@ -23,6 +23,8 @@ void panel_wiring_plan(panel_wiring *wiring, const workbench *bench);
 float panel_wiring_height(const fsc_chain *chain, int stage);
 /* Takes their room from the top of `box`. */
 void panel_wiring_build_rows(panel_frame *frame, panel_wiring *wiring, int stage, ui_box *box);
+/* For a folded card, whose lines end at its heading. */
+void panel_wiring_fold(panel_wiring *wiring, int stage, ui_box heading);
 /* The button in a card's heading that chooses its first input. */
 void panel_wiring_build_button(panel_frame *frame, int stage, ui_box box);
 /* `left` is the cards' edge. */
