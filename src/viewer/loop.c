@@ -106,7 +106,7 @@ static void handle_events(main_loop *loop)
         free(bench->text_to_copy);
         bench->text_to_copy = NULL;
     }
-    window_set_fullscreen(loop->window, bench->fullscreen);
+    bench->fullscreen = window_follow_fullscreen(loop->window, bench->fullscreen);
     window_set_sliding_cursor(loop->window,
                               bench->is_on_panel_edge ||
                                   dispatch_is_on_wipe(&loop->input, bench, loop->surface.scale));
@@ -174,7 +174,7 @@ static unsigned background_revision(const workbench *bench)
 {
     return bench->objects.revision + bench->filters.revision + bench->checker.revision +
            bench->playback.progress.ended + bench->playback.paused + bench->question.revision +
-           bench->jobs_revision;
+           bench->jobs_revision + (bench->browser ? browser_revision(bench->browser) : 0);
 }
 
 static fsc_status update(main_loop *loop, fsc_error *error)
@@ -278,6 +278,16 @@ static double sooner(double time, double other)
     return other > 0 ? fmin(time, other) : time;
 }
 
+/* It writes to the disk, so it comes after the image has been drawn. */
+static void remember_opened(workbench *bench)
+{
+    char *opened = bench->browser ? browser_take_opened(bench->browser) : NULL;
+    if (opened) {
+        recent_files_add(&bench->recent, opened);
+    }
+    free(opened);
+}
+
 static fsc_status run_until_quit(main_loop *loop, fsc_error *error)
 {
     workbench *bench = loop->bench;
@@ -290,6 +300,7 @@ static fsc_status run_until_quit(main_loop *loop, fsc_error *error)
         if (status == FSC_OK) {
             status = draw(loop, error);
         }
+        remember_opened(bench);
         bool hurry = bench->quit || has_work(loop, runs_before);
         const double next =
             sooner(sooner(loop->next_watch, bench->filters.next_watch), bench->playback.wake_at);
@@ -326,6 +337,7 @@ fsc_status loop_run(workbench *bench, main_window *window, filter_device *device
     main_loop loop = {.bench = bench, .window = window, .damaged = true};
     loop.input.tool.original = (pixel_reader){read_original, &loop};
     bench->question.desktop = desktop_dialog_find();
+    recent_files_read(&bench->recent);
     running = &loop;
     atexit(keep_work_at_exit);
     loop.last_current = loop.meter.started = os_clock_seconds();

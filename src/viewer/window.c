@@ -5,6 +5,7 @@
 #include "platform/thread.h"
 #include "viewer/input/glfw_keys.h"
 #include "viewer/render/title.h"
+#include "viewer/screen.h"
 
 #include "fsc_glad.h"
 #include <GLFW/glfw3.h>
@@ -13,9 +14,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-enum { USUAL_WIDTH = 1440, USUAL_HEIGHT = 840, DENSE_WIDTH = 3000, DENSE_HEIGHT = 1700 };
-enum { USUAL_REFRESH_RATE = 60 };
 
 /* GLFW 3.4's hints. A program that was built with 3.3 may run on 3.4, and 3.3 ignores them. */
 #ifndef GLFW_PLATFORM
@@ -37,7 +35,8 @@ struct main_window {
     size_t events_taken; /* in bytes */
     key_press last_press;
     path_list dropped;
-    view_area windowed; /* where to return from fullscreen */
+    double least_scale;
+    fullscreen_state fullscreen;
     char title[TITLE_SIZE];
 };
 
@@ -174,24 +173,6 @@ static const char *last_glfw_error(void)
     return description ? description : "no reason was given";
 }
 
-/* In pixels. A side that is not 0 is kept. `monitor` may be NULL. */
-static view_area choose_size(GLFWmonitor *monitor, int width, int height)
-{
-    view_area screen = {0, 0, USUAL_WIDTH, USUAL_HEIGHT};
-    float scale = 1;
-    if (monitor) {
-        glfwGetMonitorWorkarea(monitor, NULL, NULL, &screen.width, &screen.height);
-        glfwGetMonitorContentScale(monitor, &scale, NULL);
-    }
-    if (width <= 0) {
-        width = (int)fmin(fmax(USUAL_WIDTH * scale, screen.width * 0.6), screen.width * 0.92);
-    }
-    if (height <= 0) {
-        height = (int)fmin(fmax(USUAL_HEIGHT * scale, screen.height * 0.62), screen.height * 0.92);
-    }
-    return (view_area){0, 0, width, height};
-}
-
 /* GLFW 3.3 has no call that tells. But only on Wayland can a window not learn its position. */
 static bool is_on_wayland(void)
 {
@@ -212,23 +193,6 @@ static bool is_on_wayland(void)
     return refused;
 }
 
-/* Wayland multiplies a window's size by its screen's scale, and does not say beforehand which
- * screen that will be. So this is the size, before scaling, that fits them all. */
-static view_area choose_wayland_size(int width, int height)
-{
-    view_area smallest = choose_size(glfwGetPrimaryMonitor(), width, height);
-    int count = 0;
-    GLFWmonitor **monitors = glfwGetMonitors(&count);
-    for (int i = 0; i < count; i++) {
-        view_area size = choose_size(monitors[i], width, height);
-        float scale = 1;
-        glfwGetMonitorContentScale(monitors[i], &scale, NULL);
-        smallest.width = (int)fmin(smallest.width, ceil((double)size.width / scale));
-        smallest.height = (int)fmin(smallest.height, ceil((double)size.height / scale));
-    }
-    return smallest;
-}
-
 static fsc_status create(main_window *self, int width, int height, fsc_error *error)
 {
     self->on_wayland = is_on_wayland();
@@ -242,9 +206,9 @@ static fsc_status create(main_window *self, int width, int height, fsc_error *er
     glfwWindowHintString(GLFW_X11_CLASS_NAME, application_id);
     glfwWindowHintString(GLFW_X11_INSTANCE_NAME, application_id);
     glfwWindowHintString(GLFW_WAYLAND_APP_ID, application_id);
-    view_area size = self->on_wayland ? choose_wayland_size(width, height)
-                                      : choose_size(glfwGetPrimaryMonitor(), width, height);
-    self->handle = glfwCreateWindow(size.width, size.height, "filterscope", NULL, NULL);
+    const window_plan plan = screen_plan_window(width, height, self->on_wayland);
+    self->least_scale = plan.least_scale;
+    self->handle = glfwCreateWindow(plan.width, plan.height, "filterscope", NULL, NULL);
     if (!self->handle) {
         return fsc_fail(error, FSC_ERROR_GL, "cannot open a window with OpenGL 3.3 (%s)",
                         last_glfw_error());
@@ -372,25 +336,8 @@ window_surface window_measure(const main_window *self)
     }
     float scale = 1;
     glfwGetWindowContentScale(self->handle, &scale, NULL);
-    surface.scale = fmax(round(scale * 4.0) / 4, 1);
-    /* Many X desktops report no scale at all, even on a 4K screen. */
-    if (surface.scale == 1 && surface.width >= DENSE_WIDTH && surface.height >= DENSE_HEIGHT) {
-        surface.scale = 2;
-    }
+    surface.scale = fmax(round(scale * 4.0) / 4, self->least_scale);
     return surface;
-}
-
-static int fastest_refresh_rate(void)
-{
-    int count = 0, fastest = USUAL_REFRESH_RATE;
-    GLFWmonitor **monitors = glfwGetMonitors(&count);
-    for (int i = 0; i < count; i++) {
-        const GLFWvidmode *mode = glfwGetVideoMode(monitors[i]);
-        if (mode && mode->refreshRate > fastest) {
-            fastest = mode->refreshRate;
-        }
-    }
-    return fastest;
 }
 
 /* Wayland gives a hidden window no frames, so a swap that waited for one might never return. There
@@ -405,7 +352,7 @@ void window_swap(main_window *self)
         if (now < self->next_swap) {
             os_sleep(self->next_swap - now);
         }
-        self->next_swap = fmax(now, self->next_swap) + 1.0 / fastest_refresh_rate();
+        self->next_swap = fmax(now, self->next_swap) + 1.0 / screen_fastest_refresh_rate();
     }
     glfwSwapBuffers(self->handle);
 }
@@ -419,39 +366,9 @@ void window_set_title(main_window *self, const char *title)
     glfwSetWindowTitle(self->handle, title);
 }
 
-static GLFWmonitor *monitor_under(view_area area)
+bool window_follow_fullscreen(main_window *self, bool wanted)
 {
-    view_point middle = {area.x + area.width / 2.0, area.y + area.height / 2.0};
-    int count = 0;
-    GLFWmonitor **monitors = glfwGetMonitors(&count);
-    for (int i = 0; i < count; i++) {
-        view_area screen;
-        glfwGetMonitorWorkarea(monitors[i], &screen.x, &screen.y, &screen.width, &screen.height);
-        if (view_area_holds(screen, middle)) {
-            return monitors[i];
-        }
-    }
-    return glfwGetPrimaryMonitor();
-}
-
-void window_set_fullscreen(main_window *self, bool fullscreen)
-{
-    view_area *area = &self->windowed;
-    if (fullscreen == (glfwGetWindowMonitor(self->handle) != NULL)) {
-        return;
-    }
-    if (!fullscreen) {
-        glfwSetWindowMonitor(self->handle, NULL, area->x, area->y, area->width, area->height, 0);
-        return;
-    }
-    glfwGetWindowPos(self->handle, &area->x, &area->y);
-    glfwGetWindowSize(self->handle, &area->width, &area->height);
-    GLFWmonitor *monitor = monitor_under(*area);
-    const GLFWvidmode *mode = monitor ? glfwGetVideoMode(monitor) : NULL;
-    if (mode) {
-        glfwSetWindowMonitor(self->handle, monitor, 0, 0, mode->width, mode->height,
-                             mode->refreshRate);
-    }
+    return screen_follow_fullscreen(&self->fullscreen, self->handle, wanted);
 }
 
 void window_set_sliding_cursor(main_window *self, bool sliding)

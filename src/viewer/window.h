@@ -31,9 +31,10 @@ void window_copy_text(const char *text);
 
 window_surface window_measure(const main_window *self);
 void window_swap(main_window *self);
+/* Returns whether the window is fullscreen: as wanted, unless the window manager has changed it. */
+bool window_follow_fullscreen(main_window *self, bool wanted);
 /* These cost nothing when nothing changes. */
 void window_set_title(main_window *self, const char *title);
-void window_set_fullscreen(main_window *self, bool fullscreen);
 void window_set_sliding_cursor(main_window *self, bool sliding);
 
 #endif

@@ -14,21 +14,19 @@ from PIL import Image
 PATIENCE = float(os.environ.get("FILTERSCOPE_TEST_PATIENCE", 60))
 WIDEST_FRAME = 40  # that a window manager draws
 BACKGROUND = (16, 17, 20)
-SIDE_WIDTH, TOP_BAR, STATUS_BAR, DRAWER = 340, 44, 26, 200
-MENU_TOP, MENU_ROW = 46, 26
+SIDE_WIDTH, TOP_BAR, STATUS_BAR, DRAWER, STRIP = 340, 44, 26, 200, 96
 COMMANDS = Path(__file__).resolve().parents[2] / "src/viewer/input/commands.c"
 
 
 def place_in_menu(command):
-    """The numbers of its group and of its row there, by the table of commands."""
-    group, row = -1, 0
+    """Its group and its label, by the table of commands."""
+    group = None
     for name, rest in re.findall(r'^    \{"([\w-]+)",(.*?)\},\n(?!     )', COMMANDS.read_text(),
                                  re.MULTILINE | re.DOTALL):
-        if re.search(r'(ONCE|REPEATS|HELD),\s+"[^"]*",\s+"', rest):
-            group, row = group + 1, 0
-        if name == command and ".label" in rest:
-            return group, row
-        row += ".label" in rest
+        if heading := re.search(r'(?:ONCE|REPEATS|HELD),\s+"[^"]*",\s+"([^"]*)"', rest):
+            group = heading[1]
+        if name == command and (label := re.search(r'\.label = "([^"]*)"', rest)):
+            return group, label[1]
     raise KeyError(f"{command} is not in the menu")
 
 
@@ -144,10 +142,9 @@ class Window:
 
     def menu(self, command):
         """Runs a command with the mouse."""
-        group, row = place_in_menu(command)
-        self.click(25, TOP_BAR // 2)
-        self.click(60, MENU_TOP + group * MENU_ROW + MENU_ROW // 2)
-        self.click(260, MENU_TOP + row * MENU_ROW + MENU_ROW // 2)
+        self.press("menu", "top")
+        for name in place_in_menu(command):
+            self.press(name, "menu")
 
     def drag(self, *points):
         moves = [word for point in points[1:] for word in self.move_to(*point)]
@@ -243,14 +240,15 @@ class Window:
         width, height, top = self.size[0], self.size[1], 0
         if panel:
             width, height, top = width - SIDE_WIDTH, height - TOP_BAR - STATUS_BAR, TOP_BAR
+        if panel and re.search(r" \[\d+/\d+\]", self.title()):
+            width += STRIP  # which moves the middle by half as much
         if panel == "drawer":
             height -= DRAWER
         return (width - pixels.shape[1] + 1) // 2, top + (height - pixels.shape[0] + 1) // 2
 
     def wait_shown(self, pixels, corner=None, tolerance=0, panel=False):
-        x, y = corner or self.corner_of(pixels, panel)
-
         def matches():
+            x, y = corner or self.corner_of(pixels, panel)
             shown = self.screen()[y:y + pixels.shape[0], x:x + pixels.shape[1]]
             return np.abs(shown.astype(int) - pixels).max() <= tolerance
         try:

@@ -200,12 +200,12 @@ def test_files_folders_and_configs_are_dropped(start, server, source, config, fi
     server.drop(int(window.id), [tmp_path / "missing.png"])
     window.wait_log("missing.png")
     server.drop(int(window.id), [tmp_path / "in.png", config, tmp_path / "a folder"])
-    window.wait_title("in.png [2/3] — mine: ")
+    window.wait_title("in.png [1/2] — mine: ")
     window.wait_title("248%")
     window.keys("ctrl+0")
     window.wait_shown(filtered("box=2"))
     window.keys("Right")
-    window.wait_title("süß 100%s.png [3/3]")
+    window.wait_title("süß 100%s.png [2/2]")
 
 
 @pytest.mark.parametrize("arguments, status, words", [

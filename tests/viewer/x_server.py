@@ -95,6 +95,13 @@ class Connection:
     def message(self, window, kind, *data):
         self.send(window, CLIENT_MESSAGE, 0, 0, 0, window, self.atom(kind), 32, *data)
 
+    def ask_manager(self, window, kind, *data):
+        """As a pager or a taskbar does."""
+        redirect_and_notify = 1 << 20 | 1 << 19
+        X.XSendEvent(self.display, self.root, 0, redirect_and_notify,
+                     Event(CLIENT_MESSAGE, 0, 0, 0, window, self.atom(kind), 32, *data))
+        X.XSync(self.display, 0)
+
     def ask_to_close(self, window):
         """As the close button of a window manager does."""
         self.message(window, "WM_PROTOCOLS", self.atom("WM_DELETE_WINDOW"))

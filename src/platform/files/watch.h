@@ -23,6 +23,9 @@ os_file_stamp os_stamp_for_reading(const char *path);
 /* Sleeps through that tick if need be, so that a file which is then left alone is read only once.
  */
 void os_wait_for_stable_stamp(const char *path);
+/* The same two for a folder, whose stamp changes when a file comes or goes. */
+os_file_stamp os_stamp_folder(const char *path);
+os_file_stamp os_stamp_folder_for_listing(const char *path);
 bool os_same_stamp(os_file_stamp first, os_file_stamp second);
 
 typedef struct os_watch {

@@ -1,17 +1,17 @@
 #include "viewer/images/browser.h"
 
-#include "io/files/folder.h"
+#include "io/files/file.h"
 #include "platform/files/path.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { NO_IMAGE = -1 };
-
-/* A decoded file, or why it could not be decoded. */
+/* A decoded file, or why it could not be decoded. It is known by its path, as its place in the list
+ * may change. */
 typedef struct loaded_image {
-    int index;
-    int page; /* the last that was asked for, even if it could not be read */
+    char path[IMAGE_PATH_SIZE]; /* empty for the sample, and for none */
+    int page;                   /* the last that was asked for, even if it could not be read */
     loaded_page content;
     fsc_error error;
 } loaded_image;
@@ -20,6 +20,7 @@ typedef struct load_job {
     worker_job job;
     page_loader reader;
     page_request request;
+    bool only_tries; /* it opens the file, and decodes nothing */
     loaded_image result;
 } load_job;
 
@@ -27,49 +28,87 @@ struct image_browser {
     notice_set *notices;
     worker *loader;
     load_job load;
-    path_list files;
+    image_list *list;
+    thumbnail_cache thumbnails;
     loaded_image shown;
     loaded_image previous; /* kept, so that stepping back is instant */
     loaded_image prefetched;
+    int position; /* of the image on show */
     int wanted;
+    char wanted_path[IMAGE_PATH_SIZE];
     int wanted_page; /* of the image on show */
     int direction;
-    int failures; /* since the user last moved */
+    bool prefetches; /* not while the user has asked for one file alone */
+    int failures;    /* since the user last moved */
     fsc_error last_failure;
     os_watch watch;
     bool stale; /* the shown image's file has changed */
+    char *opened;
 };
 
 static void forget(loaded_image *entry)
 {
     picture_hold(&entry->content.decoded, NULL);
-    entry->index = NO_IMAGE;
+    entry->path[0] = '\0';
 }
 
 static void move_image(loaded_image *to, loaded_image *from)
 {
     forget(to);
     *to = *from;
-    *from = (loaded_image){.index = NO_IMAGE};
+    *from = (loaded_image){0};
+}
+
+/* Opening a video reads it through, and a stream can be read only once. */
+static bool may_open_unasked(const char *path)
+{
+    return !image_has_video_extension(path) && !file_is_stream(path);
 }
 
 static fsc_status run_load(worker_job *job, fsc_error *error)
 {
     load_job *load = (load_job *)job;
-    return loader_read(&load->reader, &load->request, &load->result.content, error);
+    if (!load->only_tries) {
+        return loader_read(&load->reader, &load->request, &load->result.content, error);
+    }
+    image_file *file = NULL;
+    const char *path = load->request.path;
+    const fsc_status status =
+        may_open_unasked(path) ? image_file_open(path, NULL, &file, error) : FSC_OK;
+    image_file_close(file);
+    return status;
 }
 
-static const char *path_at(const image_browser *self, int index)
+static bool is_at(const image_browser *self, const loaded_image *entry, int index)
 {
-    return index == NO_IMAGE ? NULL : self->files.paths[index];
+    return strcmp(entry->path, index == NO_IMAGE ? "" : image_list_path(self->list, index)) == 0;
 }
 
-static void start_load(image_browser *self, int index)
+static void want(image_browser *self, int index)
 {
-    const int page = index == self->shown.index ? self->wanted_page : 1;
-    self->load.request = (page_request){path_at(self, index), page, index != self->wanted};
-    self->load.result = (loaded_image){.index = index, .page = page};
-    worker_submit(self->loader, &self->load.job);
+    const char *path = image_list_path(self->list, index);
+    self->wanted = index;
+    snprintf(self->wanted_path, sizeof self->wanted_path, "%s", path ? path : "");
+}
+
+/* Finds the places again, after anything that may have changed the list. */
+static void follow_list(image_browser *self)
+{
+    self->position = image_list_find(self->list, self->shown.path, self->position);
+    const int wanted = image_list_find(self->list, self->wanted_path, self->wanted);
+    want(self, wanted == NO_IMAGE ? self->position : wanted);
+}
+
+static void start_load(image_browser *self, int index, bool only_tries)
+{
+    load_job *load = &self->load;
+    const char *path = image_list_path(self->list, index);
+    load->result = (loaded_image){.page = is_at(self, &self->shown, index) ? self->wanted_page : 1};
+    snprintf(load->result.path, sizeof load->result.path, "%s", path ? path : "");
+    load->request =
+        (page_request){path ? load->result.path : NULL, load->result.page, index != self->wanted};
+    load->only_tries = only_tries;
+    worker_submit(self->loader, &load->job);
 }
 
 fsc_status browser_create(load_options options, worker_wake wake, notice_set *notices,
@@ -80,11 +119,15 @@ fsc_status browser_create(load_options options, worker_wake wake, notice_set *no
         return fsc_fail(error, FSC_ERROR_MEMORY, "out of memory");
     }
     self->notices = notices;
-    self->load = (load_job){.job.run = run_load, .reader.options = options};
-    self->wanted = self->shown.index = self->previous.index = self->prefetched.index = NO_IMAGE;
+    self->load.job.run = run_load;
+    self->load.reader.options = options;
+    self->thumbnails.wake = wake;
+    self->thumbnails.job.as_stored = options.as_stored;
+    self->wanted = self->position = NO_IMAGE;
     self->wanted_page = self->shown.page = self->direction = 1;
     *result = self;
-    return worker_create(wake, &self->loader, error);
+    const fsc_status status = image_list_create(wake, &self->list, error);
+    return status == FSC_OK ? worker_create(wake, &self->loader, error) : status;
 }
 
 void browser_destroy(image_browser *self)
@@ -99,7 +142,9 @@ void browser_destroy(image_browser *self)
     forget(&self->shown);
     forget(&self->previous);
     forget(&self->prefetched);
-    path_list_destroy(&self->files);
+    thumbnail_cache_destroy(&self->thumbnails);
+    image_list_destroy(self->list);
+    free(self->opened);
     free(self);
 }
 
@@ -109,11 +154,23 @@ static int neighbour(const image_browser *self, int index)
     return (index + self->direction + count) % count;
 }
 
+/* The wanted image has become the one on show. */
+static void arrive(image_browser *self)
+{
+    self->position = self->wanted;
+    const char *opened = image_list_note_shown(self->list, self->position);
+    if (opened && self->opened && !self->opened[0]) {
+        free(self->opened);
+        self->opened = strdup(opened);
+    }
+    follow_list(self);
+}
+
 static void show(image_browser *self, loaded_image *entry)
 {
-    loaded_image next = {.index = NO_IMAGE};
+    loaded_image next = {0};
     move_image(&next, entry);
-    const bool same_file = next.index == self->shown.index;
+    const bool same_file = strcmp(next.path, self->shown.path) == 0;
     const bool noted = same_file && !self->stale &&
                        strcmp(next.content.notes.text, self->shown.content.notes.text) == 0;
     /* A file that has changed may have lost pages. */
@@ -124,6 +181,9 @@ static void show(image_browser *self, loaded_image *entry)
         move_image(&self->previous, &self->shown);
     }
     move_image(&self->shown, &next);
+    if (!same_file) {
+        arrive(self);
+    }
     self->watch.loaded = self->shown.content.stamp;
     self->stale = false;
     messages_problem(self->notices, PROBLEM_IMAGE, NULL);
@@ -133,11 +193,29 @@ static void show(image_browser *self, loaded_image *entry)
     }
 }
 
+/* Takes a file that cannot be read out of the list, if it was on trial. */
+static bool refuse(image_browser *self, int index, const fsc_error *cause)
+{
+    const bool was_wanted = index == self->wanted;
+    if (!image_list_end_trial(self->list, index, false)) {
+        return false;
+    }
+    messages_notice(self->notices, NOTICE_WARNING, "skipped %s", cause->message);
+    if (was_wanted) { /* on to any that came with it */
+        want(self, index < browser_count(self) ? index : NO_IMAGE);
+    }
+    follow_list(self);
+    return true;
+}
+
 static void skip(image_browser *self, const loaded_image *entry)
 {
+    if (refuse(self, self->wanted, &entry->error)) {
+        return;
+    }
     self->last_failure = entry->error;
     bool none_left = ++self->failures >= browser_count(self);
-    self->wanted = none_left ? self->shown.index : neighbour(self, self->wanted);
+    want(self, none_left ? self->position : neighbour(self, self->wanted));
     /* With nothing to show at all, browser_wait's caller reports the last failure. */
     if (!none_left || self->shown.content.decoded) {
         messages_notice(self->notices, NOTICE_WARNING, "skipped %s", entry->error.message);
@@ -153,12 +231,27 @@ static void show_or_skip(image_browser *self, loaded_image *entry)
     }
 }
 
+static void finish_trial(image_browser *self, const loaded_image *result)
+{
+    const int index = image_list_untried(self->list);
+    if (index == NO_IMAGE || !is_at(self, result, index)) {
+        return;
+    }
+    if (self->load.job.status == FSC_OK) {
+        image_list_end_trial(self->list, index, true);
+    } else {
+        refuse(self, index, &result->error);
+    }
+}
+
 static void finish_load(image_browser *self)
 {
     loaded_image *result = &self->load.result;
     result->error = self->load.job.error;
-    if (result->index != self->shown.index) {
-        if (result->index == self->wanted) {
+    if (self->load.only_tries) {
+        finish_trial(self, result);
+    } else if (strcmp(result->path, self->shown.path) != 0) {
+        if (is_at(self, result, self->wanted)) {
             show_or_skip(self, result);
         } else {
             move_image(&self->prefetched, result);
@@ -174,14 +267,15 @@ static void finish_load(image_browser *self)
     }
 }
 
-/* The previous or the prefetched image, if it is number `index` and its file has not changed. */
-static loaded_image *find_cached(image_browser *self, int index)
+/* The previous or the prefetched image, if it is the wanted one and its file has not changed. */
+static loaded_image *find_cached(image_browser *self)
 {
-    loaded_image *entry = self->previous.index == index ? &self->previous : &self->prefetched;
-    if (entry->index != index) {
+    const bool is_previous = is_at(self, &self->previous, self->wanted);
+    loaded_image *entry = is_previous ? &self->previous : &self->prefetched;
+    if (!is_at(self, entry, self->wanted)) {
         return NULL;
     }
-    if (os_same_stamp(entry->content.stamp, os_stamp_file(path_at(self, index)))) {
+    if (os_same_stamp(entry->content.stamp, os_stamp_file(entry->path))) {
         return entry;
     }
     forget(entry);
@@ -190,32 +284,49 @@ static loaded_image *find_cached(image_browser *self, int index)
 
 static bool wants_other_file(const image_browser *self)
 {
-    return self->wanted != self->shown.index && self->wanted != NO_IMAGE;
+    return self->wanted != NO_IMAGE && !is_at(self, &self->shown, self->wanted);
+}
+
+static void start_next_load(image_browser *self)
+{
+    const int next = neighbour(self, self->wanted);
+    const int untried = image_list_untried(self->list);
+    if (browser_loading(self) || self->stale) {
+        start_load(self, self->wanted, false);
+    } else if (untried != NO_IMAGE) {
+        start_load(self, untried, true);
+    } else if (self->prefetches && !is_at(self, &self->shown, next) &&
+               !is_at(self, &self->previous, next) && !is_at(self, &self->prefetched, next) &&
+               may_open_unasked(image_list_path(self->list, next))) {
+        start_load(self, next, false);
+    }
 }
 
 void browser_update(image_browser *self)
 {
+    const unsigned revision = image_list_revision(self->list);
+    image_list_update(self->list);
+    if (image_list_revision(self->list) != revision) {
+        follow_list(self);
+    }
     if (worker_collect(self->loader)) {
         finish_load(self);
     }
-    for (loaded_image *kept; wants_other_file(self) && (kept = find_cached(self, self->wanted));) {
+    for (loaded_image *kept; wants_other_file(self) && (kept = find_cached(self));) {
         show_or_skip(self, kept);
     }
-    if (worker_busy(self->loader) || self->wanted == NO_IMAGE) {
-        return;
+    if (self->wanted != self->position && is_at(self, &self->shown, self->wanted)) {
+        arrive(self); /* the same file, listed again */
     }
-    int next = neighbour(self, self->wanted);
-    if (browser_loading(self) || self->stale) {
-        start_load(self, self->wanted);
-    } else if (next != self->shown.index && next != self->previous.index &&
-               next != self->prefetched.index) {
-        start_load(self, next);
+    if (!worker_busy(self->loader) && self->wanted != NO_IMAGE) {
+        start_next_load(self);
     }
+    thumbnail_cache_update(&self->thumbnails, self->list, !wants_other_file(self));
 }
 
-static void go_to(image_browser *self, int index)
+void browser_go_to(image_browser *self, int index)
 {
-    self->wanted = index;
+    want(self, index);
     self->failures = 0;
     browser_update(self);
 }
@@ -226,7 +337,8 @@ void browser_step(image_browser *self, int direction)
         return;
     }
     self->direction = direction;
-    go_to(self, neighbour(self, self->wanted));
+    self->prefetches = true;
+    browser_go_to(self, neighbour(self, self->wanted));
 }
 
 void browser_go_to_page(image_browser *self, int page)
@@ -240,25 +352,16 @@ int browser_wanted_page(const image_browser *self)
     return self->wanted_page;
 }
 
-static fsc_status add_path(path_list *files, const char *path, fsc_error *error)
+static fsc_status add_paths(image_browser *self, const char *const *paths, int count, bool replaces,
+                            fsc_error *error)
 {
-    if (!folder_exists(path)) {
-        return path_list_add(files, path, error);
-    }
-    size_t before = files->count;
-    fsc_status status = image_list_folder(path, files, error);
-    if (status == FSC_OK && files->count == before) {
-        return fsc_fail(error, FSC_ERROR_IO, "%s: the folder has no images", path);
-    }
-    return status;
-}
-
-fsc_status browser_open(image_browser *self, const char *const *paths, int count, fsc_error *error)
-{
-    int first = browser_count(self);
+    const int first = browser_count(self);
+    const list_addition how = {.on_trial = self->shown.content.decoded != NULL,
+                               .brings_folder = count == 1,
+                               .replaces = replaces};
     for (int i = 0; i < count; i++) {
         fsc_error cause;
-        if (add_path(&self->files, paths[i], &cause) == FSC_OK) {
+        if (image_list_add(self->list, paths[i], how, &cause) == FSC_OK) {
             continue;
         }
         if (i == count - 1 && browser_count(self) == first) {
@@ -267,12 +370,32 @@ fsc_status browser_open(image_browser *self, const char *const *paths, int count
         messages_notice(self->notices, NOTICE_WARNING, "skipped %s", cause.message);
     }
     self->direction = 1;
-    if (count > 0) {
-        go_to(self, first);
-    } else {
-        start_load(self, NO_IMAGE);
-    }
+    self->prefetches = browser_count(self) > first + 1;
+    free(self->opened);
+    self->opened = strdup(""); /* awaited */
+    browser_go_to(self, first);
     return FSC_OK;
+}
+
+fsc_status browser_open(image_browser *self, const char *const *paths, int count, fsc_error *error)
+{
+    if (count == 0) {
+        start_load(self, NO_IMAGE, false);
+        return FSC_OK;
+    }
+    return add_paths(self, paths, count, false, error);
+}
+
+fsc_status browser_open_instead(image_browser *self, const char *path, fsc_error *error)
+{
+    return add_paths(self, &path, 1, true, error);
+}
+
+char *browser_take_opened(image_browser *self)
+{
+    char *opened = self->opened && self->opened[0] ? self->opened : NULL;
+    self->opened = opened ? NULL : self->opened;
+    return opened;
 }
 
 fsc_status browser_wait(image_browser *self, fsc_error *error)
@@ -289,10 +412,12 @@ fsc_status browser_wait(image_browser *self, fsc_error *error)
 
 void browser_watch(image_browser *self)
 {
-    const char *path = path_at(self, self->shown.index);
+    const char *path = browser_path(self);
     if (path && !os_path_is_standard(path) && os_watch_changed(&self->watch, path)) {
         self->stale = true;
     }
+    image_list_watch(self->list);
+    thumbnail_cache_watch(&self->thumbnails, self->list);
 }
 
 picture *browser_picture(const image_browser *self)
@@ -302,7 +427,7 @@ picture *browser_picture(const image_browser *self)
 
 const char *browser_path(const image_browser *self)
 {
-    return path_at(self, self->shown.index);
+    return self->shown.path[0] ? self->shown.path : NULL;
 }
 
 bool browser_loading(const image_browser *self)
@@ -312,10 +437,25 @@ bool browser_loading(const image_browser *self)
 
 int browser_position(const image_browser *self)
 {
-    return self->shown.index;
+    return self->position;
 }
 
 int browser_count(const image_browser *self)
 {
-    return (int)self->files.count;
+    return image_list_count(self->list);
+}
+
+const image_list *browser_list(const image_browser *self)
+{
+    return self->list;
+}
+
+thumbnail_cache *browser_thumbnails(image_browser *self)
+{
+    return &self->thumbnails;
+}
+
+unsigned browser_revision(const image_browser *self)
+{
+    return image_list_revision(self->list) + self->thumbnails.revision;
 }

@@ -4,10 +4,14 @@
 #include "platform/files/path.h"
 #include "viewer/common/messages.h"
 
+#include <stdlib.h>
+#include <string.h>
+
 static void close_stack(page_loader *self)
 {
     image_file_close(self->stack);
     self->stack = NULL;
+    free(self->stack_path);
     self->stack_path = NULL;
 }
 
@@ -41,7 +45,7 @@ static fsc_status read_page(image_file *file, int page, image *decoded, fsc_erro
 static fsc_status read_file(page_loader *self, const page_request *request, os_file_stamp stamp,
                             image *decoded, fsc_error *error)
 {
-    if (request->path == self->stack_path &&
+    if (self->stack_path && strcmp(request->path, self->stack_path) == 0 &&
         (os_path_is_standard(request->path) || os_same_stamp(stamp, self->stack_stamp))) {
         return read_page(self->stack, request->page, decoded, error);
     }
@@ -57,7 +61,7 @@ static fsc_status read_file(page_loader *self, const page_request *request, os_f
     }
     close_stack(self);
     self->stack = file;
-    self->stack_path = request->path;
+    self->stack_path = strdup(request->path);
     self->stack_stamp = stamp;
     return FSC_OK;
 }

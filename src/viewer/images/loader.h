@@ -18,12 +18,12 @@ typedef struct page_loader {
     load_options options;
     fsc_context *context; /* measures deep pictures; made for the first */
     image_file *stack;
-    const char *stack_path;
+    char *stack_path;
     os_file_stamp stack_stamp;
 } page_loader;
 
 typedef struct page_request {
-    const char *path; /* NULL for the sample; it outlives the loader */
+    const char *path; /* NULL for the sample */
     int page;         /* from 1; past the end is the last */
     bool prefetch;    /* it may never be shown, so the file that is open stays open */
 } page_request;

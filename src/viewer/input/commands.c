@@ -221,6 +221,11 @@ static bool has_other_images(const workbench *bench)
     return bench->browser && browser_count(bench->browser) > 1;
 }
 
+static bool has_recent_files(const workbench *bench)
+{
+    return bench->recent.count > 0;
+}
+
 static bool plots_line(const workbench *bench)
 {
     return bench->tool == TOOL_LINE;
@@ -241,13 +246,23 @@ static const key_command table[] = {
     {"open", {"ctrl+shift+o"}, filing_open, ASK_FILE, ONCE, "Open a file, a folder", "File",
      .label = "Open..."},
     {"open-folder", {"ctrl+shift+f"}, filing_open, ASK_FOLDER, ONCE, .label = "Open a folder..."},
-    {"save-image", {"s"}, save_frame, 0, ONCE, "Save the result, at full size",
+    {"save-as", {"ctrl+shift+s"}, filing_save_as, 0, ONCE, "Save the result as you choose",
+     .label = "Save the result as..."},
+    {"save-image", {"s"}, save_frame, 0, ONCE, "Save it under the next number",
      .label = "Save a numbered picture"},
     {"save-window", {"shift+s"}, FLAG(capture_window), ONCE, "Save the window as it looks",
      .label = "Save the window as it looks"},
     {"save-objects", {"ctrl+e"}, measuring_save_objects, 0, ONCE, "Save the objects, as CSV",
      .label = "Save the objects as CSV"},
     {"save-chain", {"ctrl+s"}, save_chain, 0, ONCE, "Save the chain", .label = "Save the chain"},
+    {"copy-result", {"ctrl+c"}, filing_copy_result, 0, ONCE, "Copy the result, the chain",
+     .label = "Copy the result"},
+    {"copy-chain", {"ctrl+shift+c"}, filing_copy_chain, 0, ONCE, .label = "Copy the chain"},
+
+    {"open-last", {"ctrl+r"}, filing_open_last, 0, ONCE, "Open the last file again", "Recent",
+     .label = "Open the last one again", .applies = has_recent_files},
+    {"forget-recent", {"ctrl+shift+r"}, filing_forget_recent, 0, ONCE, "Clear the list",
+     .label = "Clear the list", .applies = has_recent_files},
 
     {"new-chain", {"ctrl+n"}, naming_name_chain, DIALOG_NEW_CHAIN, ONCE, "New, duplicate", "Chain",
      .label = "New chain..."},
@@ -394,6 +409,8 @@ static const key_command table[] = {
     {"widen-panel", {"alt+left"}, viewing_widen_panel, 1, REPEATS, "A wider, narrower panel",
      .label = "Wider panel"},
     {"narrow-panel", {"alt+right"}, viewing_widen_panel, -1, REPEATS, .label = "Narrower panel"},
+    {"thumbnails", {"shift+p"}, FLAG(strip), ONCE, "Thumbnails", .label = "Thumbnails",
+     .applies = has_other_images},
     {"fullscreen", {"f", "f11"}, FLAG(fullscreen), ONCE, "Fullscreen", .label = "Fullscreen"},
     {"help", {"h", "?"}, show_help, 0, ONCE, "These keys", .label = "List the keys"},
     {"close", {"esc"}, close_top, 0, ONCE, "Close what is open"},

@@ -2,10 +2,11 @@
 
 #include "io/save.h"
 #include "io/tables/object_table.h"
+#include "platform/files/folder.h"
 #include "platform/files/path.h"
 #include "platform/terminal.h"
 #include "platform/text.h"
-#include "viewer/display/values.h"
+#include "viewer/model/files/clipboard.h"
 
 #include <filterscope/config.h>
 
@@ -21,8 +22,14 @@ struct image_saver {
     int failures;
 };
 
+typedef enum save_place { TO_FREE_NAME, TO_PATH, TO_CLIPBOARD } save_place;
+
 typedef struct save_job {
     worker_job job;
+    save_place place;
+    result_depth depth; /* these two are not for a free name */
+    int quality;
+    notes notes;
     const char *folder;
     frame_task task; /* with no chain, for a picture as it is */
     char devices[256];
@@ -66,20 +73,7 @@ static fsc_status run_chain(save_job *save, const prepared_run *run, fsc_error *
     return status == FSC_OK ? status : run_on("cpu", save, run, error);
 }
 
-/* The first format of this build that holds the values. PNG leads, since it keeps the chain. */
-static const char *choose_format(const value_summary *values)
-{
-    static const char *const usual[] = {"png", "tif", "npy", NULL};
-    static const char *const for_linear_light[] = {"exr", "tif", "npy", NULL};
-    const char *const *format = values->units.linear ? for_linear_light : usual;
-    while (format[1] &&
-           !save_holds("", &(save_options){.format = *format}, values_sample(values))) {
-        format++;
-    }
-    return *format;
-}
-
-/* Gives the result at its own depth, and sets the options that save it so. */
+/* Gives the result at the depth to save, and sets the options that save it so. */
 static fsc_status filter(save_job *save, save_options *options, fsc_error *error)
 {
     prepared_run run;
@@ -90,23 +84,20 @@ static fsc_status filter(save_job *save, save_options *options, fsc_error *error
     if (status != FSC_OK) {
         return status;
     }
-    value_summary values = values_of_result(&result);
-    if (values_sample(&values) == FSC_SAMPLE_U8) {
-        values = values_describe(FSC_FORMAT_RGBA8, NULL);
-        run.options.destination_range = values.units.range;
-    } else {
-        options->format = choose_format(&values);
-        options->depth = SAVE_DEPTH_FRAME;
-        options->units = values.units;
+    const value_summary values = values_of_result(&result);
+    if (save->place == TO_FREE_NAME) {
+        save->depth = values_sample(&values) == FSC_SAMPLE_U8 ? DEPTH_8_COLOUR : DEPTH_SAME;
+        options->format = save_choice_format_for(&values);
     }
+    const fsc_format format = save_choice_apply(save->depth, &values, options);
+    run.options.destination_range = options->units.range;
     options->resolution = resolution_after(options->resolution, result.to_source);
-    status = fsc_frame_create_as(NULL, result.width, result.height, values.format, FSC_MEMORY_HOST,
+    status = fsc_frame_create_as(NULL, result.width, result.height, format, FSC_MEMORY_HOST,
                                  &save->filtered, error);
     return status == FSC_OK ? run_chain(save, &run, error) : status;
 }
 
-/* The caller frees it. NULL if there is no memory. */
-static char *make_stem(const picture *source)
+char *saver_make_stem(const picture *source)
 {
     char *stem = os_path_stem(source->name);
     if (!stem) {
@@ -123,10 +114,15 @@ static fsc_status write_picture(save_job *save, const char *stem, fsc_error *err
 {
     const picture *source = save->task.pictures.source;
     save_options options = {.chain_json = save->json.bytes,
+                            .quality = save->quality,
                             .as_stored = source->as_stored,
                             .resolution = source->resolution};
     fsc_status status = save->task.chain ? filter(save, &options, error) : FSC_OK;
-    if (status == FSC_OK) {
+    if (status == FSC_OK && save->place == TO_PATH) {
+        status = save_image(save->path, &save->filtered, &options, &save->notes, error);
+    } else if (status == FSC_OK && save->place == TO_CLIPBOARD) {
+        status = clipboard_copy_picture(&save->filtered, &options, error);
+    } else if (status == FSC_OK) {
         status =
             save_numbered(save->folder, stem, save->task.chain ? &save->filtered : &source->frame,
                           &options, &save->path, error);
@@ -166,7 +162,7 @@ static fsc_status write_objects(save_job *save, const char *stem, fsc_error *err
 static fsc_status run_save(worker_job *job, fsc_error *error)
 {
     save_job *save = (save_job *)job;
-    char *stem = make_stem(save->task.pictures.source);
+    char *stem = saver_make_stem(save->task.pictures.source);
     const fsc_status status = stem ? (save->file ? write_objects : write_picture)(save, stem, error)
                                    : fsc_fail(error, FSC_ERROR_MEMORY, "out of memory");
     free(stem);
@@ -197,15 +193,32 @@ fsc_status saver_save_picture(image_saver *self, picture *source, fsc_error *err
     return submit(self, &save, "", FSC_OK, error);
 }
 
+static fsc_status submit_result(image_saver *self, save_job *save, const frame_task *task,
+                                const char *chain_name, const char *devices, fsc_error *error)
+{
+    fsc_status status = task_copy(&save->task, task, error);
+    if (status == FSC_OK) {
+        status = fsc_config_format(chain_name, task->chain, &save->json, error);
+    }
+    return submit(self, save, devices, status, error);
+}
+
 fsc_status saver_save_result(image_saver *self, const frame_task *task, const char *chain_name,
                              const char *devices, fsc_error *error)
 {
-    save_job save = {0};
-    fsc_status status = task_copy(&save.task, task, error);
-    if (status == FSC_OK) {
-        status = fsc_config_format(chain_name, task->chain, &save.json, error);
+    return submit_result(self, &(save_job){0}, task, chain_name, devices, error);
+}
+
+fsc_status saver_save_result_to(image_saver *self, const frame_task *task, const char *chain_name,
+                                const save_target *target, const char *devices, fsc_error *error)
+{
+    save_job save = {.place = target->path ? TO_PATH : TO_CLIPBOARD,
+                     .depth = target->depth,
+                     .quality = target->quality};
+    if (target->path && !(save.path = strdup(target->path))) {
+        return fsc_fail(error, FSC_ERROR_MEMORY, "out of memory");
     }
-    return submit(self, &save, devices, status, error);
+    return submit_result(self, &save, task, chain_name, devices, error);
 }
 
 fsc_status saver_save_objects(image_saver *self, const frame_task *task, const char *file,
@@ -225,17 +238,30 @@ void saver_report_failure(image_saver *self, const fsc_error *cause)
     messages_problem(self->notices, PROBLEM_SAVE, cause->message);
 }
 
+static void report_saved(image_saver *self, save_job *save)
+{
+    char *whole = os_folder_locate(save->path); /* from a desktop, the current folder is unknown */
+    if (os_is_terminal(stdout)) {
+        os_text_make_printable(save->path); /* a script that reads a pipe needs it exact */
+    }
+    messages_problem(self->notices, PROBLEM_SAVE, NULL);
+    printf("%s\n", save->path);
+    fflush(stdout);
+    const bool noted = save->notes.text[0];
+    messages_notice(self->notices, noted ? NOTICE_WARNING : NOTICE_HINT, "Saved %s%s%s",
+                    whole ? whole : save->path, noted ? ": " : "", save->notes.text);
+    free(whole);
+}
+
 static void report(image_saver *self, worker_job *job)
 {
     save_job *save = (save_job *)job;
-    if (job->status == FSC_OK) {
-        if (os_is_terminal(stdout)) {
-            os_text_make_printable(save->path); /* a script that reads a pipe needs it exact */
-        }
-        messages_problem(self->notices, PROBLEM_SAVE, NULL);
-        printf("%s\n", save->path);
-        fflush(stdout);
-        messages_notice(self->notices, NOTICE_HINT, "Saved %s", save->path);
+    const bool done = job->status == FSC_OK;
+    if (save->place == TO_CLIPBOARD) {
+        messages_notice(self->notices, done ? NOTICE_HINT : NOTICE_WARNING, "%s",
+                        done ? "Copied the result" : job->error.message);
+    } else if (done) {
+        report_saved(self, save);
     } else {
         saver_report_failure(self, &job->error);
     }

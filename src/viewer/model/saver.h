@@ -4,6 +4,7 @@
 
 #include "viewer/common/messages.h"
 #include "viewer/common/worker.h"
+#include "viewer/model/files/save_choice.h"
 #include "viewer/model/object_index.h"
 #include "viewer/model/task.h"
 
@@ -21,6 +22,16 @@ fsc_status saver_save_picture(image_saver *self, picture *source, fsc_error *err
  * `chain_name`. */
 fsc_status saver_save_result(image_saver *self, const frame_task *task, const char *chain_name,
                              const char *devices, fsc_error *error);
+
+typedef struct save_target {
+    const char *path; /* any file there is replaced; NULL is the clipboard */
+    result_depth depth;
+    int quality;
+} save_target;
+
+/* The same, but where and how the user has chosen. */
+fsc_status saver_save_result_to(image_saver *self, const frame_task *task, const char *chain_name,
+                                const save_target *target, const char *devices, fsc_error *error);
 /* Saves that frame's objects as CSV, with `file` in the first column. */
 fsc_status saver_save_objects(image_saver *self, const frame_task *task, const char *file,
                               object_order order, const char *devices, fsc_error *error);
@@ -30,5 +41,8 @@ void saver_update(image_saver *self);
 void saver_report_failure(image_saver *self, const fsc_error *cause);
 /* Waits for every save and reports it. Returns how many have failed since the start. */
 int saver_finish(image_saver *self);
+
+/* How the names of a picture's results start. The caller frees it. NULL if there is no memory. */
+char *saver_make_stem(const picture *source);
 
 #endif

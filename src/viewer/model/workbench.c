@@ -149,7 +149,7 @@ fsc_status workbench_open(workbench *bench, const chain_source *source, const ke
     bench->drawn_frames[SIDE_ORIGINAL] = bench->drawn_frames[SIDE_RESULT] = FRAME_NONE;
     bench->wipe = 0.5;
     bench->gain = 4;
-    bench->grid = true;
+    bench->grid = bench->strip = true;
     bench->panel = fsc_config_setting(source->config, "window.panel", 1) != 0;
     bench->fullscreen = fsc_config_setting(source->config, "window.fullscreen", 0) != 0;
     bench->continuous = fsc_config_setting(source->config, "continuous", 0) != 0;
@@ -210,6 +210,7 @@ void workbench_close(workbench *bench)
     browser_destroy(bench->browser);
     picture_hold(&bench->source, NULL);
     chain_list_destroy(&bench->chains);
+    path_list_destroy(&bench->recent);
     free(bench->text_to_copy);
     free(bench->user_config.path);
     free(bench->given_config.path);

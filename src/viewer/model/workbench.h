@@ -9,6 +9,7 @@
 #include "viewer/images/browser.h"
 #include "viewer/model/chain_list.h"
 #include "viewer/model/files/file_question.h"
+#include "viewer/model/files/recent_files.h"
 #include "viewer/model/jobs/benchmark_job.h"
 #include "viewer/model/jobs/folder_job.h"
 #include "viewer/model/keymap.h"
@@ -33,6 +34,7 @@ typedef enum dialog_kind {
     DIALOG_HELP,
     DIALOG_FILTERS,
     DIALOG_MENU,
+    DIALOG_SAVE,
     DIALOG_QUIT,
     /* A command opens each of these, with workbench_confirm. */
     DIALOG_NEW_CHAIN,
@@ -65,6 +67,8 @@ typedef struct workbench {
     input_list inputs;
     object_finder objects;
     image_saver *saver;
+    save_choice save_choice; /* the last that "Save as" was given */
+    path_list recent;
     const char *devices; /* where screenshots are filtered, and objects found */
 
     benchmark_job benchmark;
@@ -108,6 +112,7 @@ typedef struct workbench {
     bool only_cards;       /* the histogram and the pixel give them their room */
     int panel_widening;    /* in points, beyond its least width */
     bool is_on_panel_edge; /* the pointer, which may drag it */
+    bool strip;            /* of thumbnails, if there are other images */
     bool original;
     bool adjust_original; /* the histogram and the range's keys are the original's */
     bool grid;

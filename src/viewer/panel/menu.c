@@ -1,11 +1,13 @@
 #include "viewer/panel/menu.h"
 
+#include "platform/files/path.h"
 #include "viewer/common/text.h"
 #include "viewer/input/commands.h"
+#include "viewer/input/filing.h"
 #include "viewer/input/measuring.h"
 
 #include <math.h>
-#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -34,6 +36,7 @@ typedef struct menu_content {
     int group_count;
     menu_item items[MOST_ITEMS]; /* of the group that is open */
     int item_count;
+    int rule_before; /* an item that a line parts from those above it, or 0 */
 } menu_content;
 
 static menu_item *add_item(menu_content *content, const char *label)
@@ -56,12 +59,31 @@ static void add_references(const workbench *bench, menu_content *content)
     }
 }
 
+static void add_recent_files(const workbench *bench, menu_content *content)
+{
+    for (size_t i = 0; i < bench->recent.count; i++) {
+        const char *path = bench->recent.paths[i];
+        menu_item *item = add_item(content, path[1] ? os_path_name(path) : path);
+        char *folder = os_path_folder(path);
+        text_append(item->note, sizeof item->note, "%s", folder ? os_path_name(folder) : "");
+        free(folder);
+        text_make_printable(item->label);
+        text_make_printable(item->note);
+        item->number = (int)i;
+        item->choose = filing_open_recent;
+    }
+}
+
 static void list_content(const workbench *bench, int open_group, menu_content *content)
 {
-    content->group_count = content->item_count = 0;
+    content->group_count = content->item_count = content->rule_before = 0;
     for (const key_command *command = commands_all(); command->name; command++) {
         if (command->heading && content->group_count < MOST_GROUPS) {
             content->groups[content->group_count++] = command->heading;
+        }
+        if (command->run == filing_open_last && content->group_count - 1 == open_group) {
+            add_recent_files(bench, content);
+            content->rule_before = content->item_count;
         }
         if (command->label && content->group_count - 1 == open_group) {
             menu_item *item = add_item(content, command->label);
@@ -72,6 +94,7 @@ static void list_content(const workbench *bench, int open_group, menu_content *c
         }
     }
     if (strcmp(content->groups[open_group], "Compare") == 0) {
+        content->rule_before = content->item_count;
         add_references(bench, content);
     }
 }
@@ -150,6 +173,9 @@ static void build_items(panel_frame *frame, main_menu *self, const menu_content 
         if (touch.hovered && moved) {
             self->in_items = true;
             self->item = i;
+        }
+        if (i > 0 && i == content->rule_before) {
+            ui_fill((ui_box){row.x + PADDING, row.y, row.width - 2 * PADDING, 1}, COLOUR_RAISED, 0);
         }
         const bool lit = self->in_items && self->item == i;
         if (lit) {

@@ -7,6 +7,8 @@
 #include "viewer/panel/cards/stages.h"
 #include "viewer/panel/dialogs.h"
 #include "viewer/panel/files/file_chooser.h"
+#include "viewer/panel/files/save_dialog.h"
+#include "viewer/panel/files/strip.h"
 #include "viewer/panel/histogram.h"
 #include "viewer/panel/jobs/reports.h"
 #include "viewer/panel/menu.h"
@@ -43,6 +45,7 @@ struct side_panel {
     job_reports reports;
     file_chooser chooser;
     main_menu menu;
+    thumbnail_strip strip;
     object_table_view table;
     window_surface surface; /* of the frame that was built last */
     bool building;
@@ -76,6 +79,7 @@ void panel_destroy(side_panel *self)
         return;
     }
     panel_file_chooser_close(&self->chooser);
+    panel_strip_destroy(&self->strip);
     ui_stop();
     os_font_files_destroy(&self->fonts);
     free(self);
@@ -113,7 +117,9 @@ view_area panel_image_area(const workbench *bench, window_surface surface)
     int top = (int)lround(TOP_BAR_HEIGHT * scale);
     int bars = STATUS_BAR_HEIGHT + (workbench_page_count(bench) > 1 ? PAGE_BAR_HEIGHT : 0) +
                drawer_height(bench, surface) + reports_height(bench, surface);
-    return (view_area){0, top, surface.width - (int)lround(side_width(bench, surface) * scale),
+    int left = (int)lround(panel_strip_width(bench) * scale);
+    return (view_area){left, top,
+                       surface.width - left - (int)lround(side_width(bench, surface) * scale),
                        surface.height - top - (int)lround(bars * scale)};
 }
 
@@ -216,9 +222,12 @@ static void build(side_panel *self, window_surface surface)
         build_bars_and_side(self, &frame);
         pointed = build_drawer(self, &frame);
     }
+    const int strip = is_shown(self->bench, surface) ? panel_strip_width(self->bench) : 0;
+    panel_strip_build(&frame, &self->strip, box_cut_left(&frame.image, (float)strip));
     build_overlay(&frame, pointed);
     if (!panel_file_chooser_build(&frame, &self->chooser)) {
         panel_dialogs_build(&frame, &self->dialogs);
+        panel_save_dialog_build(&frame);
         panel_menu_build(&frame, &self->menu);
     }
     ui_end_frame();
@@ -250,6 +259,7 @@ void panel_finish_typing(side_panel *self)
 static bool press_in_dialog(side_panel *self, const window_event *event)
 {
     return panel_file_chooser_press(self->bench, &self->chooser, event) ||
+           panel_save_dialog_press(self->bench, event) ||
            panel_menu_press(self->bench, &self->menu, event) ||
            panel_dialogs_press(self->bench, &self->dialogs, event);
 }
@@ -296,6 +306,7 @@ void panel_draw(side_panel *self, window_surface surface)
     if (!is_shown(self->bench, surface)) {
         panel_finish_typing(self);
     }
+    panel_strip_upload(self->bench, &self->strip);
     settle(self, surface);
     ui_render();
 }

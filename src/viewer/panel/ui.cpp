@@ -353,6 +353,14 @@ void ui_outline(ui_box box, uint32_t colour, float rounding)
     any_imgui::stroke_path(list, packed(colour), state.scale, ImDrawFlags_Closed);
 }
 
+void ui_image(ui_box box, unsigned texture)
+{
+    /* The type is a pointer in some versions, and a number in others. */
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr) */
+    const auto name = (ImTextureID)uintptr_t(texture);
+    ImGui::GetWindowDrawList()->AddImage(name, start_of(box), end_of(box));
+}
+
 void ui_stroke(const float *points, int count, uint32_t colour, float thickness)
 {
     ImDrawList *list = ImGui::GetWindowDrawList();

@@ -71,6 +71,8 @@ void ui_end_dim(void);
 
 void ui_fill(ui_box box, uint32_t colour, float rounding);
 void ui_outline(ui_box box, uint32_t colour, float rounding);
+/* `texture` is GL's name for one. */
+void ui_image(ui_box box, unsigned texture);
 /* Joins `count` points, given as x and y in turn. */
 void ui_stroke(const float *points, int count, uint32_t colour, float thickness);
 /* One line, centred in the box's height, and cut short if it is too wide. `align` goes from 0 at

@@ -1,0 +1,46 @@
+/* The paths of the images that can be stepped through: files that were named, and the images of
+ * folders. A thread lists a folder again when it changes, however many files have come or gone. */
+#ifndef VIEWER_IMAGES_FOLDER_IMAGE_LIST_H
+#define VIEWER_IMAGES_FOLDER_IMAGE_LIST_H
+
+#include "io/files/folder.h"
+#include "viewer/common/worker.h"
+
+enum { NO_IMAGE = -1, IMAGE_PATH_SIZE = 4096 };
+
+/* What becomes of a path that is added. */
+typedef struct list_addition {
+    bool on_trial;      /* a file that cannot be read leaves the list */
+    bool brings_folder; /* once a file has been shown, its folder's images join it */
+    bool replaces;      /* once an image of it has been shown, the rest of the list goes */
+} list_addition;
+
+typedef struct image_list image_list;
+
+fsc_status image_list_create(worker_wake wake, image_list **result, fsc_error *error);
+void image_list_destroy(image_list *self);
+
+int image_list_count(const image_list *self);
+/* It lasts until the list changes. NULL for NO_IMAGE. */
+const char *image_list_path(const image_list *self, int index);
+/* Looks at `likely` first, which may be any number. NO_IMAGE if the path is not there. */
+int image_list_find(const image_list *self, const char *path, int likely);
+/* Grows with every change. */
+unsigned image_list_revision(const image_list *self);
+
+/* Adds a file, or a folder that has images, at the end. */
+fsc_status image_list_add(image_list *self, const char *path, list_addition how, fsc_error *error);
+/* The first file that is still on trial, or NO_IMAGE. */
+int image_list_untried(const image_list *self);
+/* Ends a file's trial, if it is on one. Returns whether that took it out of the list. */
+bool image_list_end_trial(image_list *self, int index, bool readable);
+/* Says which image is on show. It stays in the list meanwhile, even if its file vanishes. Returns
+ * the path that was added, the first time that an image of it is shown, and otherwise NULL. */
+const char *image_list_note_shown(image_list *self, int index);
+
+/* Takes a listing that the thread has finished. */
+void image_list_update(image_list *self);
+/* Looks for folders that have changed. Call every OS_WATCH_SECONDS. */
+void image_list_watch(image_list *self);
+
+#endif

@@ -1,0 +1,37 @@
+/* One path that was added to the list of images, and the files that it stands for. */
+#ifndef VIEWER_IMAGES_FOLDER_LIST_PART_H
+#define VIEWER_IMAGES_FOLDER_LIST_PART_H
+
+#include "platform/files/watch.h"
+#include "viewer/images/folder/image_list.h"
+
+/* A folder's images at one moment. */
+typedef struct folder_listing {
+    path_list files;
+    os_file_stamp stamp;
+} folder_listing;
+
+typedef struct list_part {
+    char *path;
+    list_addition how;
+    bool was_shown;
+    char *folder; /* NULL for a file alone. It is "" for the current folder, left unnamed */
+    folder_listing listing;
+    bool has_extra; /* the listing was given a file that has vanished */
+} list_part;
+
+/* Any thread may call it. */
+fsc_status folder_listing_read(const char *folder, folder_listing *listing, fsc_error *error);
+
+/* After a failure there is nothing to destroy. */
+fsc_status list_part_create(const char *path, list_addition how, list_part *part, fsc_error *error);
+void list_part_destroy(list_part *part);
+/* Makes a part that is one regular file stand for its folder, from the next listing on. */
+void list_part_bring_folder(list_part *part);
+bool list_part_same_folder(const list_part *first, const list_part *second);
+bool list_part_has_changed(const list_part *part);
+/* Takes over a newer listing, and keeps `shown` if the last had that. Returns whether its files
+ * differ from the last one's. */
+bool list_part_take(list_part *part, folder_listing *listing, const char *shown);
+
+#endif
