@@ -14,6 +14,7 @@ viewer_sources = files(
   'images/folder/list_part.c',
   'images/folder/thumbnail.c',
   'images/folder/thumbnail_cache.c',
+  'images/image_cache.c',
   'images/input_list.c',
   'images/loader.c',
   'images/picture.c',

@@ -1,38 +1,18 @@
 #include "viewer/images/browser.h"
 
-#include "io/files/file.h"
 #include "platform/files/path.h"
+#include "viewer/images/image_cache.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-/* A decoded file, or why it could not be decoded. It is known by its path, as its place in the list
- * may change. */
-typedef struct loaded_image {
-    char path[IMAGE_PATH_SIZE]; /* empty for the sample, and for none */
-    int page;                   /* the last that was asked for, even if it could not be read */
-    loaded_page content;
-    fsc_error error;
-} loaded_image;
-
-typedef struct load_job {
-    worker_job job;
-    page_loader reader;
-    page_request request;
-    bool only_tries; /* it opens the file, and decodes nothing */
-    loaded_image result;
-} load_job;
-
 struct image_browser {
     notice_set *notices;
-    worker *loader;
-    load_job load;
+    image_cache cache;
     image_list *list;
     thumbnail_cache thumbnails;
     loaded_image shown;
-    loaded_image previous; /* kept, so that stepping back is instant */
-    loaded_image prefetched;
     int position; /* of the image on show */
     int wanted;
     char wanted_path[IMAGE_PATH_SIZE];
@@ -42,42 +22,10 @@ struct image_browser {
     int failures;    /* since the user last moved */
     fsc_error last_failure;
     os_watch watch;
-    bool stale; /* the shown image's file has changed */
+    bool stale;         /* the shown image's file has changed */
+    bool awaits_opened; /* the path that was opened last is not yet on show */
     char *opened;
 };
-
-static void forget(loaded_image *entry)
-{
-    picture_hold(&entry->content.decoded, NULL);
-    entry->path[0] = '\0';
-}
-
-static void move_image(loaded_image *to, loaded_image *from)
-{
-    forget(to);
-    *to = *from;
-    *from = (loaded_image){0};
-}
-
-/* Opening a video reads it through, and a stream can be read only once. */
-static bool may_open_unasked(const char *path)
-{
-    return !image_has_video_extension(path) && !file_is_stream(path);
-}
-
-static fsc_status run_load(worker_job *job, fsc_error *error)
-{
-    load_job *load = (load_job *)job;
-    if (!load->only_tries) {
-        return loader_read(&load->reader, &load->request, &load->result.content, error);
-    }
-    image_file *file = NULL;
-    const char *path = load->request.path;
-    const fsc_status status =
-        may_open_unasked(path) ? image_file_open(path, NULL, &file, error) : FSC_OK;
-    image_file_close(file);
-    return status;
-}
 
 static bool is_at(const image_browser *self, const loaded_image *entry, int index)
 {
@@ -99,16 +47,10 @@ static void follow_list(image_browser *self)
     want(self, wanted == NO_IMAGE ? self->position : wanted);
 }
 
-static void start_load(image_browser *self, int index, bool only_tries)
+static void start_load(image_browser *self, int index, load_purpose purpose)
 {
-    load_job *load = &self->load;
-    const char *path = image_list_path(self->list, index);
-    load->result = (loaded_image){.page = is_at(self, &self->shown, index) ? self->wanted_page : 1};
-    snprintf(load->result.path, sizeof load->result.path, "%s", path ? path : "");
-    load->request =
-        (page_request){path ? load->result.path : NULL, load->result.page, index != self->wanted};
-    load->only_tries = only_tries;
-    worker_submit(self->loader, &load->job);
+    const int page = is_at(self, &self->shown, index) ? self->wanted_page : 1;
+    image_cache_start(&self->cache, image_list_path(self->list, index), page, purpose);
 }
 
 fsc_status browser_create(load_options options, worker_wake wake, notice_set *notices,
@@ -119,15 +61,13 @@ fsc_status browser_create(load_options options, worker_wake wake, notice_set *no
         return fsc_fail(error, FSC_ERROR_MEMORY, "out of memory");
     }
     self->notices = notices;
-    self->load.job.run = run_load;
-    self->load.reader.options = options;
     self->thumbnails.wake = wake;
     self->thumbnails.job.as_stored = options.as_stored;
     self->wanted = self->position = NO_IMAGE;
     self->wanted_page = self->shown.page = self->direction = 1;
     *result = self;
     const fsc_status status = image_list_create(wake, &self->list, error);
-    return status == FSC_OK ? worker_create(wake, &self->loader, error) : status;
+    return status == FSC_OK ? image_cache_open(&self->cache, options, wake, error) : status;
 }
 
 void browser_destroy(image_browser *self)
@@ -135,13 +75,8 @@ void browser_destroy(image_browser *self)
     if (!self) {
         return;
     }
-    worker_wait(self->loader);
-    worker_destroy(self->loader);
-    loader_close(&self->load.reader);
-    forget(&self->load.result);
-    forget(&self->shown);
-    forget(&self->previous);
-    forget(&self->prefetched);
+    image_cache_close(&self->cache);
+    loaded_image_forget(&self->shown);
     thumbnail_cache_destroy(&self->thumbnails);
     image_list_destroy(self->list);
     free(self->opened);
@@ -159,7 +94,8 @@ static void arrive(image_browser *self)
 {
     self->position = self->wanted;
     const char *opened = image_list_note_shown(self->list, self->position);
-    if (opened && self->opened && !self->opened[0]) {
+    if (opened && self->awaits_opened) {
+        self->awaits_opened = false;
         free(self->opened);
         self->opened = strdup(opened);
     }
@@ -169,7 +105,7 @@ static void arrive(image_browser *self)
 static void show(image_browser *self, loaded_image *entry)
 {
     loaded_image next = {0};
-    move_image(&next, entry);
+    loaded_image_move(&next, entry);
     const bool same_file = strcmp(next.path, self->shown.path) == 0;
     const bool noted = same_file && !self->stale &&
                        strcmp(next.content.notes.text, self->shown.content.notes.text) == 0;
@@ -178,9 +114,9 @@ static void show(image_browser *self, loaded_image *entry)
         self->wanted_page = next.page = next.content.decoded->page;
     }
     if (!same_file) {
-        move_image(&self->previous, &self->shown);
+        loaded_image_move(&self->cache.previous, &self->shown);
     }
-    move_image(&self->shown, &next);
+    loaded_image_move(&self->shown, &next);
     if (!same_file) {
         arrive(self);
     }
@@ -237,7 +173,7 @@ static void finish_trial(image_browser *self, const loaded_image *result)
     if (index == NO_IMAGE || !is_at(self, result, index)) {
         return;
     }
-    if (self->load.job.status == FSC_OK) {
+    if (self->cache.load.job.status == FSC_OK) {
         image_list_end_trial(self->list, index, true);
     } else {
         refuse(self, index, &result->error);
@@ -246,15 +182,14 @@ static void finish_trial(image_browser *self, const loaded_image *result)
 
 static void finish_load(image_browser *self)
 {
-    loaded_image *result = &self->load.result;
-    result->error = self->load.job.error;
-    if (self->load.only_tries) {
+    loaded_image *result = &self->cache.load.result;
+    if (self->cache.load.purpose == LOAD_TO_TRY) {
         finish_trial(self, result);
     } else if (strcmp(result->path, self->shown.path) != 0) {
         if (is_at(self, result, self->wanted)) {
             show_or_skip(self, result);
         } else {
-            move_image(&self->prefetched, result);
+            loaded_image_move(&self->cache.prefetched, result);
         }
     } else if (result->content.decoded) {
         show(self, result);
@@ -267,21 +202,6 @@ static void finish_load(image_browser *self)
     }
 }
 
-/* The previous or the prefetched image, if it is the wanted one and its file has not changed. */
-static loaded_image *find_cached(image_browser *self)
-{
-    const bool is_previous = is_at(self, &self->previous, self->wanted);
-    loaded_image *entry = is_previous ? &self->previous : &self->prefetched;
-    if (!is_at(self, entry, self->wanted)) {
-        return NULL;
-    }
-    if (os_same_stamp(entry->content.stamp, os_stamp_file(entry->path))) {
-        return entry;
-    }
-    forget(entry);
-    return NULL;
-}
-
 static bool wants_other_file(const image_browser *self)
 {
     return self->wanted != NO_IMAGE && !is_at(self, &self->shown, self->wanted);
@@ -292,13 +212,12 @@ static void start_next_load(image_browser *self)
     const int next = neighbour(self, self->wanted);
     const int untried = image_list_untried(self->list);
     if (browser_loading(self) || self->stale) {
-        start_load(self, self->wanted, false);
+        start_load(self, self->wanted, LOAD_TO_SHOW);
     } else if (untried != NO_IMAGE) {
-        start_load(self, untried, true);
+        start_load(self, untried, LOAD_TO_TRY);
     } else if (self->prefetches && !is_at(self, &self->shown, next) &&
-               !is_at(self, &self->previous, next) && !is_at(self, &self->prefetched, next) &&
-               may_open_unasked(image_list_path(self->list, next))) {
-        start_load(self, next, false);
+               image_cache_may_prefetch(&self->cache, image_list_path(self->list, next))) {
+        start_load(self, next, LOAD_AHEAD);
     }
 }
 
@@ -309,16 +228,17 @@ void browser_update(image_browser *self)
     if (image_list_revision(self->list) != revision) {
         follow_list(self);
     }
-    if (worker_collect(self->loader)) {
+    if (worker_collect(self->cache.loader)) {
         finish_load(self);
     }
-    for (loaded_image *kept; wants_other_file(self) && (kept = find_cached(self));) {
+    for (loaded_image *kept;
+         wants_other_file(self) && (kept = image_cache_find(&self->cache, self->wanted_path));) {
         show_or_skip(self, kept);
     }
     if (self->wanted != self->position && is_at(self, &self->shown, self->wanted)) {
         arrive(self); /* the same file, listed again */
     }
-    if (!worker_busy(self->loader) && self->wanted != NO_IMAGE) {
+    if (!worker_busy(self->cache.loader) && self->wanted != NO_IMAGE) {
         start_next_load(self);
     }
     thumbnail_cache_update(&self->thumbnails, self->list, !wants_other_file(self));
@@ -371,8 +291,7 @@ static fsc_status add_paths(image_browser *self, const char *const *paths, int c
     }
     self->direction = 1;
     self->prefetches = browser_count(self) > first + 1;
-    free(self->opened);
-    self->opened = strdup(""); /* awaited */
+    self->awaits_opened = true;
     browser_go_to(self, first);
     return FSC_OK;
 }
@@ -380,7 +299,7 @@ static fsc_status add_paths(image_browser *self, const char *const *paths, int c
 fsc_status browser_open(image_browser *self, const char *const *paths, int count, fsc_error *error)
 {
     if (count == 0) {
-        start_load(self, NO_IMAGE, false);
+        start_load(self, NO_IMAGE, LOAD_TO_SHOW);
         return FSC_OK;
     }
     return add_paths(self, paths, count, false, error);
@@ -393,14 +312,14 @@ fsc_status browser_open_instead(image_browser *self, const char *path, fsc_error
 
 char *browser_take_opened(image_browser *self)
 {
-    char *opened = self->opened && self->opened[0] ? self->opened : NULL;
-    self->opened = opened ? NULL : self->opened;
+    char *opened = self->opened;
+    self->opened = NULL;
     return opened;
 }
 
 fsc_status browser_wait(image_browser *self, fsc_error *error)
 {
-    while (!self->shown.content.decoded && worker_wait(self->loader)) {
+    while (!self->shown.content.decoded && worker_wait(self->cache.loader)) {
         finish_load(self);
         browser_update(self);
     }

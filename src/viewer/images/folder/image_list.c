@@ -2,7 +2,6 @@
 
 #include "platform/clock.h"
 #include "viewer/common/messages.h"
-#include "viewer/images/folder/list_part.h"
 
 #include <math.h>
 #include <stdio.h>

@@ -3,17 +3,10 @@
 #ifndef VIEWER_IMAGES_FOLDER_IMAGE_LIST_H
 #define VIEWER_IMAGES_FOLDER_IMAGE_LIST_H
 
-#include "io/files/folder.h"
 #include "viewer/common/worker.h"
+#include "viewer/images/folder/list_part.h"
 
-enum { NO_IMAGE = -1, IMAGE_PATH_SIZE = 4096 };
-
-/* What becomes of a path that is added. */
-typedef struct list_addition {
-    bool on_trial;      /* a file that cannot be read leaves the list */
-    bool brings_folder; /* once a file has been shown, its folder's images join it */
-    bool replaces;      /* once an image of it has been shown, the rest of the list goes */
-} list_addition;
+enum { NO_IMAGE = -1 };
 
 typedef struct image_list image_list;
 

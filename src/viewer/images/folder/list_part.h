@@ -2,8 +2,17 @@
 #ifndef VIEWER_IMAGES_FOLDER_LIST_PART_H
 #define VIEWER_IMAGES_FOLDER_LIST_PART_H
 
+#include "io/files/folder.h"
 #include "platform/files/watch.h"
-#include "viewer/images/folder/image_list.h"
+
+enum { IMAGE_PATH_SIZE = 4096 };
+
+/* What becomes of a path that is added. */
+typedef struct list_addition {
+    bool on_trial;      /* a file that cannot be read leaves the list */
+    bool brings_folder; /* once a file has been shown, its folder's images join it */
+    bool replaces;      /* once an image of it has been shown, the rest of the list goes */
+} list_addition;
 
 /* A folder's images at one moment. */
 typedef struct folder_listing {
