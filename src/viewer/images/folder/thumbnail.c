@@ -78,7 +78,8 @@ fsc_status thumbnail_make(fsc_context *context, const char *path, bool as_stored
     fsc_frame memory = {0};
     fsc_frame small = {0};
     image whole = {0};
-    const image_options options = {as_stored, provide_frame, &memory};
+    const image_options options = {
+        .as_stored = as_stored, .provide_frame = provide_frame, .provider = &memory};
     *result = (fsc_frame){0};
     fsc_status status = image_load(path, &options, &whole, error);
     if (status == FSC_OK) {
