@@ -12,6 +12,7 @@ stand = declare_dependency(
   dependencies: [filterscope_dependency, io_dependency, maths],
 )
 executable('radius_walk', 'radius_walk.c', dependencies: stand)
+executable('small_frames', 'small_frames.c', dependencies: [stand, platform_dependency])
 subdir('npp')
 
 # Against the distribution's own build of stb_image_write.

@@ -14,6 +14,7 @@ tuned_cuda = [
   'common/copy_rows.cu',
   'common/frame_histogram.cu',
   'common/separable.cu',
+  'convert/deep.cu',
   'convolve/tuned.cu',
   'copy/tuned.cu',
   'distance/deep.cu',

@@ -11,10 +11,22 @@ struct fsc_work {
     unsigned char *fsc_destination;
     int64_t fsc_source_stride;
     int64_t fsc_destination_stride;
+    int64_t fsc_source_frame_stride; // a batch has a layer of blocks for each frame
+    int64_t fsc_destination_frame_stride;
     int fsc_width;
     int fsc_rows;
     fsc_settings fsc_given;
 };
+
+FSC_FUNCTION const unsigned char *fsc_source_frame(const fsc_work &fsc_job)
+{
+    return fsc_job.fsc_source + blockIdx.z * fsc_job.fsc_source_frame_stride;
+}
+
+FSC_FUNCTION unsigned char *fsc_destination_frame(const fsc_work &fsc_job)
+{
+    return fsc_job.fsc_destination + blockIdx.z * fsc_job.fsc_destination_frame_stride;
+}
 
 // As fsc_storable. For bytes, one instruction rounds, clamps and packs two of them.
 FSC_FUNCTION fsc_result fsc_pack(pixel fsc_value)
@@ -41,11 +53,12 @@ FSC_FUNCTION void fsc_make(const fsc_work &fsc_job, int fsc_x, int fsc_row, int 
 {
     const fsc_settings *fsc_given = &fsc_job.fsc_given;
     const int fsc_y = fsc_row + fsc_given->fsc_top;
-    const image fsc_whole = fsc_image(fsc_job.fsc_source, fsc_job.fsc_source_stride,
+    const image fsc_whole = fsc_image(fsc_source_frame(fsc_job), fsc_job.fsc_source_stride,
                                       fsc_job.fsc_width, fsc_job.fsc_rows, fsc_given);
     image fsc_source = fsc_centred(fsc_whole, fsc_x, fsc_y, fsc_margin);
     fsc_source.fsc_window = (const unsigned char *)fsc_window;
-    unsigned char *fsc_start = fsc_job.fsc_destination + fsc_row * fsc_job.fsc_destination_stride;
+    unsigned char *fsc_start =
+        fsc_destination_frame(fsc_job) + fsc_row * fsc_job.fsc_destination_stride;
     fsc_store((fsc_result *)fsc_start + fsc_x,
               fsc_pack(FSC_CALL_FILTER(fsc_source, fsc_x, fsc_y, fsc_given)));
 }
@@ -60,7 +73,7 @@ FSC_FUNCTION void fsc_make_column(const fsc_work &fsc_job, int fsc_x, int fsc_fi
     const int64_t fsc_stride = fsc_job.fsc_source_stride;
     alignas(16) fsc_stored fsc_window[FSC_DOWN][FSC_ACROSS];
     if (fsc_inside) {
-        const unsigned char *fsc_start = fsc_job.fsc_source +
+        const unsigned char *fsc_start = fsc_source_frame(fsc_job) +
                                          (fsc_first - FSC_MARGIN) * fsc_stride +
                                          (fsc_x - FSC_MARGIN) * (int64_t)sizeof(fsc_stored);
 #pragma unroll
@@ -84,7 +97,7 @@ FSC_FUNCTION void fsc_make_column(const fsc_work &fsc_job, int fsc_x, int fsc_fi
             const int fsc_column = fsc_reflect(fsc_x - FSC_MARGIN + fsc_across, fsc_job.fsc_width);
 #pragma unroll
             for (int fsc_down = 0; fsc_down < FSC_DOWN; fsc_down++) {
-                const unsigned char *fsc_start = fsc_job.fsc_source + fsc_offsets[fsc_down];
+                const unsigned char *fsc_start = fsc_source_frame(fsc_job) + fsc_offsets[fsc_down];
                 fsc_store(&fsc_window[fsc_down][fsc_across],
                           fsc_load((const fsc_stored *)fsc_start + fsc_column));
             }

@@ -40,4 +40,9 @@ void fsc_lower_delivery(fsc_lowering *lowering, const fsc_value *destination)
     if (!store_directly(lowering, destination->layout)) {
         fsc_lower_layout(lowering, destination->layout);
     }
+    fsc_value repeated = fsc_lowering_input(lowering);
+    if (repeated.frames == 1 && destination->frames > 1) {
+        repeated.frames = destination->frames;
+        fsc_lower_pass_to(lowering, fsc_copy_operation, NULL, 0, &repeated);
+    }
 }

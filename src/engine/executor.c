@@ -48,7 +48,8 @@ static fsc_plane plane_of(const execution *run, int value)
         return run->planes.sources[value];
     }
     if (entry->buffer == FSC_IN_DESTINATION) {
-        fsc_plane plane = fsc_value_plane(&entry->value, fsc_plane_start(destination),
+        const fsc_plane first = fsc_plane_frame(destination, 0);
+        fsc_plane plane = fsc_value_plane(&entry->value, fsc_plane_start(&first),
                                           destination->stride, destination->memory);
         plane.channel_stride = destination->channel_stride;
         plane.frame_stride = destination->frame_stride;
@@ -59,15 +60,41 @@ static fsc_plane plane_of(const execution *run, int value)
                          is_source ? &run->planes.sources[value] : destination);
 }
 
+static bool has_even_channels(const fsc_plane *plane)
+{
+    return plane->frames == 1 || plane->frame_stride == plane->channels * plane->channel_stride;
+}
+
+static fsc_plane channels_as_frames(const fsc_plane *plane)
+{
+    fsc_plane grey = fsc_plane_part(plane, 0);
+    grey.frames = plane->frames * plane->channels;
+    grey.frame_stride = plane->channel_stride;
+    return grey;
+}
+
+/* Makes each of two planar planes one batch of grey frames, if its channels are evenly spaced, and
+ * says whether it did. One large frame would gain no time by that, and need more workspace. */
+static bool join_channels(fsc_plane *from, fsc_plane *to)
+{
+    enum { MOST_SMALL_FRAME_PIXELS = 1 << 20 };
+    const bool joined =
+        fsc_layout_is_planar(from->layout) && from->layout == to->layout &&
+        has_even_channels(from) && has_even_channels(to) &&
+        (to->frames > 1 || (int64_t)to->width * to->height <= MOST_SMALL_FRAME_PIXELS);
+    if (joined) {
+        *from = channels_as_frames(from);
+        *to = channels_as_frames(to);
+    }
+    return joined;
+}
+
 static fsc_status transfer(const execution *run, fsc_plane from, fsc_plane to, fsc_error *error)
 {
-    const int parts = fsc_layout_planes(from.layout);
+    (void)join_channels(&from, &to);
     fsc_status status = FSC_OK;
-    for (int index = 0; status == FSC_OK && index < from.frames * parts; index++) {
-        fsc_plane ends[] = {fsc_plane_part(&from, index % parts),
-                            fsc_plane_part(&to, index % parts)};
-        ends[0] = fsc_plane_frame(&ends[0], index / parts);
-        ends[1] = fsc_plane_frame(&ends[1], index / parts);
+    for (int index = 0; status == FSC_OK && index < fsc_layout_planes(from.layout); index++) {
+        const fsc_plane ends[] = {fsc_plane_part(&from, index), fsc_plane_part(&to, index)};
         status = fsc_device_transfer(run->executor->device, &ends[0], &ends[1],
                                      run->options->stream, error);
     }
@@ -90,13 +117,16 @@ static fsc_status for_each_job(const execution *run, const fsc_pass *pass, job_a
     if (!pass->by_channel) {
         return action(run->executor->device, &job, error);
     }
+    job.opaque = job.grey = true;
+    if (job.destination.channels <= ALPHA && join_channels(&job.source, &job.destination)) {
+        return action(run->executor->device, &job, error);
+    }
     fsc_status status = FSC_OK;
     for (int channel = 0; status == FSC_OK && channel < job.destination.channels; channel++) {
         fsc_job part = job;
         part.kernel = channel == ALPHA ? fsc_copy_operation.kernel : job.kernel;
         part.source = fsc_plane_part(&job.source, channel);
         part.destination = fsc_plane_part(&job.destination, channel);
-        part.opaque = part.grey = true;
         status = action(run->executor->device, &part, error);
     }
     return status;
@@ -157,7 +187,7 @@ fsc_status fsc_check_destination(const fsc_value *result, const fsc_plane *desti
         return fsc_fail(error, FSC_ERROR_ARGUMENT, "the result is %dx%d but the destination %dx%d",
                         result->width, result->height, destination->width, destination->height);
     }
-    if (result->frames != destination->frames) {
+    if (result->frames != destination->frames && result->frames != 1) {
         return fsc_fail(error, FSC_ERROR_ARGUMENT,
                         "the result has %d frames but the destination %d", result->frames,
                         destination->frames);
@@ -165,13 +195,14 @@ fsc_status fsc_check_destination(const fsc_value *result, const fsc_plane *desti
     return FSC_OK;
 }
 
-/* Tuned 8-bit code moves whole words, so grey rows that are not made of them go through scratch. */
+/* Tuned 8-bit code moves whole words, so grey or planar rows that are not made of them go through
+ * scratch. */
 static fsc_status locate(fsc_device *device, const fsc_plane *plane, const char *role,
                          bool *accessible, fsc_error *error)
 {
     const fsc_status status = device->backend->can_access(device, plane, role, accessible, error);
-    *accessible &= plane->layout != FSC_LAYOUT_GREY || plane->sample != FSC_SAMPLE_U8 ||
-                   fsc_plane_has_whole_words(plane);
+    *accessible &=
+        fsc_pixel_bytes(plane->layout, plane->sample) > 1 || fsc_plane_has_whole_words(plane);
     return status;
 }
 
@@ -194,7 +225,8 @@ fsc_status fsc_executor_plan(fsc_executor *executor, const fsc_request *request,
 {
     fsc_request whole = *request;
     whole.portable = executor->portable;
-    whole.destination = (fsc_value){.layout = destination->layout,
+    whole.destination = (fsc_value){.frames = destination->frames,
+                                    .layout = destination->layout,
                                     .sample = destination->sample,
                                     .units.range = destination->units.range};
     return fsc_planner_update(&executor->planner, &whole, error);
@@ -202,7 +234,8 @@ fsc_status fsc_executor_plan(fsc_executor *executor, const fsc_request *request,
 
 static bool needs_no_conversion(const fsc_plane *source, const fsc_plane *destination)
 {
-    return source->layout == destination->layout && source->sample == destination->sample &&
+    return source->frames == destination->frames && source->layout == destination->layout &&
+           source->sample == destination->sample &&
            fsc_range_equal(destination->units.range, (fsc_range){0, 0});
 }
 
@@ -257,10 +290,9 @@ fsc_status fsc_executor_run(fsc_executor *executor, const fsc_chain *chain, cons
                             fsc_plane *destination, const fsc_run_options *options,
                             fsc_error *error)
 {
-    const fsc_value value = fsc_plane_value(source);
-    const fsc_request request = fsc_request_for(chain, options, &value);
     fsc_plane sources[FSC_MAX_SOURCES];
     fsc_source_planes(options, source, sources);
+    const fsc_request request = fsc_request_on(chain, options, sources);
     return fsc_executor_execute(executor, &request, sources, destination, options, error);
 }
 

@@ -23,7 +23,7 @@ size_t fsc_executor_held_bytes(const fsc_executor *executor);
 fsc_status fsc_executor_plan(fsc_executor *executor, const fsc_request *request,
                              const fsc_value *destination, fsc_error *error);
 
-/* Refuses a destination of another size than the result. */
+/* Refuses a destination of another size than the result. A single frame fills any batch. */
 fsc_status fsc_check_destination(const fsc_value *result, const fsc_plane *destination,
                                  fsc_error *error);
 

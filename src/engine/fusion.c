@@ -11,7 +11,7 @@ static bool is_copy(const fsc_pass *pass)
 
 static bool takes_points(const fsc_pass *pass)
 {
-    return pass->tuning == FSC_TUNED_BYTES;
+    return pass->tuning == FSC_TUNED_BYTES && !pass->by_channel;
 }
 
 /* A pass takes its units from its values, so a copy that changes them cannot be folded away. */
@@ -230,5 +230,6 @@ bool fsc_plan_is_copy(const fsc_plan *plan)
     const fsc_pass *first = &plan->passes[0];
     return plan->pass_count == 1 && is_copy(first) && first->input == FSC_SOURCE_VALUE &&
            plan->values[first->input].value.layout == plan->values[first->output].value.layout &&
+           plan->values[first->input].value.frames == plan->values[first->output].value.frames &&
            has_no_point(plan, first->before);
 }

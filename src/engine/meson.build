@@ -1,4 +1,5 @@
 library_sources += files(
+  'batch.c',
   'buffers.c',
   'check/check.c',
   'check/findings.c',

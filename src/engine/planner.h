@@ -16,7 +16,7 @@ typedef struct fsc_request {
     /* If it has a descriptor, this measures the last stage's output, and the result is its table.
      * Its `with` is by default the output of the lineage's `moved_by`, or else the source. */
     fsc_stage statistic;
-    fsc_value destination; /* only its layout, type and range count; the range may be zeroed */
+    fsc_value destination; /* only its frames, format and range count; the range may be zeroed */
     bool unfused;          /* each stage has its own passes, over RGBA */
     bool portable;         /* only definitions run: no tuned code, and no tables in their place */
 } fsc_request;

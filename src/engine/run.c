@@ -3,10 +3,13 @@
 
 #include "base/frame.h"
 #include "base/options.h"
+#include "engine/batch.h"
 #include "engine/context.h"
 
-fsc_status fsc_run(fsc_context *context, const fsc_chain *chain, const fsc_frame *source,
-                   fsc_frame *destination, const fsc_run_options *options, fsc_error *error)
+/* With no `batch`, it runs one frame. */
+static fsc_status run(fsc_context *context, const fsc_chain *chain, const fsc_frame *source,
+                      fsc_frame *destination, const fsc_batch *batch,
+                      const fsc_run_options *options, fsc_error *error)
 {
     if (!context) {
         return fsc_fail(error, FSC_ERROR_ARGUMENT, "there is no context to run the chain on");
@@ -28,13 +31,33 @@ fsc_status fsc_run(fsc_context *context, const fsc_chain *chain, const fsc_frame
     const fsc_plane from = fsc_frame_plane(source, &whole.source_units);
     fsc_plane to = fsc_frame_plane(destination, NULL);
     to.units.range = whole.destination_range;
-    status = context->split && whole.stage_count > 0
-                 ? fsc_split_run(context->split, chain, &from, &to, &whole, error)
-                 : fsc_executor_run(context->executors, chain, &from, &to, &whole, error);
+    fsc_plane sources[FSC_MAX_SOURCES];
+    fsc_source_planes(&whole, &from, sources);
+    status = batch ? fsc_batch_extend(batch, &whole, sources, &to, error) : FSC_OK;
+    if (status == FSC_OK && context->split && whole.stage_count > 0) {
+        status = fsc_split_run(context->split, chain, sources, &to, &whole, error);
+    } else if (status == FSC_OK) {
+        const fsc_request request = fsc_request_on(chain, &whole, sources);
+        status = fsc_executor_execute(context->executors, &request, sources, &to, &whole, error);
+    }
     if (status == FSC_OK) {
         destination->opaque = to.opaque;
     }
     return status;
+}
+
+fsc_status fsc_run(fsc_context *context, const fsc_chain *chain, const fsc_frame *source,
+                   fsc_frame *destination, const fsc_run_options *options, fsc_error *error)
+{
+    return run(context, chain, source, destination, NULL, options, error);
+}
+
+fsc_status fsc_run_batch(fsc_context *context, const fsc_chain *chain, const fsc_frame *source,
+                         fsc_frame *destination, const fsc_batch *batch,
+                         const fsc_run_options *options, fsc_error *error)
+{
+    return batch ? run(context, chain, source, destination, batch, options, error)
+                 : fsc_fail(error, FSC_ERROR_ARGUMENT, "there is no batch to run");
 }
 
 /* The request for a run from a frame that need have no pixels. */

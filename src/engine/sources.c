@@ -105,3 +105,14 @@ void fsc_source_planes(const fsc_run_options *options, const fsc_plane *source,
         planes[1 + index] = fsc_frame_plane(&input->frame, &input->units);
     }
 }
+
+fsc_request fsc_request_on(const fsc_chain *chain, const fsc_run_options *options,
+                           const fsc_plane *planes)
+{
+    const fsc_value source = fsc_plane_value(planes);
+    fsc_request request = fsc_request_for(chain, options, &source);
+    for (int index = 1; index < request.source_count; index++) {
+        request.sources[index] = fsc_plane_value(&planes[index]);
+    }
+    return request;
+}

@@ -19,5 +19,8 @@ fsc_request fsc_request_for(const fsc_chain *chain, const fsc_run_options *optio
 /* Gives a plane for each of that request's sources. */
 void fsc_source_planes(const fsc_run_options *options, const fsc_plane *source,
                        fsc_plane planes[FSC_MAX_SOURCES]);
+/* The request for planes like those, which may since have become batches or bands. */
+fsc_request fsc_request_on(const fsc_chain *chain, const fsc_run_options *options,
+                           const fsc_plane *planes);
 
 #endif

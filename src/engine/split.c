@@ -1,7 +1,11 @@
 /* A run is cut into segments. A stage that needs the whole frame runs on the first device. Any
  * other row of stages runs on every device at once: each filters its band and the halo around it
- * into a frame of its own, and keeps the band: only the halo is wrong, for lack of neighbours. */
+ * into a frame of its own, and keeps the band: only the halo is wrong, for lack of neighbours.
+ *
+ * A batch is one segment, whose bands are whole frames and so need no halo. */
 #include "engine/split.h"
+
+#include <string.h>
 
 #include "filters/branches.h"
 #include "platform/thread.h"
@@ -24,7 +28,7 @@ struct band {
     fsc_executor *executor;
     fsc_scratch scratch;
     const segment *work;
-    int top; /* the rows that this device keeps */
+    int top; /* the rows that this device keeps, or in a batch the frames */
     int rows;
     int outer_top; /* the same with the halo, as far as the frame goes */
     int outer_rows;
@@ -85,8 +89,24 @@ static fsc_status reserve_plane(const band *owner, fsc_scratch *store, const fsc
 
 static fsc_request request_of(const segment *work)
 {
-    const fsc_value source = fsc_plane_value(work->sources);
-    return fsc_request_for(work->chain, &work->options, &source);
+    return fsc_request_on(work->chain, &work->options, work->sources);
+}
+
+static bool is_batch(const segment *work)
+{
+    return work->destination.frames > 1;
+}
+
+/* What the bands divide: the source's rows, or a batch's frames. */
+static int length_of(const segment *work)
+{
+    return is_batch(work) ? work->destination.frames : work->sources->height;
+}
+
+static fsc_plane cut(const segment *work, const fsc_plane *plane, int start, int length)
+{
+    return is_batch(work) ? fsc_plane_frames(plane, start, length)
+                          : fsc_plane_rows(plane, start, length);
 }
 
 static bool has_source_size(const segment *work, int source)
@@ -98,19 +118,19 @@ static bool has_source_size(const segment *work, int source)
 static fsc_status filter_band(band *self)
 {
     const segment *work = self->work;
-    fsc_request request = request_of(work);
-    request.band =
-        (fsc_band){self->outer_top, work->sources->height - self->outer_top - self->outer_rows};
     fsc_plane inputs[FSC_MAX_SOURCES];
     for (int index = 0; index < work->source_count; index++) {
-        inputs[index] =
-            has_source_size(work, index)
-                ? fsc_plane_rows(&work->sources[index], self->outer_top, self->outer_rows)
-                : work->sources[index];
-        request.sources[index] = fsc_plane_value(&inputs[index]);
+        inputs[index] = is_batch(work) || has_source_size(work, index)
+                            ? cut(work, &work->sources[index], self->outer_top, self->outer_rows)
+                            : work->sources[index];
     }
-    fsc_value output = fsc_plane_value(&work->destination);
-    output.height = self->outer_rows;
+    fsc_request request = fsc_request_on(work->chain, &work->options, inputs);
+    if (!is_batch(work)) {
+        request.band =
+            (fsc_band){self->outer_top, length_of(work) - self->outer_top - self->outer_rows};
+    }
+    const fsc_plane place = cut(work, &work->destination, self->outer_top, self->outer_rows);
+    const fsc_value output = fsc_plane_value(&place);
     const fsc_status status =
         reserve_plane(self, &self->scratch, &output, &self->result, &self->error);
     return status == FSC_OK ? fsc_executor_execute(self->executor, &request, inputs, &self->result,
@@ -120,8 +140,8 @@ static fsc_status filter_band(band *self)
 
 static fsc_status join_band(band *self)
 {
-    const fsc_plane kept = fsc_plane_rows(&self->result, self->top - self->outer_top, self->rows);
-    fsc_plane place = fsc_plane_rows(&self->work->destination, self->top, self->rows);
+    const fsc_plane kept = cut(self->work, &self->result, self->top - self->outer_top, self->rows);
+    fsc_plane place = cut(self->work, &self->work->destination, self->top, self->rows);
     place.units.range = (fsc_range){0, 0};
     return fsc_executor_run(self->executor, NULL, &kept, &place, &plain_copy, &self->error);
 }
@@ -168,7 +188,7 @@ static fsc_status step_together(fsc_split *split, int count, band_step *step, fs
 
 static void lay_band(band *self, const segment *work, int index, int count)
 {
-    int height = work->sources->height;
+    int height = length_of(work);
     int end = height * (index + 1) / count;
     int outer_end = work->halo < height - end ? end + work->halo : height;
     self->work = work;
@@ -181,10 +201,11 @@ static void lay_band(band *self, const segment *work, int index, int count)
 static fsc_status run_segment(fsc_split *split, segment *work, fsc_error *error)
 {
     if (work->halo == FSC_HALO_WHOLE_FRAME) {
-        return fsc_executor_run(split->bands[0].executor, work->chain, work->sources,
-                                &work->destination, &work->options, error);
+        const fsc_request request = request_of(work);
+        return fsc_executor_execute(split->bands[0].executor, &request, work->sources,
+                                    &work->destination, &work->options, error);
     }
-    int count = split->count < work->sources->height ? split->count : work->sources->height;
+    int count = split->count < length_of(work) ? split->count : length_of(work);
     for (int index = 0; index < count; index++) {
         lay_band(&split->bands[index], work, index, count);
     }
@@ -233,7 +254,7 @@ static int halo_of(const segment *work, const fsc_stage *stage)
 static void choose_stages(segment *work, int first, int end)
 {
     int total = 0;
-    int stage = first;
+    int stage = is_batch(work) ? end : first;
     for (; stage < end; stage++) {
         const int halo = halo_of(work, &work->chain->stages[stage]);
         if (halo != 0 && total != 0 &&
@@ -259,7 +280,7 @@ static fsc_status wait_for_caller(fsc_split *split, const fsc_plane *source, voi
         return FSC_OK;
     }
     const fsc_run_options options = {.size = sizeof options, .stream = stream};
-    fsc_plane from = *source;
+    fsc_plane from = fsc_plane_frame(source, 0);
     from.width = from.height = 1;
     from.stride = llabs(from.stride);
     fsc_value pixel = fsc_plane_value(&from);
@@ -291,22 +312,22 @@ static fsc_status check_run(fsc_split *split, const segment *work, const fsc_pla
     return status == FSC_OK ? fsc_check_destination(&result, destination, error) : status;
 }
 
-fsc_status fsc_split_run(fsc_split *split, const fsc_chain *chain, const fsc_plane *source,
+fsc_status fsc_split_run(fsc_split *split, const fsc_chain *chain, const fsc_plane *sources,
                          fsc_plane *destination, const fsc_run_options *options, fsc_error *error)
 {
     segment work = {.chain = chain, .options = *options, .source_count = 1 + options->input_count};
-    fsc_source_planes(options, source, work.sources);
+    memcpy(work.sources, sources, (size_t)work.source_count * sizeof *sources);
     work.options.asynchronous = false;
     work.options.stream = NULL;
     const int end = options->first_stage + options->stage_count;
     fsc_status status = check_run(split, &work, destination, error);
     if (status == FSC_OK) {
-        status = wait_for_caller(split, source, options->stream, error);
+        status = wait_for_caller(split, sources, options->stream, error);
     }
     for (int stage = options->first_stage, turn = 0; stage < end && status == FSC_OK; turn++) {
+        work.destination = *destination;
         choose_stages(&work, stage, end);
         stage += work.options.stage_count;
-        work.destination = *destination;
         if (stage < end) {
             status = reserve_between(split, turn, &work, error);
         }

@@ -1,4 +1,4 @@
-/* Shares a frame among several devices, in bands with halos. */
+/* Shares a frame among several devices, in bands with halos; or a batch, in whole frames. */
 #ifndef FSC_ENGINE_SPLIT_H
 #define FSC_ENGINE_SPLIT_H
 
@@ -11,8 +11,9 @@ fsc_status fsc_split_create(fsc_executor *executors, int count, fsc_split **spli
                             fsc_error *error);
 void fsc_split_destroy(fsc_split *split);
 
-/* As fsc_executor_run, with a `stage_count` of at least 1. It finishes before it returns. */
-fsc_status fsc_split_run(fsc_split *split, const fsc_chain *chain, const fsc_plane *source,
+/* As fsc_executor_run, with a `stage_count` of at least 1, and `sources` as fsc_source_planes gives
+ * them. It finishes before it returns. */
+fsc_status fsc_split_run(fsc_split *split, const fsc_chain *chain, const fsc_plane *sources,
                          fsc_plane *destination, const fsc_run_options *options, fsc_error *error);
 
 #endif

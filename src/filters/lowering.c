@@ -1,5 +1,6 @@
 /* Besides its own pass, an operation may get one before it that puts its input in the form that
- * tuned code takes: grey or RGBA for 8 bits, and one channel at a time for deeper samples. */
+ * tuned code takes: grey or RGBA for 8 bits, and one channel at a time for deeper samples. 8-bit
+ * planar frames are in that second form already. */
 #include "filters/lowering.h"
 
 #include "base/arithmetic.h"
@@ -89,8 +90,7 @@ static fsc_status check_inputs(fsc_lowering *lowering, fsc_operation operation)
                         "its inputs are %dx%d and %dx%d, but must have one size", first.width,
                         first.height, second.width, second.height);
     }
-    if (second.frames != first.frames && second.frames != 1 &&
-        !(operation.onto_second && first.frames == 1)) {
+    if (second.frames != first.frames && second.frames != 1 && first.frames != 1) {
         return fsc_fail(&lowering->failure, FSC_ERROR_CONFIG, "its inputs have %d and %d frames",
                         first.frames, second.frames);
     }
@@ -124,14 +124,18 @@ void fsc_lower_pass_to(fsc_lowering *lowering, fsc_operation operation, const vo
     }
     const fsc_value input = fsc_lowering_input(lowering);
     const fsc_value second = second_input(lowering, operation);
+    const bool by_channel = operation.per_channel && fsc_layout_is_planar(output->layout);
+    const fsc_value channel = fsc_value_in_layout(input, FSC_LAYOUT_GREY);
     const fsc_pass pass = {
         .operation = operation,
         .input = lowering->value,
         .second = operation.two_inputs ? lowering->second : FSC_NO_VALUE,
         .stages = lowering->stages,
-        .by_channel = operation.per_channel && fsc_layout_is_planar(output->layout),
+        .by_channel = by_channel,
         .grey = input.layout == FSC_LAYOUT_GREY,
-        .tuning = fsc_lowering_tuning(lowering, operation, &input, &second, output)};
+        .tuning = by_channel
+                      ? fsc_lowering_tuning(lowering, operation, &channel, &channel, &channel)
+                      : fsc_lowering_tuning(lowering, operation, &input, &second, output)};
     const bool reads_masks =
         fsc_lowering_is_mask(lowering) &&
         (!operation.two_inputs || lowering->plan->values[lowering->second].mask);
@@ -241,7 +245,8 @@ static fsc_value prepare_input(fsc_lowering *lowering, fsc_operation operation)
     const fsc_value input = fsc_lowering_input(lowering);
     fsc_value output = fsc_lowering_output(lowering, operation);
     const bool ready = is_ready(lowering, &input);
-    if (!ready && input.sample == FSC_SAMPLE_U8) {
+    const bool in_channels = operation.per_channel && fsc_layout_is_planar(input.layout);
+    if (!ready && input.sample == FSC_SAMPLE_U8 && !in_channels) {
         fsc_lower_layout(lowering, FSC_LAYOUT_RGBA);
     } else if (!ready && operation.per_channel) {
         output.layout = input.opaque ? FSC_LAYOUT_PLANAR_RGB : FSC_LAYOUT_PLANAR_RGBA;

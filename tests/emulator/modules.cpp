@@ -121,7 +121,7 @@ cudaError_t fsc_driver_launch(const fsc_module *module, const fsc_launch_shape *
 {
     const auto *code = static_cast<const EmulatedModule *>(module->kernel);
     static unsigned char garbage;
-    return emulator::launch(dim3(shape->grid[0], shape->grid[1]),
+    return emulator::launch(dim3(shape->grid[0], shape->grid[1], shape->grid[2]),
                             dim3(shape->block[0], shape->block[1]),
                             static_cast<int>(shape->shared_bytes), [&] {
                                 if (threadIdx.x == 0 && threadIdx.y == 0) {

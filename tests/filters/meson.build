@@ -31,13 +31,15 @@ foreach name : [
   )
 endforeach
 
-test(
-  'objects', python,
-  args: [pytest, files('test_objects.py')],
-  depends: [libfilterscope, opencv_script],
-  kwargs: binding_options,
-  suite: ['filters', 'gpu'],
-)
+foreach name : ['objects', 'batches']
+  test(
+    name, python,
+    args: [pytest, files('test_@0@.py'.format(name))],
+    depends: [libfilterscope, opencv_script],
+    kwargs: binding_options,
+    suite: ['filters', 'gpu'],
+  )
+endforeach
 
 test(
   'portable_filters', python,

@@ -2,7 +2,7 @@
 
 #include <stdio.h>
 
-#include "backends/cpu/code.h"
+#include "backends/cpu/batch/workers.h"
 #include "backends/cpu/definition.h"
 #include "backends/cpu/histogram.h"
 #include "backends/cpu/user_filter.h"
@@ -13,11 +13,24 @@ enum { MEGABYTE = 1000000 };
 typedef struct cpu_device {
     fsc_device base;
     fsc_cpu *cpu;
+    fsc_frame_workers *workers;
 } cpu_device;
 
 static fsc_cpu *cpu_of(const fsc_device *device)
 {
     return ((const cpu_device *)device)->cpu;
+}
+
+static fsc_frame_workers *workers_of(const fsc_device *device)
+{
+    return ((const cpu_device *)device)->workers;
+}
+
+static void close_device(fsc_device *device)
+{
+    fsc_frame_workers_destroy(workers_of(device));
+    fsc_cpu_destroy(cpu_of(device));
+    free(device);
 }
 
 static fsc_status open_device(int number, const fsc_context_options *options, fsc_device **device,
@@ -28,9 +41,12 @@ static fsc_status open_device(int number, const fsc_context_options *options, fs
     if (!made) {
         return fsc_fail(error, FSC_ERROR_MEMORY, "out of memory for the CPU device");
     }
-    const fsc_status status = fsc_cpu_create(options->threads, &made->cpu, error);
+    fsc_status status = fsc_cpu_create(options->threads, &made->cpu, error);
+    if (status == FSC_OK) {
+        status = fsc_frame_workers_create(made->cpu, &made->workers, error);
+    }
     if (status != FSC_OK) {
-        free(made);
+        close_device(&made->base);
         return status;
     }
     const int threads = fsc_cpu_threads(made->cpu);
@@ -39,12 +55,6 @@ static fsc_status open_device(int number, const fsc_context_options *options, fs
                    threads == 1 ? "" : "s", fsc_level_name(fsc_cpu_level(made->cpu)));
     *device = &made->base;
     return FSC_OK;
-}
-
-static void close_device(fsc_device *device)
-{
-    fsc_cpu_destroy(cpu_of(device));
-    free(device);
 }
 
 static fsc_status allocate(fsc_device *device, fsc_memory memory, size_t size, void **bytes,
@@ -67,7 +77,7 @@ static void release(void *bytes, fsc_memory memory)
 
 static size_t held_bytes(const fsc_device *device)
 {
-    return fsc_cpu_held_bytes(cpu_of(device));
+    return fsc_cpu_held_bytes(cpu_of(device)) + fsc_frame_workers_held_bytes(workers_of(device));
 }
 
 static fsc_status begin(fsc_device *device, const fsc_run_options *options, fsc_error *error)
@@ -92,10 +102,16 @@ static fsc_status can_access(fsc_device *device, const fsc_plane *plane, const c
     return FSC_OK;
 }
 
+static fsc_status copy_frame(const fsc_job *job, fsc_cpu *cpu, fsc_error *error)
+{
+    return fsc_cpu_copy(cpu, &job->source, &job->destination, error);
+}
+
 static fsc_status transfer(fsc_device *device, const fsc_plane *from, const fsc_plane *to,
                            fsc_error *error)
 {
-    return fsc_cpu_copy(cpu_of(device), from, to, error);
+    const fsc_job job = {.source = *from, .destination = *to};
+    return fsc_frame_workers_run(workers_of(device), copy_frame, &job, error);
 }
 
 static fsc_status compile(fsc_device *device, fsc_user_code *code, fsc_pixel_type source,
@@ -121,12 +137,7 @@ static fsc_status run_built_in(const fsc_job *job, fsc_cpu *cpu, fsc_error *erro
 static fsc_status run(fsc_device *device, const fsc_job *job, fsc_error *error)
 {
     fsc_cpu_function *run_frame = job->kernel->user ? fsc_cpu_run_user : run_built_in;
-    fsc_status status = FSC_OK;
-    for (int frame = 0; status == FSC_OK && frame < job->destination.frames; frame++) {
-        const fsc_job part = fsc_job_frame(job, frame);
-        status = run_frame(&part, cpu_of(device), error);
-    }
-    return status;
+    return fsc_frame_workers_run(workers_of(device), run_frame, job, error);
 }
 
 static fsc_status count_levels(fsc_device *device, const fsc_plane *plane, fsc_histogram *histogram,

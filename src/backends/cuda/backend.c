@@ -9,27 +9,11 @@
 #include "backends/cuda/events.h"
 #include "backends/cuda/gl_sharing.h"
 #include "backends/cuda/memory.h"
-#include "backends/cuda/runtime.h"
+#include "backends/cuda/ordering.h"
 #include "backends/cuda/user_job.h"
 #include "backends/cuda/user_module.h"
-#include "base/scratch.h"
 
 enum { SMALLEST_BUFFER = 64 << 10 };
-
-typedef struct cuda_device {
-    fsc_device base;
-    int multiprocessors;
-    int architecture; /* 90 for sm_90 */
-    /* Orders a caller's stream with our own, before and after a run, so that two runs on
-     * different streams never use the scratch memory at once. */
-    cudaEvent_t ordering;
-    fsc_scratch constants;
-    fsc_scratch workspace;
-    /* Between `begin` and `end`. */
-    cudaStream_t stream;
-    bool asynchronous;
-    fsc_cuda_scope scope;
-} cuda_device;
 
 static fsc_status start(cuda_device *gpu, fsc_error *error)
 {
@@ -119,16 +103,6 @@ static size_t held_bytes(const fsc_device *device)
     return gpu->constants.size + gpu->workspace.size;
 }
 
-/* Makes the work that `later` is given from now on wait for what `earlier` has already. */
-static cudaError_t order_streams(const cuda_device *gpu, cudaStream_t earlier, cudaStream_t later)
-{
-    if (earlier == later) {
-        return cudaSuccess;
-    }
-    const cudaError_t result = cudaEventRecord(gpu->ordering, earlier);
-    return result == cudaSuccess ? cudaStreamWaitEvent(later, gpu->ordering, 0) : result;
-}
-
 static fsc_status begin(fsc_device *device, const fsc_run_options *options, fsc_error *error)
 {
     cuda_device *gpu = (cuda_device *)device;
@@ -138,8 +112,7 @@ static fsc_status begin(fsc_device *device, const fsc_run_options *options, fsc_
     }
     gpu->stream = options->stream ? options->stream : device->stream;
     gpu->asynchronous = options->asynchronous;
-    status =
-        fsc_cuda_check(order_streams(gpu, device->stream, gpu->stream), "use the stream", error);
+    status = fsc_cuda_follow_earlier_work(gpu, gpu->stream, error);
     if (status != FSC_OK) {
         fsc_cuda_leave(gpu->scope);
     }
@@ -148,11 +121,11 @@ static fsc_status begin(fsc_device *device, const fsc_run_options *options, fsc_
 
 static fsc_status end(fsc_device *device, fsc_status status, fsc_error *error)
 {
-    const cuda_device *gpu = (const cuda_device *)device;
+    cuda_device *gpu = (cuda_device *)device;
     /* After a failure the caller may free its frames at once, so nothing may still be running. */
     const cudaError_t result = gpu->asynchronous && status == FSC_OK
-                                   ? order_streams(gpu, gpu->stream, device->stream)
-                                   : cudaStreamSynchronize(gpu->stream);
+                                   ? fsc_cuda_leave_queued(gpu, gpu->stream)
+                                   : fsc_cuda_finish(gpu, gpu->stream);
     const fsc_status ending =
         fsc_cuda_check(result, "finish the run", status == FSC_OK ? error : NULL);
     fsc_cuda_leave(gpu->scope);
@@ -162,7 +135,7 @@ static fsc_status end(fsc_device *device, fsc_status status, fsc_error *error)
 static fsc_status transfer(fsc_device *device, const fsc_plane *from, const fsc_plane *to,
                            fsc_error *error)
 {
-    return fsc_cuda_copy(from, to, ((cuda_device *)device)->stream, error);
+    return fsc_cuda_transfer(device, from, to, ((cuda_device *)device)->stream, error);
 }
 
 /* Growing a buffer waits for the GPU, so small ones start with room to spare. */
@@ -233,17 +206,12 @@ static fsc_status reserve_workspace(fsc_device *device, const fsc_job *job, fsc_
 
 static fsc_status run(fsc_device *device, const fsc_job *job, fsc_error *error)
 {
-    if (!job->kernel->user) {
-        const fsc_cuda_job launch = with_device((const cuda_device *)device, job);
-        return fsc_cuda_check((cudaError_t)fsc_built_in_job_run(&launch), "run a filter", error);
+    if (job->kernel->user) {
+        const fsc_user_job user = as_user_job(device, job);
+        return fsc_user_job_run(&user, error);
     }
-    fsc_status status = FSC_OK;
-    for (int frame = 0; status == FSC_OK && frame < job->destination.frames; frame++) {
-        const fsc_job part = fsc_job_frame(job, frame);
-        const fsc_user_job user = as_user_job(device, &part);
-        status = fsc_user_job_run(&user, error);
-    }
-    return status;
+    const fsc_cuda_job launch = with_device((const cuda_device *)device, job);
+    return fsc_cuda_check((cudaError_t)fsc_built_in_job_run(&launch), "run a filter", error);
 }
 
 static fsc_status run_in_order(fsc_device *device, const fsc_job *job, fsc_thread_order order,

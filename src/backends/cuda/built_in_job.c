@@ -2,14 +2,11 @@
  * them, unless that would pass the grid's limit or take too much memory. */
 #include "backends/cuda/built_in_job.h"
 
+#include "backends/cuda/driver.h"
 #include "backends/cuda/runtime.h"
 #include "base/arithmetic.h"
 
-enum {
-    MOST_LAYERS = 65535, /* of blocks, in a grid */
-    WORKSPACE_ALIGNMENT = 256,
-    MOST_GROUP_WORKSPACE = 512 << 20
-};
+enum { WORKSPACE_ALIGNMENT = 256, MOST_GROUP_WORKSPACE = 512 << 20 };
 
 typedef struct grouping {
     int frames;
@@ -36,9 +33,9 @@ static grouping grouping_for(const fsc_job *job, const fsc_cuda_tuned *tuned)
 {
     const size_t bytes = frame_workspace(job, tuned);
     const size_t stride = fsc_round_up(bytes, WORKSPACE_ALIGNMENT);
-    const int fitting = stride > 0 ? (int)(MOST_GROUP_WORKSPACE / stride) : MOST_LAYERS;
+    const int fitting = stride > 0 ? (int)(MOST_GROUP_WORKSPACE / stride) : FSC_MOST_LAYERS;
     const int most =
-        !tuned || tuned->batching == FSC_WHOLE_BATCH ? fsc_min(fitting, MOST_LAYERS) : 1;
+        !tuned || tuned->batching == FSC_WHOLE_BATCH ? fsc_min(fitting, FSC_MOST_LAYERS) : 1;
     return (grouping){fsc_max(1, fsc_min(job->destination.frames, most)), bytes, stride};
 }
 

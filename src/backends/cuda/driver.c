@@ -109,7 +109,7 @@ void fsc_driver_unload(const fsc_module *module)
 cudaError_t fsc_driver_launch(const fsc_module *module, const fsc_launch_shape *shape, void *stream,
                               void *argument)
 {
-    return (cudaError_t)driver.launch(module->kernel, shape->grid[0], shape->grid[1], 1,
-                                      shape->block[0], shape->block[1], 1, shape->shared_bytes,
-                                      stream, &argument, NULL);
+    return (cudaError_t)driver.launch(module->kernel, shape->grid[0], shape->grid[1],
+                                      shape->grid[2], shape->block[0], shape->block[1], 1,
+                                      shape->shared_bytes, stream, &argument, NULL);
 }

@@ -24,8 +24,10 @@ typedef struct fsc_module {
     int shared_bytes; /* of the kernel's own __shared__ variables */
 } fsc_module;
 
+enum { FSC_MOST_LAYERS = 65535 }; /* of blocks, in a grid */
+
 typedef struct fsc_launch_shape {
-    unsigned grid[2];
+    unsigned grid[3];
     unsigned block[2];
     unsigned shared_bytes; /* dynamic */
 } fsc_launch_shape;

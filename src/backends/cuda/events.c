@@ -1,5 +1,6 @@
 #include "backends/cuda/events.h"
 
+#include "backends/cuda/ordering.h"
 #include "backends/cuda/runtime.h"
 
 static fsc_status create(fsc_device *device, void **event, fsc_error *error)
@@ -28,10 +29,14 @@ static fsc_status record(fsc_device *device, void *event, fsc_error *error)
 {
     fsc_cuda_scope scope;
     fsc_status status = fsc_cuda_enter(device->number, &scope, error);
+    if (status != FSC_OK) {
+        return status;
+    }
+    status = fsc_cuda_follow_earlier_work((cuda_device *)device, device->stream, error);
     if (status == FSC_OK) {
         status = fsc_cuda_check(cudaEventRecord(event, device->stream), "record an event", error);
-        fsc_cuda_leave(scope);
     }
+    fsc_cuda_leave(scope);
     return status;
 }
 

@@ -1,5 +1,6 @@
 #include "backends/cuda/memory.h"
 
+#include "backends/cuda/copy_rows.h"
 #include "backends/cuda/driver.h"
 #include "backends/cuda/runtime.h"
 
@@ -74,19 +75,51 @@ fsc_status fsc_cuda_can_access(fsc_device *device, const fsc_plane *plane, const
     return status;
 }
 
-fsc_status fsc_cuda_copy(const fsc_plane *from, const fsc_plane *to, void *stream, fsc_error *error)
+static cudaError_t copy_rows(const fsc_plane *from, const fsc_plane *to, void *stream)
 {
     const size_t row = fsc_plane_row_bytes(from);
-    const size_t rows = (size_t)from->height;
+    const size_t rows = (size_t)from->height * (size_t)from->frames;
     const size_t from_stride = (size_t)llabs(from->stride);
     const size_t to_stride = (size_t)llabs(to->stride);
-    const cudaError_t result =
-        from_stride == row && to_stride == row
-            ? cudaMemcpyAsync(fsc_plane_start(to), fsc_plane_start(from), row * rows,
-                              cudaMemcpyDefault, stream)
-            : cudaMemcpy2DAsync(fsc_plane_start(to), to_stride, fsc_plane_start(from), from_stride,
-                                row, rows, cudaMemcpyDefault, stream);
+    return from_stride == row && to_stride == row
+               ? cudaMemcpyAsync(fsc_plane_start(to), fsc_plane_start(from), row * rows,
+                                 cudaMemcpyDefault, stream)
+               : cudaMemcpy2DAsync(fsc_plane_start(to), to_stride, fsc_plane_start(from),
+                                   from_stride, row, rows, cudaMemcpyDefault, stream);
+}
+
+/* Whether its frames follow each other as their rows do, so that they are one tall frame. */
+static bool is_one_column(const fsc_plane *plane)
+{
+    return plane->frames == 1 || plane->frame_stride == llabs(plane->stride) * plane->height;
+}
+
+fsc_status fsc_cuda_copy(const fsc_plane *from, const fsc_plane *to, void *stream, fsc_error *error)
+{
+    const int at_once = is_one_column(from) && is_one_column(to) ? to->frames : 1;
+    cudaError_t result = cudaSuccess;
+    for (int first = 0; result == cudaSuccess && first < to->frames; first += at_once) {
+        const fsc_plane ends[] = {fsc_plane_frames(from, first, at_once),
+                                  fsc_plane_frames(to, first, at_once)};
+        result = copy_rows(&ends[0], &ends[1], stream);
+    }
     return fsc_cuda_check(result, "copy the frame", error);
+}
+
+static bool is_on(fsc_device *device, const fsc_plane *plane)
+{
+    bool accessible = false;
+    return fsc_cuda_can_access(device, plane, "frame", &accessible, NULL) == FSC_OK && accessible;
+}
+
+fsc_status fsc_cuda_transfer(fsc_device *device, const fsc_plane *from, const fsc_plane *to,
+                             void *stream, fsc_error *error)
+{
+    if ((is_one_column(from) && is_one_column(to)) || !is_on(device, from) || !is_on(device, to)) {
+        return fsc_cuda_copy(from, to, stream, error);
+    }
+    return fsc_cuda_check((cudaError_t)fsc_kernels_copy_rows(from, to, stream), "copy the frames",
+                          error);
 }
 
 fsc_status fsc_cuda_transfer_for_other(const fsc_plane *from, const fsc_plane *to, void *stream,

@@ -15,5 +15,8 @@ fsc_status fsc_cuda_transfer_for_other(const fsc_plane *from, const fsc_plane *t
 /* Queues a transfer on the current device. */
 fsc_status fsc_cuda_copy(const fsc_plane *from, const fsc_plane *to, void *stream,
                          fsc_error *error);
+/* The same, but a batch that stays on the device takes one launch however its frames lie. */
+fsc_status fsc_cuda_transfer(fsc_device *device, const fsc_plane *from, const fsc_plane *to,
+                             void *stream, fsc_error *error);
 
 #endif

@@ -22,6 +22,8 @@ typedef struct portable_work {
     uint8_t *destination;
     int64_t source_stride;
     int64_t destination_stride;
+    int64_t source_frame_stride;
+    int64_t destination_frame_stride;
     int width;
     int rows;
     fsc_user_settings settings;
@@ -101,12 +103,16 @@ static fsc_status run_portable(const fsc_user_job *user, const fsc_module *modul
                           .destination = job->destination.pixels,
                           .source_stride = job->source.stride,
                           .destination_stride = job->destination.stride,
+                          .source_frame_stride =
+                              job->source.frames > 1 ? job->source.frame_stride : 0,
+                          .destination_frame_stride = job->destination.frame_stride,
                           .width = job->source.width,
                           .rows = job->source.height,
                           .settings = *(const fsc_user_settings *)job->settings};
     const fsc_launch_shape shape = {
         .grid = {blocks_over(work.width, FSC_PORTABLE_BLOCK_WIDTH),
-                 blocks_over(work.rows, FSC_PORTABLE_BLOCK_HEIGHT * FSC_PORTABLE_ROWS)},
+                 blocks_over(work.rows, FSC_PORTABLE_BLOCK_HEIGHT * FSC_PORTABLE_ROWS),
+                 (unsigned)job->destination.frames},
         .block = {FSC_PORTABLE_BLOCK_WIDTH, FSC_PORTABLE_BLOCK_HEIGHT}};
     return launch(user, module, &shape, &work, error);
 }
@@ -133,10 +139,11 @@ static fsc_status launch_raw(const fsc_user_job *user, const fsc_module *module,
                      .order = (int)order,
                      .shared_bytes = module->shared_bytes};
     memcpy(work.values, settings->values, sizeof work.values);
-    const fsc_launch_shape shape = {
-        .grid = {blocks_over(work.width, RAW_BLOCK_SIDE), blocks_over(work.height, RAW_BLOCK_SIDE)},
-        .block = {RAW_BLOCK_SIDE, RAW_BLOCK_SIDE},
-        .shared_bytes = dynamic_shared_bytes(user->job->kernel->user, module)};
+    const fsc_launch_shape shape = {.grid = {blocks_over(work.width, RAW_BLOCK_SIDE),
+                                             blocks_over(work.height, RAW_BLOCK_SIDE), 1},
+                                    .block = {RAW_BLOCK_SIDE, RAW_BLOCK_SIDE},
+                                    .shared_bytes =
+                                        dynamic_shared_bytes(user->job->kernel->user, module)};
     const int launches = order == FSC_ORDER_FREE ? 1 : BLOCK_CLASSES;
     fsc_status status = FSC_OK;
     for (int index = 0; status == FSC_OK && index < launches; index++) {
@@ -184,11 +191,20 @@ static fsc_status run_raw(const fsc_user_job *user, const fsc_module *module, fs
 fsc_status fsc_user_job_run(const fsc_user_job *user, fsc_error *error)
 {
     const fsc_module *module = NULL;
-    const fsc_status status = get_module(user, variant_for(user->job), &module, error);
-    if (status != FSC_OK) {
-        return status;
+    const fsc_job *job = user->job;
+    fsc_status status = get_module(user, variant_for(job), &module, error);
+    /* A raw kernel knows nothing of batches. */
+    const int at_once = is_raw(job) ? 1 : FSC_MOST_LAYERS;
+    for (int first = 0; status == FSC_OK && first < job->destination.frames; first += at_once) {
+        const int count = fsc_min(at_once, job->destination.frames - first);
+        fsc_job frames = *job;
+        frames.source = fsc_plane_frames(&job->source, first, count);
+        frames.destination = fsc_plane_frames(&job->destination, first, count);
+        fsc_user_job part = *user;
+        part.job = &frames;
+        status = is_raw(job) ? run_raw(&part, module, error) : run_portable(&part, module, error);
     }
-    return is_raw(user->job) ? run_raw(user, module, error) : run_portable(user, module, error);
+    return status;
 }
 
 fsc_status fsc_user_job_run_in_order(const fsc_user_job *user, fsc_thread_order order,

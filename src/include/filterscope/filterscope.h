@@ -2,6 +2,7 @@
 #ifndef FILTERSCOPE_H
 #define FILTERSCOPE_H
 
+#include <filterscope/batch.h>
 #include <filterscope/chain.h>
 #include <filterscope/check.h>
 #include <filterscope/config.h>
