@@ -225,3 +225,26 @@ def test_a_folder_run_leaves_the_window_alive_and_can_be_stopped(start, tmp_path
     results = list((tmp_path / "many/custom").iterdir())
     assert len(results) == saved < 3000 and len({path.read_bytes() for path in results}) == 1
     assert not list((tmp_path / "temporary").iterdir())
+
+
+def test_a_folder_run_gets_a_kept_image_and_the_users_filter(start, source, filterscope, tmp_path):
+    (tmp_path / "mine.cu").write_text(
+        "pixel filter(image source, int x, int y) { return at(source, x + 1, y); }")
+    write(tmp_path / "other.png", pattern(161, 101, seed=1))
+    chain = "--load", "mine.cu", "-f", "mine,combine=difference:with=kept"
+    window = start("in.png", *chain, size=SIZE)
+    window.keys("ctrl+a")
+    window.control('the chain reads "kept", which is not open')
+    window.keys("shift+k", "ctrl+a", "Return")
+    window.control("Saved 2 of 2 *", "Folder")
+    filterscope("apply", "other.png", *chain, "--with", "kept=in.png", "-o", "expected.png")
+    assert (tmp_path / "custom/other.png").read_bytes() == (tmp_path / "expected.png").read_bytes()
+
+
+def test_without_the_panel_a_second_press_confirms(start, source, filtered, build, tmp_path):
+    window = start("in.png", "-f", "sobel", program=build / "tests/viewer/filterscope-keys-only")
+    window.keys("F2")
+    window.wait_title('the same key again will name it "sobel"')
+    window.keys("F2", "ctrl+Delete", "w", "ctrl+Delete", "Escape", "ctrl+a", "ctrl+a")
+    window.wait_log("folder: Saved 1 of 1")
+    assert np.array_equal(read(tmp_path / "sobel/in.png"), filtered("sobel"))

@@ -63,6 +63,10 @@ static void print_json(const batch_progress *progress, const char *failure)
     cJSON_AddNumberToObject(json, "done", (double)progress->done);
     cJSON_AddNumberToObject(json, "failed", (double)progress->failed);
     cJSON_AddNumberToObject(json, "skipped", (double)progress->skipped);
+    if (progress->frame_count > 0) {
+        cJSON_AddNumberToObject(json, "frames", (double)progress->frame_count);
+        cJSON_AddNumberToObject(json, "frames_done", (double)progress->frames_done);
+    }
     if (failure) {
         json_add_text(json, "error", failure);
     }
@@ -105,6 +109,10 @@ void batch_progress_frame(batch_progress *progress, int done, int count)
     if (done == 1) {
         progress->first_frame = os_clock_seconds();
         progress->shown = os_terminal_can_erase(stderr);
+    }
+    if (count > 0 && os_clock_seconds() - progress->printed >= seconds_between_draws) {
+        progress->printed = os_clock_seconds();
+        print_json(progress, NULL);
     }
     if (progress->shown && count == 0 && !progress->verb) {
         fputs(erase_line, stderr);

@@ -29,6 +29,7 @@ typedef struct batch_progress {
     size_t frames_done;
     size_t frame_count; /* 0 if there is none */
     double first_frame; /* seconds */
+    double printed;     /* as JSON */
 } batch_progress;
 
 /* `verb` is for the last line, such as "saved". With NULL there is neither that nor a bar. */

@@ -116,11 +116,15 @@ fsc_status chain_list_rename(const chain_list *list, chain_entry *entry, const c
 fsc_status chain_list_remove_current(chain_list *list, fsc_error *error)
 {
     chain_entry *entry = list->entries[list->current];
-    fsc_status status = list->count == 1 ? chain_list_add_empty(list, entry->path, error) : FSC_OK;
+    const int count = list->count;
+    fsc_status status = count == 1 ? chain_list_add_empty(list, entry->path, error) : FSC_OK;
     if (status == FSC_OK) {
         status = change_config(entry, NULL, error);
     }
     if (status != FSC_OK) {
+        if (list->count > count) {
+            chain_entry_destroy(list->entries[--list->count]);
+        }
         return status;
     }
     char *spec = entry->is_placeholder ? NULL : chains_spec(entry->history.chain);

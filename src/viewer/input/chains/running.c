@@ -56,6 +56,25 @@ static fsc_status need_inputs(const workbench *bench, const child_request *reque
     return need_chain(bench, error);
 }
 
+/* A kept picture reaches the other process in a file that states no units. */
+static fsc_status need_usual_units(const child_request *request, fsc_error *error)
+{
+    for (int i = 0; fsc_chain_input_name(request->chain, i); i++) {
+        const value_summary *values = &request->further[i]->values;
+        const fsc_range usual = request->files.white > 0
+                                    ? (fsc_range){0, request->files.white}
+                                    : values_describe(values->format, NULL).units.range;
+        if (!request->files.further[i] && (!range_equal(values->units.range, usual) ||
+                                           values->units.linear || values->units.has_no_data)) {
+            return fsc_fail(
+                error, FSC_ERROR_UNSUPPORTED,
+                "\"%s\" has units that only its own file keeps; open that as the second image",
+                fsc_chain_input_name(request->chain, i));
+        }
+    }
+    return FSC_OK;
+}
+
 static fsc_status make_text(const workbench *bench, export_form form, char **text, fsc_error *error)
 {
     child_request request = describe_chain(bench);
@@ -226,7 +245,7 @@ fsc_status running_apply_folder(workbench *bench, int unused, fsc_error *error)
     if (bench->folder_job.command.is_running) {
         return fsc_fail(error, FSC_ERROR_ARGUMENT, "a run on a folder is under way");
     }
-    if (need_inputs(bench, &request, error) != FSC_OK) {
+    if (need_inputs(bench, &request, error) || need_usual_units(&request, error)) {
         return error->status;
     }
     if (bench->dialog != DIALOG_APPLY) {

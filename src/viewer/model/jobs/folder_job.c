@@ -74,6 +74,8 @@ static void take_line(void *data, const char *line, bool is_message)
         self->total = count_in(progress, "total");
         self->done = count_in(progress, "done");
         self->skipped = count_in(progress, "skipped");
+        self->frames = count_in(progress, "frames");
+        self->frames_done = count_in(progress, "frames_done");
     }
     const char *failure = cJSON_GetStringValue(cJSON_GetObjectItem(progress, "error"));
     if (failure) {
@@ -113,6 +115,9 @@ void folder_job_describe(const folder_job *self, char *text, size_t size)
         text_append(text, size, "%s %zu of %zu",
                     command->was_stopped ? "Stopped, having saved" : "Saved", self->done,
                     self->total + self->skipped);
+    }
+    if (command->is_running && self->frames > 0) {
+        text_append(text, size, "; frame %zu of %zu", self->frames_done, self->frames);
     }
     if (self->failures.count > 0) {
         text_append(text, size, "; %zu failed", self->failures.count);

@@ -28,7 +28,9 @@ typedef struct folder_job {
     bool has_counts;
     size_t total; /* without those that are skipped */
     size_t done;
-    size_t skipped;     /* as their results are there already */
+    size_t skipped; /* as their results are there already */
+    size_t frames;  /* of the video that is being written, or 0 */
+    size_t frames_done;
     path_list failures; /* a message for each input that failed */
     path_list notes;    /* the command's other messages */
 } folder_job;

@@ -156,7 +156,9 @@ static void build_folder(panel_frame *frame, widget_list *list, ui_box box)
     ui_box progress = {box.x, box.y, box.width, PROGRESS_HEIGHT};
     ui_box line = begin_report("Folder", &box);
     if (job->command.is_running) {
-        progress.width *= (float)(job->done + job->failures.count) / fmaxf((float)job->total, 1);
+        const float of_video = (float)job->frames_done / fmaxf((float)job->frames, 1);
+        progress.width *=
+            ((float)(job->done + job->failures.count) + of_video) / fmaxf((float)job->total, 1);
         ui_fill(progress, COLOUR_ACCENT, 0);
         widget_button(frame, box_cut_right(&line, BUTTON_WIDTH + MARGIN),
                       job->command.was_stopped ? "Stop now" : "Stop", WIDGET_PLAIN, "stop-folder",
