@@ -299,6 +299,7 @@ static fsc_status run_until_quit(main_loop *loop, fsc_error *error)
         status = update(loop, error);
         if (status == FSC_OK) {
             status = draw(loop, error);
+            preview_note_drawn(loop->preview);
         }
         remember_opened(bench);
         bool hurry = bench->quit || has_work(loop, runs_before);

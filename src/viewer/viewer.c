@@ -1,5 +1,6 @@
 #include "viewer/viewer.h"
 
+#include "io/user_filters/trial.h"
 #include "io/video/camera.h"
 #include "platform/files/path.h"
 #include "platform/process.h"
@@ -74,12 +75,21 @@ static fsc_status open_filters(workbench *bench, const viewer_options *options, 
     return status;
 }
 
+/* A loaded filter is tried on the device that will run it, and may need a GPU. Raw video is read
+ * into memory that a GPU has pinned. */
+static bool can_start_on_cpu(const workbench *bench, const viewer_options *options)
+{
+    return options->raw_width == 0 && options->filter_count == 0 &&
+           !trial_is_needed(workbench_chain(bench));
+}
+
 /* The device starts and the first image is decoded while the window opens. A fault in either is
  * reported before a missing display, since it would be there on any machine. */
 static fsc_status start(workbench *bench, const viewer_options *options, filter_device *device,
                         main_window **window, fsc_error *error)
 {
-    fsc_status status = device_start(device, options->device, options->route, error);
+    fsc_status status = device_start(device, options->device, options->route,
+                                     can_start_on_cpu(bench, options), window_wake, error);
     if (status == FSC_OK) {
         status = start_input(bench, options, error);
     }
@@ -105,10 +115,7 @@ static fsc_status start(workbench *bench, const viewer_options *options, filter_
 static fsc_status attach(workbench *bench, const viewer_options *options,
                          const filter_device *device, fsc_error *error)
 {
-    if (device->reason[0]) {
-        messages_print("using the %s route: %s", fsc_route_name(fsc_gl_route(device->gl)),
-                       device->reason);
-    }
+    device_explain_route(device);
     bench->devices = device->devices;
     bench->has_panel = panel_built();
     bench->continuous |= options->continuous;
@@ -180,7 +187,7 @@ fsc_status viewer_probe(const char *device_name, const char *route, viewer_repor
     filter_device device = {0};
     main_window *window = NULL;
     *report = (viewer_report){.has_panel = panel_built()};
-    fsc_status status = device_start(&device, device_name, route, error);
+    fsc_status status = device_start(&device, device_name, route, false, NULL, error);
     if (status == FSC_OK) {
         status = window_open(1, 1, &window, error);
     }

@@ -6,7 +6,7 @@ import pytest
 
 from datasets import CHAIN, contents, is_emulated, make_pictures, numbered
 
-NEVER_READY = {"FILTERSCOPE_EMULATED_START_SECONDS": "1000"}
+NEVER_READY = {"FILTERSCOPE_EMULATED_READY": "never"}
 # The definitions are slow enough on one core of any machine, with little data.
 HEAVY = {"FILTERSCOPE_KERNELS": "portable"}
 

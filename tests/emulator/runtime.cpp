@@ -178,8 +178,10 @@ cudaError_t cudaDriverGetVersion(int *version)
 
 cudaError_t cudaGetDeviceCount(int *count)
 {
-    static std::once_flag started;
-    std::call_once(started, [] { sleep(setting("FILTERSCOPE_EMULATED_START_SECONDS", 0)); });
+    const char *sign = std::getenv("FILTERSCOPE_EMULATED_READY");
+    while (sign != nullptr && access(sign, F_OK) != 0) {
+        usleep(10000);
+    }
     *count = device_count();
     return *count > 0 ? cudaSuccess : cudaErrorNoDevice;
 }

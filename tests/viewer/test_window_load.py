@@ -121,6 +121,40 @@ emulated = pytest.mark.skipif(not os.environ.get("FILTERSCOPE_TEST_EMULATED"),
 
 
 @emulated
+def test_work_begun_before_an_emulated_gpu_starts_moves_to_it(start, source, filtered, tmp_path):
+    gate = tmp_path / "ready"
+    window = start("in.png", env={"FILTERSCOPE_EMULATED_READY": str(gate)}, expect="cpu")
+    window.keys("bracketright")
+    expected = filtered("box=2,sobel")
+    window.wait_shown(expected)
+    window.wait_until_idle()
+    before = window.screen().copy()
+    gate.touch()
+
+    def has_moved():
+        assert np.array_equal(window.screen(), before)
+        return ", staged —" in window.title()
+    window.wait(has_moved, "the move")
+    assert np.array_equal(read(window.save()), expected)
+
+
+@emulated
+def test_quitting_does_not_wait_for_an_emulated_gpu(start, source):
+    window = start("in.png", env={"FILTERSCOPE_EMULATED_READY": "never"}, expect="cpu")
+    window.keys("q")
+    window.wait_exit()
+
+
+@emulated
+def test_no_emulated_gpu_is_explained_once(start, source):
+    window = start("in.png", env={"FILTERSCOPE_EMULATED_DEVICES": "0"}, expect="cpu")
+    window.wait_log("sees no CUDA device")
+    window.keys("2")
+    window.wait_title("edges*: box —")
+    assert window.log().count("using the cpu route") == 1
+
+
+@emulated
 def test_an_emulated_gpu_that_is_lost_is_left_for_the_cpu(start, source, filtered, tmp_path):
     window = start("in.png", size=(800, 640), env={"FILTERSCOPE_EMULATED_LOSS": "lost"})
     window.may_leave_gpu = True

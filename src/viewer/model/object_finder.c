@@ -138,8 +138,13 @@ static fsc_status start_search(object_finder *self, const frame_task *task, cons
     search_job *search = &self->search;
     search->searches = !task_same(&search->task, task);
     fsc_status status = task_copy(&search->task, task, error);
-    if (status == FSC_OK && !self->thread) {
+    if (strcmp(self->devices, devices) != 0) {
+        fsc_context_destroy(search->context);
+        search->context = NULL;
+        snprintf(self->devices, sizeof self->devices, "%s", devices);
         snprintf(search->devices, sizeof search->devices, "%s", devices);
+    }
+    if (status == FSC_OK && !self->thread) {
         status = worker_create(self->wake, &self->thread, error);
     }
     if (status == FSC_OK) {

@@ -25,6 +25,7 @@ typedef struct object_finder {
     worker_wake wake;
     worker *thread;
     search_job search;
+    char devices[256];  /* the last that were given, which the search may have left for the CPU */
     object_order order; /* the user's to change */
 
     object_index found;

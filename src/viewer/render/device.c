@@ -3,6 +3,8 @@
 #include "platform/clock.h"
 #include "viewer/common/messages.h"
 
+#include <filterscope/device.h>
+
 #include <stdio.h>
 #include <string.h>
 
@@ -17,12 +19,6 @@ static fsc_status create_context(const char *devices, int threads, fsc_context *
     return fsc_context_create(&options, context, error);
 }
 
-static fsc_status run_start(worker_job *job, fsc_error *error)
-{
-    filter_device *device = (filter_device *)job;
-    return create_context(device->devices, 0, &device->context, error);
-}
-
 static fsc_status parse_route(const char *name, fsc_route *route, fsc_error *error)
 {
     for (*route = FSC_ROUTE_AUTO; *route <= FSC_ROUTE_STAGED; ++*route) {
@@ -35,29 +31,39 @@ static fsc_status parse_route(const char *name, fsc_route *route, fsc_error *err
 }
 
 fsc_status device_start(filter_device *device, const char *devices, const char *route,
-                        fsc_error *error)
+                        bool cpu_first, worker_wake wake, fsc_error *error)
 {
-    snprintf(device->devices, sizeof device->devices, "%s", devices ? devices : "auto");
-    device->start.run = run_start;
-    fsc_status status = parse_route(route, &device->wanted_route, error);
-    if (status == FSC_OK) {
-        status = worker_create(NULL, &device->starter, error);
+    devices = devices ? devices : "auto";
+    snprintf(device->devices, sizeof device->devices, "%s", devices);
+    if (parse_route(route, &device->wanted_route, error) ||
+        device_opening_create(devices, 0, wake, &device->opening, error)) {
+        return error->status;
     }
-    if (status == FSC_OK) {
-        worker_submit(device->starter, &device->start);
+    if (cpu_first && strcmp(devices, "auto") == 0 && device->wanted_route == FSC_ROUTE_AUTO &&
+        fsc_cuda_built()) {
+        return create_context("cpu", 0, &device->context, error);
     }
-    return status;
+    device_opening_begin(device->opening);
+    return FSC_OK;
+}
+
+/* Ends the opening, which is done. */
+static fsc_context *take_context(filter_device *device)
+{
+    fsc_context *context = device_opening_take(device->opening);
+    device_opening_destroy(device->opening);
+    device->opening = NULL;
+    return context;
 }
 
 fsc_status device_wait(filter_device *device, fsc_error *error)
 {
-    worker_wait(device->starter);
-    worker_destroy(device->starter);
-    device->starter = NULL;
-    if (device->start.status == FSC_OK) {
+    if (device->context) {
         return FSC_OK;
     }
-    return fsc_fail(error, device->start.status, "%s", device->start.error.message);
+    const fsc_status status = device_opening_wait(device->opening, error);
+    device->context = take_context(device);
+    return status;
 }
 
 bool device_on_cpu(const filter_device *device)
@@ -114,6 +120,14 @@ fsc_status device_connect(filter_device *device, fsc_gl_loader loader, fsc_error
     return FSC_OK;
 }
 
+void device_explain_route(const filter_device *device)
+{
+    if (device->reason[0]) {
+        messages_print("using the %s route: %s", fsc_route_name(fsc_gl_route(device->gl)),
+                       device->reason);
+    }
+}
+
 static void release_uploads(filter_device *device, int first)
 {
     for (int i = first; i <= FSC_MAX_INPUTS; i++) {
@@ -124,13 +138,48 @@ static void release_uploads(filter_device *device, int first)
 
 void device_destroy(filter_device *device)
 {
-    device_wait(device, NULL);
+    device_opening_destroy(device->opening);
     release_uploads(device, 0);
     fsc_gl_destroy(device->gl);
     fsc_timer_destroy(device->timer);
     fsc_context_destroy(device->main_context);
     fsc_context_destroy(device->context);
     *device = (filter_device){0};
+}
+
+void device_look_for_gpu(filter_device *device)
+{
+    if (device->opening) {
+        device_opening_begin(device->opening);
+    }
+}
+
+bool device_has_found_gpu(filter_device *device)
+{
+    if (!device->opening || !device_opening_is_done(device->opening)) {
+        return false;
+    }
+    if (device_opening_has_gpu(device->opening)) {
+        return true;
+    }
+    fsc_error failure = {0};
+    device_opening_wait(device->opening, &failure);
+    fsc_context *spare = take_context(device);
+    snprintf(device->reason, sizeof device->reason, "%s",
+             spare ? fsc_context_fallback_reason(spare) : failure.message);
+    fsc_context_destroy(spare);
+    device_explain_route(device);
+    return false;
+}
+
+fsc_status device_move_to_gpu(filter_device *device, fsc_gl_loader loader, fsc_error *error)
+{
+    fsc_context *gpu = take_context(device);
+    device_destroy(device);
+    *device = (filter_device){.devices = "auto", .context = gpu};
+    const fsc_status status = device_connect(device, loader, error);
+    device_explain_route(device);
+    return status;
 }
 
 fsc_status device_move_to_cpu(filter_device *device, fsc_gl_loader loader, const char *reason,

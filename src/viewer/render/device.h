@@ -2,6 +2,7 @@
 #ifndef VIEWER_RENDER_DEVICE_H
 #define VIEWER_RENDER_DEVICE_H
 
+#include "io/device_opening.h"
 #include "viewer/common/worker.h"
 #include "viewer/model/task.h"
 
@@ -15,9 +16,8 @@ typedef struct uploaded_picture {
 } uploaded_picture;
 
 typedef struct filter_device {
-    worker_job start;
-    worker *starter;
-    char devices[256]; /* as fsc_context_options takes them */
+    device_opening *opening; /* until its context is taken */
+    char devices[256];       /* as fsc_context_options takes them */
     fsc_route wanted_route;
 
     fsc_context *context; /* filters; on the CPU route it belongs to a worker */
@@ -28,12 +28,23 @@ typedef struct filter_device {
     char reason[FSC_MESSAGE_SIZE];                /* why the route is not interop; empty if it is */
 } filter_device;
 
-/* Starts the device on a thread, since CUDA takes as long as opening a window does. */
+/* Starts the device on a thread, since CUDA takes as long as opening a window does. With
+ * `cpu_first`, "auto" gives the CPU, and CUDA is left to the functions below. `devices` must last
+ * until the process ends. */
 fsc_status device_start(filter_device *device, const char *devices, const char *route,
-                        fsc_error *error);
+                        bool cpu_first, worker_wake wake, fsc_error *error);
 fsc_status device_wait(filter_device *device, fsc_error *error);
 /* Joins the device to the current GL context. "auto" moves to the GPU that draws it. */
 fsc_status device_connect(filter_device *device, fsc_gl_loader loader, fsc_error *error);
+/* Prints why the route is not interop, unless it is or the user chose it. */
+void device_explain_route(const filter_device *device);
+
+/* Starts CUDA in the background, if that was left for later. */
+void device_look_for_gpu(filter_device *device);
+/* Whether that has given a GPU to move to. If it has ended with none, this says why, once. */
+bool device_has_found_gpu(filter_device *device);
+/* Gives up the CPU, and every image made with `gl`. After a failure, it must move back. */
+fsc_status device_move_to_gpu(filter_device *device, fsc_gl_loader loader, fsc_error *error);
 /* Gives up the GPU, and every image made with `gl`. */
 fsc_status device_move_to_cpu(filter_device *device, fsc_gl_loader loader, const char *reason,
                               fsc_error *error);

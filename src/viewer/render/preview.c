@@ -1,6 +1,7 @@
 #include "viewer/render/preview.h"
 
 #include "platform/clock.h"
+#include "viewer/common/messages.h"
 
 #include <stdlib.h>
 
@@ -11,6 +12,7 @@ struct filter_preview {
     worker *thread;
     preview_sides sides;
     stage_inspector inspector;
+    bool has_drawn_result;
 };
 
 fsc_status preview_create(filter_device *device, fsc_gl_loader loader, worker_wake wake,
@@ -33,13 +35,18 @@ fsc_status preview_create(filter_device *device, fsc_gl_loader loader, worker_wa
     return status == FSC_OK ? sides_create_images(&self->sides, error) : status;
 }
 
-bool preview_stop(filter_preview *self, double seconds)
+static void cancel_jobs(filter_preview *self)
 {
-    const double deadline = os_clock_seconds() + seconds, pause = 0.005;
     self->inspector.run.cancelled = true;
     for (display_side side = 0; side < SIDE_COUNT; side++) {
         self->sides.sides[side].filtering.unwanted = true;
     }
+}
+
+bool preview_stop(filter_preview *self, double seconds)
+{
+    const double deadline = os_clock_seconds() + seconds, pause = 0.005;
+    cancel_jobs(self);
     while (worker_busy(self->thread) && !worker_collect(self->thread) &&
            os_clock_seconds() < deadline) {
         os_sleep(pause);
@@ -172,9 +179,29 @@ static fsc_status collect(filter_preview *self, const preview_request *request, 
                                            : sides_finish_job(&self->sides, job, error);
 }
 
+/* A GPU fills the new images in the update that follows, before anything is drawn, and with the
+ * same bytes. So the move cannot be seen. */
+static fsc_status take_up_gpu(filter_preview *self, const preview_request *request,
+                              fsc_error *error)
+{
+    (void)request;
+    if (!device_has_found_gpu(self->device)) {
+        return FSC_OK;
+    }
+    if (!preview_ready(self)) {
+        cancel_jobs(self);
+        return FSC_OK;
+    }
+    inspector_clear(&self->inspector);
+    sides_release_images(&self->sides);
+    const fsc_status status = device_move_to_gpu(self->device, self->loader, error);
+    return status == FSC_OK ? sides_create_images(&self->sides, error) : status;
+}
+
 fsc_status preview_collect(filter_preview *self, const preview_request *request, fsc_error *error)
 {
-    static const preview_step steps[] = {collect, update_original, read_pixel, inspect, NULL};
+    static const preview_step steps[] = {collect,    take_up_gpu, update_original,
+                                         read_pixel, inspect,     NULL};
     return take_steps(self, request, steps, error);
 }
 
@@ -182,6 +209,17 @@ fsc_status preview_update(filter_preview *self, const preview_request *request, 
 {
     static const preview_step steps[] = {update_result, update_original, inspect, read_pixel, NULL};
     return take_steps(self, request, steps, error);
+}
+
+void preview_note_drawn(filter_preview *self)
+{
+    if (self->sides.output.result && !self->has_drawn_result) {
+        self->has_drawn_result = true;
+        messages_trace("first frame");
+    }
+    if (self->sides.output.shown) {
+        device_look_for_gpu(self->device);
+    }
 }
 
 bool preview_ready(const filter_preview *self)

@@ -15,6 +15,7 @@ void sides_release_images(preview_sides *self)
         fsc_gl_image_destroy(self->sides[side].image);
         self->sides[side].image = NULL;
         task_clear(&self->sides[side].attempted);
+        fsc_frame_destroy(&self->sides[side].filtering.result);
     }
     picture_hold(&self->output.shown, NULL);
     self->output.result = self->output.original = NULL;
