@@ -42,12 +42,18 @@ def profile(name):
     return ImageCms.ImageCmsProfile(ImageCms.createProfile(name)).tobytes()
 
 
+def with_app14(file, data):
+    """In place of the JFIF header, which would overrule it."""
+    return file[:2] + b"\xff\xee" + (len(data) + 2).to_bytes(2, "big") + data + file[20:]
+
+
 def plain_files():
     """Each is known by its width."""
     return {30: jpeg(picture(30), subsampling=0), 31: jpeg(picture(31), subsampling=1),
             33: jpeg(picture(33), optimize=True, quality=100), 34: jpeg(picture(34).convert("L")),
             35: through_opencv(35, cv2.IMWRITE_JPEG_RST_INTERVAL, 2),
             36: jpeg(picture(36), icc_profile=profile("sRGB")), 37: jpeg(picture(37)) + b"trailer",
+            38: with_app14(jpeg(picture(38)), b"other data\0\0\0\0"),
             **{40 + number: turned(40 + number, number) for number in range(1, 9)}}
 
 
@@ -57,6 +63,7 @@ def other_files():
     return {"progressive": jpeg(picture(61), progressive=True),
             "cmyk": jpeg(picture(62).convert("CMYK")),
             "profile": jpeg(picture(63), icc_profile=swapped.replace(b"....", b"gXYZ")),
+            "rgb": with_app14(whole, b"Adobe\0d\0\0\0\0\0"),
             "411": whole.replace(b"\x03\x01\x22", b"\x03\x01\x41"),
             "cut": whole[:-60], "no end": whole[:-2], "hole": whole[:-90] + whole[-30:],
             "cut and ended": whole[:-60] + b"\xff\xd9",

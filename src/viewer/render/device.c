@@ -116,13 +116,16 @@ fsc_status device_connect(filter_device *device, fsc_gl_loader loader, fsc_error
         return status;
     }
     const char *reason = fallback ? fallback : fsc_gl_route_reason(device->gl);
-    snprintf(device->reason, sizeof device->reason, "%s", reason ? reason : "");
+    snprintf(device->reason, sizeof device->reason, "%s",
+             device->opening ? "CUDA is still starting"
+             : reason        ? reason
+                             : "");
     return FSC_OK;
 }
 
 void device_explain_route(const filter_device *device)
 {
-    if (device->reason[0]) {
+    if (device->reason[0] && !device->opening) {
         messages_print("using the %s route: %s", fsc_route_name(fsc_gl_route(device->gl)),
                        device->reason);
     }

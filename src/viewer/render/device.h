@@ -36,7 +36,7 @@ fsc_status device_start(filter_device *device, const char *devices, const char *
 fsc_status device_wait(filter_device *device, fsc_error *error);
 /* Joins the device to the current GL context. "auto" moves to the GPU that draws it. */
 fsc_status device_connect(filter_device *device, fsc_gl_loader loader, fsc_error *error);
-/* Prints why the route is not interop, unless it is or the user chose it. */
+/* Prints why the route is not interop, unless it is, or a GPU may yet be found. */
 void device_explain_route(const filter_device *device);
 
 /* Starts CUDA in the background, if that was left for later. */

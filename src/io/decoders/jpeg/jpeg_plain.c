@@ -81,7 +81,8 @@ static bool read_segment(plain_file *file, const jpeg_segment *segment)
         file->restart_interval = segment->size == 2 ? bytes_big16(segment->data) : 0;
         return segment->size == 2;
     case MARKER_ADOBE:
-        return segment->size >= ADOBE_BYTES && segment->data[ADOBE_BYTES - 1] == ADOBE_YCBCR;
+        return !BYTES_MATCH(segment->data, segment->size, 0, "Adobe") ||
+               (segment->size >= ADOBE_BYTES && segment->data[ADOBE_BYTES - 1] == ADOBE_YCBCR);
     default:
         return segment->marker == MARKER_COMMENT ||
                (segment->marker >= MARKER_APP0 && segment->marker <= MARKER_LAST_APP);
