@@ -4,7 +4,7 @@ import os
 
 import pytest
 
-from datasets import CHAIN, contents, is_emulated, make_pictures, numbered
+from datasets import CHAIN, contents, is_emulated, make_pictures, make_video, numbered
 
 NEVER_READY = {"FILTERSCOPE_EMULATED_READY": "never"}
 # The definitions are slow enough on one core of any machine, with little data.
@@ -59,3 +59,11 @@ def test_the_end_does_not_wait_for_cuda(filterscope, starts, tmp_path):
     filterscope(*run, "-o", "cpu", "--device", "cpu")
     assert filterscope(*run, "-o", "all", "--device", "all", env=NEVER_READY).stderr == ""
     assert contents(tmp_path / "all") == contents(tmp_path / "cpu")
+
+
+def test_raw_video_does_not_wait_for_cuda(filterscope, starts):
+    frames = make_video(5, 31, 17).tobytes()
+    cpu, auto = (filterscope("apply", "--raw", "31x17", "-", "-o", "-", "-f", CHAIN, "--device",
+                             name, input=frames, text=False, env=NEVER_READY).stdout
+                 for name in ("cpu", "auto"))
+    assert len(cpu) == len(frames) and auto == cpu

@@ -207,7 +207,9 @@ class Window:
         return self.errors.read_text(errors="replace")
 
     def count(self, work):
-        return sum(line.startswith("trace: " + work) for line in self.log().splitlines())
+        """Runs count from the move to a GPU, which repeats the CPU's."""
+        log = self.log().split("trace: move")[-1] if work == "run" else self.log()
+        return sum(line.startswith("trace: " + work) for line in log.splitlines())
 
     def wait(self, condition, what):
         def alive_and_met():

@@ -177,6 +177,7 @@ bool device_has_found_gpu(filter_device *device)
 
 fsc_status device_move_to_gpu(filter_device *device, fsc_gl_loader loader, fsc_error *error)
 {
+    messages_trace("move");
     fsc_context *gpu = take_context(device);
     device_destroy(device);
     *device = (filter_device){.devices = "auto", .context = gpu};

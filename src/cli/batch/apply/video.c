@@ -7,7 +7,7 @@
 #include <math.h>
 
 #include "cli/batch/apply/depth.h"
-#include "cli/batch/device/devices.h"
+#include "cli/batch/device/contexts.h"
 #include "cli/batch/memory.h"
 #include "cli/batch/thread_group.h"
 #include "cli/common/own_filters.h"
@@ -87,36 +87,77 @@ static fsc_status try_filters(video *work, const fsc_frame *frame, fsc_error *er
     return own_filters_pass_gate(&work->gate, batch->call, &first, error);
 }
 
+/* One worker's frames, which are pinned once it has a GPU. */
+typedef struct frame_pair {
+    const video *work;
+    fsc_frame source;
+    fsc_frame resized; /* only if the chain changes the size */
+    bool for_device;
+} frame_pair;
+
+static fsc_frame *result_of(frame_pair *frames)
+{
+    return changes_size(frames->work) ? &frames->resized : &frames->source;
+}
+
+static void release_frames(frame_pair *frames)
+{
+    fsc_frame_destroy(&frames->resized);
+    fsc_frame_destroy(&frames->source);
+}
+
+/* Takes up the worker's device, unless the CPU still works in its place, and makes frames for it.
+ */
+static fsc_status prepare_frames(batch_contexts *contexts, frame_pair *frames, fsc_error *error)
+{
+    const video *work = frames->work;
+    if (!frames->for_device && !batch_devices_cpu_first(work->devices)) {
+        release_frames(frames);
+        frames->for_device = true;
+        if (batch_contexts_open_device(contexts, error) != FSC_OK) {
+            return error->status;
+        }
+    }
+    const fsc_memory memory = contexts->own ? FSC_MEMORY_PINNED : FSC_MEMORY_HOST;
+    const bool failed = !frames->source.pixels &&
+                        (fsc_frame_create(contexts->own, work->source.width, work->source.height,
+                                          memory, &frames->source, error) ||
+                         (changes_size(work) &&
+                          fsc_frame_create(contexts->own, work->result.width, work->result.height,
+                                           memory, &frames->resized, error)));
+    return failed ? error->status : FSC_OK;
+}
+
+static fsc_status filter_frame(void *data, fsc_context *context, fsc_run_options options,
+                               fsc_error *error)
+{
+    frame_pair *frames = data;
+    options.cancelled = NULL; /* a frame that is filtered in place cannot be done again */
+    return fsc_run(context, frames->work->request->batch.chain, &frames->source, result_of(frames),
+                   &options, error);
+}
+
 static void run_worker(void *data, int worker)
 {
     video *work = data;
-    fsc_context *context = NULL;
-    const named_images *further = NULL;
-    fsc_frame frame = {0};
-    fsc_frame resized = {0};
-    fsc_frame *result = changes_size(work) ? &resized : &frame;
+    batch_contexts contexts = {
+        .request = &work->request->batch, .devices = work->devices, .worker = worker};
+    frame_pair frames = {.work = work};
     fsc_error error = {0};
-    if (batch_devices_open(work->devices, worker, &context, &further, &error) == FSC_OK &&
-        fsc_frame_create(context, work->source.width, work->source.height, FSC_MEMORY_PINNED,
-                         &frame, &error) == FSC_OK &&
-        result == &resized) {
-        fsc_frame_create(context, work->result.width, work->result.height, FSC_MEMORY_PINNED,
-                         &resized, &error);
-    }
-    const fsc_run_options options = {
-        .size = sizeof options, .inputs = further->inputs, .input_count = further->count};
-    for (uint64_t number = 0; read_next(work, &frame, &number, &error);) {
-        if (error.status == FSC_OK && try_filters(work, &frame, &error) == FSC_OK) {
-            fsc_run(context, work->request->batch.chain, &frame, result, &options, &error);
+    prepare_frames(&contexts, &frames, &error);
+    for (uint64_t number = 0; read_next(work, &frames.source, &number, &error);) {
+        if (error.status == FSC_OK && try_filters(work, &frames.source, &error) == FSC_OK) {
+            batch_contexts_use(&contexts, &frames.source, filter_frame, &frames, &error);
         }
-        if (!write_in_turn(work, result, number, &error)) {
+        if (!write_in_turn(work, result_of(&frames), number, &error)) {
             raw_reader_interrupt(work->reader);
             break;
         }
+        prepare_frames(&contexts, &frames, &error);
     }
-    fsc_frame_destroy(&resized);
-    fsc_frame_destroy(&frame);
-    fsc_context_destroy(context);
+    release_frames(&frames);
+    batch_contexts_release_host_memory(&contexts);
+    batch_contexts_leave_device(&contexts);
 }
 
 static fsc_status conclude(video *work, fsc_error *error)
@@ -173,6 +214,8 @@ fsc_status apply_to_video(const apply_request *request, fsc_error *error)
         status = os_output_open(request->output, &work.file, error);
     }
     if (status == FSC_OK) {
+        /* A stream is taken to be long, and pinned frames cross to a GPU quickly. */
+        batch_devices_begin(work.devices);
         thread_group_run(workers, run_worker, &work);
         status = conclude(&work, error);
     }

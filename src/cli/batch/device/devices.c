@@ -55,6 +55,11 @@ fsc_status batch_devices_start(const batch_request *request, int workers, int th
     return status;
 }
 
+void batch_devices_begin(batch_devices *devices)
+{
+    device_opening_begin(devices->opening);
+}
+
 /* Waits for the opening, and the first time takes its context. */
 static fsc_status collect(batch_devices *devices, fsc_error *error)
 {
