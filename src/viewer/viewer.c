@@ -36,14 +36,12 @@ static fsc_status start_input(workbench *bench, const viewer_options *options, f
         }
         return fsc_frame_check_size(options->raw_width, options->raw_height, error);
     }
-    if (shows_camera(options)) {
-        return FSC_OK;
-    }
     const load_options loading = {.as_stored = options->as_stored, .white = options->white};
     fsc_status status =
         browser_create(loading, window_wake, &bench->notices, &bench->browser, error);
     if (status == FSC_OK) {
-        status = browser_open(bench->browser, options->paths, options->path_count, error);
+        status = browser_open(bench->browser, options->paths,
+                              shows_camera(options) ? 0 : options->path_count, error);
     }
     return status;
 }
@@ -119,7 +117,7 @@ static fsc_status attach(workbench *bench, const viewer_options *options,
     bench->devices = device->devices;
     bench->has_panel = panel_built();
     bench->continuous |= options->continuous;
-    if (bench->browser) {
+    if (bench->browser && !shows_camera(options)) {
         picture_hold(&bench->source, browser_picture(bench->browser));
     }
     fsc_status status = saver_create(options->screenshot_directory, window_wake, &bench->notices,
@@ -128,6 +126,8 @@ static fsc_status attach(workbench *bench, const viewer_options *options,
                            options->raw_rate};
     if (status == FSC_OK && !bench->browser) {
         status = video_open(&format, device->context, window_wake, &bench->video, error);
+    } else if (status == FSC_OK && shows_camera(options)) {
+        status = workbench_open_camera(bench, options->paths[0], error);
     }
     return status;
 }

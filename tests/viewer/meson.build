@@ -13,6 +13,7 @@ foreach name : ['workbench', 'new_version']
 endforeach
 
 shared_module('mock-camera', 'mock_camera.c', name_prefix: '',
+              override_options: ['b_sanitize=none'], # xdotool inherits it
               dependencies: cc.find_library('dl', required: false))
 
 # The program as it is without Dear ImGui. The tests take its presence to mean that the real one

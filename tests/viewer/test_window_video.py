@@ -42,7 +42,7 @@ def test_it_plays_to_the_end_counts_every_frame_and_rests(start, frames):
 
 
 def test_the_mouse_loops_pauses_steps_and_seeks(start, frames, with_panel):
-    window = start("in.mp4", "-f", "invert", size=SIZE)
+    window = start("in.mp4", "-f", "invert", "--screenshot-dir", "saved", size=SIZE)
     left, top = window.corner_of(frames[1], panel=True)
     corner = left, top - 17  # above the timeline
 
@@ -69,13 +69,24 @@ def test_the_mouse_loops_pauses_steps_and_seeks(start, frames, with_panel):
     assert np.array_equal(read(window.save()), frames[8])
 
     window.press("loop")
+    window.keys("End", "Prior")
+    wait_frame(FRAMES - 1)
     window.press("pause")
-    window.keys("End")
     window.wait(lambda: re.search(r"frame [1-7]\d of .* dropped —", window.title()), "a new round")
     window.keys("1", "k")
     window.wait_shown(255 - frames[paused_at()], corner)
     window.keys("Home", "shift+Right")
     window.wait_title(f"frame {FRAMES} of")
+
+
+def test_a_dark_video_of_10_bits_is_not_stretched(start, needs_ffmpeg, tmp_path):
+    subprocess.run(["ffmpeg", "-v", "error", "-f", "lavfi", "-i", "color=0x102018:s=96x64",
+                    "-pix_fmt", "yuv420p10le", "-frames:v", "1", "-c:v", "ffv1",
+                    "in.mkv"], cwd=tmp_path, check=True)
+    window = start("in.mkv", "-f", "none", "--screenshot-dir", "saved")
+    saved = read(window.save())
+    assert 25 < saved.max() < 35
+    window.wait_shown(saved, tolerance=1)
 
 
 def test_a_camera_is_live_and_may_be_unplugged(start, needs_ffmpeg, build, filterscope, tmp_path):
@@ -90,6 +101,11 @@ def test_a_camera_is_live_and_may_be_unplugged(start, needs_ffmpeg, build, filte
     grey = ((luma - 16) * 255 / 219).round().clip(0, 255)
     window.wait_shown(np.dstack([255 - grey] * 3))
     window.wait(lambda: re.search(r"frame \d\d", window.title()), "ten frames")
+    window.keys("ctrl+k")
+    window.wait_title("sample")
+    window.wait_until_idle()
+    window.keys("ctrl+k")
+    window.wait_title("video0")
     (tmp_path / "video0.plug").touch()
     window.wait_title("the camera video0 failed")
     window.keys("q")

@@ -73,6 +73,9 @@ fsc_range display_own_range(const value_summary *values)
 /* A blur shares its original's range, so that the two can be compared. Edges need their own. */
 static fsc_range automatic_range(const value_summary values[SIDE_COUNT], display_side side)
 {
+    if (values[SIDE_ORIGINAL].graded && values_sample(&values[side]) != FSC_SAMPLE_F32) {
+        return values[side].units.range;
+    }
     const fsc_range own = display_own_range(&values[side]);
     if (side == SIDE_ORIGINAL || !values_comparable(&values[SIDE_ORIGINAL], &values[side])) {
         return own;

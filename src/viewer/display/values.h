@@ -11,6 +11,7 @@ typedef struct value_summary {
     fsc_units units;   /* with its range stated */
     frame_geometry geometry;
     bool opaque;
+    bool graded;   /* made to be seen in its nominal range, as a video in colour is */
     bool measured; /* the rest is known */
     fsc_range extremes;
     fsc_range bulk; /* all but a quarter of a percent of the values at each end */

@@ -98,6 +98,7 @@ fsc_status loader_read(page_loader *self, const page_request *request, loaded_pa
     result->decoded->page = decoded.page;
     result->decoded->page_count = decoded.page_count;
     result->decoded->is_video = decoded.video.input != NULL;
+    result->decoded->values.graded = decoded.video.input && !values_are_grey(&values);
     result->decoded->timing = decoded.video;
     result->decoded->timing.input = NULL;
     return FSC_OK;

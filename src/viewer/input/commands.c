@@ -218,7 +218,7 @@ static bool has_inputs(const workbench *bench)
 
 static bool has_other_images(const workbench *bench)
 {
-    return bench->browser && browser_count(bench->browser) > 1;
+    return !bench->video && browser_count(bench->browser) > 1;
 }
 
 static bool has_recent_files(const workbench *bench)
@@ -246,6 +246,8 @@ static const key_command table[] = {
     {"open", {"ctrl+shift+o"}, filing_open, ASK_FILE, ONCE, "Open a file, a folder", "File",
      .label = "Open..."},
     {"open-folder", {"ctrl+shift+f"}, filing_open, ASK_FOLDER, ONCE, .label = "Open a folder..."},
+    {"camera", {"ctrl+k"}, playing_toggle_camera, 0, ONCE, "Open or close the camera",
+     .label = "Camera", .is_on = workbench_shows_camera},
     {"save-as", {"ctrl+shift+s"}, filing_save_as, 0, ONCE, "Save the result as you choose",
      .label = "Save the result as..."},
     {"save-image", {"s"}, save_frame, 0, ONCE, "Save it under the next number",

@@ -22,7 +22,7 @@ static bool can_be_opened(const char *name)
 static fsc_status open_path(workbench *bench, const char *path, fsc_error *error)
 {
     if (bench->browser && (folder_exists(path) || !holds_chain_or_filter(path))) {
-        return browser_open_instead(bench->browser, path, error);
+        return workbench_open_images(bench, &path, 1, true, error);
     }
     workbench_drop(bench, &path, 1);
     return FSC_OK;

@@ -1,5 +1,11 @@
 #include "viewer/input/playing.h"
 
+#include "io/video/camera.h"
+
+#include <stdio.h>
+
+enum { MOST_CAMERAS = 64 };
+
 bool playing_has_pages(const workbench *bench)
 {
     return workbench_page_count(bench) > 1;
@@ -23,6 +29,24 @@ static fsc_status need_pages(const workbench *bench, fsc_error *error)
     return fsc_fail(error, FSC_ERROR_ARGUMENT,
                     bench->video ? "a stream's frames come only in order"
                                  : "there is no other page");
+}
+
+fsc_status playing_toggle_camera(workbench *bench, int unused, fsc_error *error)
+{
+    (void)unused;
+    if (workbench_shows_camera(bench)) {
+        workbench_close_camera(bench);
+        return FSC_OK;
+    }
+    char usual[32];
+    const char *path =
+        bench->camera_path && camera_is_at(bench->camera_path) ? bench->camera_path : NULL;
+    for (int number = 0; !path && number < MOST_CAMERAS; number++) {
+        snprintf(usual, sizeof usual, "/dev/video%d", number);
+        path = camera_is_at(usual) ? usual : NULL;
+    }
+    return path ? workbench_open_images(bench, &path, 1, false, error)
+                : fsc_fail(error, FSC_ERROR_IO, "there is no camera at /dev/video0 or after it");
 }
 
 fsc_status playing_pause(workbench *bench, int unused, fsc_error *error)

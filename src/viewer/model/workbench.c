@@ -207,6 +207,7 @@ void workbench_close(workbench *bench)
     input_list_destroy(&bench->inputs);
     playback_destroy(&bench->playback);
     video_close(bench->video);
+    free(bench->camera_path);
     browser_destroy(bench->browser);
     picture_hold(&bench->source, NULL);
     chain_list_destroy(&bench->chains);
@@ -224,15 +225,6 @@ static fsc_status drop_config(workbench *bench, const char *path, fsc_error *err
     }
     messages_problem(&bench->notices, PROBLEM_CONFIG, NULL);
     return watch_config(&bench->given_config, path, error);
-}
-
-static fsc_status drop_images(workbench *bench, const char *const *paths, int count,
-                              fsc_error *error)
-{
-    if (!bench->browser) {
-        return fsc_fail(error, FSC_ERROR_UNSUPPORTED, "a window that shows video opens no images");
-    }
-    return browser_open(bench->browser, paths, count, error);
 }
 
 void workbench_drop(workbench *bench, const char *const *paths, int count)
@@ -257,23 +249,11 @@ void workbench_drop(workbench *bench, const char *const *paths, int count)
             messages_notice(&bench->notices, NOTICE_WARNING, "%s", error.message);
         }
     }
-    if (image_count > 0 && drop_images(bench, images, image_count, &error) != FSC_OK) {
+    if (image_count > 0 &&
+        workbench_open_images(bench, images, image_count, false, &error) != FSC_OK) {
         messages_notice(&bench->notices, NOTICE_WARNING, "%s", error.message);
     }
     free((void *)images);
-}
-
-static void update_source(workbench *bench, bool ready)
-{
-    const video_progress *progress = &bench->playback.progress;
-    const bool had_ended = progress->ended;
-    if (bench->browser) {
-        browser_update(bench->browser);
-    }
-    playback_update(&bench->playback, workbench_frames(bench), ready);
-    if (progress->ended && !had_ended && progress->error.status != FSC_OK) {
-        messages_problem(&bench->notices, PROBLEM_IMAGE, progress->error.message);
-    }
 }
 
 static void update_objects(workbench *bench)
@@ -288,7 +268,7 @@ static void update_objects(workbench *bench)
 void workbench_update(workbench *bench, bool ready)
 {
     workbench_update_question(bench);
-    update_source(bench, ready);
+    workbench_update_source(bench, ready);
     workbench_update_inputs(bench);
     workbench_update_filters(bench);
     workbench_update_jobs(bench);

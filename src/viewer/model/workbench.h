@@ -17,9 +17,9 @@
 #include "viewer/model/live/recovery.h"
 #include "viewer/model/live/stage_checker.h"
 #include "viewer/model/object_finder.h"
-#include "viewer/model/playback.h"
 #include "viewer/model/saver.h"
 #include "viewer/model/tools.h"
+#include "viewer/model/video/playback.h"
 
 enum { WHOLE_CHAIN = -1, CHAIN_NAME_SIZE = 200 };
 
@@ -60,8 +60,9 @@ typedef struct workbench {
     watched_config given_config;
     double interface_scale; /* from the config; 0 follows the desktop */
 
-    image_browser *browser; /* NULL for a stream */
+    image_browser *browser; /* NULL for raw frames */
     video_stream *video;    /* raw frames or a camera; NULL for files */
+    char *camera_path;      /* the last that was opened, or NULL */
     playback playback;
     picture *source; /* NULL until the first frame of a stream */
     input_list inputs;
@@ -167,8 +168,17 @@ int workbench_wipe_x(const workbench *bench);
 /* The side whose histogram is on show, and whose display range is changed. */
 display_side workbench_adjusted_side(const workbench *bench);
 int workbench_page_count(const workbench *bench);
+
 /* For playback.h's functions. */
 frame_supply workbench_frames(workbench *bench);
+/* Opens files and folders, `instead` of the list of images or at its end, or else one camera. */
+fsc_status workbench_open_images(workbench *bench, const char *const *paths, int count,
+                                 bool instead, fsc_error *error);
+fsc_status workbench_open_camera(workbench *bench, const char *path, fsc_error *error);
+void workbench_close_camera(workbench *bench);
+bool workbench_shows_camera(const workbench *bench);
+/* The part of workbench_update that takes the next picture. */
+void workbench_update_source(workbench *bench, bool ready);
 
 /* For a command that asks first. Opens its dialog, or returns true if that is open already: running
  * the command again says yes. The format says what that would do, as in "delete it". */

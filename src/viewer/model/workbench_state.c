@@ -30,14 +30,9 @@ display_side workbench_adjusted_side(const workbench *bench)
     return bench->original || bench->adjust_original ? SIDE_ORIGINAL : SIDE_RESULT;
 }
 
-frame_supply workbench_frames(workbench *bench)
-{
-    return (frame_supply){bench->browser, bench->video, &bench->source};
-}
-
 int workbench_page_count(const workbench *bench)
 {
-    return bench->source ? bench->source->page_count : 0;
+    return bench->source && !bench->video ? bench->source->page_count : 0;
 }
 
 picture_set workbench_pictures(const workbench *bench)

@@ -16,7 +16,7 @@ static void append_page(const workbench *bench, char *text, size_t size)
 static void append_image(const workbench *bench, char *text, size_t size)
 {
     text_append(text, size, "%s", bench->source ? bench->source->name : "video");
-    if (bench->browser && browser_count(bench->browser) > 1) {
+    if (!bench->video && browser_count(bench->browser) > 1) {
         text_append(text, size, " [%d/%d]", browser_position(bench->browser) + 1,
                     browser_count(bench->browser));
     }

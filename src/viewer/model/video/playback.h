@@ -3,13 +3,13 @@
  *
  * Playing pages is turning them by the clock: while one is filtered, the browser reads the next. A
  * video that falls behind drops frames to keep its pace, and a stack slows down. */
-#ifndef VIEWER_MODEL_PLAYBACK_H
-#define VIEWER_MODEL_PLAYBACK_H
+#ifndef VIEWER_MODEL_VIDEO_PLAYBACK_H
+#define VIEWER_MODEL_VIDEO_PLAYBACK_H
 
 #include "viewer/images/browser.h"
 #include "viewer/images/video.h"
 
-/* One of the first two is NULL. */
+/* The stream gives the frames, unless it is NULL. The browser may be NULL if it is not. */
 typedef struct frame_supply {
     image_browser *browser;
     video_stream *stream;
@@ -39,6 +39,11 @@ typedef struct playback {
 } playback;
 
 void playback_destroy(playback *self);
+
+/* Starts anew, for another file or stream. A video plays at once. */
+void playback_restart(playback *self, frame_supply frames);
+/* Whether the browser has gone to another file since then. */
+bool playback_has_other_file(const playback *self, frame_supply frames);
 
 /* Puts the right picture on show. One that plays is taken only if the window is `ready` for it. */
 void playback_update(playback *self, frame_supply frames, bool ready);

@@ -1,4 +1,4 @@
-#include "viewer/model/playback.h"
+#include "viewer/model/video/playback.h"
 
 #include "platform/clock.h"
 
@@ -32,18 +32,24 @@ static double usual_duration(const picture *page)
     return timing_of(page).length / page->page_count;
 }
 
-/* A video plays as soon as it is opened. */
-static void follow_file(playback *self, frame_supply frames)
+static const char *path_of(frame_supply frames)
 {
-    const char *path = browser_path(frames.browser) ? browser_path(frames.browser) : "";
-    if (self->path && strcmp(self->path, path) == 0) {
-        return;
-    }
-    const picture *first = browser_picture(frames.browser);
+    const char *path = frames.browser ? browser_path(frames.browser) : NULL;
+    return path ? path : "";
+}
+
+void playback_restart(playback *self, frame_supply frames)
+{
+    const picture *first = frames.stream ? NULL : browser_picture(frames.browser);
     free(self->path);
-    *self = (playback){.paused = !first->is_video || first->page_count < 2,
+    *self = (playback){.paused = first && (!first->is_video || first->page_count < 2),
                        .loops = self->loops,
-                       .path = strdup(path)};
+                       .path = strdup(path_of(frames))};
+}
+
+bool playback_has_other_file(const playback *self, frame_supply frames)
+{
+    return !self->path || strcmp(self->path, path_of(frames)) != 0;
 }
 
 static void show(playback *self, frame_supply frames, picture *next)
@@ -114,7 +120,9 @@ static void update_pages(playback *self, frame_supply frames, bool ready)
         picture_hold(frames.shown, NULL);
         return;
     }
-    follow_file(self, frames);
+    if (playback_has_other_file(self, frames)) {
+        playback_restart(self, frames);
+    }
     if (self->phase == PLAYBACK_SEEKING ||
         (self->phase == PLAYBACK_RESTING && next->page == browser_wanted_page(frames.browser))) {
         show(self, frames, next);
