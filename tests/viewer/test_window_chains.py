@@ -183,7 +183,7 @@ def test_the_benchmark_charts_each_stage_of_a_picture_with_no_file(start, tmp_pa
     window.wait_until_idle()
 
 
-def test_a_folder_run_lists_failures_and_replaces_nothing_unasked(start, source, filtered, tmp_path):
+def test_a_folder_run_lists_failures_and_replaces_only_if_told(start, source, filtered, tmp_path):
     (tmp_path / "broken.png").write_text("no picture")
     write(tmp_path / "old.png", source)
     (tmp_path / "custom").mkdir()

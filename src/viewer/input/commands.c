@@ -13,76 +13,12 @@
 #include <limits.h>
 #include <stdio.h>
 
-enum { LARGEST_GAIN = 64, KEY_STEPS_TO_DOUBLE = 2 };
-
 /* Flips the workbench's flag at `offset`. */
 static fsc_status toggle(workbench *bench, int offset, fsc_error *error)
 {
     (void)error;
     bool *flag = (bool *)((char *)bench + offset);
     *flag = !*flag;
-    return FSC_OK;
-}
-
-static fsc_status show_original(workbench *bench, int held, fsc_error *error)
-{
-    (void)error;
-    bench->original = held;
-    return FSC_OK;
-}
-
-static fsc_status compare(workbench *bench, int kind, fsc_error *error)
-{
-    (void)error;
-    bench->compare = bench->compare == (comparison)kind && bench->tool != TOOL_STAGE
-                         ? COMPARE_NOTHING
-                         : (comparison)kind;
-    /* A stage's tool would hide any of them, and the line's plot the table of objects. */
-    if (bench->tool == TOOL_STAGE || bench->compare == COMPARE_OBJECTS) {
-        bench->tool = TOOL_NONE;
-    }
-    return FSC_OK;
-}
-
-static fsc_status change_gain(workbench *bench, int unused, fsc_error *error)
-{
-    (void)unused, (void)error;
-    if (bench->compare == COMPARE_DIFFERENCE) {
-        bench->gain = bench->gain == LARGEST_GAIN ? 1 : bench->gain * 2;
-    }
-    bench->compare = COMPARE_DIFFERENCE;
-    return FSC_OK;
-}
-
-static fsc_status view_stage(workbench *bench, int unused, fsc_error *error)
-{
-    (void)unused, (void)error;
-    bench->viewed_stage = bench->viewed_stage == bench->stage ? WHOLE_CHAIN : bench->stage;
-    return FSC_OK;
-}
-
-static view_point zoom_anchor(const workbench *bench)
-{
-    int x, y;
-    return view_pixel_at(&bench->view, bench->pointer, &x, &y) ? bench->pointer
-                                                               : view_middle(&bench->view);
-}
-
-static fsc_status zoom(workbench *bench, int steps, fsc_error *error)
-{
-    (void)error;
-    view_zoom_by(&bench->view, steps, KEY_STEPS_TO_DOUBLE, zoom_anchor(bench));
-    return FSC_OK;
-}
-
-static fsc_status reset_zoom(workbench *bench, int fit, fsc_error *error)
-{
-    (void)error;
-    if (fit) {
-        view_fit(&bench->view);
-    } else {
-        view_zoom_to(&bench->view, 1, zoom_anchor(bench));
-    }
     return FSC_OK;
 }
 
@@ -274,7 +210,8 @@ static const key_command table[] = {
      .label = "Rename...", .applies = naming_is_users_chain},
     {"delete-chain", {"ctrl+delete"}, naming_delete_chain, 0, ONCE,
      .label = "Delete...", .applies = naming_is_users_chain},
-    {"export-python", {"alt+p"}, running_export, EXPORT_OPENCV, ONCE, "Export Python, JSON, a command",
+    {"export-python", {"alt+p"}, running_export, EXPORT_OPENCV, ONCE,
+     "Export Python, JSON, a command",
      .label = "Export as Python..."},
     {"export-json", {"alt+j"}, running_export, EXPORT_JSON, ONCE, .label = "Export as JSON..."},
     {"export-command", {"alt+c"}, running_export, EXPORT_COMMAND, ONCE,
@@ -328,11 +265,12 @@ static const key_command table[] = {
      .label = "Fold or unfold its card"},
     {"fold-all", {"shift+y"}, editing_fold_all, 0, ONCE, .label = "Fold or unfold all cards"},
 
-    {"original", {"space"}, show_original, 1, HELD, "The original, while held", "Compare"},
-    {"wipe", {"w"}, compare, COMPARE_WIPE, ONCE, "Wipe; drag its line", .label = "Wipe"},
-    {"difference", {"d"}, compare, COMPARE_DIFFERENCE, ONCE, "Difference", .label = "Difference"},
-    {"difference-gain", {"shift+d"}, change_gain, 0, ONCE, "Double the difference's gain"},
-    {"view-stage", {"v"}, view_stage, 0, ONCE, "Stop after the selected stage",
+    {"original", {"space"}, viewing_show_original, 1, HELD, "The original, while held", "Compare"},
+    {"wipe", {"w"}, viewing_compare, COMPARE_WIPE, ONCE, "Wipe; drag its line", .label = "Wipe"},
+    {"difference", {"d"}, viewing_compare, COMPARE_DIFFERENCE, ONCE,
+     "Difference", .label = "Difference"},
+    {"difference-gain", {"shift+d"}, viewing_change_gain, 0, ONCE, "Double the difference's gain"},
+    {"view-stage", {"v"}, viewing_stop_at_stage, 0, ONCE, "Stop after the selected stage",
      .label = "Stop after the selected stage", .is_on = stops_at_stage},
     {"open-input", {"ctrl+o"}, measuring_open_input, 0, ONCE, "Open a second image",
      .label = "Open a second image..."},
@@ -343,7 +281,7 @@ static const key_command table[] = {
     {"close-input", {"shift+delete"}, measuring_close_input, 0, ONCE, "Close it",
      .label = "Close the second image", .applies = has_inputs},
 
-    {"objects", {"shift+o"}, compare, COMPARE_OBJECTS, ONCE, "Objects", "Measure",
+    {"objects", {"shift+o"}, viewing_compare, COMPARE_OBJECTS, ONCE, "Objects", "Measure",
      .label = "Objects"},
     {"previous-object", {"ctrl+up"}, measuring_step_object, -1, REPEATS, "Select an object"},
     {"next-object", {"ctrl+down"}, measuring_step_object, 1, REPEATS},
@@ -354,11 +292,11 @@ static const key_command table[] = {
     {"paint-faults", {"shift+f"}, FLAG(paint_faults), ONCE, "Paint your filter's faults",
      .label = "Paint your filter's faults"},
 
-    {"zoom-in", {"+", "="}, zoom, 1, REPEATS, "Zoom, as the wheel does", "Look",
+    {"zoom-in", {"+", "="}, viewing_zoom, 1, REPEATS, "Zoom, as the wheel does", "Look",
      .label = "Zoom in"},
-    {"zoom-out", {"-"}, zoom, -1, REPEATS, .label = "Zoom out"},
-    {"fit", {"r"}, reset_zoom, true, ONCE, "Fit, 100%", .label = "Fit"},
-    {"actual-size", {"ctrl+0"}, reset_zoom, false, ONCE, .label = "100%"},
+    {"zoom-out", {"-"}, viewing_zoom, -1, REPEATS, .label = "Zoom out"},
+    {"fit", {"r"}, viewing_reset_zoom, true, ONCE, "Fit, 100%", .label = "Fit"},
+    {"actual-size", {"ctrl+0"}, viewing_reset_zoom, false, ONCE, .label = "100%"},
     {"grid", {"g"}, FLAG(grid), ONCE, "Grid and values at high zoom",
      .label = "Grid and values at high zoom"},
     {"previous-image", {"left"}, change_image, -1, REPEATS, "Previous, next image",
@@ -436,7 +374,7 @@ bool commands_is_on(const workbench *bench, const key_command *command)
     if (command->run == toggle) {
         return *(const bool *)((const char *)bench + command->argument);
     }
-    if (command->run == compare) {
+    if (command->run == viewing_compare) {
         return workbench_comparison(bench) == (comparison)command->argument;
     }
     return command->is_on && command->is_on(bench);

@@ -3,7 +3,7 @@
 #define VIEWER_PANEL_WIDGETS_H
 
 #include "viewer/panel/theme.h"
-#include "viewer/panel/ui.h"
+#include "viewer/panel/ui/ui.h"
 #include "viewer/render/title.h"
 
 #define TIMES "\xc3\x97"

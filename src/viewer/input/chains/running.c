@@ -59,7 +59,7 @@ static fsc_status need_inputs(const workbench *bench, const child_request *reque
 /* A kept picture reaches the other process in a file that states no units. */
 static fsc_status need_usual_units(const child_request *request, fsc_error *error)
 {
-    for (int i = 0; fsc_chain_input_name(request->chain, i); i++) {
+    for (int i = 0; i < FSC_MAX_INPUTS && request->further[i]; i++) {
         const value_summary *values = &request->further[i]->values;
         const fsc_range usual = request->files.white > 0
                                     ? (fsc_range){0, request->files.white}

@@ -15,6 +15,7 @@ enum {
     BUTTON_WIDTH = 60,
     LABEL_WIDTH = 150,
     FIGURE_WIDTH = 76,
+    WIDEST_CHART = 960,
     BAR_HEIGHT = 10,
     PROGRESS_HEIGHT = 3,
     GAP = 8
@@ -116,6 +117,7 @@ static void build_benchmark(panel_frame *frame, widget_list *list, ui_box box)
     }
     if (job->row_count > 0 && box.height >= ROW) {
         widget_scroll_list(list, &box, job->row_count, ROW, -1);
+        box.width = fminf(box.width, WIDEST_CHART);
         ui_begin_dim(is_stale);
         for (int index = list->first; index < list->end; index++) {
             build_bar(job, index, longest, box_cut_top(&box, ROW));

@@ -1,4 +1,4 @@
-#include "viewer/panel/control_list.h"
+#include "viewer/panel/ui/control_list.h"
 
 #include "io/common/buffer.h"
 #include "platform/files/path.h"

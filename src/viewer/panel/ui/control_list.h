@@ -3,8 +3,8 @@
  *
  *     pointer  X  Y
  *     LAYER/PUSHED/PUSHED  NAME  X  Y  WIDTH  HEIGHT      in the window's pixels */
-#ifndef VIEWER_PANEL_CONTROL_LIST_H
-#define VIEWER_PANEL_CONTROL_LIST_H
+#ifndef VIEWER_PANEL_UI_CONTROL_LIST_H
+#define VIEWER_PANEL_UI_CONTROL_LIST_H
 
 #include <filterscope/api.h>
 

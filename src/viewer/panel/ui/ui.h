@@ -1,8 +1,8 @@
 /* The little of Dear ImGui that the panel uses: layers, hit-testing, shapes, text, text fields and
  * menus. Positions are in points from the window's top left corner, and colours are 0xRRGGBBAA.
  * There is one interface in a process, on the main thread. */
-#ifndef VIEWER_PANEL_UI_H
-#define VIEWER_PANEL_UI_H
+#ifndef VIEWER_PANEL_UI_UI_H
+#define VIEWER_PANEL_UI_UI_H
 
 #include <filterscope/api.h>
 

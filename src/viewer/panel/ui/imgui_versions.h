@@ -1,7 +1,7 @@
 /* All that differs between the versions of Dear ImGui that the panel supports, 1.86 to 1.92. C++,
- * for ui.cpp alone. */
-#ifndef VIEWER_PANEL_IMGUI_VERSIONS_H
-#define VIEWER_PANEL_IMGUI_VERSIONS_H
+ * for this folder alone. */
+#ifndef VIEWER_PANEL_UI_IMGUI_VERSIONS_H
+#define VIEWER_PANEL_UI_IMGUI_VERSIONS_H
 
 #include <imgui.h>
 
