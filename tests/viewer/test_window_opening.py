@@ -27,7 +27,7 @@ def saved_paths(window, count):
     return window.output.read_text().splitlines()
 
 
-def test_a_file_is_opened_and_found_again_with_the_mouse(start, source, tmp_path):
+def test_a_file_is_opened_and_found_again_with_the_mouse(start, source, desktop, tmp_path):
     (tmp_path / "Pictures").mkdir()
     flat(tmp_path / "Pictures/red.png", (200, 0, 0))
     home = {"HOME": str(tmp_path)}
@@ -39,7 +39,10 @@ def test_a_file_is_opened_and_found_again_with_the_mouse(start, source, tmp_path
     window.stop()
 
     window = start("-f", "none", size=SIZE, fit=True, env=home)
-    window.xdotool(*window.move_to(100, 100), "click", 3)
+    if desktop == "sway":  # the tests' pointer there has one button
+        window.press("menu")
+    else:
+        window.xdotool(*window.move_to(100, 100), "click", 3)
     window.press("Recent", "menu")
     window.press("in.png", "menu")
     window.wait_title("in.png — ")

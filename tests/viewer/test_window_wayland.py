@@ -40,6 +40,24 @@ def test_a_dense_screen_shows_each_pixel_and_takes_clicks(start, source, with_pa
     window.wait_shown(source, (280, 368))
 
 
+def test_fullscreen_follows_the_compositor(start):
+    window = start("-f", "none", size=(400, 360), mode=(800, 600))
+
+    def wait_size(size):
+        window.wait(lambda: window.geometry() == size, f"a size of {size}")
+        window.wait_until_idle()
+    window.tell("fullscreen enable")
+    wait_size((800, 600))
+    window.keys("f")
+    wait_size((400, 360))
+    window.keys("f")
+    wait_size((800, 600))
+    window.tell("fullscreen disable")
+    wait_size((400, 360))
+    window.keys("f")
+    wait_size((800, 600))
+
+
 def test_the_app_id_is_the_desktop_files_name(start, filterscope, root):
     if sway.glfw_version(filterscope.path).startswith("3.3"):
         pytest.skip("GLFW 3.3 cannot set an app_id")

@@ -15,8 +15,8 @@ enum {
     MOST_ITEMS = 24,
     ROW = CONTROL_HEIGHT,
     PADDING = 6,
-    GROUPS_WIDTH = 116,
-    ITEMS_WIDTH = 340,
+    GROUPS_WIDTH = 156,
+    ITEMS_WIDTH = 330,
     TICK_WIDTH = 24
 };
 

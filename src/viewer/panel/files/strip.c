@@ -7,8 +7,9 @@
 
 #include <math.h>
 #include <stdio.h>
+#include <string.h>
 
-enum { STRIP_WIDTH = 96, CELL_HEIGHT = 62, BORDER = 4, LEFT_MARGIN = 4 };
+enum { STRIP_WIDTH = 96, CELL_HEIGHT = 62, BORDER = 4, LEFT_MARGIN = 4, MARK_SIDE = 22 };
 
 int panel_strip_width(const workbench *bench)
 {
@@ -33,6 +34,19 @@ static void build_cell(const thumbnail_strip *self, const thumbnail_cache *cache
     ui_text(box, UI_SMALL, COLOUR_FAINT, 0.5F, small ? extension : "");
 }
 
+/* The image on show if it is new, or if files that came or went have moved it while in sight. */
+static int row_to_reveal(thumbnail_strip *self, const image_browser *browser)
+{
+    const char *path = browser_path(browser) ? browser_path(browser) : "";
+    const int position = browser_position(browser);
+    const bool was_in_sight = self->position >= self->list.first && self->position < self->list.end;
+    const bool reveals =
+        strcmp(path, self->revealed) != 0 || (position != self->position && was_in_sight);
+    snprintf(self->revealed, sizeof self->revealed, "%s", path);
+    self->position = position;
+    return reveals ? position : -1;
+}
+
 void panel_strip_build(panel_frame *frame, thumbnail_strip *self, ui_box box)
 {
     image_browser *browser = frame->bench->browser;
@@ -42,7 +56,7 @@ void panel_strip_build(panel_frame *frame, thumbnail_strip *self, ui_box box)
     thumbnail_cache *cache = browser_thumbnails(browser);
     cache->first = cache->end = 0;
     if (box.width == 0 || box.height < CELL_HEIGHT) {
-        self->revealed = NO_IMAGE;
+        self->revealed[0] = '\0';
         return;
     }
     ui_begin("thumbnails", box, UI_FIXED, COLOUR_PANEL);
@@ -50,8 +64,7 @@ void panel_strip_build(panel_frame *frame, thumbnail_strip *self, ui_box box)
     widget_list *list = &self->list;
     const int position = browser_position(browser);
     widget_scroll_list(list, &box, browser_count(browser), CELL_HEIGHT,
-                       position != self->revealed ? position : -1);
-    self->revealed = position;
+                       row_to_reveal(self, browser));
     cache->first = list->first;
     cache->end = list->end;
     for (int row = list->first; row < list->end; row++) {
@@ -61,6 +74,11 @@ void panel_strip_build(panel_frame *frame, thumbnail_strip *self, ui_box box)
             ui_fill(cell, row == position ? COLOUR_ACCENT_FILL : COLOUR_HOVER, ROUNDING);
         }
         build_cell(self, cache, path, box_inset(cell, BORDER, BORDER));
+        if (image_has_video_extension(path)) {
+            const ui_box mark = box_centred(cell, MARK_SIDE, MARK_SIDE);
+            ui_fill(mark, COLOUR_SHADE, MARK_SIDE);
+            widget_draw_icon(mark, ICON_PLAY, COLOUR_TEXT);
+        }
         if (row == list->hovered) {
             char name[512];
             snprintf(name, sizeof name, "%s", os_path_name(path));

@@ -9,7 +9,8 @@ typedef struct thumbnail_strip {
     unsigned textures[MOST_THUMBNAILS];
     unsigned serials[MOST_THUMBNAILS]; /* of the thumbnails that they hold */
     widget_list list;
-    int revealed; /* the last position that it scrolled to */
+    char revealed[IMAGE_PATH_SIZE]; /* the image that it last scrolled to */
+    int position;                   /* of that in the list */
 } thumbnail_strip;
 
 /* In points; 0 if it is hidden. */
