@@ -93,7 +93,7 @@ static void list_content(const workbench *bench, int open_group, menu_content *c
             keymap_append_keys(&bench->keymap, command->name, 1, item->note, sizeof item->note);
         }
     }
-    if (strcmp(content->groups[open_group], "Compare") == 0) {
+    if (open_group < content->group_count && strcmp(content->groups[open_group], "Compare") == 0) {
         content->rule_before = content->item_count;
         add_references(bench, content);
     }
@@ -124,7 +124,7 @@ bool panel_menu_press(workbench *bench, main_menu *self, const window_event *eve
     if (key == KEY_UP || key == KEY_DOWN) {
         int *row = self->in_items ? &self->item : &self->group;
         const int count = self->in_items ? content.item_count : content.group_count;
-        *row = (*row + (key == KEY_UP ? count - 1 : 1)) % count;
+        *row = count > 0 ? (*row + (key == KEY_UP ? count - 1 : 1)) % count : 0;
     } else if (key == KEY_ENTER && self->in_items && self->item < content.item_count) {
         const char *command = choose(bench, &content.items[self->item]);
         if (command) {
