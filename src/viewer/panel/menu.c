@@ -77,8 +77,10 @@ static void add_recent_files(const workbench *bench, menu_content *content)
 static void list_content(const workbench *bench, int open_group, menu_content *content)
 {
     content->group_count = content->item_count = content->rule_before = 0;
+    const char *open_heading = "";
     for (const key_command *command = commands_all(); command->name; command++) {
         if (command->heading && content->group_count < MOST_GROUPS) {
+            open_heading = content->group_count == open_group ? command->heading : open_heading;
             content->groups[content->group_count++] = command->heading;
         }
         if (command->run == filing_open_last && content->group_count - 1 == open_group) {
@@ -93,7 +95,7 @@ static void list_content(const workbench *bench, int open_group, menu_content *c
             keymap_append_keys(&bench->keymap, command->name, 1, item->note, sizeof item->note);
         }
     }
-    if (open_group < content->group_count && strcmp(content->groups[open_group], "Compare") == 0) {
+    if (strcmp(open_heading, "Compare") == 0) {
         content->rule_before = content->item_count;
         add_references(bench, content);
     }
