@@ -12,7 +12,7 @@ from driver import SIDE_WIDTH, pattern, read, write
 
 pytestmark = pytest.mark.usefixtures("with_panel")
 
-WIDTH, HEIGHT = SIZE = (1000, 640)
+WIDTH, HEIGHT = SIZE = (880, 640)
 CONFIG = """{
   // mine
   "chains": {
