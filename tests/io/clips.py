@@ -25,6 +25,12 @@ class Clips:
                     "-threads", 1, *(options or H264), name)
         return self.folder / name
 
+    def make_all(self, outputs, frames=12):
+        """Makes several, by their names and options, since ffmpeg is slow to start."""
+        self.ffmpeg("-f", "lavfi", "-i", f"testsrc=s=64x48:r=25:d={frames / 25}",
+                    *[word for name, options in outputs.items()
+                      for word in ("-threads", 1, *options, name)])
+
     def store(self, name, planes, pixel_format, size, *options):
         """Keeps these bytes exactly, as frames of that format."""
         (self.folder / "planes").write_bytes(planes.tobytes())

@@ -57,14 +57,18 @@ def set_matrix(path, a, b, c, d):
     path.write_bytes(data)
 
 
-def test_every_turn_and_flip_comes_upright(clips, array_of):
+def test_every_turn_and_flip_comes_upright(clips, convert, array_of, tmp_path):
     path = clips.make("in.mp4", frames=1)
     stored = array_of("in.mp4")
-    for matrix, upright in [((0, 1, -1, 0), np.rot90(stored, -1)), ((0, -1, 1, 0), np.rot90(stored)),
-                            ((-1, 0, 0, -1), stored[::-1, ::-1]), ((-1, 0, 0, 1), stored[:, ::-1]),
-                            ((0, 1, 1, 0), stored.swapaxes(0, 1))]:
+    turns = {(0, 1, -1, 0): np.rot90(stored, -1), (0, -1, 1, 0): np.rot90(stored),
+             (-1, 0, 0, -1): stored[::-1, ::-1], (-1, 0, 0, 1): stored[:, ::-1],
+             (0, 1, 1, 0): stored.swapaxes(0, 1)}
+    for number, matrix in enumerate(turns):
         set_matrix(path, *matrix)
-        assert np.array_equal(array_of("in.mp4"), upright), matrix
+        (tmp_path / f"{number}.mov").write_bytes(path.read_bytes())
+    convert(*tmp_path.glob("*.mov"), "-o", "out", "--format", "npy")
+    for number, upright in enumerate(turns.values()):
+        assert np.array_equal(np.load(tmp_path / f"out/{number}.npy"), upright), number
     assert np.array_equal(array_of("in.mp4", "--as-stored"), stored)
 
 
@@ -88,25 +92,23 @@ OPEN_GOP = (*H264, "-x264-params", "keyint=20:open-gop=1:bframes=3:b-adapt=0:sce
 MPEG_GOP = ("-g", 15, "-bf", 2, "-q:v", 1, "-vf", "noise=alls=9:allf=t")
 
 
-@pytest.mark.parametrize("name, options", [
-    ("uneven.mp4", (*OPEN_GOP, *UNEVEN)),
-    ("open.ts", OPEN_GOP),
-    ("refreshed.mkv", (*H264, "-x264-params", "keyint=20:intra-refresh=1")),
-    ("untimed.avi", OPEN_GOP),
-    ("vp9.webm", ("-g", 20, "-deadline", "realtime", "-cpu-used", 8, "-pix_fmt", "yuv420p")),
-    ("mpeg2.mpg", ("-c:v", "mpeg2video", *MPEG_GOP)),
-], ids=lambda value: value if isinstance(value, str) else "")
-def test_seeking_gives_the_pixels_that_playing_gives(clips, read_pages, name, options):
-    clips.make(name, *options, frames=200)
-    played = read_pages(name)
-    assert len({line.split()[2] for line in played}) == len(played) == 200
+def test_seeking_gives_the_pixels_that_playing_gives(clips, read_pages):
+    kinds = {"uneven.mp4": (*OPEN_GOP, *UNEVEN), "open.ts": OPEN_GOP, "untimed.avi": OPEN_GOP,
+             "refreshed.mkv": (*H264, "-x264-params", "keyint=20:intra-refresh=1"),
+             "vp9.webm": ("-g", 20, "-deadline", "realtime", "-cpu-used", 8, "-pix_fmt", "yuv420p"),
+             "mpeg2.mpg": ("-c:v", "mpeg2video", *MPEG_GOP)}
+    clips.make_all(kinds, frames=200)
+    number = np.arange(200)
     # Each step back is longer than the reader's memory of recent frames.
     order = [page for low in range(1, 101, 3) for page in (low + 100, low)]
-    assert read_pages(name, *order) == [played[page - 1] for page in order]
-    times = np.array([float(line.split()[1]) for line in played])
-    number = np.arange(200)
-    expected = (12 * number + 70 * (number // 5)) / 600 if "uneven" in name else number / 25
-    assert abs(times - expected).max() < 0.001
+    for name in kinds:
+        lines = read_pages(name, *number + 1, *order)
+        played = lines[:200]
+        assert len({line.split()[2] for line in played}) == 200, name
+        assert lines[200:] == [played[page - 1] for page in order], name
+        times = np.array([float(line.split()[1]) for line in played])
+        expected = (12 * number + 70 * (number // 5)) / 600 if "uneven" in name else number / 25
+        assert abs(times - expected).max() < 0.001, name
 
 
 def test_frames_that_an_edit_list_hides_are_no_pages(clips, array_of):
@@ -115,16 +117,15 @@ def test_frames_that_an_edit_list_hides_are_no_pages(clips, array_of):
     assert np.array_equal(array_of("trimmed.mp4"), array_of("whole.mp4")[7:])
 
 
-@pytest.mark.parametrize("name, options", [
-    ("a.mp4", H264), ("b.mp4", (*H264, "-movflags", "faststart")), ("a.mkv", H264),
-    ("a.avi", ("-c:v", "mjpeg")), ("a.flv", H264), ("a.y4m", ("-pix_fmt", "yuv420p"))],
-    ids=lambda value: value if isinstance(value, str) else "")
-def test_a_cut_file_is_called_so(clips, convert, tmp_path, name, options):
-    path = clips.make(name, *options)
-    os.truncate(path, path.stat().st_size * 7 // 10)
-    said = convert(name, "-o", "out.mp4", status=1).stderr
-    assert said.count("\n") == 1 and f"{name}: the video file is truncated" in said
-    assert not (tmp_path / "out.mp4").exists()
+def test_a_cut_file_is_called_so(clips, convert, tmp_path):
+    kinds = {"a.mp4": H264, "b.mp4": (*H264, "-movflags", "faststart"), "c.mkv": H264,
+             "d.avi": ("-c:v", "mjpeg"), "e.flv": H264, "f.y4m": ("-pix_fmt", "yuv420p")}
+    clips.make_all(kinds)
+    for name in kinds:
+        os.truncate(tmp_path / name, (tmp_path / name).stat().st_size * 7 // 10)
+    said = convert(*kinds, "-o", "out", status=1).stderr
+    assert [name for name in kinds if f"{name}: the video file is truncated" not in said] == []
+    assert os.listdir(tmp_path / "out") == []
 
 
 @pytest.mark.parametrize("name", ["a.mp4", "a.mkv"])
@@ -160,26 +161,26 @@ def refer_to(movie, name):
 
 
 def test_a_file_cannot_name_another(clips, convert, tmp_path):
-    movie = clips.make("other.mov").read_bytes()
-    clips.make("other.ts")
+    clips.make_all({"other.mov": H264, "other.ts": H264})
+    movie = (tmp_path / "other.mov").read_bytes()
     lures = {"list.mp4": b"#EXTM3U\n#EXT-X-TARGETDURATION:1\n#EXTINF:1,\nother.ts\n"
                          b"#EXT-X-ENDLIST\n",
              "script.mp4": b"ffconcat version 1.0\nfile other.mov\n",
              "alias.mov": refer_to(movie, b"other.mov")}
-    allowing = {"list.mp4": ("-f", "hls"), "script.mp4": (), "alias.mov": ("-enable_drefs", 1)}
     for name, data in lures.items():
         (tmp_path / name).write_bytes(data)
-        # ffmpeg itself follows each, so the lure is a working one.
-        clips.ffmpeg(*allowing[name], "-i", tmp_path / name, "-frames:v", 1, "followed.png")
-        assert f"{name}: " in convert(name, "-o", "out.png", status=1).stderr
-    assert not (tmp_path / "out.png").exists()
+    # ffmpeg itself follows each, so they do lead somewhere.
+    clips.ffmpeg("-f", "hls", "-i", "list.mp4", "-i", "script.mp4", "-enable_drefs", 1, "-i",
+                 tmp_path / "alias.mov", "-lavfi", "hstack=3", "-frames:v", 1, "followed.png")
+    assert (tmp_path / "followed.png").exists()
+    assert "3 of 3 images failed" in convert(*lures, "-o", "out", status=1).stderr
+    assert os.listdir(tmp_path / "out") == []
 
 
-def test_a_name_is_only_a_name(clips, convert, tmp_path):
-    clips.make("other.mkv", frames=1)
-    clips.make("a.mkv", frames=3).rename(tmp_path / "concat:other.mkv")
+def test_a_name_is_only_a_name(clips, convert, array_of, tmp_path):
+    clips.make_all({"other.mkv": (*H264, "-frames:v", 1), "./concat:other.mkv": H264})
     convert("concat:other.mkv", "-o", "file:%d.mkv")
-    assert len(clips.probe("./file:%d.mkv")[0]["times"]) == 3
+    assert array_of("file:%d.mkv").shape == (12, 48, 64, 3)
 
 
 def test_a_still_image_does_not_load_ffmpeg(clips, convert):

@@ -43,11 +43,13 @@ def test_colours_and_depth_come_through(clips, convert, stored, tags):
     names = ("-color_range", "-colorspace", "-color_trc", "-color_primaries")
     clips.make("in.mp4", *H264, "-pix_fmt", stored, "-vf", "eq=contrast=0.5:saturation=0.3,setsar=4/3",
                *[word for pair in zip(names, tags) for word in pair], frames=3, size="64x64")
-    assert convert("in.mp4", "-o", "out.mp4", "--quality", 100).stderr == ""
+    deep = "10" in stored
+    # libx265 never frees its settings.
+    leaking = {"ASAN_OPTIONS": os.environ.get("ASAN_OPTIONS", "") + ":detect_leaks=0" * deep}
+    assert convert("in.mp4", "-o", "out.mp4", "--quality", 100, env=leaking).stderr == ""
     video, _ = clips.probe("out.mp4")
     assert tuple(video[key] for key in COLOURS) == tags and len(video["times"]) == 3
     assert (video["pix_fmt"], video["sample_aspect_ratio"]) == (stored, "4:3")
-    deep = "10" in stored
     before, after = (clips.pixels(name, stored, "<u2" if deep else "u1").astype(int)
                      for name in ("in.mp4", "out.mp4"))
     assert abs(after - before).mean() < (2 if deep else 0.5) and abs((after - before).mean()) < 0.2
@@ -61,11 +63,12 @@ def test_a_matrix_left_unsaid_survives_a_change_of_size(clips, apply):
 
 def test_a_turned_video_comes_out_the_same_way_up(clips, convert):
     set_matrix(clips.make("in.mp4", frames=2), 0, 1, -1, 0)
+    upright = clips.pixels("in.mp4").astype(int)
     for options, size in ((), (48, 64)), (("--as-stored",), (64, 48)):
         convert("in.mp4", "-o", "out.mov", *options)
         video, _ = clips.probe("out.mov")
         assert (video["width"], video["height"]) == size
-        assert abs(clips.pixels("in.mp4").astype(int) - clips.pixels("out.mov")).mean() < 4
+        assert abs(upright - clips.pixels("out.mov")).mean() < 4
 
 
 @pytest.mark.parametrize("output, stored", [("out.mp4", "yuv444p"), ("out.webm", "yuv420p")])
@@ -109,6 +112,15 @@ def test_sound_that_the_container_cannot_hold_is_converted(clips, convert, outpu
     assert abs(np.fft.rfft(tone, 8000)).argmax() == 440
 
 
+def test_joined_recordings_keep_all_their_sound(clips, convert, tmp_path):
+    part = clips.make("part.ts", sound="aac").read_bytes()
+    (tmp_path / "in.ts").write_bytes(2 * part)
+    convert("in.ts", "-o", "out.mp4")
+    video, sound = clips.probe("out.mp4")
+    assert np.diff(video["times"]) == pytest.approx([0.04] * 23)
+    assert len(sound["times"]) * 1024 / 44100 == pytest.approx(1, abs=0.04)
+
+
 def test_a_stack_becomes_a_video_and_pipes_serve(clips, convert, tmp_path):
     np.save(tmp_path / "stack.npy", np.arange(0, 250, 50, "u1").repeat(256).reshape(5, 16, 16))
     data = convert("stack.npy", "--pages", "all", "-o", "-", "--format", "mp4", text=False).stdout
@@ -119,8 +131,7 @@ def test_a_stack_becomes_a_video_and_pipes_serve(clips, convert, tmp_path):
 
 def test_a_folder_keeps_the_names_of_its_pictures(clips, convert, tmp_path):
     (tmp_path / "in").mkdir()
-    clips.make("in/a.mov", frames=3)
-    clips.make("in/b.avi", "-c:v", "mjpeg", frames=2)
+    clips.make_all({"in/a.mov": H264, "in/b.avi": ("-c:v", "mjpeg")}, frames=3)
     Image.new("RGB", (5, 4)).save(tmp_path / "in/a.bmp")
     (tmp_path / "in/code.ts").write_text("let a = 1")
     convert("in", "-o", "out")

@@ -16,8 +16,9 @@ typedef struct frame_index {
     int count;
     buffer times; /* in the order of showing, and then when the last frame ends */
     buffer keyframes;
-    /* The packets do not say when they are shown, as in AVI with B-frames. So `times` are made from
-     * the rate, there is one keyframe, and a frame is known by counting from the first. */
+    /* The packets do not say when they are shown, as in AVI with B-frames, or their clock starts
+     * again. So `times` are made from the rate, there is one keyframe, and a frame is known by
+     * counting from the first. */
     bool counted;
     bool cut; /* the last packet is not whole */
 } frame_index;

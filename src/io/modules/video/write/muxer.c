@@ -60,9 +60,10 @@ bool muxer_holds(const muxer *self, enum AVCodecID codec)
 {
     /* MP4 and QuickTime have a number for these, but FFmpeg or common players refuse them there. */
     const AVOutputFormat *format = self->container->oformat;
+    const bool is_pcm = av_strstart(avcodec_get_name(codec), "pcm_", NULL);
     const bool refused = codec == AV_CODEC_ID_FLAC || codec == AV_CODEC_ID_TRUEHD ||
                          codec == AV_CODEC_ID_VORBIS || codec == AV_CODEC_ID_WMAV2 ||
-                         (codec == AV_CODEC_ID_OPUS && av_match_name(format->name, "mov"));
+                         (av_match_name(format->name, "mov") ? codec == AV_CODEC_ID_OPUS : is_pcm);
     return avformat_query_codec(format, codec, FF_COMPLIANCE_NORMAL) == 1 &&
            !(refused && av_match_name(format->name, "mp4,mov"));
 }

@@ -1,11 +1,19 @@
 #include "io/modules/video/write/tracks.h"
 
+static const double LEAST_RESTART_SECONDS = 0.2;
+
 typedef struct track {
     AVStream *written; /* NULL if it is left out */
     sound_converter *converter;
     int64_t last_time;
     int64_t next_time;
+    int64_t shift; /* added to its times since its clock last started again */
 } track;
+
+static bool is_subtitles(const track *self)
+{
+    return self->written->codecpar->codec_type == AVMEDIA_TYPE_SUBTITLE;
+}
 
 static int add_stream(track_set *self, const AVStream *source, track *added)
 {
@@ -87,7 +95,36 @@ static int64_t in_video_unit(const track_set *self, int64_t time)
     return av_rescale_q(time, stream->time_base, self->span.unit);
 }
 
-/* Holds the next packet that has any part in the span. A container takes times only in order. */
+/* Recordings that were joined end to end each have a clock of their own. The frames of such a file
+ * are timed as one run, so its sound must be too. */
+static void keep_time_running(const track_set *self, track *from)
+{
+    AVPacket *packet = self->packet;
+    const AVFormatContext *container = self->packets.container;
+    const AVRational unit = container->streams[packet->stream_index]->time_base;
+    packet->pts =
+        packet->pts == AV_NOPTS_VALUE ? from->next_time : av_sat_add64(packet->pts, from->shift);
+    const int64_t behind = av_sat_sub64(from->next_time, packet->pts);
+    if (container->iformat->flags & AVFMT_TS_DISCONT && from->next_time != 0 &&
+        (double)behind * av_q2d(unit) > LEAST_RESTART_SECONDS) {
+        from->shift = av_sat_add64(from->shift, behind);
+        packet->pts = from->next_time;
+    }
+    from->next_time = av_sat_add64(packet->pts, packet->duration);
+}
+
+/* A container takes a track's times only in order. */
+static bool is_wanted(const track_set *self, const track *from)
+{
+    const AVPacket *packet = self->packet;
+    const bool in_order =
+        packet->pts > from->last_time || (is_subtitles(from) && packet->pts == from->last_time);
+    const bool hidden = packet->flags & AV_PKT_FLAG_DISCARD && packet->pts > 0;
+    return in_order && !hidden && in_video_unit(self, from->next_time) > self->span.start &&
+           in_video_unit(self, packet->pts) < self->span.end;
+}
+
+/* Holds the next packet that has any part in the span. */
 static int read_packet(track_set *self)
 {
     AVPacket *packet = self->packet;
@@ -97,23 +134,28 @@ static int read_packet(track_set *self)
         if (code < 0) {
             return code;
         }
-        track *from =
-            packet->stream_index < self->count ? &self->tracks[packet->stream_index] : NULL;
-        if (!from || !from->written) {
-            continue;
+        if (packet->stream_index < self->count && self->tracks[packet->stream_index].written) {
+            track *from = &self->tracks[packet->stream_index];
+            keep_time_running(self, from);
+            self->holds_packet = is_wanted(self, from);
+            from->last_time = self->holds_packet ? packet->pts : from->last_time;
         }
-        packet->pts = packet->pts == AV_NOPTS_VALUE ? from->next_time : packet->pts;
-        from->next_time = av_sat_add64(packet->pts, packet->duration);
-        const bool sound = from->written->codecpar->codec_type == AVMEDIA_TYPE_AUDIO;
-        const bool hidden = packet->flags & AV_PKT_FLAG_DISCARD && packet->pts > 0;
-        self->holds_packet =
-            !hidden &&
-            (packet->pts > from->last_time || (!sound && packet->pts == from->last_time)) &&
-            in_video_unit(self, from->next_time) > self->span.start &&
-            in_video_unit(self, packet->pts) < self->span.end;
-        from->last_time = self->holds_packet ? packet->pts : from->last_time;
     }
     return 0;
+}
+
+/* A subtitle that began before a clip would delay all of it, and one that ends later prolong it. */
+static void trim_to_span(const track_set *self, AVRational unit)
+{
+    AVPacket *packet = self->packet;
+    int64_t end = av_sat_add64(packet->pts, packet->duration);
+    if (self->span.start != INT64_MIN) {
+        packet->pts = FFMAX(packet->pts, av_rescale_q(self->span.start, self->span.unit, unit));
+    }
+    if (self->span.end != INT64_MAX) {
+        end = FFMIN(end, av_rescale_q(self->span.end, self->span.unit, unit));
+    }
+    packet->duration = av_sat_sub64(end, packet->pts);
 }
 
 static int write_packet(track_set *self)
@@ -122,12 +164,10 @@ static int write_packet(track_set *self)
     const track *to = &self->tracks[packet->stream_index];
     const AVRational unit = self->packets.container->streams[packet->stream_index]->time_base;
     self->holds_packet = false;
-    packet->pts = av_sat_sub64(packet->pts, av_rescale_q(self->span.zero, self->span.unit, unit));
-    /* A subtitle that began before the clip would delay all of it. */
-    if (to->written->codecpar->codec_type == AVMEDIA_TYPE_SUBTITLE && packet->pts < 0) {
-        packet->duration = FFMAX(packet->duration + packet->pts, 0);
-        packet->pts = 0;
+    if (is_subtitles(to)) {
+        trim_to_span(self, unit);
     }
+    packet->pts = av_sat_sub64(packet->pts, av_rescale_q(self->span.zero, self->span.unit, unit));
     packet->dts = packet->pts;
     return to->converter ? sound_converter_write(to->converter, packet, to->written)
                          : muxer_write(self->output, to->written, unit, packet);
