@@ -111,10 +111,12 @@ def test_seeking_gives_the_pixels_that_playing_gives(clips, read_pages):
         assert abs(times - expected).max() < 0.001, name
 
 
-def test_frames_that_an_edit_list_hides_are_no_pages(clips, array_of):
-    clips.make("whole.mp4", frames=20)
-    clips.ffmpeg("-ss", 0.28, "-i", "whole.mp4", "-c", "copy", "trimmed.mp4")
-    assert np.array_equal(array_of("trimmed.mp4"), array_of("whole.mp4")[7:])
+def test_frames_that_a_trim_hides_or_orphans_are_no_pages(clips, array_of):
+    clips.make("whole.mp4", *H264, "-x264-params", "keyint=19:open-gop=1:b-adapt=0", frames=30)
+    clips.ffmpeg("-ss", 0.88, "-i", "whole.mp4", "-c", "copy", "a.mp4", "-c", "copy", "a.mkv")
+    whole = array_of("whole.mp4")
+    assert np.array_equal(array_of("a.mp4"), whole[22:])
+    assert np.array_equal(array_of("a.mkv"), whole[19:])
 
 
 def test_a_cut_file_is_called_so(clips, convert, tmp_path):

@@ -41,7 +41,8 @@ def test_every_frame_keeps_its_time_and_the_sound_its_bytes(clips, apply):
     ("yuv420p10le", ("tv", "bt2020nc", "bt2020-10", "bt2020"))])
 def test_colours_and_depth_come_through(clips, convert, stored, tags):
     names = ("-color_range", "-colorspace", "-color_trc", "-color_primaries")
-    clips.make("in.mp4", *H264, "-pix_fmt", stored, "-vf", "eq=contrast=0.5:saturation=0.3,setsar=4/3",
+    clips.make("in.mp4", *H264, "-pix_fmt", stored,
+               "-vf", "eq=contrast=0.5:saturation=0.3,setsar=4/3",
                *[word for pair in zip(names, tags) for word in pair], frames=3, size="64x64")
     deep = "10" in stored
     # libx265 never frees its settings.
@@ -88,7 +89,8 @@ def test_an_odd_grey_result_keeps_its_size(clips, apply, tmp_path, output, store
 def test_lossless_video_has_the_bytes_of_the_images(clips, apply, array_of, tmp_path, stored):
     clips.make("in.mp4", *H264, "-pix_fmt", stored, frames=9)
     apply("in.mp4", "-o", "out.mkv", "-f", "gaussian=1", "--quality", 100)
-    apply("in.mp4", "-o", "pages/", "-f", "gaussian=1", "--pages", "all", "--format", "npy", "-j", 4)
+    apply("in.mp4", "-o", "pages/", "-f", "gaussian=1", "--pages", "all", "--format", "npy",
+          "-j", 4)
     pages = [np.load(tmp_path / f"pages/in-{page:04}.npy") for page in range(1, 10)]
     assert np.array_equal(array_of("out.mkv"), pages)
 
@@ -153,7 +155,8 @@ def test_measure_gives_rows_for_each_frame(clips, filterscope):
     assert rows.stderr == ""
 
 
-@pytest.mark.parametrize("inputs, output", [(["in.mp4"], "out/in.mp4"), (["in.mp4", "b.mp4"], "out")])
+@pytest.mark.parametrize("inputs, output", [(["in.mp4"], "out/in.mp4"),
+                                            (["in.mp4", "b.mp4"], "out")])
 def test_a_bar_counts_frames_and_a_stopped_run_leaves_nothing(clips, filterscope, tmp_path, inputs,
                                                               output):
     clips.make("b.mp4", frames=50)

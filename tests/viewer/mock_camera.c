@@ -17,10 +17,17 @@ enum { WIDTH = 64, HEIGHT = 48, FRAME_BYTES = 2 * WIDTH * HEIGHT, BUFFERS = 2, S
 
 #define NEXT(name) ((__typeof__(name) *)dlsym(RTLD_NEXT, #name))
 
+static const char *camera_path(void)
+{
+    const char *path = getenv("MOCK_CAMERA");
+    return path ? path : "";
+}
+
+/* NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name) */
 int stat64(const char *path, struct stat64 *facts)
 {
     const int result = NEXT(stat64)(path, facts);
-    if (result == 0 && strcmp(path, getenv("MOCK_CAMERA")) == 0) {
+    if (result == 0 && strcmp(path, camera_path()) == 0) {
         facts->st_mode = S_IFCHR | 0666;
         facts->st_rdev = makedev(81, 0);
     }
@@ -39,7 +46,7 @@ static int give_frame(struct v4l2_buffer *buffer)
     static unsigned given;
     char plug[4096];
     struct stat64 facts;
-    snprintf(plug, sizeof plug, "%s.plug", getenv("MOCK_CAMERA"));
+    snprintf(plug, sizeof plug, "%s.plug", camera_path());
     if (stat64(plug, &facts) == 0 && facts.st_size == 0) {
         return refuse(ENODEV);
     }
@@ -91,6 +98,7 @@ static int answer(unsigned request, void *data)
     }
 }
 
+/* NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name) */
 int ioctl(int descriptor, unsigned long request, ...)
 {
     va_list rest;

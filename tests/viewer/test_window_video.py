@@ -37,7 +37,8 @@ def test_it_plays_to_the_end_counts_every_frame_and_rests(start, frames):
     window.wait_until_idle()
     window.keys("q")
     window.wait_exit()
-    shown, dropped = map(int, re.search(r"(\d+) frames shown, (\d+) dropped", window.log()).groups())
+    counts = re.search(r"(\d+) frames shown, (\d+) dropped", window.log())
+    shown, dropped = map(int, counts.groups())
     assert shown + dropped == FRAMES and window.count("decode in.mp4") == shown
 
 

@@ -72,6 +72,10 @@ static void add_packet(frame_index *self, const AVPacket *packet)
 {
     const int keys = keyframe_count(self);
     const bool key = packet->flags & AV_PKT_FLAG_KEY;
+    /* Matroska has no times below 0, so frames that are shown before the first have none. */
+    if (self->count == 1 && !self->counted && !is_time(packet->pts) && !is_time(packet->dts)) {
+        return;
+    }
     self->counted |= (keys > 0 || key) && !is_time(packet->pts);
     self->counted |= keys > 0 && key && packet->pts <= frame_index_keyframe(self, keys - 1).time;
     if (key && (keys == 0 || !self->counted)) {

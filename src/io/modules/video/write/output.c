@@ -222,7 +222,7 @@ fsc_status video_output_encode(encoding *job)
         return encoding_out_of_memory(job);
     }
     fsc_status status = first ? start(self, job) : FSC_OK;
-    status = status == FSC_OK ? queue_page(self, job) : status;
+    status = self->has_thread ? queue_page(self, job) : status;
     if (status == FSC_OK && job->page < job->page_count) {
         return FSC_OK;
     }
