@@ -40,7 +40,7 @@ foreach line : import('fs').read('src/filters/list.txt').strip().split('\n')
     filter_folders += parts[0] in filter_folders ? [] : parts[0]
   endif
 endforeach
-definitions = filter_folders + ['copy', 'foreground', 'histogram', 'measure', 'percentiles']
+definitions = filter_folders + ['copy', 'foreground', 'histogram', 'mask_morphology', 'measure', 'percentiles']
 
 subdir('kernels')
 if cuda_emulated

@@ -4,6 +4,7 @@
 #include "kernels/common/deep_separable.cuh"
 #include "kernels/common/deep_strip.cuh"
 #include "kernels/common/windows.cuh"
+#include "kernels/morphology/horner.cuh"
 #include "kernels/morphology/settings.h"
 
 namespace
@@ -46,68 +47,27 @@ struct Minimum {
         join_windows<Minimum, RUN>(line, 2 * radius + 1, minima);
     }
 
+    FSC_DEVICE static Word pick(Word first, Word second, Word third)
+    {
+        return min(min(first, second), third);
+    }
+
     FSC_DEVICE static Word across(Word left, Word middle, Word right)
     {
-        return min(min(left, middle), right);
+        return pick(left, middle, right);
     }
 
     FSC_DEVICE uint32_t down(Word above, Word here, Word below) const
     {
-        return close(across(above, here, below));
+        return close(pick(above, here, below));
     }
 };
 
-// An ellipse or a cross, by Horner's rule: from its widest row inwards, widen what there is by one
-// and add the rows that reach this far. A warp spans a tile of keys in shared memory, four to a
-// lane, and widens by shuffle. It makes two rows at once, which need nearly the same rows of keys.
+// An ellipse or a cross. A warp spans a tile of keys in shared memory, four to a lane, and makes
+// two rows at once.
 constexpr int SHAPE_WIDTH = 4 * LANES;
 constexpr int SHAPE_ROWS = 64;
 constexpr int SHAPE_WARPS = 8;
-
-FSC_DEVICE uint32_t least(uint32_t first, uint32_t second, uint32_t third)
-{
-    return min(min(first, second), third);
-}
-
-FSC_DEVICE uint4 least(uint4 first, uint4 second, uint4 third)
-{
-    return make_uint4(least(first.x, second.x, third.x), least(first.y, second.y, third.y),
-                      least(first.z, second.z, third.z), least(first.w, second.w, third.w));
-}
-
-// Widens a line by one and adds a column. The line's own place can be left out: columns only grow,
-// so whatever that would reach is reached from the next column.
-FSC_DEVICE uint4 widened(uint4 line, uint4 column)
-{
-    const uint4 lefts = make_uint4(from_left(line.w), line.x, line.y, line.z);
-    const uint4 rights = make_uint4(line.y, line.z, line.w, from_right(line.x));
-    return least(lefts, rights, column);
-}
-
-// `middle` is this lane's keys in the upper of the two rows.
-FSC_DEVICE void erode_two_rows(const fsc_morphology_settings &shape, const uint4 *middle,
-                               uint4 (&lines)[2])
-{
-    uint4 above = middle[0];
-    uint4 below = middle[LANES];
-    uint4 columns[2] = {above, below};
-    lines[0] = lines[1] = make_uint4(UINT32_MAX, UINT32_MAX, UINT32_MAX, UINT32_MAX);
-    int distance = 1;
-#pragma unroll 1
-    for (int half_width = shape.radius; half_width >= 0; half_width--) {
-#pragma unroll 1
-        for (; distance <= shape.radius && shape.half_widths[distance] >= half_width; distance++) {
-            const uint4 higher = middle[-distance * LANES];
-            const uint4 lower = middle[(distance + 1) * LANES];
-            columns[0] = least(columns[0], higher, below);
-            columns[1] = least(columns[1], above, lower);
-            above = higher;
-            below = lower;
-        }
-        lines[0] = widened(lines[0], columns[0]);
-        lines[1] = widened(lines[1], columns[1]);
-    }
-}
 
 template <typename Sample>
 __global__ __launch_bounds__(SHAPE_WARPS *LANES) void erode_shape(
@@ -129,7 +89,10 @@ __global__ __launch_bounds__(SHAPE_WARPS *LANES) void erode_shape(
 
     for (int row = 2 * threadIdx.y; row < height; row += 2 * SHAPE_WARPS) {
         uint4 lines[2];
-        erode_two_rows(filter.shape, keys + (row + radius) * LANES + threadIdx.x, lines);
+        const uint4 *middle = keys + (row + radius) * LANES + threadIdx.x;
+        pick_in_shape<QuadOrder<Minimum<Sample>>>(
+            radius, filter.shape.half_widths, [&](int offset) { return middle[offset * LANES]; },
+            lines);
         // Through shared memory, so that the lanes' stores are side by side.
         finished[threadIdx.y][0][threadIdx.x] = lines[0];
         finished[threadIdx.y][1][threadIdx.x] = lines[1];

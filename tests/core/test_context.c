@@ -96,6 +96,11 @@ static void chains_are_fused(void **state)
     check_passes(context, "gaussian=1,sobel,threshold", true, "1g 6");
     check_passes(context, "gaussian=1,sobel,threshold", false, "1 6");
     check_passes(context, "grayscale,median,dilate,invert", true, "3g c");
+    check_passes(context, "gaussian=2,threshold=otsu=true,open=2:ellipse,close=2:ellipse", true,
+                 "1g 2g c");
+    check_passes(context, "threshold,open,close,invert", false, "f");
+    check_passes(context, "canny,median,invert,open", true, "1g 6g 8");
+    check_passes(context, "threshold,box,open", true, "3g 4g 4");
     check_passes(context, "box=2:iterations=2,invert=enabled=false,median", true, "1 1 4");
     fsc_context_destroy(context);
 }

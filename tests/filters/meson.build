@@ -19,7 +19,7 @@ endif
 
 foreach name : [
   'filter_table', 'filter_depths', 'filter_properties', 'sample_values', 'frame_formats',
-  'branches', 'two_inputs', 'masks', 'geometry', 'large_deep_frames', 'filter_manual',
+  'branches', 'two_inputs', 'masks', 'morphology', 'geometry', 'large_deep_frames', 'filter_manual',
   'user_compiling', 'descriptions',
 ]
   test(

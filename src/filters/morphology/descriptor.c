@@ -1,5 +1,6 @@
 #include "filters/descriptor.h"
 #include "filters/arithmetic/lower.h"
+#include "filters/mask_morphology/lower.h"
 #include "kernels/morphology/settings.h"
 
 enum { RADIUS, SHAPE };
@@ -36,7 +37,11 @@ static void lower_one(const fsc_stage *stage, bool erode, fsc_lowering *lowering
         const bool on_curve = shape == ELLIPSE || dy == 0;
         settings.half_widths[dy] = on_curve ? (uint8_t)rint(sqrt(radius * radius - dy * dy)) : 0;
     }
-    fsc_lower_pass(lowering, stage->descriptor->operation, &settings, sizeof settings);
+    if (fsc_lowering_is_mask(lowering) && radius <= FSC_MAX_MASK_RADIUS) {
+        fsc_lower_mask_morphology(lowering, &settings);
+    } else {
+        fsc_lower_pass(lowering, stage->descriptor->operation, &settings, sizeof settings);
+    }
 }
 
 static void lower_erode(const fsc_stage *stage, fsc_lowering *lowering)
@@ -82,13 +87,19 @@ static int halo_of_both(const fsc_stage *stage, fsc_sample sample)
     return 2 * fsc_halo_of_radius(stage, sample);
 }
 
+#define OPERATION                                                                                  \
+    {                                                                                              \
+        .kernel = &fsc_morphology_kernel, .keeps_mask = true, .keeps_no_data = true,               \
+        .per_channel = true                                                                        \
+    }
+
 const fsc_descriptor fsc_erode_filter = {
     .filter = {"erode", "Shrink bright areas, by the minimum within a shape",
                FSC_FILTER_NEIGHBOURHOOD, FSC_COUNT(parameters), 0},
     .group = FSC_GROUP_SHAPES,
     .keywords = "morphology erosion thin",
     .parameters = parameters,
-    .operation = {.kernel = &fsc_morphology_kernel, .keeps_no_data = true, .per_channel = true},
+    .operation = OPERATION,
     .check = check,
     .halo = fsc_halo_of_radius,
     .lower = lower_erode,
@@ -100,7 +111,7 @@ const fsc_descriptor fsc_dilate_filter = {
     .group = FSC_GROUP_SHAPES,
     .keywords = "morphology dilation thicken",
     .parameters = parameters,
-    .operation = {.kernel = &fsc_morphology_kernel, .keeps_no_data = true, .per_channel = true},
+    .operation = OPERATION,
     .check = check,
     .halo = fsc_halo_of_radius,
     .lower = lower_dilate,
@@ -112,7 +123,7 @@ const fsc_descriptor fsc_open_filter = {
     .group = FSC_GROUP_SHAPES,
     .keywords = "morphology opening clean specks",
     .parameters = parameters,
-    .operation = {.kernel = &fsc_morphology_kernel, .keeps_no_data = true, .per_channel = true},
+    .operation = OPERATION,
     .check = check,
     .halo = halo_of_both,
     .lower = lower_open,
@@ -124,7 +135,7 @@ const fsc_descriptor fsc_close_filter = {
     .group = FSC_GROUP_SHAPES,
     .keywords = "morphology closing join bridge",
     .parameters = parameters,
-    .operation = {.kernel = &fsc_morphology_kernel, .keeps_no_data = true, .per_channel = true},
+    .operation = OPERATION,
     .check = check,
     .halo = halo_of_both,
     .lower = lower_close,
@@ -136,7 +147,7 @@ const fsc_descriptor fsc_tophat_filter = {
     .group = FSC_GROUP_SHAPES,
     .keywords = "morphology spots uneven lighting",
     .parameters = parameters,
-    .operation = {.kernel = &fsc_morphology_kernel, .keeps_no_data = true, .per_channel = true},
+    .operation = OPERATION,
     .check = check,
     .halo = halo_of_both,
     .lower = lower_tophat,
@@ -148,7 +159,7 @@ const fsc_descriptor fsc_blackhat_filter = {
     .group = FSC_GROUP_SHAPES,
     .keywords = "morphology spots text uneven lighting",
     .parameters = parameters,
-    .operation = {.kernel = &fsc_morphology_kernel, .keeps_no_data = true, .per_channel = true},
+    .operation = OPERATION,
     .check = check,
     .halo = halo_of_both,
     .lower = lower_blackhat,
