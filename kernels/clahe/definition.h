@@ -70,6 +70,15 @@ FUNCTION void count_run(const operands *in, GLOBAL const settings *given, int ru
     settle(&pending);
 }
 
+/* What a bin maps to, where `up_to` of its tile's `area` are in it or below. */
+FUNCTION uint32_t table_entry(const image *source, uint32_t up_to, uint32_t area)
+{
+    const uint32_t total = area > 0 ? area : (uint32_t)bins_of(source);
+    const float scale = (source->white - source->black) / (float)total;
+    const fsc_float_bits entry = {storable(source, source->black + (float)up_to * scale)};
+    return entry.bits;
+}
+
 /* A tile with no data maps evenly. */
 FUNCTION void make_table(const image *source, GLOBAL uint32_t *tile, double clip)
 {
@@ -77,12 +86,10 @@ FUNCTION void make_table(const image *source, GLOBAL uint32_t *tile, double clip
     const uint32_t area = total_of(tile, (int)bins);
     const uint32_t limit = fsc_clahe_limit(clip, area, bins);
     const uint32_t excess = area > 0 ? fsc_clahe_excess(tile, bins, limit) : bins;
-    const float scale = (source->white - source->black) / (float)(area > 0 ? area : bins);
     uint32_t up_to = 0;
     for (uint32_t bin = 0; bin < bins; bin++) {
         up_to += fsc_clahe_bin(bin, bins, tile[bin], limit, excess);
-        const fsc_float_bits entry = {storable(source, source->black + (float)up_to * scale)};
-        tile[bin] = entry.bits;
+        tile[bin] = table_entry(source, up_to, area);
     }
 }
 

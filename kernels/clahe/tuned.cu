@@ -1,7 +1,7 @@
 // CLAHE: a block builds each tile's table, and each pixel blends four of them.
 #include "kernels/clahe/settings.h"
 #include "kernels/clahe/tables.h"
-#include "kernels/common/histogram.cuh"
+#include "kernels/common/counting/histogram.cuh"
 
 namespace
 {
@@ -25,13 +25,12 @@ struct ClaheWork : TableWork {
 
 __global__ __launch_bounds__(LEVELS) void build_table(const ClaheWork work)
 {
-    __shared__ uint32_t sums[LEVELS];
     const uint32_t level = threadIdx.x;
     const uint32_t count = work.counts[blockIdx.x * LEVELS + level];
-    running_total(count - min(count, work.grid.limit), sums);
-    const uint32_t bin = fsc_clahe_bin(level, LEVELS, count, work.grid.limit, sums[LEVELS - 1]);
+    const uint32_t excess = running_total(count - min(count, work.grid.limit)).total;
+    const uint32_t bin = fsc_clahe_bin(level, LEVELS, count, work.grid.limit, excess);
     work.tables[blockIdx.x * LEVELS + level] =
-        fsc_round_to_byte(static_cast<float>(running_total(bin, sums)) * work.grid.scale);
+        fsc_round_to_byte(static_cast<float>(running_total(bin).up_to) * work.grid.scale);
 }
 
 int launch_clahe(const fsc_cuda_job *job)
@@ -51,4 +50,5 @@ size_t workspace(const fsc_job *job)
 
 } // namespace
 
-extern "C" const fsc_cuda_tuned fsc_clahe_cuda = {launch_clahe, workspace};
+extern "C" const fsc_cuda_tuned fsc_clahe_cuda = {launch_clahe, workspace, nullptr,
+                                                  FSC_WHOLE_BATCH};

@@ -30,13 +30,17 @@ FUNCTION void raise_to(GLOBAL uint32_t *highest, uint32_t value)
 
 FUNCTION void find_extremes(const image *source, GLOBAL extremes *found, int run, int y)
 {
+    extremes own = {0, 0};
     for (int x = run * RUN_LENGTH; x < end_of_run(run, source->width); x++) {
         const float level = luma(source, inside(source, x, y));
+        const uint32_t key = fsc_order_key(level);
         if (is_data(source, level)) {
-            raise_to(&found->inverted_least, ~fsc_order_key(level));
-            raise_to(&found->greatest, fsc_order_key(level));
+            own.inverted_least = ~key > own.inverted_least ? ~key : own.inverted_least;
+            own.greatest = key > own.greatest ? key : own.greatest;
         }
     }
+    raise_to(&found->inverted_least, own.inverted_least);
+    raise_to(&found->greatest, own.greatest);
 }
 
 /* The first and last bins take what lies beyond them, and the first takes NaN. */

@@ -1,5 +1,5 @@
 // Equalizing, whose table is a running total of the counts.
-#include "kernels/common/histogram.cuh"
+#include "kernels/common/counting/histogram.cuh"
 #include "kernels/equalize/table.h"
 
 namespace
@@ -7,10 +7,9 @@ namespace
 
 __global__ __launch_bounds__(LEVELS) void build_table(const TableWork work)
 {
-    __shared__ uint32_t sums[LEVELS];
     __shared__ uint32_t darkest_count;
     const uint32_t count = work.counts[threadIdx.x];
-    const uint32_t up_to = running_total(count, sums);
+    const uint32_t up_to = running_total(count).up_to;
     if (count > 0 && up_to == count) {
         darkest_count = count;
     }
@@ -31,4 +30,5 @@ size_t workspace(const fsc_job *)
 
 } // namespace
 
-extern "C" const fsc_cuda_tuned fsc_equalize_cuda = {launch_equalize, workspace};
+extern "C" const fsc_cuda_tuned fsc_equalize_cuda = {launch_equalize, workspace, nullptr,
+                                                     FSC_WHOLE_BATCH};

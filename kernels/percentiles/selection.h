@@ -76,17 +76,32 @@ FUNCTION void count_keys(const operands *in, bool upper, int run, int y)
     settle(pending + 1);
 }
 
-/* Appends to the key the bin that holds the wanted rank. False if the bins are all empty. */
-FUNCTION bool choose_bin(GLOBAL const uint32_t *counts, GLOBAL search *wanted)
+/* Where each sample was `counted` in several copies. */
+FUNCTION uint32_t rank_among_copies(double share, uint32_t counted, uint32_t copies)
 {
-    uint32_t rank = wanted->rank;
-    uint32_t bin = 0;
+    const uint32_t total = counted / copies;
+    return total > 0 ? copies * (uint32_t)(share * (total - 1)) : 0;
+}
+
+/* A grey image has one sample for each pixel, however many copies of it are stored. */
+FUNCTION uint32_t rank_of_share(const operands *in, double share, uint32_t counted)
+{
+    const bool has_colour = ((GLOBAL const selection *)in->workspace)->has_colour != 0;
+    return rank_among_copies(share, counted, has_colour ? 1 : (uint32_t)colours_of(&in->source));
+}
+
+/* Appends to the key the bin that holds a rank, which is counted from the start of `bin`. The value
+ * is 0 if the bins are all empty. */
+FUNCTION void choose_bin(GLOBAL const uint32_t *counts, uint32_t bin, uint32_t rank, int step,
+                         GLOBAL search *wanted)
+{
     for (; bin < MOST_BINS && rank >= counts[bin]; bin++) {
         rank -= counts[bin];
     }
     wanted->rank = rank;
     wanted->key = wanted->key << HALF_KEY | bin;
-    return bin < MOST_BINS;
+    const float value = step == CHOOSE_UPPER ? (float)wanted->key : fsc_float_of_key(wanted->key);
+    wanted->value = bin < MOST_BINS ? value : 0;
 }
 
 FUNCTION void select_step(const operands *in, GLOBAL const fsc_percentile_settings *given, int step,
@@ -99,14 +114,11 @@ FUNCTION void select_step(const operands *in, GLOBAL const fsc_percentile_settin
     GLOBAL selection *found = (GLOBAL selection *)in->workspace;
     GLOBAL search *wanted = found->wanted + x;
     if (step == CHOOSE_UPPER) {
-        /* A grey image has one sample for each pixel, however many copies of it are stored. */
-        const uint32_t copies = found->has_colour ? 1 : (uint32_t)colours_of(&in->source);
-        const uint32_t total = total_of(found->upper_counts, MOST_BINS) / copies;
-        wanted->rank = total > 0 ? copies * (uint32_t)(given->shares[x] * (total - 1)) : 0;
-        wanted->value = choose_bin(found->upper_counts, wanted) ? (float)wanted->key : 0;
+        const uint32_t counted = total_of(found->upper_counts, MOST_BINS);
+        choose_bin(found->upper_counts, 0, rank_of_share(in, given->shares[x], counted), step,
+                   wanted);
     } else {
-        wanted->value =
-            choose_bin(wanted->lower_counts, wanted) ? fsc_float_of_key(wanted->key) : 0;
+        choose_bin(wanted->lower_counts, 0, wanted->rank, step, wanted);
     }
 }
 

@@ -54,12 +54,30 @@ FUNCTION float top_of_bin(const image *source, GLOBAL const extremes *limits, in
     return fsc_float_of_key(within - ties_with_least);
 }
 
-/* The first of the histogram's bins that falls in a coarse one. */
-FUNCTION int start_of_coarse(int coarse, int first, int last, int span)
+/* The first of the histogram's bins that falls in a coarse one. Those from `first` to `last` are
+ * occupied. */
+FUNCTION int start_of_coarse(const image *source, int coarse, int first, int last)
 {
+    const int span = has_whole_samples(source) ? last - first : MOST_BINS;
     return coarse < FSC_TRIANGLE_BINS
                ? first + (coarse * span + FSC_TRIANGLE_BINS - 1) / FSC_TRIANGLE_BINS
                : last + 1;
+}
+
+FUNCTION void gather_coarse_bin(const image *source, GLOBAL findings *found, int coarse, int first,
+                                int last)
+{
+    const int start = start_of_coarse(source, coarse, first, last);
+    found->coarse_counts[coarse] = total_of(
+        found->histogram.counts + start, start_of_coarse(source, coarse + 1, first, last) - start);
+}
+
+FUNCTION float coarse_triangle_level(const image *source, GLOBAL const findings *found, int first,
+                                     int last)
+{
+    const int first_above = fsc_triangle_level(found->coarse_counts) + 1;
+    return top_of_bin(source, &found->histogram.limits,
+                      start_of_coarse(source, first_above, first, last) - 1);
 }
 
 /* Past 8 bits the histogram is gathered into the triangle's coarser bins. Some count is not 0. */
@@ -80,15 +98,15 @@ FUNCTION float triangle_level(const image *source, GLOBAL findings *found)
     if (first == last) {
         return source->black;
     }
-    const int span = has_whole_samples(source) ? last - first : MOST_BINS;
     for (int coarse = 0; coarse < FSC_TRIANGLE_BINS; coarse++) {
-        const int start = start_of_coarse(coarse, first, last, span);
-        found->coarse_counts[coarse] =
-            total_of(counts + start, start_of_coarse(coarse + 1, first, last, span) - start);
+        gather_coarse_bin(source, found, coarse, first, last);
     }
-    const int first_above = fsc_triangle_level(found->coarse_counts) + 1;
-    return top_of_bin(source, &found->histogram.limits,
-                      start_of_coarse(first_above, first, last, span) - 1);
+    return coarse_triangle_level(source, found, first, last);
+}
+
+FUNCTION float level_without_data(const image *source)
+{
+    return has_whole_samples(source) ? 0 : INFINITY;
 }
 
 FUNCTION float chosen_level(const image *source, int choice, GLOBAL findings *found)
@@ -97,7 +115,7 @@ FUNCTION float chosen_level(const image *source, int choice, GLOBAL findings *fo
     const int bins = bin_count(source);
     const uint32_t total = total_of(found->histogram.counts, bins);
     if (total == 0) {
-        return has_whole_samples(source) ? 0 : INFINITY;
+        return level_without_data(source);
     }
     if (fsc_float_of_key(~limits->inverted_least) == fsc_float_of_key(limits->greatest)) {
         return source->black; /* flat floats */

@@ -9,7 +9,7 @@ import pytest
 from scipy import ndimage
 
 from filter_cases import generator, opaque
-from filter_checks import DEVICES, assert_same_bytes, device_named
+from filter_checks import DEFINITION, DEVICES, assert_same_bytes, device_named
 from library_binding import Chain, Failure, Units
 
 
@@ -146,6 +146,23 @@ def test_modes_and_chosen_levels_equal_opencv(device, mode, flag):
             assert_same_bytes(device.run(spec, image), expected, f"{spec}, at {level}")
             levels.add(level)
     assert {-1, 256} <= levels
+
+
+def tied_images():
+    """Histograms that mirror themselves, with gaps, so that rounding chooses Otsu's level."""
+    random = generator("ties")
+    for sample in [np.uint8] * 12 + [np.uint16] * 2:
+        top = np.iinfo(sample).max
+        levels = random.integers(0, top // 2, random.integers(1, 4))
+        half = np.repeat([*levels, top // 2 - 1], random.integers(1, 30, len(levels) + 1))
+        yield np.r_[half, 2 * (top // 2) - half][None].astype(sample)
+
+
+@pytest.mark.parametrize("mode", ["binary", "truncate"])
+def test_rounding_settles_otsus_ties_alike_on_every_device(device, mode):
+    spec = f"threshold=otsu=true:mode={mode}"
+    for image in tied_images():
+        assert_same_bytes(device.run(spec, image), DEFINITION.run(spec, image), str(image))
 
 
 @pytest.mark.parametrize("radius", [4, 12, 81])

@@ -74,11 +74,10 @@ int fsc_cuda_clear_workspace(const fsc_cuda_job *job, void *first, size_t size)
                                                  job->stream));
 }
 
-static int launch_definition(const fsc_cuda_job *launch)
+int fsc_cuda_launch_steps(const fsc_cuda_job *launch, fsc_cuda_step *launch_step)
 {
     const fsc_job *job = &launch->job;
     const fsc_schedule schedule = job->kernel->schedule(job);
-    fsc_cuda_step *launch_step = job->kernel->cuda->launch_step;
     int result = cudaSuccess;
     if (schedule.workspace_bytes > 0) {
         result = fsc_cuda_clear_workspace(launch, launch->workspace, schedule.workspace_bytes);
@@ -90,6 +89,11 @@ static int launch_definition(const fsc_cuda_job *launch)
     }
     const fsc_extent pixels = {job->destination.width, job->destination.height};
     return result == cudaSuccess ? launch_step(launch, FSC_PIXEL_STEP, pixels) : result;
+}
+
+static int launch_definition(const fsc_cuda_job *launch)
+{
+    return fsc_cuda_launch_steps(launch, launch->job.kernel->cuda->launch_step);
 }
 
 int fsc_built_in_job_run(const fsc_cuda_job *launch)

@@ -1,12 +1,12 @@
 // Sharing out a rectangle's pixels to be counted, among blocks that have a thread for each level.
-#ifndef FSC_KERNELS_COMMON_COUNTING_CUH
-#define FSC_KERNELS_COMMON_COUNTING_CUH
+#ifndef FSC_KERNELS_COMMON_COUNTING_PIXELS_CUH
+#define FSC_KERNELS_COMMON_COUNTING_PIXELS_CUH
 
 #include <algorithm>
 
+#include "kernels/common/counting/block_scan.cuh"
 #include "kernels/common/frames.cuh"
 
-constexpr int LEVELS = 256;
 constexpr int COUNTED_ROWS = 4;
 constexpr int BLOCKS_PER_MULTIPROCESSOR = 6;
 

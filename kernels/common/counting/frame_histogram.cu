@@ -1,5 +1,5 @@
 // fsc_frame_histogram: blocks count in shared memory, and add up in the result.
-#include "kernels/common/counting.cuh"
+#include "kernels/common/counting/pixels.cuh"
 
 namespace
 {

@@ -1,10 +1,10 @@
 // The filters that a histogram decides (Otsu, equalize, CLAHE), in three launches with no wait on
 // the host: blocks count in shared memory and add up in the workspace, one block for each tile
 // turns counts into a table, and a strip maps the frame. Otsu and equalize have a single tile.
-#ifndef FSC_KERNELS_COMMON_HISTOGRAM_CUH
-#define FSC_KERNELS_COMMON_HISTOGRAM_CUH
+#ifndef FSC_KERNELS_COMMON_COUNTING_HISTOGRAM_CUH
+#define FSC_KERNELS_COMMON_COUNTING_HISTOGRAM_CUH
 
-#include "kernels/common/counting.cuh"
+#include "kernels/common/counting/pixels.cuh"
 #include "kernels/common/strip.cuh"
 #include "kernels/common/tiling.h"
 
@@ -13,8 +13,8 @@ constexpr int MAPPED_ROWS = 4;
 struct TableWork {
     Frames frames;
     fsc_tiling tiling;
-    uint32_t *counts; // LEVELS for each tile, as are the tables
-    uint8_t *tables;
+    PerFrame<uint32_t> counts; // LEVELS for each tile, as are the tables
+    PerFrame<uint8_t> tables;
 
     FSC_DEVICE uint32_t tile_area() const
     {
@@ -36,26 +36,9 @@ inline size_t table_workspace(int tiles)
 inline TableWork table_work(const fsc_cuda_job *job, int tiles)
 {
     const fsc_plane &plane = job->job.source;
-    uint32_t *counts = static_cast<uint32_t *>(job->workspace);
     return {frames_of(job, FSC_BORDER_REFLECT), fsc_tiling_for(plane.width, plane.height, tiles),
-            counts, reinterpret_cast<uint8_t *>(counts + tiles * tiles * LEVELS)};
-}
-
-// Leaves in `sums` the total of the threads' values up to each, and returns this thread's.
-FSC_DEVICE uint32_t running_total(uint32_t value, uint32_t (&sums)[LEVELS])
-{
-    const int lane = threadIdx.x % LANES;
-    uint32_t total = warp_prefix(value);
-    __syncthreads();
-    sums[threadIdx.x] = total;
-    __syncthreads();
-    for (int last = LANES - 1; last < static_cast<int>(threadIdx.x) - lane; last += LANES) {
-        total += sums[last];
-    }
-    __syncthreads();
-    sums[threadIdx.x] = total;
-    __syncthreads();
-    return total;
+            in_workspace<uint32_t>(job),
+            in_workspace<uint8_t>(job, tiles * tiles * LEVELS * sizeof(uint32_t))};
 }
 
 // Each file that includes this has its own copy of the kernels.
@@ -100,15 +83,14 @@ cudaError_t launch_tables(const fsc_cuda_job *job, void (*build_table)(Work), co
     const int tile_count = work.tiling.tiles * work.tiling.tiles;
     const int sharers =
         blocks_to_count(work.tiling.tile_width, work.tiling.tile_height,
-                        job->multiprocessors * BLOCKS_PER_MULTIPROCESSOR / tile_count);
-    cudaError_t result = cudaMemsetAsync(work.counts, 0, tile_count * LEVELS * sizeof(uint32_t),
-                                         static_cast<cudaStream_t>(job->stream));
+                        blocks_for_a_frame(job, BLOCKS_PER_MULTIPROCESSOR) / tile_count);
+    cudaError_t result = clear_items(job, work.counts, tile_count * LEVELS);
     if (result == cudaSuccess) {
-        result = launch<TableWork>(count_luma, dim3(sharers, tile_count), dim3(LEVELS), 0,
-                                   job->stream, work);
+        result = launch_batch<TableWork>(count_luma, job, dim3(sharers, tile_count), dim3(LEVELS),
+                                         0, work);
     }
     if (result == cudaSuccess) {
-        result = launch(build_table, dim3(tile_count), dim3(LEVELS), 0, job->stream, work);
+        result = launch_batch(build_table, job, dim3(tile_count), dim3(LEVELS), 0, work);
     }
     return result == cudaSuccess ? launch_strips(map_luma<Work>, job, MAPPED_ROWS, 0, work)
                                  : result;
