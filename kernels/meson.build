@@ -14,7 +14,7 @@ tuned_cuda = [
   'clahe/tuned.cu',
   'common/copy_rows.cu',
   'common/counting/frame_histogram.cu',
-  'common/separable.cu',
+  'common/separable/kernel.cu',
   'convert/deep.cu',
   'convolve/tuned.cu',
   'copy/tuned.cu',

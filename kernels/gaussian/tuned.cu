@@ -11,4 +11,5 @@ int launch_gaussian(const fsc_cuda_job *job)
 
 } // namespace
 
-extern "C" const fsc_cuda_tuned fsc_gaussian_cuda = {launch_gaussian, nullptr};
+extern "C" const fsc_cuda_tuned fsc_gaussian_cuda = {launch_gaussian, nullptr, nullptr,
+                                                     FSC_WHOLE_BATCH};

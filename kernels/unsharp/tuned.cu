@@ -11,4 +11,5 @@ int launch_unsharp(const fsc_cuda_job *job)
 
 } // namespace
 
-extern "C" const fsc_cuda_tuned fsc_unsharp_cuda = {launch_unsharp, nullptr};
+extern "C" const fsc_cuda_tuned fsc_unsharp_cuda = {launch_unsharp, nullptr, nullptr,
+                                                    FSC_WHOLE_BATCH};

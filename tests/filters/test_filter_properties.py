@@ -91,6 +91,17 @@ def test_box_rounds_both_sides_of_every_half(device, radius):
     assert centres.tolist() == [levels.tolist(), (levels + 1).tolist()]
 
 
+@pytest.mark.parametrize("spec", ["box=8", "box=9", "box=32", "gaussian=15", "gaussian=40",
+                                  "unsharp=2:4", "adaptive_threshold=20:0:gaussian"])
+def test_bands_of_a_blur_meet_without_a_seam(spec):
+    """CUDA cuts a tall frame into bands, and walks every other one upwards."""
+    image = filter_cases.transparent_noise(19, 150, generator("bands"))
+    image[40:90] //= 4
+    for form in image, opaque(image[..., :3]), image[..., 0].copy():
+        assert_close(device_named("cuda").run(spec, form), device_named("baseline").run(spec, form),
+                     0, spec)
+
+
 def test_otsu_takes_the_first_of_tied_levels(device):
     result = device.run("threshold=otsu=true", grey(np.array([[61, 105, 105, 105, 149]])))
     assert result[0, :, 0].tolist() == [0, 0, 0, 0, 255]
