@@ -7,6 +7,7 @@ namespace
 {
 
 struct ClaheWork : TableWork {
+    static constexpr bool IS_PLAIN_TABLE = false;
     fsc_clahe_grid grid;
 
     FSC_DEVICE uint32_t map(int x, int y, uint32_t level) const

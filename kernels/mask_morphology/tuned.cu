@@ -2,6 +2,7 @@
 // pixels. In the other, a block takes a tile of those with its halo, a word to a lane, makes every
 // step in shared memory, and unpacks what is left. An erosion is the dilation of the complement.
 #include "kernels/common/bit_runs.cuh"
+#include "kernels/common/grey_words.cuh"
 #include "kernels/common/strip.cuh"
 #include "kernels/mask_morphology/settings.h"
 #include "kernels/morphology/horner.cuh"
@@ -58,9 +59,9 @@ struct Bits {
 };
 
 // Each level is 0 or 255, so each byte can give the bit that is its own.
-FSC_DEVICE uint32_t nibble_of(const Quad &quad)
+FSC_DEVICE uint32_t nibble_of(uint32_t levels)
 {
-    return __dp4a(gather_bytes(quad) & 0x08040201U, 0x01010101U, 0U);
+    return __dp4a(levels & 0x08040201U, 0x01010101U, 0U);
 }
 
 // Among eight lanes, nibble n of lane l changes places with nibble l of lane n.
@@ -79,15 +80,25 @@ FSC_DEVICE uint32_t transpose_nibbles(uint32_t word)
 }
 
 // A lane reads a quad of eight rows, and writes a word of one.
+template <bool GreyWords>
 __global__ __launch_bounds__(STRIP_THREADS) void pack(const MaskWork work)
 {
     const Strip strip(QUADS_IN_WORD, 0);
-    Quad quads[QUADS_IN_WORD];
-    load_quads<QUADS_IN_WORD>(work.frames.source, strip.x, strip.y, quads);
+    uint32_t levels[QUADS_IN_WORD];
+    if (GreyWords) {
+        load_grey_words(work.frames.source, strip.x, strip.y, levels);
+    } else {
+        Quad quads[QUADS_IN_WORD];
+        load_quads<QUADS_IN_WORD>(work.frames.source, strip.x, strip.y, quads);
+#pragma unroll
+        for (int row = 0; row < QUADS_IN_WORD; row++) {
+            levels[row] = gather_bytes(quads[row]);
+        }
+    }
     uint32_t nibbles = 0;
 #pragma unroll
     for (int row = 0; row < QUADS_IN_WORD; row++) {
-        nibbles |= nibble_of(quads[row]) << 4 * row;
+        nibbles |= nibble_of(levels[row]) << 4 * row;
     }
     const uint32_t word = transpose_nibbles(nibbles);
     const int y = strip.y + threadIdx.x % QUADS_IN_WORD;
@@ -176,7 +187,8 @@ int launch_mask_morphology(const fsc_cuda_job *job)
                            given};
     const dim3 grid(divide_up(work.row_words, work.tile_words()),
                     divide_up(plane.height, TILE_ROWS));
-    const cudaError_t result = launch_strips(pack, job, QUADS_IN_WORD, 0, work);
+    const cudaError_t result =
+        launch_strips(has_grey_words(job) ? pack<true> : pack<false>, job, QUADS_IN_WORD, 0, work);
     return result != cudaSuccess ? result
                                  : launch_batch(take_steps, job, grid, dim3(LANES, WARPS),
                                                 2 * work.shared_words() * sizeof(uint32_t), work);

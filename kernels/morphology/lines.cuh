@@ -6,6 +6,7 @@
 #ifndef FSC_KERNELS_MORPHOLOGY_LINES_CUH
 #define FSC_KERNELS_MORPHOLOGY_LINES_CUH
 
+#include "kernels/common/grey_words.cuh"
 #include "kernels/common/strip.cuh"
 #include "kernels/morphology/settings.h"
 
@@ -83,15 +84,10 @@ struct FoldedGrey {
     }
 };
 
-inline bool is_folded(const fsc_cuda_job *job)
-{
-    return job->job.source.channels == 1 && fsc_point_is_identity(job->job.before);
-}
-
 inline MorphologyWork work_for(const fsc_cuda_job *job, int radius)
 {
     MorphologyWork work = {frames_of(job), settings_of<fsc_morphology_settings>(job), 0,
-                           divide_up(job->job.source.height, is_folded(job) ? 4 : 1)};
+                           divide_up(job->job.source.height, has_grey_words(job) ? 4 : 1)};
     work.settings.radius = radius;
     work.complement = work.settings.erode ? ~0U : 0U;
     return work;

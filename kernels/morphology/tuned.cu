@@ -218,8 +218,8 @@ int launch_morphology(const fsc_cuda_job *job)
         part.job.destination = rounds.output(job, number);
         part.job.after = number == 0 ? job->job.after : &identity;
         const bool grid = number < rounds.count - 1;
-        result = is_folded(&part) ? launch_round<FoldedGrey>(&part, radius, grid)
-                                  : launch_round<Colours>(&part, radius, grid);
+        result = has_grey_words(&part) ? launch_round<FoldedGrey>(&part, radius, grid)
+                                       : launch_round<Colours>(&part, radius, grid);
         part.job.source = part.job.destination;
         part.job.before = &identity;
     }

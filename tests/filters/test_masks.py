@@ -165,6 +165,17 @@ def test_rounding_settles_otsus_ties_alike_on_every_device(device, mode):
         assert_same_bytes(device.run(spec, image), DEFINITION.run(spec, image), str(image))
 
 
+@pytest.mark.parametrize("device", ["cuda"], indirect=True)
+@pytest.mark.parametrize("rows, rare", [(2050, 1), (4096, 2), (6144, 3)])
+def test_otsu_passes_over_the_rarest_dark_levels_as_opencv_does(device, rows, rare):
+    """A level with under one pixel in 2^23 is left out of the lower mean, which settles a tie."""
+    third = rows * 4096 // 3 // 2 * 2
+    counts = [rare, third, rows * 4096 - 2 * third - 2 * rare, third, rare]
+    image = np.repeat(np.uint8([10, 60, 128, 196, 246]), counts).reshape(rows, 4096)
+    _, expected = cv2.threshold(image, 0, 255, cv2.THRESH_OTSU)
+    assert_same_bytes(device.run("threshold=otsu=true", image), expected, f"{rows} rows")
+
+
 @pytest.mark.parametrize("radius", [4, 12, 81])
 def test_a_gaussian_mean_of_a_bar_code_is_within_1_of_opencvs(device, radius):
     """Coarse taps go furthest wrong where every row is the same. Grey bars probe the mean."""

@@ -74,5 +74,6 @@ def test_a_mask_that_two_stages_read_is_still_made(device):
 def test_morphology_of_grey_equals_opencv(device, width, height):
     image = patches(width, height, 30)
     for spec in ["erode=1:rect", "open=2:rect,invert", "close=5:rect", "dilate=30:rect,invert",
-                 "erode=80:rect", "open=6:ellipse", "dilate=15:cross,invert"]:
+                 "erode=80:rect", "open=6:ellipse", "dilate=15:cross,invert", "close=2:ellipse",
+                 "erode=1:cross"]:
         assert_same_bytes(device.run(spec, image), in_opencv(spec, image), spec)
