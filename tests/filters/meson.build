@@ -19,7 +19,7 @@ endif
 
 foreach name : [
   'filter_table', 'filter_depths', 'filter_properties', 'sample_values', 'frame_formats',
-  'branches', 'two_inputs', 'masks', 'morphology', 'geometry', 'large_deep_frames', 'filter_manual',
+  'branches', 'two_inputs', 'masks', 'geometry', 'large_deep_frames', 'filter_manual',
   'user_compiling', 'descriptions',
 ]
   test(
@@ -31,7 +31,7 @@ foreach name : [
   )
 endforeach
 
-foreach name : ['objects', 'batches']
+foreach name : ['objects', 'batches', 'morphology']
   test(
     name, python,
     args: [pytest, files('test_@0@.py'.format(name))],
