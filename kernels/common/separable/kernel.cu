@@ -20,9 +20,10 @@ namespace
 
 // In a block, and so at least in a multiprocessor. That leaves a thread 64 registers, or 80 where
 // loops over several channels need them.
+constexpr int FEWER_WARPS = 24;
 constexpr int most_warps(int channels, bool narrow)
 {
-    return channels == 1 || narrow ? 32 : 24;
+    return channels == 1 || narrow ? 32 : FEWER_WARPS;
 }
 
 struct SeparableWork {
@@ -199,7 +200,10 @@ cudaError_t launch_bands(const fsc_cuda_job *job, SeparableWork work)
     constexpr int RESERVED_BYTES = 1 << 10; // of shared memory, by the system for each block
     const int span = work.span;
     const int most_bytes = most_shared_bytes();
-    const int warp_limit = most_warps(Channels, span == 2);
+    // Unaligned quads are loaded a word at a time, and are quicker with fewer warps to share the
+    // cache that keeps the other three words.
+    const bool by_words = !work.frames.source.aligned && !work.frames.source.grey;
+    const int warp_limit = by_words ? FEWER_WARPS : most_warps(Channels, span == 2);
     Bands best = {};
     for (int width = 1; width + span - 1 <= warp_limit; width++) {
         const int warps = width + span - 1;
