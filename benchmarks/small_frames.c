@@ -19,7 +19,15 @@
 #include "common/stand.h"
 #include "platform/clock.h"
 
-enum { SIDE = 256, FRAMES = 1024, TILES_ACROSS = 16, SINGLE_RUNS = 100, ROUNDS = 5, CHECKED = 4 };
+enum {
+    SIDE = 256,
+    FRAMES = 1024,
+    TILES_ACROSS = 16,
+    TILES_DOWN = 8,
+    SINGLE_RUNS = 100,
+    ROUNDS = 5,
+    CHECKED = 4
+};
 
 static const char *const usual_rows[][2] = {
     {"rgba8", "invert"},
@@ -83,7 +91,7 @@ static void fill(fsc_context *context, const fsc_frame *photo, const tensor *to)
     for (int index = 0; index < FRAMES; index += TILES_ACROSS) {
         fsc_frame tile;
         fsc_frame place = frame_at(to, index);
-        const int top = index / TILES_ACROSS * SIDE % photo->height;
+        const int top = index / TILES_ACROSS % TILES_DOWN * SIDE;
         require(!fsc_frame_crop(photo, 0, top, SIDE, SIDE, &tile, &stand_error) &&
                 !fsc_run_batch(context, NULL, &tile, &place, &row, NULL, &stand_error));
     }
@@ -189,14 +197,15 @@ int main(int count, char **arguments)
                                         "usage: small_frames DEVICE [FORMAT CHAIN]..."));
     static stand bench;
     stand_open(&bench, arguments[1], NULL, 0);
-    fsc_frame painted;
-    fsc_frame photo;
+    fsc_frame painted = {0};
+    fsc_frame photo = {0};
     const int side = TILES_ACROSS * SIDE;
-    require(!fsc_frame_create(NULL, side, side / 2, FSC_MEMORY_HOST, &painted, &stand_error) &&
-            picture_paint("photo", &bench.photo, &painted) &&
-            !fsc_frame_create(bench.device, side, side / 2, fsc_context_memory(bench.device),
-                              &photo, &stand_error) &&
-            !fsc_run(bench.device, NULL, &painted, &photo, NULL, &stand_error));
+    require(
+        !fsc_frame_create(NULL, side, TILES_DOWN * SIDE, FSC_MEMORY_HOST, &painted, &stand_error) &&
+        picture_paint("photo", &bench.photo, &painted) &&
+        !fsc_frame_create(bench.device, side, TILES_DOWN * SIDE, fsc_context_memory(bench.device),
+                          &photo, &stand_error) &&
+        !fsc_run(bench.device, NULL, &painted, &photo, NULL, &stand_error));
     printf("# %s\n", fsc_context_name(bench.device));
     puts("format\tchain\twaited\tqueued\thost\tstream\tbatch\ta_frame\tcopies");
     for (size_t row = 0; count == 2 && row < sizeof usual_rows / sizeof *usual_rows; row++) {

@@ -17,7 +17,7 @@ struct PerFrame {
 
     FSC_DEVICE Item *get() const
     {
-        return (Item *)((const uint8_t *)first + blockIdx.z * frame_stride);
+        return static_cast<Item *>(summed_first(first, blockIdx.z * frame_stride));
     }
 
     FSC_DEVICE operator Item *() const

@@ -24,7 +24,8 @@ struct TwoFrames {
     {
     }
 
-    FSC_DEVICE const uint8_t *line(int y) const
+    // Unsigned coordinates, here and in `load`, need no sign spread over a second register.
+    FSC_DEVICE const uint8_t *line(uint32_t y) const
     {
         return source + y * source_stride;
     }
@@ -54,7 +55,7 @@ struct PlainPixels : TwoFrames {
     using Value = Stored;
     using TwoFrames::TwoFrames;
 
-    FSC_DEVICE Value load(const uint8_t *row, int x) const
+    FSC_DEVICE Value load(const uint8_t *row, uint32_t x) const
     {
         return __ldg(reinterpret_cast<const Value *>(row) + x);
     }
@@ -88,7 +89,7 @@ struct FusedPixels : TwoFrames {
     {
     }
 
-    FSC_DEVICE Value load(const uint8_t *row, int x) const
+    FSC_DEVICE Value load(const uint8_t *row, uint32_t x) const
     {
         return from_grey ? __ldg(row + x) : __ldg(reinterpret_cast<const uint32_t *>(row) + x);
     }

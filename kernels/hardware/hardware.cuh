@@ -103,6 +103,15 @@ FSC_DEVICE float approximate_reciprocal(float value)
     return reciprocal;
 }
 
+// An address in device memory plus an offset. The compiler would otherwise take the sum apart, and
+// add both parts again to every address that is made from it.
+FSC_DEVICE void *summed_first(const void *address, ptrdiff_t offset)
+{
+    size_t sum;
+    asm("add.s64 %0, %1, %2;" : "=l"(sum) : "l"(address), "l"(offset));
+    return __cvta_global_to_generic(sum);
+}
+
 // Within two units in the last place.
 FSC_DEVICE float approximate_root(float value)
 {

@@ -9,6 +9,11 @@
 
 constexpr int SAMPLING_THREADS = 128;
 constexpr int SAMPLED_ROWS = 4;
+// At once. Left to choose, the compiler saves registers by holding back some of the loads.
+template <typename Pixels>
+constexpr int SAMPLING_BLOCKS = std::is_same_v<Pixels, FusedPixels>
+                                    ? 8
+                                    : blocks_at_once(SAMPLING_THREADS);
 
 template <typename Pixels>
 struct WarpWork {
@@ -88,7 +93,8 @@ FSC_DEVICE typename Pixels::Value sample_anywhere(const WarpWork<Pixels> &work,
 }
 
 template <bool Perspective, typename Pixels>
-__global__ __launch_bounds__(SAMPLING_THREADS) void warp_pixels(const WarpWork<Pixels> work)
+__global__ __launch_bounds__(SAMPLING_THREADS,
+                             SAMPLING_BLOCKS<Pixels>) void warp_pixels(const WarpWork<Pixels> work)
 {
     const Pixels &pixels = work.pixels;
     const int x = blockIdx.x * blockDim.x + threadIdx.x;

@@ -84,6 +84,11 @@ inline float approximate_reciprocal(float value)
     return 1 / value;
 }
 
+inline void *summed_first(const void *address, ptrdiff_t offset)
+{
+    return const_cast<char *>(static_cast<const char *>(address)) + offset;
+}
+
 inline float approximate_root(float value)
 {
     return std::sqrt(value);
