@@ -81,8 +81,8 @@ def test_every_filter(name, device):
         sample = FORMATS[format_name][0]
         stage = choose(Case([], images[-1], "a frame"), name, random)
         stage = in_own_units(affordable(stage, sample), sample, Units())
-        if name == "clahe" and sample != np.uint8:
-            stage.values["tiles"] = 1  # each has 65,536 levels
+        if name == "clahe":  # a tile's cost follows its levels, however small it is
+            stage.values["tiles"] = 3 if sample == np.uint8 else 1
         inputs = {}
         if FILTERS[name].has_two_inputs:
             stage = stage.with_keys({"with": "other"})
@@ -91,7 +91,7 @@ def test_every_filter(name, device):
 
 
 @pytest.mark.parametrize("spec", OTHER_WAYS)
-def test_the_other_ways_through_tuned_code(spec):
+def test_the_other_ways_through_tuned_cuda(spec):
     random = generator("batch ways", spec)
     for format_name, with_alpha in [("rgba8", False), ("rgba8", True), ("grey8", False),
                                     ("grey16", False)]:
