@@ -190,3 +190,14 @@ def test_a_refused_drop_leaves_the_list_as_it_was(start, server, source, tmp_pat
     server.drop(int(window.id), [bad[0], *good, bad[1]])
     window.wait(lambda: window.log().count("skipped") == 3, "both refusals")
     window.wait_title("a.png [2/3]")
+
+    for folder in "none", "some":
+        (tmp_path / folder).mkdir()
+        for name in "12":
+            (tmp_path / f"{folder}/{name}.png").write_text("no image")
+    flat(tmp_path / "some/3.png", 9)
+    server.drop(int(window.id), [tmp_path / "none"])
+    window.wait_log("none/2.png")
+    window.wait_title("a.png [2/3]")
+    server.drop(int(window.id), [tmp_path / "some", tmp_path / "none"])
+    window.wait_title("3.png [6/6]")

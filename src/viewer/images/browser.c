@@ -129,16 +129,16 @@ static void show(image_browser *self, loaded_image *entry)
     }
 }
 
-/* Takes a file that cannot be read out of the list, if it was on trial. */
+/* For a file that cannot be read. Returns whether it was on trial. */
 static bool refuse(image_browser *self, int index, const fsc_error *cause)
 {
     const bool was_wanted = index == self->wanted;
-    if (!image_list_end_trial(self->list, index, false)) {
+    if (!image_list_refuse(self->list, index)) {
         return false;
     }
     messages_notice(self->notices, NOTICE_WARNING, "skipped %s", cause->message);
     if (was_wanted) { /* on to any that came with it */
-        want(self, index < browser_count(self) ? index : NO_IMAGE);
+        want(self, image_list_untried(self->list));
     }
     follow_list(self);
     return true;
@@ -174,7 +174,7 @@ static void finish_trial(image_browser *self, const loaded_image *result)
         return;
     }
     if (self->cache.load.job.status == FSC_OK) {
-        image_list_end_trial(self->list, index, true);
+        image_list_accept(self->list, index);
     } else {
         refuse(self, index, &result->error);
     }

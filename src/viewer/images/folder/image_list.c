@@ -164,25 +164,33 @@ static void remove_part(image_list *self, int number)
 int image_list_untried(const image_list *self)
 {
     for (int i = 0; self->trial_count > 0 && i < self->part_count; i++) {
-        if (self->parts[i].part.how.on_trial) {
-            return self->parts[i].first;
+        const list_part *part = &self->parts[i].part;
+        if (part->how.on_trial && part->listing.files.count > 0) {
+            return self->parts[i].first + part->refused;
         }
     }
     return NO_IMAGE;
 }
 
-bool image_list_end_trial(image_list *self, int index, bool readable)
+void image_list_accept(image_list *self, int index)
+{
+    list_part *part = &self->parts[part_at(self, index)].part;
+    self->trial_count -= part->how.on_trial;
+    part->how.on_trial = false;
+}
+
+bool image_list_refuse(image_list *self, int index)
 {
     const int number = part_at(self, index);
-    if (index == NO_IMAGE || !self->parts[number].part.how.on_trial) {
+    list_part *part = &self->parts[number].part;
+    if (index == NO_IMAGE || !part->how.on_trial ||
+        index != self->parts[number].first + part->refused) {
         return false;
     }
-    self->parts[number].part.how.on_trial = false;
-    self->trial_count--;
-    if (!readable) {
+    if (++part->refused == (int)part->listing.files.count) {
         remove_part(self, number);
     }
-    return !readable;
+    return true;
 }
 
 static void start_listing(image_list *self, int number)
@@ -213,7 +221,7 @@ const char *image_list_note_shown(image_list *self, int index)
     if (index == NO_IMAGE) {
         return NULL;
     }
-    image_list_end_trial(self, index, true);
+    image_list_accept(self, index);
     const char *path = image_list_path(self, index);
     const bool moved = strcmp(path, self->shown) != 0;
     snprintf(self->shown, sizeof self->shown, "%s", path);

@@ -25,8 +25,11 @@ unsigned image_list_revision(const image_list *self);
 fsc_status image_list_add(image_list *self, const char *path, list_addition how, fsc_error *error);
 /* The first file that is still on trial, or NO_IMAGE. */
 int image_list_untried(const image_list *self);
-/* Ends a file's trial, if it is on one. Returns whether that took it out of the list. */
-bool image_list_end_trial(image_list *self, int index, bool readable);
+/* A file that can be read ends its own trial, or its folder's. */
+void image_list_accept(image_list *self, int index);
+/* Returns whether a trial was waiting for this file. If it was the last, its part leaves the list.
+ */
+bool image_list_refuse(image_list *self, int index);
 /* Says which image is on show. It stays in the list meanwhile, even if its file vanishes. Returns
  * the path that was added, the first time that an image of it is shown, and otherwise NULL. */
 const char *image_list_note_shown(image_list *self, int index);

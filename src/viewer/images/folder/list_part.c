@@ -29,7 +29,6 @@ static fsc_status list_files(list_part *part, fsc_error *error)
     if (!folder_exists(part->path)) {
         return path_list_add(&part->listing.files, part->path, error);
     }
-    part->how.on_trial = false;
     part->folder = strdup(part->path);
     const fsc_status status = part->folder
                                   ? folder_listing_read(part->folder, &part->listing, error)
@@ -125,6 +124,7 @@ bool list_part_take(list_part *part, folder_listing *listing, const char *shown)
     path_list_destroy(differs ? &part->listing.files : now);
     if (differs) {
         part->listing.files = *now;
+        part->refused = 0;
     }
     *listing = (folder_listing){0};
     return differs;

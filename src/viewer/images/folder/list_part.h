@@ -9,7 +9,7 @@ enum { IMAGE_PATH_SIZE = 4096 };
 
 /* What becomes of a path that is added. */
 typedef struct list_addition {
-    bool on_trial;      /* a file that cannot be read leaves the list */
+    bool on_trial;      /* it leaves the list if none of its files can be read */
     bool brings_folder; /* once a file has been shown, its folder's images join it */
     bool replaces;      /* once an image of it has been shown, the rest of the list goes */
 } list_addition;
@@ -23,6 +23,7 @@ typedef struct folder_listing {
 typedef struct list_part {
     char *path;
     list_addition how;
+    int refused; /* on trial: how many of its files, from the first on, could not be read */
     bool was_shown;
     char *folder; /* NULL for a file alone. It is "" for the current folder, left unnamed */
     folder_listing listing;
