@@ -125,6 +125,9 @@ def test_cards_fold_and_are_dragged_and_the_panel_widens(start, source, filtered
     top = window.corner_of(source, panel=True)[1]
     window.wait_shown(filtered("box=2,levels,invert"),
                       ((edge.x - source.shape[1] + 1) // 2, top))
+    window.stop()
+    window = start("in.png", size=SIZE)
+    assert window.control("panel edge").x == edge.x
     window.keys(*["alt+Right"] * 4)
     window.wait(lambda: window.control("panel edge").x == WIDTH - SIDE_WIDTH, "its least width")
 

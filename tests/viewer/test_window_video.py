@@ -80,6 +80,42 @@ def test_the_mouse_loops_pauses_steps_and_seeks(start, frames, with_panel):
     window.wait_title(f"frame {FRAMES} of")
 
 
+def test_a_frame_and_the_whole_video_are_saved(start, frames, with_panel, filterscope, tmp_path):
+    before = (tmp_path / "in.mp4").read_bytes()
+    window = start("in.mp4", "-f", "invert", size=SIZE)
+    window.wait_title(", ended")
+    window.keys("ctrl+l", "k", "ctrl+shift+s")
+    window.wait_title(", paused")
+    window.keys("Return", "Return")
+    saved, = window.wait(lambda: list(tmp_path.glob("in-page*.png")), "the frame")
+    assert np.array_equal(read(saved), frames[int(re.search(r"\d+", saved.name)[0])])
+
+    window.keys("ctrl+shift+s")
+    window.press("The whole video...")
+    window.press("Save", "dialog")
+    window.control("Saved *", "Video")
+    filterscope("apply", "in.mp4", "-f", "invert", "-o", ".expected.mp4", "--device", "cpu")
+    assert (tmp_path / "in-custom.mp4").read_bytes() == (tmp_path / ".expected.mp4").read_bytes()
+
+    window.keys("ctrl+shift+s", "Return")
+    window.type("in.mp4\n")
+    window.press("Replace")
+    window.control("Failed: the output *", "Video")
+    assert (tmp_path / "in.mp4").read_bytes() == before
+
+
+def test_a_video_that_is_stopped_has_not_failed(start, frames, with_panel, source, tmp_path):
+    subprocess.run(["ffmpeg", "-v", "error", "-stream_loop", "499", "-i", "in.mp4", "-c", "copy",
+                    "a.mp4"], cwd=tmp_path, check=True)
+    (tmp_path / "in.mp4").unlink()
+    window = start("in.png", "-f", "invert", size=SIZE)
+    window.keys("ctrl+a", "Return")
+    window.wait(lambda: any("; frame " in each.name for each in window.controls()), "a frame")
+    window.keys("alt+a")
+    assert "failed" not in window.control("Stopped, having saved *").name
+    assert not list(tmp_path.glob("custom/*.mp4*"))
+
+
 def test_a_dark_video_of_10_bits_is_not_stretched(start, needs_ffmpeg, tmp_path):
     subprocess.run(["ffmpeg", "-v", "error", "-f", "lavfi", "-i", "color=0x102018:s=96x64",
                     "-pix_fmt", "yuv420p10le", "-frames:v", "1", "-c:v", "ffv1",

@@ -2,6 +2,7 @@
 
 #include "io/export/export.h"
 #include "viewer/common/text.h"
+#include "viewer/input/chains/applying.h"
 #include "viewer/input/chains/naming.h"
 #include "viewer/input/chains/running.h"
 #include "viewer/input/editing.h"
@@ -186,6 +187,8 @@ static const key_command table[] = {
      .label = "Camera", .is_on = workbench_shows_camera},
     {"save-as", {"ctrl+shift+s"}, filing_save_as, 0, ONCE, "Save the result as you choose",
      .label = "Save the result as..."},
+    {"save-video", {"ctrl+shift+v"}, applying_save_video, 0, ONCE, "Save the whole video",
+     .label = "Save the video as...", .applies = applying_has_video},
     {"save-image", {"s"}, save_frame, 0, ONCE, "Save it under the next number",
      .label = "Save a numbered picture"},
     {"save-window", {"shift+s"}, FLAG(capture_window), ONCE, "Save the window as it looks",
@@ -219,9 +222,9 @@ static const key_command table[] = {
     {"benchmark", {"ctrl+b"}, running_benchmark, 0, ONCE, "Benchmark; close that",
      .label = "Benchmark"},
     {"close-benchmark", {"alt+b"}, running_close_benchmark, 0, ONCE},
-    {"apply-folder", {"ctrl+a"}, running_apply_folder, 0, ONCE, "Apply to a folder; stop that",
+    {"apply-folder", {"ctrl+a"}, applying_to_folder, 0, ONCE, "Apply to a folder; stop that",
      .label = "Apply to a folder..."},
-    {"stop-folder", {"alt+a"}, running_stop_folder, 0, ONCE},
+    {"stop-folder", {"alt+a"}, applying_stop, 0, ONCE},
     {"next-chain", {"tab"}, editing_change_chain, 1, ONCE, "Next, previous chain"},
     {"previous-chain", {"shift+tab"}, editing_change_chain, -1, ONCE},
 

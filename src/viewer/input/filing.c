@@ -3,6 +3,8 @@
 #include "io/files/file.h"
 #include "platform/files/path.h"
 #include "platform/wording/spelling.h"
+#include "viewer/input/chains/applying.h"
+#include "viewer/input/playing.h"
 #include "viewer/model/files/clipboard.h"
 
 #include <stdlib.h>
@@ -98,12 +100,13 @@ static fsc_status save_result(workbench *bench, const save_target *target, fsc_e
 static fsc_status save_under(workbench *bench, const char *path, fsc_error *error)
 {
     const save_target target = {path, bench->save_choice.depth, bench->save_choice.quality};
-    return save_result(bench, &target, error);
+    return save_is_video(path, NULL) ? applying_save_video_under(bench, path, error)
+                                     : save_result(bench, &target, error);
 }
 
 static bool can_be_written(const char *name)
 {
-    return save_format_name(os_path_extension(name)) && !save_is_video(name, &(save_options){0});
+    return save_format_name(os_path_extension(name)) != NULL;
 }
 
 static fsc_status ask_for_name(workbench *bench, fsc_error *error)
@@ -135,6 +138,7 @@ fsc_status filing_save_as(workbench *bench, int unused, fsc_error *error)
     if (status != FSC_OK) {
         return status;
     }
+    playing_stop(bench);
     const bool is_chosen = bench->dialog == DIALOG_SAVE;
     if (!is_chosen) { /* a depth that suited the last result must not cut this one down */
         bench->save_choice.depth = DEPTH_SAME;

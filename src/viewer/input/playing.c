@@ -59,6 +59,13 @@ fsc_status playing_pause(workbench *bench, int unused, fsc_error *error)
     return FSC_OK;
 }
 
+void playing_stop(workbench *bench)
+{
+    if (playing_has_frames(bench) && playback_is_running(&bench->playback)) {
+        playback_pause(&bench->playback, workbench_frames(bench), true);
+    }
+}
+
 fsc_status playing_loop(workbench *bench, int unused, fsc_error *error)
 {
     (void)unused;

@@ -8,6 +8,8 @@
 /* Opens the last camera, or else the first that there is; or closes it. */
 fsc_status playing_toggle_camera(workbench *bench, int unused, fsc_error *error);
 fsc_status playing_pause(workbench *bench, int unused, fsc_error *error);
+/* Pauses whatever is playing, so that the frame on show stays. */
+void playing_stop(workbench *bench);
 fsc_status playing_loop(workbench *bench, int unused, fsc_error *error);
 fsc_status playing_step(workbench *bench, int direction, fsc_error *error);
 fsc_status playing_skip(workbench *bench, int seconds, fsc_error *error);

@@ -111,5 +111,6 @@ fsc_status viewing_widen_panel(workbench *bench, int steps, fsc_error *error)
     enum { POINTS_IN_A_STEP = 40 };
     (void)error;
     bench->panel_widening += steps * POINTS_IN_A_STEP;
+    bench->panel_was_sized = true;
     return FSC_OK;
 }

@@ -112,6 +112,7 @@ typedef struct workbench {
     bool panel;
     bool only_cards;       /* the histogram and the pixel give them their room */
     int panel_widening;    /* in points, beyond its least width */
+    bool panel_was_sized;  /* by the user, so the next start has its width */
     bool is_on_panel_edge; /* the pointer, which may drag it */
     bool strip;            /* of thumbnails, if there are other images */
     bool original;

@@ -105,7 +105,9 @@ static void build_quit(panel_frame *frame)
     }
     if (runs) {
         ui_text(box_cut_top(content, CONTROL_HEIGHT), UI_BODY, COLOUR_WARNING, 0,
-                "Quitting stops the run on a folder.");
+                frame->bench->folder_job.is_one_video
+                    ? "Quitting gives up the video that is being saved."
+                    : "Quitting stops the run on a folder.");
     }
     ui_box line = box_cut_bottom(content, CONTROL_HEIGHT + 4);
     if (names[0]) {

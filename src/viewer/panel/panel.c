@@ -3,6 +3,7 @@
 #include "platform/clock.h"
 #include "platform/font.h"
 #include "viewer/input/commands.h"
+#include "viewer/model/files/state_file.h"
 #include "viewer/panel/bars.h"
 #include "viewer/panel/cards/stages.h"
 #include "viewer/panel/dialogs.h"
@@ -34,6 +35,7 @@ enum { NARROWEST_IMAGE = 420, EDGE_WIDTH = 6 };
 enum { FRAMES_TO_SETTLE = 3 };
 
 static const char *const font_families[] = {"Inter", "Noto Sans", "DejaVu Sans", NULL};
+static const char widening_name[] = "panel-widening";
 static const window_event enter = {.kind = EVENT_KEY, .chord.key = KEY_ENTER};
 
 struct side_panel {
@@ -67,6 +69,7 @@ fsc_status panel_create(workbench *bench, const viewer_status *status, side_pane
     }
     self->bench = bench;
     self->status = status;
+    bench->panel_widening = state_file_read_number(widening_name);
     self->fonts = os_font_find(font_families);
     ui_start(self->fonts.regular, self->fonts.strong);
     *result = self;
@@ -77,6 +80,9 @@ void panel_destroy(side_panel *self)
 {
     if (!self) {
         return;
+    }
+    if (self->bench->panel_was_sized) {
+        state_file_write_number(widening_name, self->bench->panel_widening);
     }
     panel_file_chooser_close(&self->chooser);
     panel_strip_destroy(&self->strip);
@@ -146,6 +152,7 @@ static void build_edge(const panel_frame *frame, ui_box side)
     }
     if (touch.held) {
         bench->panel_widening = (int)(frame->window.width - touch.x) + EDGE_WIDTH / 2 - SIDE_WIDTH;
+        bench->panel_was_sized = true;
     }
     ui_end(0);
 }

@@ -205,7 +205,8 @@ static void append_code(const workbench *bench, char *text, size_t size)
 static void append_messages(const workbench *bench, char *text, size_t size)
 {
     if (bench->dialog == DIALOG_QUIT && bench->folder_job.command.is_running) {
-        text_append(text, size, DASH "quitting again stops the run on a folder");
+        text_append(text, size, DASH "quitting again stops the run on a %s",
+                    bench->folder_job.is_one_video ? "video" : "folder");
     }
     if (bench->dialog == DIALOG_QUIT && chain_list_has_tuned(&bench->chains)) {
         text_append(text, size, DASH "unsaved changes: ");

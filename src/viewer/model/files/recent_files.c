@@ -2,33 +2,19 @@
 #include "viewer/model/files/recent_files.h"
 
 #include "io/files/file.h"
-#include "io/files/user_folders.h"
 #include "platform/files/folder.h"
-#include "platform/files/path.h"
-#include "platform/files/private.h"
+#include "viewer/model/files/state_file.h"
 
-#include <errno.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { LONGEST_LIST = 1 << 16 };
-
-/* NULL if the user has no such folder. */
-static char *list_path(void)
-{
-    char *path = NULL;
-    user_folder_path(USER_FOLDER_STATE, "recent", &path, NULL);
-    return path;
-}
+static const char list_name[] = "recent";
 
 void recent_files_read(path_list *recent)
 {
-    char *path = list_path();
-    char *text = NULL;
-    size_t size = 0;
+    char *text = state_file_read(list_name);
     path_list_destroy(recent);
-    if (path && os_file_read_start(path, LONGEST_LIST, &text, &size) == 0) {
+    if (text) {
         char *end;
         for (char *line = text; recent->count < MOST_RECENT_FILES && (end = strchr(line, '\n'));
              line = end + 1) {
@@ -39,7 +25,6 @@ void recent_files_read(path_list *recent)
         }
     }
     free(text);
-    free(path);
 }
 
 static void write_list(const char *first, const path_list *others)
@@ -52,13 +37,9 @@ static void write_list(const char *first, const path_list *others)
             buffer_append(&text, "\n", 1);
         }
     }
-    char *path = list_path();
-    char *folder = path ? os_path_folder(path) : NULL;
-    if (!text.failed && folder && os_folder_make(folder) == 0) {
-        file_write(path, text.bytes, text.size, NULL);
+    if (!text.failed) {
+        state_file_write(list_name, text.bytes, text.size);
     }
-    free(folder);
-    free(path);
     buffer_destroy(&text);
 }
 
@@ -76,12 +57,7 @@ void recent_files_add(path_list *recent, const char *path)
 
 fsc_status recent_files_clear(path_list *recent, fsc_error *error)
 {
-    char *path = list_path();
-    fsc_status status = FSC_OK;
-    if (path && remove(path) != 0 && errno != ENOENT) {
-        status = fsc_fail(error, FSC_ERROR_IO, "cannot remove %s: %s", path, strerror(errno));
-    }
-    free(path);
+    const fsc_status status = state_file_remove(list_name, error);
     recent_files_read(recent);
     return status;
 }

@@ -36,6 +36,7 @@ fsc_status folder_job_start(folder_job *self, const folder_choices *choices, chi
     request.files.input = choices->input;
     request.files.output = choices->output;
     const fsc_status status = child_command_start(&self->command, words, &request, error);
+    self->is_one_video = !folder_exists(choices->input);
     self->input = status == FSC_OK ? strdup(choices->input) : NULL;
     self->output = self->input ? strdup(choices->output) : NULL;
     return status;
@@ -78,7 +79,8 @@ static void take_line(void *data, const char *line, bool is_message)
         self->frames_done = count_in(progress, "frames_done");
     }
     const char *failure = cJSON_GetStringValue(cJSON_GetObjectItem(progress, "error"));
-    if (failure) {
+    /* A video that Stop gave up has not failed. Its message stays, as a note. */
+    if (failure && !self->command.was_stopped) {
         path_list_add(&self->failures, failure, NULL);
         forget_note(&self->notes, failure);
         messages_print("%s", failure);
@@ -97,10 +99,29 @@ bool folder_job_update(folder_job *self)
     return has_news;
 }
 
+static void describe_video(const folder_job *self, char *text, size_t size)
+{
+    const child_command *command = &self->command;
+    if (command->is_running) {
+        text_append(text, size, self->frames > 0 ? "Frame %zu of %zu" : "Reading it...",
+                    self->frames_done, self->frames);
+    } else if (self->failures.count > 0) { /* the cause is listed */
+        text_append(text, size, "Failed");
+    } else if (command->failure[0]) {
+        text_append(text, size, "Failed: %s", command->failure);
+    } else {
+        text_append(text, size, self->done > 0 ? "Saved" : "Stopped, and not saved");
+    }
+}
+
 void folder_job_describe(const folder_job *self, char *text, size_t size)
 {
     const child_command *command = &self->command;
     const size_t finished = self->done + self->failures.count;
+    if (self->is_one_video) {
+        describe_video(self, text, size);
+        return;
+    }
     if (command->is_running && !self->has_counts) {
         text_append(text, size, "Looking for images...");
         return;
@@ -141,7 +162,7 @@ void folder_job_destroy(folder_job *self)
         child_command_stop(&self->command);
         os_program_wait(&self->command.program, SECONDS_TO_STOP);
         folder_job_update(self);
-        messages_print("stopped after %zu of %zu images for %s", self->done, self->total,
+        messages_print("stopped after %zu of %zu files for %s", self->done, self->total,
                        self->output);
     }
     child_command_destroy(&self->command);

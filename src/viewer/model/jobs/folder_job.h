@@ -1,4 +1,4 @@
-/* `filterscope apply` on a folder, and how far it has come. */
+/* `filterscope apply` on a folder or on one video, and how far it has come. */
 #ifndef VIEWER_MODEL_JOBS_FOLDER_JOB_H
 #define VIEWER_MODEL_JOBS_FOLDER_JOB_H
 
@@ -25,6 +25,7 @@ typedef struct folder_job {
     child_command command;
     char *input;
     char *output; /* NULL if there has been no run */
+    bool is_one_video;
     bool has_counts;
     size_t total; /* without those that are skipped */
     size_t done;

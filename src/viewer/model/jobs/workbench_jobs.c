@@ -45,6 +45,7 @@ void workbench_update_jobs(workbench *bench)
     if (folder_job_update(&bench->folder_job)) {
         text[0] = '\0';
         folder_job_describe(&bench->folder_job, text, sizeof text);
-        announce(bench, "folder", text, !bench->folder_job.command.is_running);
+        announce(bench, bench->folder_job.is_one_video ? "video" : "folder", text,
+                 !bench->folder_job.command.is_running);
     }
 }

@@ -2,8 +2,8 @@
 
 #include "io/save.h"
 #include "viewer/common/text.h"
+#include "viewer/input/chains/applying.h"
 #include "viewer/input/chains/naming.h"
-#include "viewer/input/chains/running.h"
 #include "viewer/input/commands.h"
 #include "viewer/panel/sheet.h"
 
@@ -122,10 +122,10 @@ static void build_folder(workbench *bench, bool is_output, ui_box *content)
     ui_box line = cut_row(content, is_output ? "Results" : "Images");
     ui_push(is_output);
     if (sheet_button(&line, "Choose...", WIDGET_PLAIN)) {
-        running_ask_for_folder(bench, is_output);
+        applying_ask_for_folder(bench, is_output);
     }
     if (ui_field("folder", line, is_output ? choices->output : choices->input, FOLDER_PATH_SIZE)) {
-        running_take_folder(bench, is_output);
+        applying_take_folder(bench, is_output);
     }
     ui_pop();
 }
@@ -168,7 +168,7 @@ static void build_apply(panel_frame *frame)
     build_switch(box_cut_left(&line, line.width / 2), "Subfolders too", &choices->recursive);
     build_switch(line, "Keep 16 bits and floats", &choices->keeps_depth);
     line = cut_row(&layout.content, "");
-    build_switch(box_cut_left(&line, line.width / 2), "Every page", &choices->every_page);
+    build_switch(box_cut_left(&line, line.width / 2), "Every page and frame", &choices->every_page);
     build_switch(line, "Replace earlier results", &choices->replaces);
     end(frame, &layout,
         !folder_exists(choices->input) ? "choose a folder of images"

@@ -1,8 +1,10 @@
 #include "viewer/panel/files/save_dialog.h"
 
 #include "viewer/common/text.h"
+#include "viewer/input/chains/applying.h"
 #include "viewer/input/commands.h"
 #include "viewer/input/filing.h"
+#include "viewer/input/playing.h"
 #include "viewer/panel/sheet.h"
 
 #include <math.h>
@@ -132,7 +134,9 @@ void panel_save_dialog_build(panel_frame *frame)
     text_append(text, sizeof text, "%d " TIMES " %d" DOT "%s %s", values.geometry.width,
                 values.geometry.height, samples[values_sample(&values)],
                 values_are_grey(&values) ? "grey" : "colour");
-    ui_text(line, UI_STRONG, COLOUR_TEXT, 0, "Save the result");
+    ui_text(line, UI_STRONG, COLOUR_TEXT, 0,
+            playing_has_frames(bench) ? "Save the result of this frame or page"
+                                      : "Save the result");
     ui_text(line, UI_SMALL, COLOUR_QUIET, 1, text);
     build_formats(choice, cut_row(&box, "Format", true));
     build_depths(choice, &values, cut_row(&box, "Depth", true));
@@ -144,6 +148,9 @@ void panel_save_dialog_build(panel_frame *frame)
     }
     if (sheet_button(&line, "Cancel", WIDGET_PLAIN)) {
         frame->command = "close";
+    }
+    if (applying_has_video(bench) && sheet_button(&line, "The whole video...", WIDGET_PLAIN)) {
+        frame->command = "save-video";
     }
     sheet_end(frame, &layout);
 }

@@ -1,6 +1,7 @@
 #include "viewer/panel/jobs/reports.h"
 
 #include "viewer/common/text.h"
+#include "viewer/input/chains/applying.h"
 #include "viewer/input/chains/running.h"
 #include "viewer/model/chains.h"
 
@@ -29,7 +30,7 @@ static int height_with(size_t rows, size_t most)
 static int folder_height(const workbench *bench)
 {
     const folder_job *job = &bench->folder_job;
-    return running_has_folder_job(bench)
+    return applying_has_job(bench)
                ? height_with(job->failures.count + job->notes.count, MOST_MESSAGES)
                : 0;
 }
@@ -156,7 +157,7 @@ static void build_folder(panel_frame *frame, widget_list *list, ui_box box)
 {
     const folder_job *job = &frame->bench->folder_job;
     ui_box progress = {box.x, box.y, box.width, PROGRESS_HEIGHT};
-    ui_box line = begin_report("Folder", &box);
+    ui_box line = begin_report(job->is_one_video ? "Video" : "Folder", &box);
     if (job->command.is_running) {
         const float of_video = (float)job->frames_done / fmaxf((float)job->frames, 1);
         progress.width *=
@@ -164,8 +165,9 @@ static void build_folder(panel_frame *frame, widget_list *list, ui_box box)
         ui_fill(progress, COLOUR_ACCENT, 0);
         widget_button(frame, box_cut_right(&line, BUTTON_WIDTH + MARGIN),
                       job->command.was_stopped ? "Stop now" : "Stop", WIDGET_PLAIN, "stop-folder",
-                      job->command.was_stopped ? "Give up the images in hand"
-                                               : "Finish the images in hand, and start no more");
+                      job->command.was_stopped
+                          ? "Give up the images in hand"
+                          : "Finish the images in hand, and give up any video");
     } else {
         widget_icon_button(frame, box_cut_right(&line, line.height), ICON_CROSS, WIDGET_PLAIN,
                            "stop-folder", "Close");
