@@ -112,7 +112,7 @@ def test_only_a_file_that_is_itself_dropped_is_loaded(start, server, source, min
         "first": [{"filter": "invert"}], "saved": [{"filter": "mine", "amount": 3}]}}))
     window = start(".", size=(590, 500), env=cache)
     server.drop(int(window.id), [tmp_path])
-    window.wait_title("[2/2]")
+    window.wait(lambda: window.count("decode in.png") == 2, "the dropped folder")
     window.wait_shown(255 - source)
     window.keys("Tab")
     window.wait_title("--load")
