@@ -116,7 +116,7 @@ def test_a_video_that_is_stopped_has_not_failed(start, frames, with_panel, sourc
     assert not list(tmp_path.glob("custom/*.mp4*"))
 
 
-def test_a_dark_video_of_10_bits_is_not_stretched(start, needs_ffmpeg, tmp_path):
+def test_a_dark_video_of_10_bits_is_not_stretched(start, needs_ffmpeg, build, tmp_path):
     subprocess.run(["ffmpeg", "-v", "error", "-f", "lavfi", "-i", "color=0x102018:s=96x64",
                     "-pix_fmt", "yuv420p10le", "-frames:v", "1", "-c:v", "ffv1",
                     "in.mkv"], cwd=tmp_path, check=True)
@@ -124,6 +124,9 @@ def test_a_dark_video_of_10_bits_is_not_stretched(start, needs_ffmpeg, tmp_path)
     saved = read(window.save())
     assert 25 < saved.max() < 35
     window.wait_shown(saved, tolerance=1)
+    if (build / "tests/viewer/filterscope-keys-only").exists():  # so there is a dialog
+        window.keys("ctrl+shift+s", "Return")
+        assert np.array_equal(read(window.save("Return")), saved)
 
 
 def test_a_camera_is_live_and_may_be_unplugged(start, needs_ffmpeg, build, filterscope, tmp_path):

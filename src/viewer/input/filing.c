@@ -141,7 +141,7 @@ fsc_status filing_save_as(workbench *bench, int unused, fsc_error *error)
     playing_stop(bench);
     const bool is_chosen = bench->dialog == DIALOG_SAVE;
     if (!is_chosen) { /* a depth that suited the last result must not cut this one down */
-        bench->save_choice.depth = DEPTH_SAME;
+        bench->save_choice.depth = save_choice_depth_for(&values, &bench->source->values);
     }
     save_choice_settle(&bench->save_choice, &values);
     bench->dialog = is_chosen || !bench->has_panel ? DIALOG_NONE : DIALOG_SAVE;

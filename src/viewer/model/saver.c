@@ -86,11 +86,9 @@ static fsc_status filter(save_job *save, save_options *options, fsc_error *error
     }
     const value_summary values = values_of_result(&result);
     if (save->place == TO_FREE_NAME) {
-        save->depth = values_sample(&values) == FSC_SAMPLE_U8 ? DEPTH_8_COLOUR : DEPTH_SAME;
-        /* A PNG cannot say that white is 1023, and would look black. */
-        if (save->task.pictures.source->values.graded && values_sample(&values) == FSC_SAMPLE_U16) {
-            save->depth = DEPTH_16;
-        }
+        save->depth = values_sample(&values) == FSC_SAMPLE_U8
+                          ? DEPTH_8_COLOUR
+                          : save_choice_depth_for(&values, &save->task.pictures.source->values);
         options->format = save_choice_format_for(&values);
     }
     const fsc_format format = save_choice_apply(save->depth, &values, options);

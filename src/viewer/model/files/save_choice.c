@@ -12,6 +12,12 @@ const char *save_choice_format_for(const value_summary *values)
     return *format;
 }
 
+/* A PNG cannot say that a deep video's white is 1023, and would look black. */
+result_depth save_choice_depth_for(const value_summary *values, const value_summary *source)
+{
+    return source->graded && values_sample(values) == FSC_SAMPLE_U16 ? DEPTH_16 : DEPTH_SAME;
+}
+
 bool save_choice_suits(const char *format, result_depth depth, const value_summary *values)
 {
     save_options options = {.format = format};

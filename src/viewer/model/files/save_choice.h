@@ -23,6 +23,8 @@ typedef struct save_choice {
 
 /* The first format of this build that holds the values. */
 const char *save_choice_format_for(const value_summary *values);
+/* The depth that a result of `source` is saved at, unless the user chooses. */
+result_depth save_choice_depth_for(const value_summary *values, const value_summary *source);
 /* Whether a format holds the result at that depth. */
 bool save_choice_suits(const char *format, result_depth depth, const value_summary *values);
 /* Gives it a format if it has none, and a depth that the format holds. */
