@@ -247,6 +247,11 @@ Value __shfl_up_sync(unsigned mask, Value value, int lanes)
     return __shfl_down_sync(mask, value, -lanes);
 }
 
+inline uint32_t __shfl_sync(unsigned, uint32_t value, int lane)
+{
+    return emulator::exchange({{value}})[lane % emulator::WARP_LANES].words[0];
+}
+
 inline uint32_t __shfl_xor_sync(unsigned, uint32_t value, int lanes)
 {
     return emulator::exchange({{value}})[emulator::lane() ^ lanes].words[0];

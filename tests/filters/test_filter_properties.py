@@ -56,6 +56,22 @@ def test_canny_follows_a_4k_spiral_from_one_strong_pixel(device, spiral):
     assert_close(device.run("canny=50:150", seeded), edges, 0, "the spiral")
 
 
+@pytest.mark.parametrize("size", [(120, 62), (121, 63), (241, 94)])
+def test_canny_follows_a_line_that_winds_across_the_frame(device, size):
+    """It crosses the sides of the tiles that tuned code floods apart, and runs along them."""
+    width, height = size
+    for shift in range(0, 12, 5):
+        levels = np.full((height, width), 100, np.uint8)
+        for number, left in enumerate(range(shift, width, 7)):
+            levels[2:-2, left:left + 3] = 120
+            levels[np.s_[2:5] if number % 2 else np.s_[-5:-2], left:left + 10] = 120
+        assert not opencv.canny(grey(levels), 50, 150, "l1")[..., 0].any()
+        levels[height // 2:height // 2 + 2, shift + 7:shift + 10] = 170
+        edges = opencv.canny(grey(levels), 50, 150, "l1")
+        assert edges[:, -7:, 0].any()
+        assert_close(device.run("canny=50:150", grey(levels)), edges, 0, f"shifted by {shift}")
+
+
 @pytest.mark.parametrize("spec", ["box=3", "box=9:3", "gaussian=1", "gaussian=6"])
 def test_a_white_square_on_invisible_red_blurs_to_no_pink(device, spec):
     image = np.zeros((96, 96, 4), np.uint8)
