@@ -4,14 +4,14 @@
 
 #include "kernels/common/deep_strip.cuh"
 #include "kernels/common/deep_tile.cuh"
+#include "kernels/median/column.cuh"
 #include "kernels/median/deep_planes.cuh"
-#include "kernels/median/large.h"
 #include "kernels/median/settings.h"
-#include "kernels/median/sorting.cuh"
 
 namespace
 {
 
+constexpr int LARGEST_NETWORK_RADIUS = 3;
 constexpr int LARGEST_RADIUS = 15;
 
 template <typename Sample>
@@ -74,7 +74,14 @@ __global__ __launch_bounds__(TILE_WARPS *LANES) void median_by_networks(const De
         return;
     }
     uint32_t medians[COLUMN_ROWS];
-    medians_of_column<Radius, pitch, KindOf<Sample>>(keys + row * pitch + column, medians);
+    Column<Radius, pitch, KindOf<Sample>> windows = {keys + row * pitch + column};
+#pragma unroll
+    for (int first = windows.FIRST_TOP; first < COLUMN_ROWS; first += COLUMN_STEP) {
+        windows.advance(first);
+        if (first >= 0) {
+            windows.find_medians(medians + first);
+        }
+    }
 #pragma unroll
     for (int tile = 0; tile < TILES<Sample>; tile++) {
         uint32_t samples[COLUMN_ROWS];

@@ -129,13 +129,17 @@ __global__ __launch_bounds__(LANES) void median_of_band(const MedianWork work)
 
 int launch_histogram_median(const fsc_cuda_job *job, int radius)
 {
-    // Several rounds of bands even out the detail in the picture, which decides the walks.
-    constexpr int rounds = 4;
+    // Several rounds of bands even out the detail in the picture, which decides the walks. But
+    // each band must first fill its window, so a small frame has fewer rounds of taller bands.
+    constexpr int most_rounds = 4;
+    const int least_height = 3 * radius;
     const fsc_plane &plane = job->job.source;
     const auto kernel = job->job.grey ? median_of_band<1> : median_of_band<3>;
     const int across = divide_up(plane.width, LANES);
-    const int bands = rounds * job->multiprocessors * resident_blocks(kernel, LANES, 0) / across;
+    const int at_once = blocks_for_a_frame(job, resident_blocks(kernel, LANES, 0));
+    const int rounds = std::clamp(plane.height / least_height * across / at_once, 1, most_rounds);
+    const int bands = rounds * at_once / across;
     const int band_height = std::max(divide_up(plane.height, std::max(bands, 1)), 2 * radius);
-    return launch(kernel, dim3(across, divide_up(plane.height, band_height)), dim3(LANES), 0,
-                  job->stream, MedianWork{frames_of(job), radius, band_height});
+    return launch_batch(kernel, job, dim3(across, divide_up(plane.height, band_height)),
+                        dim3(LANES), 0, MedianWork{frames_of(job), radius, band_height});
 }

@@ -91,6 +91,40 @@ FSC_DEVICE Run<3, Kind> sort_three(uint32_t first, uint32_t second, uint32_t thi
     return {{low, first ^ second ^ third ^ low ^ high, high}};
 }
 
+// As a 3x3 square, mostly in threes, which are cheap: its rows, its columns, its rising diagonals,
+// and then the two places where neighbouring diagonals can overlap.
+template <typename Kind>
+FSC_DEVICE Run<9, Kind> sort_nine(Run<9, Kind> run)
+{
+    const auto three = [&](int first, int step) {
+        const auto sorted =
+            sort_three<Kind>(run.at[first], run.at[first + step], run.at[first + 2 * step]);
+#pragma unroll
+        for (int index = 0; index < 3; index++) {
+            run.at[first + index * step] = sorted.at[index];
+        }
+    };
+    const auto two = [&](int first, int second) {
+        const uint32_t low = Kind::low(run.at[first], run.at[second]);
+        run.at[second] = Kind::high(run.at[first], run.at[second]);
+        run.at[first] = low;
+    };
+#pragma unroll
+    for (int row = 0; row < 3; row++) {
+        three(3 * row, 1);
+    }
+#pragma unroll
+    for (int column = 0; column < 3; column++) {
+        three(column, 3);
+    }
+    two(1, 3);
+    three(2, 2);
+    two(5, 7);
+    two(2, 3);
+    two(5, 6);
+    return run;
+}
+
 template <int Size, typename Kind>
 FSC_DEVICE Run<Size, Kind> sort(const Run<Size, Kind> &run)
 {
@@ -98,6 +132,8 @@ FSC_DEVICE Run<Size, Kind> sort(const Run<Size, Kind> &run)
         return run;
     } else if constexpr (Size == 3) {
         return sort_three<Kind>(run.at[0], run.at[1], run.at[2]);
+    } else if constexpr (Size == 9) {
+        return sort_nine(run);
     } else {
         constexpr int half = Size / 2;
         return merge(sort(slice<half, 0, 1>(run)), sort(slice<Size - half, half, 1>(run)));
@@ -127,46 +163,6 @@ FSC_DEVICE uint32_t median_of_nine(const Run<3, Kind> &first, const Run<3, Kind>
                             sort_three<Kind>(first.at[1], second.at[1], third.at[1]).at[1],
                             Kind::low(first.at[2], second.at[2], third.at[2]))
         .at[1];
-}
-
-// The medians of radius 2 or 3 down a column of a tile, `Pitch` words to a row. Each row is sorted
-// once, and two outputs in turn share all their rows but one.
-template <int Radius, int Pitch, typename Kind, int Rows>
-FSC_DEVICE void medians_of_column(const uint32_t *corner, uint32_t (&medians)[Rows])
-{
-    constexpr int side = 2 * Radius + 1;
-    const auto sorted_row = [&](int row) {
-        Run<side, Kind> samples;
-#pragma unroll
-        for (int index = 0; index < side; index++) {
-            samples.at[index] = corner[row * Pitch + index];
-        }
-        return sort(samples);
-    };
-    Run<side, Kind> rows[Rows + 2 * Radius];
-    Run<2 * side, Kind> pairs[Rows / 2 + Radius - 1]; // of rows 2i + 1 and 2i + 2
-    rows[0] = sorted_row(0);
-    rows[1] = sorted_row(1);
-#pragma unroll
-    for (int pair = 0; pair < Rows / 2 + Radius - 1; pair++) {
-        rows[2 * pair + 2] = sorted_row(2 * pair + 2);
-        rows[2 * pair + 3] = sorted_row(2 * pair + 3);
-        pairs[pair] = merge(rows[2 * pair + 1], rows[2 * pair + 2]);
-        const int first = pair - (Radius - 1);
-        if (first < 0) {
-            continue;
-        }
-        Run<2 * Radius * side, Kind> common;
-        if constexpr (Radius == 2) {
-            common = merge(pairs[first], pairs[pair]);
-        } else {
-            // Two steps in turn then merge the same two pairs, which is done once.
-            common = first % 2 ? merge(merge(pairs[first], pairs[first + 1]), pairs[pair])
-                               : merge(merge(pairs[first + 1], pairs[pair]), pairs[first]);
-        }
-        medians[2 * first] = median_of(common, rows[2 * first]);
-        medians[2 * first + 1] = median_of(common, rows[2 * pair + 3]);
-    }
 }
 
 #endif

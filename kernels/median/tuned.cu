@@ -1,10 +1,10 @@
-// The median up to radius 3. Sorting networks work on two samples to a register, and each sorted
+// The median up to radius 4. Sorting networks work on two samples to a register, and each sorted
 // row serves all the windows that hold it.
 #include "kernels/median/large.h"
 
 #include "kernels/common/strip.cuh"
+#include "kernels/median/column.cuh"
 #include "kernels/median/settings.h"
-#include "kernels/median/sorting.cuh"
 
 namespace
 {
@@ -57,85 +57,123 @@ __global__ __launch_bounds__(STRIP_THREADS) void median_of_strip(const Frames fr
     }
 }
 
-// Radii 2 and 3. Shared memory holds the tile one channel at a time, each word pairing two pixels a
-// warp apart. A thread walks down a column.
-constexpr int COLUMN_ROWS = 8;
-constexpr int TILE_WARPS = 4;
-constexpr int TILE_HEIGHT = COLUMN_ROWS * TILE_WARPS;
-constexpr int TILE_MARGIN = 4;
+// Radii 2 to 4. Shared memory holds a plane of the tile for each channel, in which a word pairs two
+// pixels a warp apart. A warp takes a plane, and each lane walks down a column of it, leaving the
+// medians in the rows that are done with.
+constexpr int TILE_HEIGHT = 32;
+constexpr int TILE_MARGIN = LARGEST_NETWORK_RADIUS;
 constexpr int TILE_WORDS = LANES + 2 * TILE_MARGIN;
+constexpr int TILE_QUADS = TILE_WORDS / 4;
 
-struct MedianWork {
-    Frames frames;
-    int channels; // 1 if the frame is grey
-};
+__host__ __device__ constexpr int plane_quads(int radius)
+{
+    return (TILE_HEIGHT + 2 * radius) * TILE_QUADS;
+}
 
 template <int Radius>
-__global__ __launch_bounds__(TILE_WARPS *LANES) void median_of_tile(const MedianWork work)
+FSC_DEVICE void load_planes(const Source &source, int left, int top, uint4 *planes)
 {
-    constexpr int height = TILE_HEIGHT + 2 * Radius;
-    constexpr int across = TILE_WORDS / 4;
-    __shared__ uint4 planes[3][height * across];
+    constexpr int rows = 2;
+    for (int item = threadIdx.y * LANES + threadIdx.x; item < plane_quads(Radius) / rows;
+         item += blockDim.y * LANES) {
+        const int column = item % TILE_QUADS;
+        const int row = item / TILE_QUADS * rows;
+        Quad quads[2 * rows];
+        load_quads<rows, 2, LANES>(source, left - TILE_MARGIN + 4 * column, top - Radius + row,
+                                   quads);
+        for (uint32_t channel = 0; channel < blockDim.y; channel++) {
+#pragma unroll
+            for (int line = 0; line < rows; line++) {
+                Quad paired;
+#pragma unroll
+                for (int index = 0; index < 4; index++) {
+                    paired.at[index] =
+                        __byte_perm(quads[line].at[index], quads[rows + line].at[index],
+                                    0x4400 + 0x1111 * channel);
+                }
+                planes[channel * plane_quads(Radius) + (row + line) * TILE_QUADS + column] =
+                    words_of(paired);
+            }
+        }
+    }
+}
+
+template <int Radius>
+FSC_DEVICE void store_planes(const Frames &frames, int left, int top, const uint4 *planes)
+{
+    constexpr int across = LANES / 4;
+    const int next_plane = blockDim.y == 1 ? 0 : plane_quads(Radius); // a lone one fills all three
+    for (int item = threadIdx.y * LANES + threadIdx.x; item < TILE_HEIGHT * across;
+         item += blockDim.y * LANES) {
+        const uint4 *first = planes + item / across * TILE_QUADS + item % across;
+        const Quad red = quad_of(first[0]);
+        const Quad green = quad_of(first[next_plane]);
+        const Quad blue = quad_of(first[2 * next_plane]);
+        Quad halves[2];
+#pragma unroll
+        for (int index = 0; index < 4; index++) {
+            const uint32_t red_green = __byte_perm(red.at[index], green.at[index], 0x6240);
+            halves[0].at[index] = __byte_perm(red_green, blue.at[index], 0x410);
+            halves[1].at[index] = __byte_perm(red_green, blue.at[index], 0x632);
+        }
+        store_quads<Alpha::Kept, 1, 2, LANES>(frames, left + item % across * 4, top + item / across,
+                                              halves);
+    }
+}
+
+// On a multiprocessor. At radius 4 a few spilled registers cost less than a block would.
+template <int Radius>
+constexpr int TILE_BLOCKS = Radius == 2 ? 10 : (Radius == 3 ? 5 : 4);
+
+template <int Radius>
+__global__ __launch_bounds__(3 * LANES,
+                             TILE_BLOCKS<Radius>) void median_of_tile(const Frames frames)
+{
+    uint4 *planes = dynamic_shared();
     const int left = blockIdx.x * 2 * LANES;
     const int top = blockIdx.y * TILE_HEIGHT;
-    for (int item = threadIdx.y * LANES + threadIdx.x; item < height * across;
-         item += TILE_WARPS * LANES) {
-        Quad halves[2];
-        load_quads<1, 2, LANES>(work.frames.source, left - TILE_MARGIN + item % across * 4,
-                                top - Radius + item / across, halves);
+    load_planes<Radius>(frames.source, left, top, planes);
+    __syncthreads();
+    uint32_t *words =
+        reinterpret_cast<uint32_t *>(planes + threadIdx.y * plane_quads(Radius)) + threadIdx.x;
+    Column<Radius, TILE_WORDS, Halves> windows = {words + TILE_MARGIN - Radius};
+#pragma unroll 1
+    for (int row = windows.FIRST_TOP; row < TILE_HEIGHT; row += COLUMN_STEP) {
+        windows.advance(row);
+        if (row >= 0) {
+            uint32_t medians[COLUMN_STEP];
+            windows.find_medians(medians);
+            __syncwarp();
 #pragma unroll
-        for (int channel = 0; channel < 3; channel++) {
-            Quad paired;
-#pragma unroll
-            for (int index = 0; index < 4; index++) {
-                paired.at[index] = __byte_perm(halves[0].at[index], halves[1].at[index],
-                                               0x4400 + 0x1111 * channel);
+            for (int index = 0; index < COLUMN_STEP; index++) {
+                words[(row + index) * TILE_WORDS] = medians[index];
             }
-            planes[channel][item] = words_of(paired);
         }
     }
     __syncthreads();
-
-    const int corner = threadIdx.y * COLUMN_ROWS * TILE_WORDS + threadIdx.x + TILE_MARGIN - Radius;
-    uint32_t pixels[2][COLUMN_ROWS] = {};
-#pragma unroll 1
-    for (int channel = work.channels - 1; channel >= 0; channel--) {
-        uint32_t medians[COLUMN_ROWS];
-        medians_of_column<Radius, TILE_WORDS, Halves>(
-            reinterpret_cast<uint32_t *>(planes[channel]) + corner, medians);
-#pragma unroll
-        for (int row = 0; row < COLUMN_ROWS; row++) {
-            // Each channel pushes the earlier ones up; a lone one fills all three.
-            const uint32_t push = work.channels == 1 ? 0x4444 : 0x2104;
-            pixels[0][row] = __byte_perm(pixels[0][row], medians[row], push);
-            pixels[1][row] = __byte_perm(pixels[1][row], medians[row] >> 16, push);
-        }
-    }
-#pragma unroll
-    for (int index = 0; index < 2 * COLUMN_ROWS; index++) {
-        store_pixel(work.frames, left + index % 2 * LANES + threadIdx.x,
-                    top + threadIdx.y * COLUMN_ROWS + index / 2, pixels[index % 2][index / 2]);
-    }
+    store_planes<Radius>(frames, left, top, planes);
 }
 
 int launch_median(const fsc_cuda_job *job)
 {
     const int radius = settings_of<fsc_median_settings>(job).radius;
-    const MedianWork work = {frames_of(job), job->job.grey ? 1 : 3};
-    const int width = job->job.source.width;
-    const int height = job->job.source.height;
     if (radius == 1) {
-        return launch_strips(median_of_strip, job, ROWS, 1, work.frames);
+        return launch_strips(median_of_strip, job, ROWS, 1, frames_of(job));
     }
-    if (radius <= LARGEST_NETWORK_RADIUS) {
-        return launch(radius == 2 ? median_of_tile<2> : median_of_tile<3>,
-                      dim3(divide_up(width, 2 * LANES), divide_up(height, TILE_HEIGHT)),
-                      dim3(LANES, TILE_WARPS), 0, job->stream, work);
+    if (radius > LARGEST_NETWORK_RADIUS) {
+        return radius <= LARGEST_PLANE_RADIUS ? launch_plane_median(job, radius)
+                                              : launch_histogram_median(job, radius);
     }
-    return radius <= LARGEST_PLANE_RADIUS ? launch_plane_median(job, radius)
-                                          : launch_histogram_median(job, radius);
+    void (*const kernels[])(Frames) = {median_of_tile<2>, median_of_tile<3>, median_of_tile<4>};
+    const fsc_plane &plane = job->job.source;
+    const int channels = job->job.grey ? 1 : 3;
+    return launch_batch(
+        kernels[radius - 2], job,
+        dim3(divide_up(plane.width, 2 * LANES), divide_up(plane.height, TILE_HEIGHT)),
+        dim3(LANES, channels), channels * plane_quads(radius) * sizeof(uint4), frames_of(job));
 }
 
 } // namespace
 
-extern "C" const fsc_cuda_tuned fsc_median_cuda = {launch_median, nullptr};
+extern "C" const fsc_cuda_tuned fsc_median_cuda = {launch_median, nullptr, nullptr,
+                                                   FSC_WHOLE_BATCH};
