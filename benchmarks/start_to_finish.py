@@ -2,7 +2,7 @@
 """Times whole runs of the program, with `auto` beside `--device cpu`, and prints a Markdown table.
 
 It needs a GPU, and for the viewer's row a display. It exits with 1 if a target is missed.
-Results go to a temporary folder, which must hold 6 GB; TMPDIR says where.
+Results go to a temporary folder, which must hold 25 GB; TMPDIR says where.
 """
 
 import argparse
@@ -100,9 +100,9 @@ def first_frame(options: argparse.Namespace) -> Row:
 
 
 def large_files(options: argparse.Namespace) -> Row:
-    """The CPU has nothing to start, so a tenth of the files give its rate."""
+    """The CPU has nothing to start, so a twentieth of the files give its rate."""
     source, count = make_jpeg(options, 3840, 2160), options.large
-    cpu = count // 10 / time_apply(make_folder(source, count // 10), CPU)
+    cpu = count // 20 / time_apply(make_folder(source, count // 20), CPU)
     wanted = cv2.imread(str(source.with_name("last.jpg")))
     fast = count / time_apply(make_folder(source, count), ["--fast-jpeg"])
     error = cv2.absdiff(cv2.imread(str(source.with_name("last.jpg"))), wanted).mean()
@@ -128,7 +128,7 @@ def main() -> int:
     parser.add_argument("photo", type=Path, help="a photograph, of 4K or more")
     parser.add_argument("--rows", nargs="+", choices=ROWS, default=list(ROWS))
     parser.add_argument("--rounds", type=int, default=7)
-    parser.add_argument("--large", type=int, default=3000, help="how many 4K files")
+    parser.add_argument("--large", type=int, default=5000, help="how many 4K files")
     parser.add_argument("--small", type=int, default=5000, help="how many small files")
     options = parser.parse_args()
     print("| Job | `--device cpu` | `auto` | Target |\n|---|---|---|---|")

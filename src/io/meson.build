@@ -127,7 +127,11 @@ if webp.found()
   decoder_sources += files('decoders/webp.c')
   io_sources += files('encoders/webp.c')
 endif
-io_sources += with_nvjpeg ? files('nvjpeg/functions.c', 'nvjpeg/gpu_jpeg.c') : files('nvjpeg/absent.c')
+if with_nvjpeg
+  io_sources += files('nvjpeg/functions.c', 'nvjpeg/gpu_jpeg.c', 'nvjpeg/hardware_decoder.c')
+else
+  io_sources += files('nvjpeg/absent.c')
+endif
 
 io_arguments = []
 foreach name, found : {'JPEG': with_jpeg, 'SPNG': spng.found(), 'TIFF': tiff.found(),

@@ -265,12 +265,12 @@ fsc_status save_stack_add(save_stack *stack, const fsc_frame *frame, const save_
     return FSC_OK;
 }
 
-fsc_status save_stack_add_encoded(save_stack *stack, const buffer *file, fsc_error *error)
+fsc_status save_stack_add_encoded(save_stack *stack, const uint8_t *bytes, size_t size,
+                                  fsc_error *error)
 {
     stack->job.page++;
     const fsc_status status = open_stream(stack, error);
-    return status == FSC_OK ? os_output_write(stack->job.output, file->bytes, file->size, error)
-                            : status;
+    return status == FSC_OK ? os_output_write(stack->job.output, bytes, size, error) : status;
 }
 
 fsc_status save_stack_finish(save_stack *stack, fsc_error *error)

@@ -2,7 +2,6 @@
 #ifndef IO_SAVE_H
 #define IO_SAVE_H
 
-#include "io/common/buffer.h"
 #include "io/common/notes.h"
 #include "io/encoders/options.h"
 
@@ -57,7 +56,8 @@ fsc_status save_stack_set_page_count(save_stack *stack, int page_count, fsc_erro
 fsc_status save_stack_add(save_stack *stack, const fsc_frame *frame, const save_options *options,
                           notes *save_notes, fsc_error *error);
 /* The same for a file of one page, which the caller has encoded in the stack's format. */
-fsc_status save_stack_add_encoded(save_stack *stack, const buffer *file, fsc_error *error);
+fsc_status save_stack_add_encoded(save_stack *stack, const uint8_t *bytes, size_t size,
+                                  fsc_error *error);
 /* Needs every page to have been added. Frees the stack, whether or not it fails. */
 fsc_status save_stack_finish(save_stack *stack, fsc_error *error);
 /* Frees the stack, and leaves any old file as it was. Takes NULL. */

@@ -48,7 +48,7 @@ def test_light_work_does_not_start_cuda(filterscope, starts, tmp_path, command):
 @pytest.mark.parametrize("command", [COMMANDS[0], COMMANDS[2]], ids=lambda command: command[0])
 def test_heavy_work_moves_to_the_gpu_and_back_if_that_is_full(filterscope, starts, tmp_path,
                                                               command):
-    make_pictures(tmp_path / "in", ["a.png"], side=120)
+    make_pictures(tmp_path / "in", ["a.png"], side=140)
     full = {**HEAVY, "FILTERSCOPE_EMULATED_MEMORY": "1000"}
     assert "out of memory" in run_both(filterscope, command, "median=15", full)
 

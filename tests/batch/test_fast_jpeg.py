@@ -90,7 +90,7 @@ class Fast:
         """Runs `apply in` both ways, and returns what each said."""
         usual = self.program("apply", "in", "-o", "usual", *options, "--device", "cpu", "-j", 1,
                              status=status)
-        fast = self.program("apply", "in", "-o", "fast", *options, "--fast-jpeg", "-j", 3,
+        fast = self.program("apply", "in", "-o", "fast", *options, "--fast-jpeg", "-j", 4,
                             status=status, env={**self.environment, **(env or {})})
         if "--fast-jpeg is ignored" in fast.stderr:
             pytest.skip(fast.stderr)
@@ -128,6 +128,12 @@ def test_plain_files_go_through_the_gpu(fast, tmp_path, options, encodes):
     fast.expect("encode", plain_files() if encodes else [])
 
 
+def test_a_gpu_with_no_hardware_decoder_takes_them_too(fast, tmp_path):
+    write(tmp_path / "in", plain_files())
+    assert fast.compare(*CHAIN, env={"STAND_IN_NO_HARDWARE": "1"}) == ([], [])
+    fast.expect("decode", plain_files())
+
+
 def test_other_files_have_the_usual_result_or_error(fast, tmp_path):
     write(tmp_path / "in", {**other_files(), 30: plain_files()[30]})
     usual, said = fast.compare(*CHAIN, status=1)
@@ -136,7 +142,9 @@ def test_other_files_have_the_usual_result_or_error(fast, tmp_path):
     fast.expect("decode", [30])
 
 
-@pytest.mark.parametrize("chain", ["grayscale,threshold,mask=outside=transparent", "convert=16,gaussian=1"])
+@pytest.mark.parametrize("chain",
+                         ["grayscale,threshold,mask=outside=transparent",
+                          "convert=16,gaussian=1"])
 def test_a_result_that_jpeg_cannot_hold_is_saved_the_usual_way(fast, tmp_path, chain):
     write(tmp_path / "in", {30: plain_files()[30]})
     usual, said = fast.compare("-f", chain)

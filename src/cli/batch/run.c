@@ -76,6 +76,13 @@ static int least(int first, int second)
     return first < second ? first : second;
 }
 
+/* With --fast-jpeg some workers are always waiting for the GPU, so a few more fill the cores. */
+static int usual_jobs(const batch_request *request, int cores)
+{
+    enum { MOST_WAITING = 8 };
+    return request->fast_jpeg ? cores + least((cores + 1) / 2, MOST_WAITING) : cores;
+}
+
 static void give_turns(const batch_plan *plan)
 {
     for (size_t index = 0; index < plan->count; index++) {
@@ -113,7 +120,8 @@ fsc_status batch_run(const batch_request *request, const batch_plan *plan, const
                      batch_outcome *outcome, fsc_error *error)
 {
     const int cores = os_usable_cores();
-    const int jobs = least(request->jobs ? request->jobs : cores, os_most_threads());
+    const int jobs =
+        least(request->jobs ? request->jobs : usual_jobs(request, cores), os_most_threads());
     const int workers = least(jobs, most_workers(plan));
     const int threads = least(jobs, cores) / workers;
     batch work = {.shared = {.request = request, .task = task, .several = plan->count > 1},

@@ -18,7 +18,7 @@ static const double SHORT_RUN_SECONDS = 0.02;
 static bool gpu_takes_over(void *data)
 {
     const cpu_first_run *run = data;
-    if (os_clock_seconds() < run->gpu_would_end + TELLING_SECONDS) {
+    if (os_clock_seconds() < run->gpu_would_end + CUDA_SECONDS / 2) {
         return false;
     }
     device_opening_begin(run->owner->opening);

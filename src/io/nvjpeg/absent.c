@@ -26,8 +26,8 @@ fsc_status gpu_jpeg_decode(gpu_jpeg *codec, const uint8_t *bytes, size_t size,
 }
 
 fsc_status gpu_jpeg_encode(gpu_jpeg *codec, const fsc_frame *frame, const save_options *options,
-                           buffer *file, fsc_error *error)
+                           const uint8_t **bytes, size_t *size, fsc_error *error)
 {
-    (void)codec, (void)frame, (void)options, (void)file;
+    (void)codec, (void)frame, (void)options, (void)bytes, (void)size;
     return gpu_jpeg_load(error);
 }

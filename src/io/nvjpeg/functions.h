@@ -11,6 +11,11 @@
 /* clang-format off */
 #define NVJPEG_FUNCTIONS(X) \
     X(nvjpegCreateEx) \
+    X(nvjpegJpegStateCreate) \
+    X(nvjpegDecodeBatchedSupported) \
+    X(nvjpegDecodeBatchedInitialize) \
+    X(nvjpegDecodeBatched) \
+    X(nvjpegJpegStreamParseHeader) \
     X(nvjpegDecoderCreate) \
     X(nvjpegDecoderDestroy) \
     X(nvjpegDecoderStateCreate) \
@@ -43,6 +48,8 @@
 #define DRIVER_FUNCTIONS(X) \
     X(cuDeviceGet) \
     X(cuDevicePrimaryCtxRetain) \
+    X(cuMemAllocHost_v2) \
+    X(cuMemFreeHost) \
     X(cuCtxSetCurrent) \
     X(cuStreamCreate) \
     X(cuStreamDestroy_v2) \

@@ -1,12 +1,11 @@
-/* Each thread has a decoder of nvJPEG's "GPU hybrid" kind and a stream of its own, so a batch is
- * the images that the threads have in hand. That kind runs on every GPU and starts in milliseconds.
- * The hardware decoder of a few large ones takes 0.1 s to start for each thread, and is fast only
- * if threads wait for each other to fill a call. */
+/* Files go to the GPU's hardware decoder, in batches, where there is one that takes them. The rest
+ * go to nvJPEG's "GPU hybrid" decoder, which runs on every GPU but leaves more to the CPU. Each
+ * thread has one of those, an encoder and a stream of its own. */
 #include "io/nvjpeg/gpu_jpeg.h"
 
 #include "io/common/bytes.h"
 #include "io/encoders/encoding.h"
-#include "io/nvjpeg/functions.h"
+#include "io/nvjpeg/hardware_decoder.h"
 #include "platform/thread.h"
 
 #include <stdlib.h>
@@ -18,17 +17,22 @@
 #define LIBRARY_FLAGS NVJPEG_FLAGS_DEFAULT
 #endif
 
+/* Past this, nvJPEG would need gigabytes of the GPU's memory for each thread. */
+enum { MOST_PIXELS = 1 << 27 };
+
 /* nvJPEG on one GPU. It is slow to make, so threads share it until the process ends. */
 typedef struct started_gpu {
     int device;
     CUcontext context;
     nvjpegHandle_t handle;
+    hardware_decoder hardware; /* with no `call` if the GPU has none */
     struct started_gpu *next;
 } started_gpu;
 
 struct gpu_jpeg {
     const nvjpeg_functions *call;
     nvjpegHandle_t handle;
+    hardware_decoder *hardware; /* NULL if the GPU has none */
     CUstream stream;
     nvjpegJpegDecoder_t decoder;
     nvjpegJpegState_t decoder_state;
@@ -38,6 +42,8 @@ struct gpu_jpeg {
     nvjpegBufferDevice_t device_scratch;
     nvjpegEncoderState_t encoder_state;
     nvjpegEncoderParams_t encoder_settings;
+    void *encoded; /* pinned, since copies to other memory are made one at a time */
+    size_t encoded_room;
 };
 
 /* These two return whether the call failed, so that calls can be joined by ||. */
@@ -67,6 +73,17 @@ fsc_status gpu_jpeg_load(fsc_error *error)
     return nvjpeg_functions_load(error) ? FSC_OK : FSC_ERROR_UNSUPPORTED;
 }
 
+static nvjpegStatus_t create_handle(const nvjpeg_functions *call, started_gpu *gpu)
+{
+    if (call->nvjpegCreateEx(NVJPEG_BACKEND_HARDWARE, NULL, NULL, LIBRARY_FLAGS, &gpu->handle) !=
+        NVJPEG_STATUS_SUCCESS) {
+        return call->nvjpegCreateEx(NVJPEG_BACKEND_GPU_HYBRID, NULL, NULL, LIBRARY_FLAGS,
+                                    &gpu->handle);
+    }
+    gpu->hardware = (hardware_decoder){.call = call, .handle = gpu->handle};
+    return NVJPEG_STATUS_SUCCESS;
+}
+
 static started_gpu *start_gpu(const nvjpeg_functions *call, int device, fsc_error *error)
 {
     started_gpu *gpu = calloc(1, sizeof *gpu);
@@ -76,16 +93,14 @@ static started_gpu *start_gpu(const nvjpeg_functions *call, int device, fsc_erro
     } else if (driver_fails(call->cuDeviceGet(&chosen, device), error) ||
                driver_fails(call->cuDevicePrimaryCtxRetain(&gpu->context, chosen), error) ||
                driver_fails(call->cuCtxSetCurrent(gpu->context), error) ||
-               fails(call->nvjpegCreateEx(NVJPEG_BACKEND_GPU_HYBRID, NULL, NULL, LIBRARY_FLAGS,
-                                          &gpu->handle),
-                     error)) {
+               fails(create_handle(call, gpu), error)) {
         free(gpu);
         return NULL;
     }
     return gpu;
 }
 
-static const started_gpu *find_gpu(const nvjpeg_functions *call, int device, fsc_error *error)
+static started_gpu *find_gpu(const nvjpeg_functions *call, int device, fsc_error *error)
 {
     static os_mutex lock;
     static started_gpu *started;
@@ -103,10 +118,11 @@ static const started_gpu *find_gpu(const nvjpeg_functions *call, int device, fsc
     return gpu;
 }
 
-static bool create_parts(gpu_jpeg *codec, const started_gpu *gpu, fsc_error *error)
+static bool create_parts(gpu_jpeg *codec, started_gpu *gpu, fsc_error *error)
 {
     const nvjpeg_functions *call = codec->call;
     nvjpegHandle_t handle = codec->handle = gpu->handle;
+    codec->hardware = gpu->hardware.call ? &gpu->hardware : NULL;
     return !(driver_fails(call->cuCtxSetCurrent(gpu->context), error) ||
              driver_fails(call->cuStreamCreate(&codec->stream, CU_STREAM_NON_BLOCKING), error) ||
              fails(call->nvjpegDecoderCreate(handle, NVJPEG_BACKEND_GPU_HYBRID, &codec->decoder),
@@ -130,7 +146,7 @@ static bool create_parts(gpu_jpeg *codec, const started_gpu *gpu, fsc_error *err
 fsc_status gpu_jpeg_create(int device, gpu_jpeg **codec, fsc_error *error)
 {
     const nvjpeg_functions *call = nvjpeg_functions_load(error);
-    const started_gpu *gpu = call ? find_gpu(call, device, error) : NULL;
+    started_gpu *gpu = call ? find_gpu(call, device, error) : NULL;
     *codec = gpu ? calloc(1, sizeof **codec) : NULL;
     if (!*codec) {
         return gpu ? fsc_fail(error, FSC_ERROR_MEMORY, "out of memory") : error->status;
@@ -157,9 +173,17 @@ void gpu_jpeg_destroy(gpu_jpeg *codec)
         DESTROY(nvjpegJpegStreamDestroy, codec->parsed);
         DESTROY(nvjpegDecodeParamsDestroy, codec->decoder_settings);
         DESTROY(nvjpegDecoderDestroy, codec->decoder);
+        DESTROY(cuMemFreeHost, codec->encoded);
         DESTROY(cuStreamDestroy_v2, codec->stream);
         free(codec);
     }
+}
+
+static fsc_status check_size(const fsc_frame *frame, fsc_error *error)
+{
+    return (int64_t)frame->width * frame->height <= MOST_PIXELS
+               ? FSC_OK
+               : fsc_fail(error, FSC_ERROR_UNSUPPORTED, "the image is too large for nvJPEG");
 }
 
 static nvjpegImage_t image_of(const fsc_frame *frame)
@@ -174,6 +198,18 @@ static fsc_status finish(const gpu_jpeg *codec, bool failed, fsc_error *error)
     return failed || lost ? error->status : FSC_OK;
 }
 
+static bool hardware_takes(const gpu_jpeg *codec, const uint8_t *bytes, size_t size)
+{
+    const nvjpeg_functions *call = codec->call;
+    int refusal = 1;
+    return codec->hardware &&
+           call->nvjpegJpegStreamParseHeader(codec->handle, bytes, size, codec->parsed) ==
+               NVJPEG_STATUS_SUCCESS &&
+           call->nvjpegDecodeBatchedSupported(codec->handle, codec->parsed, &refusal) ==
+               NVJPEG_STATUS_SUCCESS &&
+           refusal == 0;
+}
+
 fsc_status gpu_jpeg_decode(gpu_jpeg *codec, const uint8_t *bytes, size_t size,
                            const fsc_frame *frame, fsc_error *error)
 {
@@ -181,6 +217,14 @@ fsc_status gpu_jpeg_decode(gpu_jpeg *codec, const uint8_t *bytes, size_t size,
     nvjpegImage_t image = image_of(frame);
     const nvjpegOutputFormat_t format =
         frame->format == FSC_FORMAT_GREY8 ? NVJPEG_OUTPUT_Y : NVJPEG_OUTPUT_RGBI;
+    if (check_size(frame, error) != FSC_OK) {
+        return error->status;
+    }
+    hardware_request request = {.bytes = bytes, .size = size, .format = format, .image = image};
+    if (hardware_takes(codec, bytes, size) &&
+        hardware_decoder_run(codec->hardware, &request, codec->stream)) {
+        return FSC_OK;
+    }
     const bool failed =
         fails(call->nvjpegDecodeParamsSetOutputFormat(codec->decoder_settings, format), error) ||
         fails(call->nvjpegJpegStreamParse(codec->handle, bytes, size, 0, 0, codec->parsed),
@@ -228,41 +272,50 @@ static fsc_status retrieve(gpu_jpeg *codec, uint8_t *bytes, size_t *size, fsc_er
 }
 
 /* nvJPEG starts a file with a JFIF header, but has no way to fill in its resolution. */
-static fsc_status set_resolution(const buffer *file, const save_options *options, fsc_error *error)
+static fsc_status set_resolution(uint8_t *bytes, size_t size, const save_options *options,
+                                 fsc_error *error)
 {
     enum { UNIT_OFFSET = 13, FIELD_BYTES = 5 };
     const image_resolution whole =
         encoding_whole_resolution(&(encoding){.options = *options}, 1, UINT16_MAX);
-    if (file->size < UNIT_OFFSET + FIELD_BYTES ||
-        !BYTES_MATCH(file->bytes, file->size, 0, "\xff\xd8\xff\xe0\0\x10JFIF\0")) {
+    if (size < UNIT_OFFSET + FIELD_BYTES ||
+        !BYTES_MATCH(bytes, size, 0, "\xff\xd8\xff\xe0\0\x10JFIF\0")) {
         return fsc_fail(error, FSC_ERROR_UNSUPPORTED, "nvJPEG wrote no JFIF header");
     }
     const unsigned x = (unsigned)whole.x;
     const unsigned y = (unsigned)whole.y;
     const uint8_t fields[FIELD_BYTES] = {whole.absolute, x >> 8, x & 0xFF, y >> 8, y & 0xFF};
     if (x > 0) {
-        memcpy(file->bytes + UNIT_OFFSET, fields, sizeof fields);
+        memcpy(bytes + UNIT_OFFSET, fields, sizeof fields);
+    }
+    return FSC_OK;
+}
+
+/* Pinning is slow, so it leaves room for larger files. */
+static fsc_status make_room(gpu_jpeg *codec, size_t size, fsc_error *error)
+{
+    if (codec->encoded && size <= codec->encoded_room) {
+        return FSC_OK;
+    }
+    DESTROY(cuMemFreeHost, codec->encoded);
+    codec->encoded_room = size + size / 2;
+    if (codec->call->cuMemAllocHost_v2(&codec->encoded, codec->encoded_room) != CUDA_SUCCESS) {
+        codec->encoded = NULL;
+        codec->encoded_room = 0;
+        return fsc_fail(error, FSC_ERROR_UNSUPPORTED, "no memory could be pinned");
     }
     return FSC_OK;
 }
 
 fsc_status gpu_jpeg_encode(gpu_jpeg *codec, const fsc_frame *frame, const save_options *options,
-                           buffer *file, fsc_error *error)
+                           const uint8_t **bytes, size_t *size, fsc_error *error)
 {
-    size_t size = 0;
-    file->size = 0;
-    if (compress(codec, frame, options->quality ? options->quality : SAVE_JPEG_QUALITY, error) ||
-        retrieve(codec, NULL, &size, error)) {
-        return error->status;
-    }
-    uint8_t *room = buffer_reserve(file, size);
-    if (!room) {
-        buffer_destroy(file);
-        return fsc_fail(error, FSC_ERROR_MEMORY, "out of memory");
-    }
-    if (retrieve(codec, room, &size, error) != FSC_OK) {
-        return error->status;
-    }
-    file->size = size;
-    return set_resolution(file, options, error);
+    const bool failed =
+        check_size(frame, error) ||
+        compress(codec, frame, options->quality ? options->quality : SAVE_JPEG_QUALITY, error) ||
+        retrieve(codec, NULL, size, error) || make_room(codec, *size, error) ||
+        retrieve(codec, codec->encoded, size, error) ||
+        set_resolution(codec->encoded, *size, options, error);
+    *bytes = codec->encoded;
+    return failed ? error->status : FSC_OK;
 }

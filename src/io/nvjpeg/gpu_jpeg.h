@@ -3,7 +3,6 @@
 #ifndef IO_NVJPEG_GPU_JPEG_H
 #define IO_NVJPEG_GPU_JPEG_H
 
-#include "io/common/buffer.h"
 #include "io/encoders/options.h"
 
 #include <filterscope/frame.h>
@@ -26,8 +25,8 @@ void gpu_jpeg_destroy(gpu_jpeg *codec);
 /* nvJPEG does not notice damage, so the file must be known to be whole, and of the frame's size. */
 fsc_status gpu_jpeg_decode(gpu_jpeg *codec, const uint8_t *bytes, size_t size,
                            const fsc_frame *frame, fsc_error *error);
-/* Replaces the contents of `file`. It follows the options' quality and resolution. */
+/* The bytes are good until the next call. It follows the options' quality and resolution. */
 fsc_status gpu_jpeg_encode(gpu_jpeg *codec, const fsc_frame *frame, const save_options *options,
-                           buffer *file, fsc_error *error);
+                           const uint8_t **bytes, size_t *size, fsc_error *error);
 
 #endif

@@ -2,12 +2,15 @@
  * can read. It works through libjpeg, and like nvJPEG it passes over damage without a word.
  *
  * STAND_IN_LOG names a file that gets a line for each image: "decode WxH" or "encode WxH".
- * STAND_IN_DECODE and STAND_IN_ENCODE give a status with which each of those then fails. */
+ * STAND_IN_DECODE and STAND_IN_ENCODE give a status with which each of those then fails.
+ * Its hardware decoder refuses files of an odd size, and with STAND_IN_NO_HARDWARE there is none.
+ */
 #include <cuda.h>
 #include <nvjpeg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <threads.h>
 
 #include <jpeglib.h>
 
@@ -22,6 +25,7 @@ struct nvjpegDecodeParams {
 struct nvjpegJpegState {
     struct nvjpegJpegStream file;
     nvjpegOutputFormat_t format;
+    int batch_size;
 };
 struct nvjpegEncoderParams {
     int quality;
@@ -32,10 +36,12 @@ struct nvjpegEncoderState {
     unsigned long size;
 };
 
+enum { LARGEST_PART = sizeof(struct nvjpegJpegState) };
+
 #define CREATES(function, ...)                                                                     \
     nvjpegStatus_t function(__VA_ARGS__)                                                           \
     {                                                                                              \
-        *made = calloc(1, sizeof(struct nvjpegJpegState)); /* the largest */                       \
+        *made = calloc(1, LARGEST_PART);                                                           \
         return NVJPEG_STATUS_SUCCESS;                                                              \
     }
 #define DOES(action, function, ...)                                                                \
@@ -58,8 +64,7 @@ DRIVER(cuStreamCreate, CUstream *stream, unsigned flags)
 DRIVER(cuStreamDestroy, CUstream stream)
 DRIVER(cuStreamSynchronize, CUstream stream)
 
-CREATES(nvjpegCreateEx, nvjpegBackend_t kind, nvjpegDevAllocator_t *device,
-        nvjpegPinnedAllocator_t *pinned, unsigned flags, nvjpegHandle_t *made)
+CREATES(nvjpegJpegStateCreate, nvjpegHandle_t handle, nvjpegJpegState_t *made)
 CREATES(nvjpegDecoderCreate, nvjpegHandle_t handle, nvjpegBackend_t kind, nvjpegJpegDecoder_t *made)
 CREATES(nvjpegDecoderStateCreate, nvjpegHandle_t handle, nvjpegJpegDecoder_t decoder,
         nvjpegJpegState_t *made)
@@ -89,6 +94,13 @@ DOES(settings->format = format, nvjpegDecodeParamsSetOutputFormat, nvjpegDecodeP
      nvjpegOutputFormat_t format)
 DOES(file->bytes = bytes; file->size = size, nvjpegJpegStreamParse, nvjpegHandle_t handle,
      const unsigned char *bytes, size_t size, int metadata, int copy, nvjpegJpegStream_t file)
+DOES(file->size = size, nvjpegJpegStreamParseHeader, nvjpegHandle_t handle,
+     const unsigned char *bytes, size_t size, nvjpegJpegStream_t file)
+DOES(*refusal = (int)(file->size % 2), nvjpegDecodeBatchedSupported, nvjpegHandle_t handle,
+     nvjpegJpegStream_t file, int *refusal)
+DOES(state->batch_size = count; state->format = format, nvjpegDecodeBatchedInitialize,
+     nvjpegHandle_t handle, nvjpegJpegState_t state, int count, int threads,
+     nvjpegOutputFormat_t format)
 DOES(state->format = settings->format, nvjpegDecodeJpegHost, nvjpegHandle_t handle,
      nvjpegJpegDecoder_t decoder, nvjpegJpegState_t state, nvjpegDecodeParams_t settings,
      nvjpegJpegStream_t file)
@@ -103,6 +115,26 @@ DOES(*size = state->size; if (bytes) { memcpy(bytes, state->bytes, *size); },
      nvjpegEncodeRetrieveBitstream, nvjpegHandle_t handle, nvjpegEncoderState_t state,
      unsigned char *bytes, size_t *size, cudaStream_t stream)
 /* clang-format on */
+
+nvjpegStatus_t nvjpegCreateEx(nvjpegBackend_t kind, nvjpegDevAllocator_t *device,
+                              nvjpegPinnedAllocator_t *pinned, unsigned flags, nvjpegHandle_t *made)
+{
+    return kind == NVJPEG_BACKEND_HARDWARE && getenv("STAND_IN_NO_HARDWARE")
+               ? NVJPEG_STATUS_ARCH_MISMATCH
+               : NVJPEG_STATUS_SUCCESS;
+}
+
+CUresult cuMemAllocHost(void **bytes, size_t size)
+{
+    *bytes = malloc(size);
+    return CUDA_SUCCESS;
+}
+
+CUresult cuMemFreeHost(void *bytes)
+{
+    free(bytes);
+    return CUDA_SUCCESS;
+}
 
 static nvjpegStatus_t report(const char *work, unsigned width, unsigned height,
                              const char *variable)
@@ -139,6 +171,20 @@ nvjpegStatus_t nvjpegDecodeJpegDevice(nvjpegHandle_t handle, nvjpegJpegDecoder_t
     }
     jpeg_destroy_decompress(&codec);
     return report("decode", codec.output_width, codec.output_height, "STAND_IN_DECODE");
+}
+
+nvjpegStatus_t nvjpegDecodeBatched(nvjpegHandle_t handle, nvjpegJpegState_t state,
+                                   const unsigned char *const *bytes, const size_t *sizes,
+                                   nvjpegImage_t *images, cudaStream_t stream)
+{
+    nvjpegStatus_t status = NVJPEG_STATUS_SUCCESS;
+    /* It takes a while, so that other threads' files gather for the next batch. */
+    thrd_sleep(&(struct timespec){.tv_nsec = 20000000}, NULL);
+    for (int index = 0; index < state->batch_size && status == NVJPEG_STATUS_SUCCESS; index++) {
+        state->file = (struct nvjpegJpegStream){bytes[index], sizes[index]};
+        status = nvjpegDecodeJpegDevice(handle, NULL, state, &images[index], stream);
+    }
+    return status;
 }
 
 static nvjpegStatus_t encode(nvjpegEncoderState_t state, nvjpegEncoderParams_t settings,

@@ -71,8 +71,8 @@ fsc_status apply_filtering_encode(const apply_filtering *filtering, const fsc_fr
     if (apply_filtering_run(&on_gpu, source, &result, NULL, error) != FSC_OK) {
         return error->status;
     }
-    const fsc_status status =
-        gpu_jpeg_encode(fast->codec, &result, &target.save, &fast->encoded, error);
+    const fsc_status status = gpu_jpeg_encode(fast->codec, &result, &target.save, &fast->encoded,
+                                              &fast->encoded_size, error);
     if (status != FSC_ERROR_UNSUPPORTED) {
         return status;
     }

@@ -76,7 +76,8 @@ static fsc_status save_page(conversion *work, const batch_page *page, fsc_error 
 {
     batch_shared *shared = work->worker->shared;
     if (!work->saved.pixels) {
-        return save_stack_add_encoded(work->stack, &work->worker->fast_jpeg.encoded, error);
+        const batch_fast_jpeg *fast = &work->worker->fast_jpeg;
+        return save_stack_add_encoded(work->stack, fast->encoded, fast->encoded_size, error);
     }
     if (work->lost.text[0]) {
         const bool one_bit = work->request->depth == APPLY_DEPTH_1;

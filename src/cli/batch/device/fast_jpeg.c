@@ -83,5 +83,4 @@ void batch_fast_jpeg_release(batch_fast_jpeg *self)
     gpu_jpeg_destroy(self->codec);
     self->codec = NULL;
     batch_frames_release(&self->frames);
-    buffer_destroy(&self->encoded);
 }

@@ -16,8 +16,9 @@ typedef struct batch_fast_jpeg {
     batch_progress *progress;
     atomic_bool *given_up; /* by any worker, who then said why */
     gpu_jpeg *codec;
-    batch_frames frames; /* on the GPU */
-    buffer encoded;
+    batch_frames frames;    /* on the GPU */
+    const uint8_t *encoded; /* the codec's last file */
+    size_t encoded_size;
 } batch_fast_jpeg;
 
 /* Whether files should be offered to it. */

@@ -5,6 +5,7 @@
 enum {
     LOOKUPS = 1 << JPEG_LOOKUP_BITS,
     LAST_COEFFICIENT = 63,
+    PAST_BLOCK = 64,  /* a bit of a coefficient's index */
     ENDS_BLOCK = 128, /* a flag in a step's `coefficients` */
     SIXTEEN_ZEROS = 0xF0,
     MOST_DC_BITS = 11,
@@ -39,7 +40,7 @@ static jpeg_step join_steps(const jpeg_huffman *table, const uint8_t *code_bits,
         joined.bits += next.bits;
         joined.coefficients += next.coefficients;
     }
-    return joined;
+    return joined.bits > 0 ? joined : (jpeg_step){0, PAST_BLOCK};
 }
 
 bool jpeg_huffman_build(jpeg_huffman *table, const uint8_t *definition, bool ac)
@@ -71,7 +72,7 @@ bool jpeg_huffman_build(jpeg_huffman *table, const uint8_t *definition, bool ac)
 }
 
 /* `window` has the next bits at its top. */
-static jpeg_step find_one_step(const jpeg_huffman *table, uint64_t window)
+static inline jpeg_step find_one_step(const jpeg_huffman *table, uint64_t window)
 {
     const jpeg_step known = table->one[window >> (64 - JPEG_LOOKUP_BITS)];
     if (known.bits > 0) {
@@ -91,60 +92,49 @@ static jpeg_step find_one_step(const jpeg_huffman *table, uint64_t window)
     return known;
 }
 
-typedef struct bit_reader {
-    const uint8_t *next;
-    uint64_t window;
-    unsigned held; /* bits of the window that come before `next` */
-} bit_reader;
-
-/* Leaves at least 56 bits in the window, with no branch. */
-static inline void refill(bit_reader *reader)
+/* At least 57 bits from `position` on, at the top. */
+static inline uint64_t window_at(const uint8_t *data, size_t position)
 {
-    const uint64_t more = (uint64_t)bytes_big32(reader->next) << 32 | bytes_big32(reader->next + 4);
-    reader->window |= more >> reader->held;
-    reader->next += (63 - reader->held) / 8;
-    reader->held |= 56;
+    const uint8_t *bytes = data + position / 8;
+    return ((uint64_t)bytes_big32(bytes) << 32 | bytes_big32(bytes + 4)) << position % 8;
 }
 
-static inline void consume(bit_reader *reader, jpeg_step step)
+/* Returns the position after the block, or SIZE_MAX if its codes are wrong. */
+static inline size_t skip_block(const uint8_t *data, size_t position, const jpeg_huffman *dc,
+                                const jpeg_huffman *ac)
 {
-    reader->window <<= step.bits;
-    reader->held -= step.bits;
-}
-
-/* No step is over 27 bits. So the window still holds the next lookup's bits after each, and the
- * lookup need not wait for the refill. */
-static inline bool skip_block(bit_reader *reader, const jpeg_huffman *dc, const jpeg_huffman *ac)
-{
-    jpeg_step step = find_one_step(dc, reader->window);
+    uint64_t window = window_at(data, position);
+    jpeg_step step = find_one_step(dc, window);
     unsigned index = 1;
-    refill(reader);
-    consume(reader, step);
-    while (index <= LAST_COEFFICIENT && step.bits > 0) {
-        step = ac->several[reader->window >> (64 - JPEG_LOOKUP_BITS)];
-        refill(reader);
-        /* Near a full block's end, the later symbols may be the next block's. */
-        if (step.bits == 0 || index + step.coefficients % ENDS_BLOCK > LAST_COEFFICIENT) {
-            step = find_one_step(ac, reader->window);
+    while (step.bits > 0) {
+        /* No step is over 27 bits, so the lookup can use what is left of the last window, and
+         * need not wait for the next to load. */
+        const uint64_t rest = window << step.bits;
+        position += step.bits;
+        if (index > LAST_COEFFICIENT) {
+            return index == LAST_COEFFICIENT + 1 || index > ENDS_BLOCK ? position : SIZE_MAX;
         }
-        consume(reader, step);
+        window = window_at(data, position);
+        step = ac->several[rest >> (64 - JPEG_LOOKUP_BITS)];
+        /* Near a full block's end, the later symbols may be the next block's. */
+        if ((index + step.coefficients) & PAST_BLOCK) {
+            step = find_one_step(ac, window);
+        }
         index += step.coefficients;
     }
-    return index == LAST_COEFFICIENT + 1 || index > ENDS_BLOCK;
+    return SIZE_MAX;
 }
 
 bool jpeg_huffman_holds(const jpeg_mcu *mcu, size_t count, const uint8_t *data, size_t size)
 {
-    bit_reader reader = {.next = data};
-    size_t used_bytes = 0;
-    refill(&reader);
-    for (; count > 0 && used_bytes <= size; count--) {
+    size_t position = 0; /* in bits */
+    for (; count > 0; count--) {
         for (int block = 0; block < mcu->blocks; block++) {
-            if (!skip_block(&reader, mcu->dc[block], mcu->ac[block])) {
+            position = skip_block(data, position, mcu->dc[block], mcu->ac[block]);
+            if (position / 8 > size) {
                 return false;
             }
         }
-        used_bytes = (size_t)(reader.next - data) - reader.held / 8;
     }
-    return used_bytes == size;
+    return (position + 7) / 8 == size;
 }

@@ -9,7 +9,7 @@ enum {
     JPEG_LONGEST_CODE = 16,
     JPEG_LOOKUP_BITS = 12,
     JPEG_MOST_MCU_BLOCKS = 6,
-    JPEG_SLACK_BYTES = 2048 /* more than an MCU can take */
+    JPEG_SLACK_BYTES = 256 /* more than a block can take */
 };
 
 /* What one or more symbols take of the data, and of a block's 64 coefficients. */
