@@ -20,8 +20,10 @@ step_debian13() {
         tar -c --null --ignore-failed-read -T - | tar -x -C "$system/filterscope"
 
     # Nothing is mounted there. Without /proc, the loader cannot find the library from $ORIGIN.
+    # Optimising would double the time of the build.
     local first_command=(chroot "$system" /usr/bin/env -C /filterscope HOME=/root LANG=C.UTF-8
-        PATH=/usr/sbin:/usr/bin LD_LIBRARY_PATH=/filterscope/build scripts/run)
+        CFLAGS=-O0 CXXFLAGS=-O0 PATH=/usr/sbin:/usr/bin
+        LD_LIBRARY_PATH=/filterscope/build scripts/run)
     env -i PATH="$PATH" "${first_command[@]}"
     grep -qi '^run-time dependency imgui found: yes' \
         "$system/filterscope/build/meson-logs/meson-log.txt" || fail "it was built with no panel"
