@@ -38,7 +38,10 @@ static void walk_values(stand *bench, const walk *way)
         (void)snprintf(spec, sizeof spec, "%s=%s=%.4g%s%s", way->filter->name, way->reach->name,
                        steps * step, way->shape ? ":shape=" : "", way->shape ? way->shape : "");
         fsc_chain *chain = NULL;
-        require(fsc_chain_parse(spec, &chain, &stand_error) == FSC_OK);
+        if (fsc_chain_parse(spec, &chain, &stand_error) != FSC_OK) {
+            require(way->shape && steps > 1); /* some shapes end sooner */
+            return;
+        }
         const entrant us = stand_chain(chain);
         const double time = stand_measure(bench, &us);
         if (way->checked) {

@@ -4,11 +4,12 @@
 
 #include <filterscope/objects.h>
 
-#include "rivals.h"
+#include "rows.h"
 
 /* How far NPP's result is from the CPU's, where 1 is the most that the job allows. It is 0 for a
  * job of which NPP does only a part. */
-double agreement_excess(job kind, const fsc_frame *expected, const fsc_frame *found);
+double agreement_excess(const row *line, const fsc_frame *source, const fsc_frame *expected,
+                        const fsc_frame *found);
 
 bool agreement_of_objects(const fsc_objects *first, const fsc_objects *second);
 

@@ -60,8 +60,9 @@ static double measure_afresh(stand *bench, const entrant *who)
 }
 
 /* Infinity if NPP refuses, or if its result is not the job's. */
-static double measure_npp(stand *bench, const char *spec, npp_way way)
+static double measure_npp(stand *bench, const row *line, npp_way way)
 {
+    const char *spec = line->spec;
     const char *name = rivals_name(way.npp, way.kind, way.number);
     (void)fsc_fail(&stand_error, FSC_ERROR_DEVICE, "CUDA failed in NPP's %s, for %s", name, spec);
     const double time = measure_afresh(bench, &(entrant){run_npp, mark_npp, span_npp, &way});
@@ -72,7 +73,7 @@ static double measure_npp(stand *bench, const char *spec, npp_way way)
                            bench->destinations->pixels) &&
             cudaDeviceSynchronize() == cudaSuccess);
     stand_collect(bench);
-    const double excess = agreement_excess(way.kind, &bench->expected, &bench->found);
+    const double excess = agreement_excess(line, &bench->picture, &bench->expected, &bench->found);
     if (!(excess <= 1)) {
         (void)fprintf(stderr, "npp_peer: %s: %s (%.1f us) is left out, off by %.3g tolerances\n",
                       spec, name, 1e3 * time, excess);
@@ -98,7 +99,7 @@ static void report_npp(stand *bench, const row *line, const fsc_chain *chain,
     double best = INFINITY;
     const char *name = NULL;
     for (; rivals_name(way.npp, way.kind, way.number); way.number++) {
-        const double time = measure_npp(bench, line->spec, way);
+        const double time = measure_npp(bench, line, way);
         name = time < best ? rivals_name(way.npp, way.kind, way.number) : name;
         best = fmin(best, time);
     }

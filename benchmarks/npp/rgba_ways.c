@@ -119,8 +119,9 @@ static bool maximum_twice(const rivals *npp, const void *in, void *out)
 /* NPP has no RGBA bilateral, so it reads the same bytes as a narrower RGB frame. */
 static bool bilateral(const rivals *npp, const void *in, void *out)
 {
-    return !nppiFilterBilateralGaussBorder_8u_C3R_Ctx(FRAMES, npp->radius, 1, 30 * 30, 3 * 3,
-                                                      BORDER, npp->context);
+    return !nppiFilterBilateralGaussBorder_8u_C3R_Ctx(
+        FRAMES, npp->radius, 1, RIVALS_SIGMA_COLOUR * RIVALS_SIGMA_COLOUR,
+        RIVALS_SIGMA_SPACE * RIVALS_SIGMA_SPACE, BORDER, npp->context);
 }
 
 /* The same call, on the picture's real colours. */

@@ -6,6 +6,8 @@
 
 /* Some ways leave out this many pixels at each edge, and so do a little less. */
 enum { RIVALS_MARGIN = 32 };
+/* Of the bilateral filter, as ours are by default. */
+enum { RIVALS_SIGMA_COLOUR = 30, RIVALS_SIGMA_SPACE = 3 };
 
 typedef enum job {
     JOB_NONE,
