@@ -3,9 +3,9 @@
 #include <stdio.h>
 
 #include "backends/cpu/batch/workers.h"
-#include "backends/cpu/definition.h"
 #include "backends/cpu/histogram.h"
-#include "backends/cpu/user_filter.h"
+#include "backends/cpu/portable/definition.h"
+#include "backends/cpu/portable/user_filter.h"
 #include "platform/memory.h"
 
 enum { MEGABYTE = 1000000 };

@@ -1,6 +1,6 @@
 library_sources += files(
-  'backend.c', 'batch/workers.c', 'definition.c', 'grid.c', 'histogram.c', 'level.c', 'pool.c',
-  'tasks.c', 'transposed.c', 'user_filter.c',
+  'backend.c', 'batch/workers.c', 'grid.c', 'histogram.c', 'level.c', 'pool.c',
+  'portable/definition.c', 'portable/user_filter.c', 'tasks.c', 'transposed.c',
 )
 
 # Compiled once for each level of vectors, with the filters' tuned code.

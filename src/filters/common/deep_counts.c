@@ -1,6 +1,6 @@
 #include "filters/common/deep_counts.h"
 
-#include "backends/cpu/definition.h"
+#include "backends/cpu/portable/definition.h"
 #include "filters/common/level_table.h"
 #include "kernels/common/luma_bins.h"
 #include "kernels/percentiles/selection.h"

@@ -1,7 +1,7 @@
 #include "filters/common/level_table.h"
 
-#include "backends/cpu/definition.h"
 #include "backends/cpu/pieces.h"
+#include "backends/cpu/portable/definition.h"
 
 enum { SIDE = 256, LEVELS = SIDE * SIDE };
 

@@ -1,5 +1,5 @@
 /* fsc_frame_histogram_in, in any format. It counts into the first of the definition's copies. */
-#include "backends/cpu/definition.h"
+#include "backends/cpu/portable/definition.h"
 #include "filters/common/deep_counts.h"
 
 #define FSC_NAME histogram

@@ -1,5 +1,5 @@
 /* normalize, in any format but plain 8 bits. */
-#include "backends/cpu/definition.h"
+#include "backends/cpu/portable/definition.h"
 #include "filters/common/deep_counts.h"
 #include "filters/common/level_table.h"
 

@@ -1,5 +1,5 @@
 /* fsc_frame_percentiles, in any format. */
-#include "backends/cpu/definition.h"
+#include "backends/cpu/portable/definition.h"
 #include "filters/common/deep_counts.h"
 
 #define FSC_NAME percentiles

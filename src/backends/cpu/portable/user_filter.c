@@ -1,4 +1,4 @@
-#include "backends/cpu/user_filter.h"
+#include "backends/cpu/portable/user_filter.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -1,4 +1,4 @@
-#include "backends/cpu/definition.h"
+#include "backends/cpu/portable/definition.h"
 
 #include <string.h>
 

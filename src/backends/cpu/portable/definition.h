@@ -1,6 +1,6 @@
 /* Runs a job's definition on the CPU's threads: all of it, or the steps that tuned code leaves. */
-#ifndef FSC_BACKENDS_CPU_DEFINITION_H
-#define FSC_BACKENDS_CPU_DEFINITION_H
+#ifndef FSC_BACKENDS_CPU_PORTABLE_DEFINITION_H
+#define FSC_BACKENDS_CPU_PORTABLE_DEFINITION_H
 
 #include "backends/cpu/code.h"
 

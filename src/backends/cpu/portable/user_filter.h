@@ -1,6 +1,6 @@
 /* A user's portable filter on the CPU, by way of the system's C compiler. */
-#ifndef FSC_BACKENDS_CPU_USER_FILTER_H
-#define FSC_BACKENDS_CPU_USER_FILTER_H
+#ifndef FSC_BACKENDS_CPU_PORTABLE_USER_FILTER_H
+#define FSC_BACKENDS_CPU_PORTABLE_USER_FILTER_H
 
 #include "backends/cpu/tasks.h"
 #include "base/user_code.h"
