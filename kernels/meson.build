@@ -43,6 +43,7 @@ tuned_cuda = [
   'percentiles/deep.cu',
   'resize/deep.cu',
   'resize/tuned.cu',
+  'sobel/after_box.cu',
   'sobel/deep.cu',
   'sobel/tuned.cu',
   'threshold/deep.cu',

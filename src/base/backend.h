@@ -79,6 +79,11 @@ struct fsc_backend {
     /* Makes room for a job. All of a run's come before its first starts. May be NULL. */
     fsc_status (*reserve)(fsc_device *device, const fsc_job *job, fsc_error *error);
     fsc_status (*run)(fsc_device *device, const fsc_job *job, fsc_error *error);
+    /* Runs two jobs as one if it has code for that, and says whether it did. Only the second reads
+     * the first's destination, which is then not written. The first's source does not overlap the
+     * second's destination. May be NULL. */
+    fsc_status (*run_joined)(fsc_device *device, const fsc_job *first, const fsc_job *second,
+                             bool *joined, fsc_error *error);
     /* Runs a raw kernel right on the job's planes, which the caller has laid out as
      * base/guard_bands.h does. NULL where raw kernels cannot run. */
     fsc_status (*run_in_order)(fsc_device *device, const fsc_job *job, fsc_thread_order order,

@@ -103,17 +103,23 @@ static fsc_status transfer(const execution *run, fsc_plane from, fsc_plane to, f
 
 typedef fsc_status job_action(fsc_device *device, const fsc_job *job, fsc_error *error);
 
-/* A pass is one job, or one for each channel. */
-static fsc_status for_each_job(const execution *run, const fsc_pass *pass, job_action *action,
-                               fsc_error *error)
+static fsc_job job_of(const execution *run, const fsc_pass *pass)
 {
-    enum { ALPHA = 3 };
     fsc_job job = fsc_plan_job(&run->executor->planner.plan, pass);
     job.source = plane_of(run, pass->input);
     job.destination = plane_of(run, pass->output);
     if (pass->second != FSC_NO_VALUE) {
         job.second = plane_of(run, pass->second);
     }
+    return job;
+}
+
+/* A pass is one job, or one for each channel. */
+static fsc_status for_each_job(const execution *run, const fsc_pass *pass, job_action *action,
+                               fsc_error *error)
+{
+    enum { ALPHA = 3 };
+    fsc_job job = job_of(run, pass);
     if (!pass->by_channel) {
         return action(run->executor->device, &job, error);
     }
@@ -157,6 +163,26 @@ static fsc_status prepare(const execution *run, fsc_error *error)
     return status;
 }
 
+/* Offers the back end a pass together with the next, if that alone reads its result. */
+static fsc_status run_joined(const execution *run, const fsc_pass *pass, bool *joined,
+                             fsc_error *error)
+{
+    const fsc_planner *planner = &run->executor->planner;
+    const fsc_plan *plan = &planner->plan;
+    fsc_device *device = run->executor->device;
+    const fsc_pass *next = pass + 1;
+    if (!device->backend->run_joined || planner->request.unfused ||
+        next == plan->passes + plan->pass_count || next->input != pass->output ||
+        plan->values[pass->output].readers != 1 || pass->by_channel || next->by_channel) {
+        return FSC_OK;
+    }
+    const fsc_job first = job_of(run, pass);
+    const fsc_job second = job_of(run, next);
+    return fsc_planes_overlap(&first.source, &second.destination)
+               ? FSC_OK
+               : device->backend->run_joined(device, &first, &second, joined, error);
+}
+
 static fsc_status run_plan(const execution *run, fsc_error *error)
 {
     const fsc_plan *plan = &run->executor->planner.plan;
@@ -172,7 +198,13 @@ static fsc_status run_plan(const execution *run, fsc_error *error)
         if (options->cancelled && options->cancelled(options->cancel_data)) {
             return fsc_fail(error, FSC_ERROR_CANCELLED, "the run was cancelled");
         }
-        status = for_each_job(run, &plan->passes[index], device->backend->run, error);
+        bool joined = false;
+        status = run_joined(run, &plan->passes[index], &joined, error);
+        if (joined) {
+            index++;
+        } else {
+            status = for_each_job(run, &plan->passes[index], device->backend->run, error);
+        }
     }
     if (status == FSC_OK && plan->values[plan->result].buffer != FSC_IN_DESTINATION) {
         status = transfer(run, plane_of(run, plan->result), run->planes.destination, error);

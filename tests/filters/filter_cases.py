@@ -385,3 +385,19 @@ def folded_cases(name):
             stages[0] = stages[0].with_keys({"from": "source"})
             stages = [*branch, last.with_keys({"as": "other"}), *stages]
         yield replace(case, stages=stages)
+
+
+def joined_cases():
+    """A box and then Sobel, which CUDA does in one launch, and the forms for which it must not."""
+    random = generator("joined")
+    tone = [stage_with("levels", gamma=1.7)]
+    for size, radius in itertools.product([*SMALL_SIZES, (261, 37)], (1, 2)):
+        sobel = stage_with("sobel", axis=pick(["both", "x", "y"], random))
+        stages = [*pick([[], tone], random), stage_with("box", radius=radius), sobel]
+        yield case_on([*stages, *pick([[], tone], random)], scene, size)
+    box, sobel = stage_with("box"), stage_with("sobel")
+    for stages in ([stage_with("box", border="replicate"), sobel],
+                   [box, stage_with("sobel", border="replicate")],
+                   [box, stage_with("sobel", mode="rgb")], [box, *tone, sobel],
+                   [stage_with("box", iterations=2), sobel], [box, sobel, box, sobel]):
+        yield case_on(stages, scene, (131, 23))

@@ -97,6 +97,18 @@ def test_random_chains(chain_results, peer):
     check(peer, chain_results)
 
 
+def test_joined_passes(peer):
+    check(peer, with_results(filter_cases.joined_cases()))
+
+
+@pytest.mark.parametrize("device", DEVICES)
+def test_passes_that_could_join_are_right_in_place(device):
+    frame = filter_cases.scene(217, 90, filter_cases.generator("joined"))
+    expected = CPU.run("box,sobel", frame, np.uint8)
+    device_named(device).run_into(Chain("box,sobel"), frame, frame, opaque=True)
+    assert_close(frame, expected, 0, "box,sobel in place")
+
+
 def test_definitions_between_grey_planes(chain_results):
     check("cpu-portable", chain_results)
 

@@ -8,6 +8,7 @@
 #include "backends/cuda/built_in_job.h"
 #include "backends/cuda/events.h"
 #include "backends/cuda/gl_sharing.h"
+#include "backends/cuda/joins.h"
 #include "backends/cuda/memory.h"
 #include "backends/cuda/ordering.h"
 #include "backends/cuda/user_job.h"
@@ -214,6 +215,19 @@ static fsc_status run(fsc_device *device, const fsc_job *job, fsc_error *error)
     return fsc_cuda_check((cudaError_t)fsc_built_in_job_run(&launch), "run a filter", error);
 }
 
+static fsc_status run_joined(fsc_device *device, const fsc_job *first, const fsc_job *second,
+                             bool *joined, fsc_error *error)
+{
+    const fsc_cuda_join *join = fsc_cuda_join_for(first, second);
+    *joined = join != NULL;
+    if (!join) {
+        return FSC_OK;
+    }
+    const fsc_cuda_job earlier = with_device((const cuda_device *)device, first);
+    const fsc_cuda_job later = with_device((const cuda_device *)device, second);
+    return fsc_cuda_check((cudaError_t)join->launch(&earlier, &later), "run a filter", error);
+}
+
 static fsc_status run_in_order(fsc_device *device, const fsc_job *job, fsc_thread_order order,
                                fsc_error *error)
 {
@@ -257,6 +271,7 @@ const fsc_backend fsc_cuda_backend = {
     .compile = compile,
     .reserve = reserve_workspace,
     .run = run,
+    .run_joined = run_joined,
     .run_in_order = run_in_order,
     .histogram = count_levels,
     .end = end,

@@ -1,7 +1,7 @@
 if with_cuda
   library_sources += files(
     'backend.c', 'built_in_job.c', 'compound_literals.c', 'discovery.c', 'events.c', 'gl_sharing.c',
-    'memory.c', 'nvrtc.c', 'ordering.c', 'runtime.c', 'user_job.c', 'user_module.c',
+    'joins.c', 'memory.c', 'nvrtc.c', 'ordering.c', 'runtime.c', 'user_job.c', 'user_module.c',
   )
   # The texts that NVRTC is given around a user's own.
   texts = meson.project_source_root() / 'kernels/user'
