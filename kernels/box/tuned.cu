@@ -7,7 +7,7 @@ namespace
 {
 
 constexpr int ROWS = 4;
-constexpr int LARGEST_SEPARABLE_RADIUS = 32;
+constexpr int LARGEST_SEPARABLE_RADIUS = 40;
 
 template <int Radius, int Channels>
 __global__ __launch_bounds__(STRIP_THREADS) void small_box(const SmallBox box)
