@@ -159,8 +159,8 @@ __global__ __launch_bounds__(3 * LANES) void median_of_band(const Frames frames)
 template <int... Steps>
 auto band_kernel(int radius, std::integer_sequence<int, Steps...>)
 {
-    void (*const kernels[])(Frames) = {median_of_band<LARGEST_NETWORK_RADIUS + 1 + Steps>...};
-    return kernels[radius - LARGEST_NETWORK_RADIUS - 1];
+    void (*const kernels[])(Frames) = {median_of_band<SMALLEST_PLANE_RADIUS + Steps>...};
+    return kernels[radius - SMALLEST_PLANE_RADIUS];
 }
 
 } // namespace
@@ -169,7 +169,7 @@ int launch_plane_median(const fsc_cuda_job *job, int radius)
 {
     const fsc_plane &plane = job->job.source;
     const auto radii =
-        std::make_integer_sequence<int, LARGEST_PLANE_RADIUS - LARGEST_NETWORK_RADIUS>();
+        std::make_integer_sequence<int, LARGEST_PLANE_RADIUS - SMALLEST_PLANE_RADIUS + 1>();
     return launch_batch(band_kernel(radius, radii), job,
                         dim3(divide_up(plane.width, LANES), divide_up(plane.height, BAND_HEIGHT)),
                         dim3(LANES, job->job.grey ? 1 : 3), 0, frames_of(job));

@@ -2,6 +2,8 @@
 // row serves all the windows that hold it.
 #include "kernels/median/large.h"
 
+#include <pair_minimum.cuh>
+
 #include "kernels/common/strip.cuh"
 #include "kernels/median/column.cuh"
 #include "kernels/median/settings.h"
@@ -123,7 +125,7 @@ FSC_DEVICE void store_planes(const Frames &frames, int left, int top, const uint
 
 // On a multiprocessor. At radius 4 a few spilled registers cost less than a block would.
 template <int Radius>
-constexpr int TILE_BLOCKS = Radius == 2 ? 10 : (Radius == 3 ? 5 : 4);
+constexpr int TILE_BLOCKS = (Radius == 2 ? 10 : (Radius == 3 ? 5 : 4)) / (HAS_PAIR_MINIMUM ? 1 : 2);
 
 template <int Radius>
 __global__ __launch_bounds__(3 * LANES,
@@ -160,7 +162,9 @@ int launch_median(const fsc_cuda_job *job)
     if (radius == 1) {
         return launch_strips(median_of_strip, job, ROWS, 1, frames_of(job));
     }
-    if (radius > LARGEST_NETWORK_RADIUS) {
+    if (radius > LARGEST_NETWORK_RADIUS ||
+        (radius >= SMALLEST_PLANE_RADIUS &&
+         !has_pair_minimum(median_of_tile<LARGEST_NETWORK_RADIUS>))) {
         return radius <= LARGEST_PLANE_RADIUS ? launch_plane_median(job, radius)
                                               : launch_histogram_median(job, radius);
     }
