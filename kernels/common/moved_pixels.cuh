@@ -55,6 +55,11 @@ struct PlainPixels : TwoFrames {
     using Value = Stored;
     using TwoFrames::TwoFrames;
 
+    FSC_DEVICE int source_pixel_bytes() const
+    {
+        return sizeof(Value);
+    }
+
     FSC_DEVICE Value load(const uint8_t *row, uint32_t x) const
     {
         return __ldg(reinterpret_cast<const Value *>(row) + x);
@@ -87,6 +92,11 @@ struct FusedPixels : TwoFrames {
           from_grey(launch->job.source.channels == 1),
           to_grey(launch->job.destination.channels == 1), weigh(by_alpha)
     {
+    }
+
+    FSC_DEVICE int source_pixel_bytes() const
+    {
+        return from_grey ? 1 : 4;
     }
 
     FSC_DEVICE Value load(const uint8_t *row, uint32_t x) const

@@ -124,8 +124,10 @@ __global__ __launch_bounds__(SAMPLING_THREADS,
     typename Pixels::Value taps[4 * SAMPLED_ROWS];
 #pragma unroll
     for (int tap = 0; tap < 4 * SAMPLED_ROWS; tap++) {
-        const uint8_t *line = pixels.line(at[tap / 4].row) + tap / 2 % 2 * pixels.source_stride;
-        taps[tap] = pixels.load(line, at[tap / 4].column + tap % 2);
+        const fsc_warp_point &point = at[tap / 4];
+        const auto *corner = static_cast<const uint8_t *>(summed_first(
+            pixels.line(point.row), ptrdiff_t{point.column} * pixels.source_pixel_bytes()));
+        taps[tap] = pixels.load(corner + tap / 2 % 2 * pixels.source_stride, tap % 2);
     }
     pixels.prepare(taps);
 #pragma unroll
