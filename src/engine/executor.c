@@ -3,6 +3,7 @@
 #include "engine/executor.h"
 
 #include "backends/devices.h"
+#include "engine/channels.h"
 #include "engine/fusion.h"
 #include "filters/lowering.h"
 
@@ -60,38 +61,9 @@ static fsc_plane plane_of(const execution *run, int value)
                          is_source ? &run->planes.sources[value] : destination);
 }
 
-static bool has_even_channels(const fsc_plane *plane)
-{
-    return plane->frames == 1 || plane->frame_stride == plane->channels * plane->channel_stride;
-}
-
-static fsc_plane channels_as_frames(const fsc_plane *plane)
-{
-    fsc_plane grey = fsc_plane_part(plane, 0);
-    grey.frames = plane->frames * plane->channels;
-    grey.frame_stride = plane->channel_stride;
-    return grey;
-}
-
-/* Makes each of two planar planes one batch of grey frames, if its channels are evenly spaced, and
- * says whether it did. One large frame would gain no time by that, and need more workspace. */
-static bool join_channels(fsc_plane *from, fsc_plane *to)
-{
-    enum { MOST_SMALL_FRAME_PIXELS = 1 << 20 };
-    const bool joined =
-        fsc_layout_is_planar(from->layout) && from->layout == to->layout &&
-        has_even_channels(from) && has_even_channels(to) &&
-        (to->frames > 1 || (int64_t)to->width * to->height <= MOST_SMALL_FRAME_PIXELS);
-    if (joined) {
-        *from = channels_as_frames(from);
-        *to = channels_as_frames(to);
-    }
-    return joined;
-}
-
 static fsc_status transfer(const execution *run, fsc_plane from, fsc_plane to, fsc_error *error)
 {
-    (void)join_channels(&from, &to);
+    (void)fsc_join_channels(&from, &to);
     fsc_status status = FSC_OK;
     for (int index = 0; status == FSC_OK && index < fsc_layout_planes(from.layout); index++) {
         const fsc_plane ends[] = {fsc_plane_part(&from, index), fsc_plane_part(&to, index)};
@@ -114,7 +86,7 @@ static fsc_job job_of(const execution *run, const fsc_pass *pass)
     return job;
 }
 
-/* A pass is one job, or one for each channel. */
+/* A pass is one job, or one for each channel if those cannot be one batch. */
 static fsc_status for_each_job(const execution *run, const fsc_pass *pass, job_action *action,
                                fsc_error *error)
 {
@@ -124,7 +96,7 @@ static fsc_status for_each_job(const execution *run, const fsc_pass *pass, job_a
         return action(run->executor->device, &job, error);
     }
     job.opaque = job.grey = true;
-    if (job.destination.channels <= ALPHA && join_channels(&job.source, &job.destination)) {
+    if (job.destination.channels <= ALPHA && fsc_join_channels(&job.source, &job.destination)) {
         return action(run->executor->device, &job, error);
     }
     fsc_status status = FSC_OK;

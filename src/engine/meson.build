@@ -1,6 +1,7 @@
 library_sources += files(
   'batch.c',
   'buffers.c',
+  'channels.c',
   'check/check.c',
   'check/findings.c',
   'check/guarded_run.c',
