@@ -142,6 +142,9 @@ def test_a_folder_keeps_the_names_of_its_pictures(clips, convert, tmp_path):
     assert "skipped in/a.mov" in convert("in", "-o", "stills", "--format", "png").stderr
     assert {path.name: Image.open(path).size for path in (tmp_path / "stills").iterdir()} == {
         "a.png": (5, 4), "b.png": (64, 48)}
+    assert "skipped in/b.avi" in convert("in", "-o", "bilevel", "--depth", "1").stderr
+    assert os.listdir(tmp_path / "bilevel") == ["a.png"]
+    convert("in/a.bmp", "in/b.avi", "-o", "named", "--depth", "1", status=2)
 
 
 def test_measure_gives_rows_for_each_frame(clips, filterscope):

@@ -140,16 +140,31 @@ static fsc_status check_no_input_is_replaced(const apply_request *request, entry
     return FSC_OK;
 }
 
-/* A format that this build does not write fails only its own images. So does a video that a
- * folder holds among them. */
-static fsc_status check_depths(const apply_request *request, const entry *entries, size_t count,
+static bool is_named(const apply_request *request, const char *input)
+{
+    const arguments *given = &request->batch.call->arguments;
+    for (int index = 0; index < given->operand_count; index++) {
+        if (strcmp(given->operands[index], input) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* A format that this build does not write fails only its own images. A video that a folder holds
+ * among them is passed over if it cannot take their depth. */
+static fsc_status check_depths(const apply_request *request, entry *entries, size_t count,
                                fsc_error *error)
 {
-    for (const entry *next = entries; next < entries + count; next++) {
-        if (next->wanted && next->claim < APPLY_CLAIM_VIDEO &&
-            apply_depth_check(request, next->output, error) == FSC_ERROR_CONFIG) {
+    for (entry *next = entries; next < entries + count; next++) {
+        if (!next->wanted || apply_depth_check(request, next->output, error) != FSC_ERROR_CONFIG) {
+            continue;
+        }
+        if (next->claim < APPLY_CLAIM_VIDEO || is_named(request, next->input)) {
             return FSC_ERROR_CONFIG;
         }
+        command_note("skipped %s: %s", next->input, error->message);
+        next->wanted = false;
     }
     return FSC_OK;
 }
