@@ -7,6 +7,7 @@
 #include "kernels/box/running_box.h"
 
 #include <algorithm>
+#include <early_launch.cuh>
 
 #include "kernels/box/column_sums.cuh"
 #include "kernels/box/settings.h"
@@ -78,6 +79,7 @@ template <int Channels>
 __global__ __launch_bounds__(FIRST_THREADS,
                              blocks_at_once(FIRST_THREADS)) void first_windows(const BoxWork work)
 {
+    let_next_launch_start();
     auto *totals = reinterpret_cast<ColumnSums(*)[STRIP_QUADS]>(dynamic_shared());
     auto *starts = totals + blockDim.y;
     const int windows_a_block = blockDim.y - work.whole_groups;
@@ -222,6 +224,11 @@ __global__ __launch_bounds__(THREADS, RESIDENT_BLOCKS) void running_box(const Bo
     const bool weighted = Channels == 4 && work.settings.premultiply;
     const ColumnReader<QUADS> reader(work.frames.source, x);
 
+    Quad entering[QUADS];
+    Quad leaving[QUADS];
+    reader.load<1>(top + radius, entering);
+    reader.load<1>(top - radius - 1, leaving);
+    wait_for_earlier_launch();
     Quad window[2 * QUADS];
     load_quads<2, QUADS, 4>(work.windows, x, 2 * blockIdx.y, window);
     ColumnSums sums[QUADS];
@@ -229,10 +236,6 @@ __global__ __launch_bounds__(THREADS, RESIDENT_BLOCKS) void running_box(const Bo
     for (int index = 0; index < QUADS; index++) {
         sums[index] = {window[2 * index], window[2 * index + 1]};
     }
-    Quad entering[QUADS];
-    Quad leaving[QUADS];
-    reader.load<1>(top + radius, entering);
-    reader.load<1>(top - radius - 1, leaving);
 #pragma unroll 1
     for (int y = top; y < bottom; y++) {
         reader.finish(entering);
@@ -304,10 +307,10 @@ cudaError_t launch_sums(const fsc_cuda_job *job)
                              settings.border);
 
     const cudaError_t result = launch_first_windows<Channels>(job, work);
-    return result != cudaSuccess ? result
-                                 : launch_batch(running_box<Channels>, job,
-                                                dim3(across, divide_up(height, work.tile_height)),
-                                                dim3(threads), 0, work);
+    const dim3 grid(across, divide_up(height, work.tile_height), job->job.destination.frames);
+    return result != cudaSuccess
+               ? result
+               : launch_early(running_box<Channels>, grid, dim3(threads), job->stream, work);
 }
 
 } // namespace
