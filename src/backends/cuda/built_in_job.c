@@ -61,11 +61,6 @@ static int launch_in_groups(const fsc_cuda_job *whole, int size,
     return result;
 }
 
-int fsc_cuda_frame_by_frame(const fsc_cuda_job *job, int (*launch)(const fsc_cuda_job *job))
-{
-    return launch_in_groups(job, 1, launch);
-}
-
 int fsc_cuda_clear_workspace(const fsc_cuda_job *job, void *first, size_t size)
 {
     const size_t frames = (size_t)job->job.destination.frames;

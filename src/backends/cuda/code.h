@@ -43,8 +43,6 @@ typedef struct fsc_cuda_code {
     const fsc_cuda_tuned *tuned[FSC_TUNINGS]; /* NULL where there is none */
 } fsc_cuda_code;
 
-/* Calls `launch` for each frame of a job in turn, with one workspace. */
-int fsc_cuda_frame_by_frame(const fsc_cuda_job *job, int (*launch)(const fsc_cuda_job *job));
 /* Zeroes `size` bytes from `first`, and the same bytes of each later frame's workspace. */
 int fsc_cuda_clear_workspace(const fsc_cuda_job *job, void *first, size_t size);
 
