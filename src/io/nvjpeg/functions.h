@@ -51,6 +51,9 @@
     X(cuMemAllocHost_v2) \
     X(cuMemFreeHost) \
     X(cuCtxSetCurrent) \
+    X(cuEventCreate) \
+    X(cuEventRecord) \
+    X(cuEventSynchronize) \
     X(cuStreamCreate) \
     X(cuStreamDestroy_v2) \
     X(cuStreamSynchronize)

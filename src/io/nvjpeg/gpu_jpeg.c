@@ -278,7 +278,7 @@ static fsc_status set_resolution(uint8_t *bytes, size_t size, const save_options
     enum { UNIT_OFFSET = 13, FIELD_BYTES = 5 };
     const image_resolution whole =
         encoding_whole_resolution(&(encoding){.options = *options}, 1, UINT16_MAX);
-    if (size < UNIT_OFFSET + FIELD_BYTES ||
+    if (!bytes || size < UNIT_OFFSET + FIELD_BYTES ||
         !BYTES_MATCH(bytes, size, 0, "\xff\xd8\xff\xe0\0\x10JFIF\0")) {
         return fsc_fail(error, FSC_ERROR_UNSUPPORTED, "nvJPEG wrote no JFIF header");
     }
@@ -294,7 +294,7 @@ static fsc_status set_resolution(uint8_t *bytes, size_t size, const save_options
 /* Pinning is slow, so it leaves room for larger files. */
 static fsc_status make_room(gpu_jpeg *codec, size_t size, fsc_error *error)
 {
-    if (codec->encoded && size <= codec->encoded_room) {
+    if (size <= codec->encoded_room) {
         return FSC_OK;
     }
     DESTROY(cuMemFreeHost, codec->encoded);

@@ -1,6 +1,6 @@
 #include "io/nvjpeg/hardware_decoder.h"
 
-enum { MOST_FILES = 16 };
+enum { MOST_FILES = 16, WORTHWHILE_FILES = 6 };
 
 typedef struct batch {
     int count;
@@ -30,6 +30,16 @@ static void take_batch(hardware_decoder *decoder, batch *taken)
     }
 }
 
+/* A wait for the stream would spin, on a core that the other threads need. */
+static void sleep_until_finished(const nvjpeg_functions *call, hardware_slot *slot, CUstream stream)
+{
+    const unsigned flags = CU_EVENT_BLOCKING_SYNC | CU_EVENT_DISABLE_TIMING;
+    if ((slot->finished || call->cuEventCreate(&slot->finished, flags) == CUDA_SUCCESS) &&
+        call->cuEventRecord(slot->finished, stream) == CUDA_SUCCESS) {
+        (void)call->cuEventSynchronize(slot->finished);
+    }
+}
+
 static bool decode_batch(const hardware_decoder *decoder, hardware_slot *slot, batch *files,
                          CUstream stream)
 {
@@ -41,17 +51,25 @@ static bool decode_batch(const hardware_decoder *decoder, hardware_slot *slot, b
                                             files->requests[0]->format) == NVJPEG_STATUS_SUCCESS &&
         call->nvjpegDecodeBatched(decoder->handle, slot->state, files->bytes, files->sizes,
                                   files->images, stream) == NVJPEG_STATUS_SUCCESS;
+    sleep_until_finished(call, slot, stream);
     return call->cuStreamSynchronize(stream) == CUDA_SUCCESS && queued;
 }
 
+/* The engines take as long over one file as over a file each. So while they have work, the next
+ * batch is left to grow. */
 static hardware_slot *find_free_slot(hardware_decoder *decoder)
 {
+    hardware_slot *found = NULL;
+    bool idle = true;
     for (hardware_slot *slot = decoder->slots; slot < decoder->slots + HARDWARE_SLOTS; slot++) {
-        if (!slot->busy) {
-            return slot;
-        }
+        found = found || slot->busy ? found : slot;
+        idle &= !slot->busy;
     }
-    return NULL;
+    int waiting = 0;
+    for (const hardware_request *request = decoder->waiting; request; request = request->next) {
+        waiting++;
+    }
+    return idle || waiting >= WORTHWHILE_FILES ? found : NULL;
 }
 
 bool hardware_decoder_run(hardware_decoder *decoder, hardware_request *request, CUstream stream)

@@ -23,6 +23,7 @@ enum { HARDWARE_SLOTS = 2 };
 
 typedef struct hardware_slot {
     nvjpegJpegState_t state; /* made at first use, which takes 0.1 s */
+    CUevent finished;
     bool busy;
 } hardware_slot;
 
