@@ -67,3 +67,22 @@ def test_raw_video_does_not_wait_for_cuda(filterscope, starts):
                              name, input=frames, text=False, env=NEVER_READY).stdout
                  for name in ("cpu", "auto"))
     assert len(cpu) == len(frames) and auto == cpu
+
+
+def test_raw_video_goes_on_when_the_gpu_is_full(filterscope, starts):
+    """`all` waits for the GPU, where `auto` might end before it has started."""
+    frames = make_video(9, 31, 17).tobytes()
+    run = ("apply", "--raw", "31x17", "-", "-o", "-", "-f", CHAIN, "--device")
+    full = {"FILTERSCOPE_EMULATED_MEMORY": "1000"}
+    cpu, gpu = (filterscope(*run, name, input=frames, text=False, env=full)
+                for name in ("cpu", "all"))
+    assert gpu.stdout == cpu.stdout and len(gpu.stdout) == len(frames)
+    assert gpu.stderr.count(b"using the CPU") == 1
+    filterscope(*run, "cuda", input=frames, text=False, env=full, status=1)
+
+
+def test_a_wrong_setting_of_the_cpu_is_one_error(filterscope, tmp_path):
+    make_pictures(tmp_path / "in", numbered(3))
+    said = filterscope("apply", "in", "-r", "-o", "out", "-f", CHAIN, "--device", "auto", status=2,
+                       env={"FILTERSCOPE_VECTORS": "wide"}).stderr
+    assert said.count("FILTERSCOPE_VECTORS") == 1

@@ -5,6 +5,7 @@
 #include "cli/batch/apply/video.h"
 
 #include <math.h>
+#include <stdatomic.h>
 
 #include "cli/batch/apply/depth.h"
 #include "cli/batch/device/contexts.h"
@@ -28,6 +29,7 @@ typedef struct video {
     raw_reader *reader;
     os_output *file;
     own_filters_gate gate;
+    atomic_bool fell_back; /* the note that says so has been printed */
 
     os_mutex reading;
     uint64_t frames_read;
@@ -89,7 +91,7 @@ static fsc_status try_filters(video *work, const fsc_frame *frame, fsc_error *er
 
 /* One worker's frames, which are pinned once it has a GPU. */
 typedef struct frame_pair {
-    const video *work;
+    video *work;
     fsc_frame source;
     fsc_frame resized; /* only if the chain changes the size */
     bool for_device;
@@ -106,15 +108,31 @@ static void release_frames(frame_pair *frames)
     fsc_frame_destroy(&frames->source);
 }
 
+/* A GPU that cannot start, or has no room, has written nothing. So where the CPU is allowed, this
+ * clears the error and leaves the frame, and those that follow, to it. */
+static bool fall_back(video *work, batch_contexts *contexts, fsc_error *error)
+{
+    if ((error->status != FSC_ERROR_NO_DEVICE && error->status != FSC_ERROR_DEVICE_MEMORY) ||
+        !batch_devices_allow_cpu(work->devices)) {
+        return false;
+    }
+    if (!atomic_exchange(&work->fell_back, true)) {
+        command_note("using the CPU: %s", error->message);
+    }
+    *error = (fsc_error){0};
+    batch_contexts_leave_device(contexts);
+    return true;
+}
+
 /* Takes up the worker's device, unless the CPU still works in its place, and makes frames for it.
  */
 static fsc_status prepare_frames(batch_contexts *contexts, frame_pair *frames, fsc_error *error)
 {
-    const video *work = frames->work;
-    if (!frames->for_device && !batch_devices_cpu_first(work->devices)) {
+    video *work = frames->work;
+    if (!frames->for_device && !contexts->gpu_failed && !batch_devices_cpu_first(work->devices)) {
         release_frames(frames);
         frames->for_device = true;
-        if (batch_contexts_open_device(contexts, error) != FSC_OK) {
+        if (batch_contexts_open_device(contexts, error) && !fall_back(work, contexts, error)) {
             return error->status;
         }
     }
@@ -146,7 +164,9 @@ static void run_worker(void *data, int worker)
     fsc_error error = {0};
     prepare_frames(&contexts, &frames, &error);
     for (uint64_t number = 0; read_next(work, &frames.source, &number, &error);) {
-        if (error.status == FSC_OK && try_filters(work, &frames.source, &error) == FSC_OK) {
+        if (error.status == FSC_OK && try_filters(work, &frames.source, &error) == FSC_OK &&
+            batch_contexts_use(&contexts, &frames.source, filter_frame, &frames, &error) &&
+            fall_back(work, &contexts, &error)) {
             batch_contexts_use(&contexts, &frames.source, filter_frame, &frames, &error);
         }
         if (!write_in_turn(work, result_of(&frames), number, &error)) {

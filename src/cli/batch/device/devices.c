@@ -30,6 +30,16 @@ static fsc_status open_named(const batch_devices *devices, const char *names, fs
     return fsc_context_create(&options, context, error);
 }
 
+/* A fault in the CPU's settings is the whole run's, and not one of each image. */
+static fsc_status check_cpu(fsc_error *error)
+{
+    const fsc_context_options options = {.size = sizeof options, .devices = "cpu", .threads = 1};
+    fsc_context *context = NULL;
+    const fsc_status status = fsc_context_create(&options, &context, error);
+    fsc_context_destroy(context);
+    return status;
+}
+
 fsc_status batch_devices_start(const batch_request *request, int workers, int threads,
                                size_t images, batch_devices **devices, fsc_error *error)
 {
@@ -47,12 +57,15 @@ fsc_status batch_devices_start(const batch_request *request, int workers, int th
                             .starts_on_cpu = allow_cpu && (automatic || images > 1),
                             .workers = workers,
                             .threads = threads};
-    const fsc_status status = device_opening_create(names, threads, NULL, &made->opening, error);
+    if ((allow_cpu && check_cpu(error)) ||
+        device_opening_create(names, threads, NULL, &made->opening, error)) {
+        return error->status;
+    }
     made->early = (cpu_first){.opening = made->opening, .workers = workers, .expected = images};
-    if (status == FSC_OK && !(allow_cpu && automatic)) {
+    if (!(allow_cpu && automatic)) {
         device_opening_begin(made->opening);
     }
-    return status;
+    return FSC_OK;
 }
 
 void batch_devices_begin(batch_devices *devices)
