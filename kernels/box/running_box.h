@@ -4,7 +4,7 @@
 
 #include "backends/cuda/code.h"
 
-// About a quarter of a frame.
+// About half a frame.
 size_t running_box_workspace(int width, int height);
 int launch_running_box(const fsc_cuda_job *job);
 

@@ -11,8 +11,8 @@
 namespace
 {
 
-// Radius 1 is a strip. As in morphology.cu, only the high byte of each half of a register counts.
-// A quad makes six streams of work: R and B of each pixel, and G of two pairs of pixels.
+// Radius 1 is a strip. As in morphology/lines.cuh, only the high byte of each half of a register
+// counts. A quad makes six streams of work: R and B of each pixel, and G of two pairs of pixels.
 constexpr int ROWS = 4;
 constexpr int STREAMS = 6;
 
