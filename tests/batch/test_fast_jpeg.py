@@ -83,8 +83,10 @@ class Fast:
         self.log = program.folder / "log"
         self.emulated = is_emulated(program)
         self.environment = {"STAND_IN_LOG": str(self.log)}
+        stand_in = build / "tests/batch/nvjpeg"
+        self.has_stand_in = self.emulated and (stand_in / "libcuda.so.1").exists()
         if self.emulated:
-            self.environment["LD_LIBRARY_PATH"] = str(build / "tests/batch/nvjpeg")
+            self.environment["LD_LIBRARY_PATH"] = str(stand_in)
 
     def compare(self, *options, status=0, env=None):
         """Runs `apply in` both ways, and returns what each said."""
@@ -93,6 +95,7 @@ class Fast:
         fast = self.program("apply", "in", "-o", "fast", *options, "--fast-jpeg", "-j", 4,
                             status=status, env={**self.environment, **(env or {})})
         if "--fast-jpeg is ignored" in fast.stderr:
+            assert not self.has_stand_in, fast.stderr
             pytest.skip(fast.stderr)
         self.wanted, self.got = (contents(self.program.folder / name) for name in ("usual", "fast"))
         assert self.got.keys() == self.wanted.keys() and self.got
