@@ -25,5 +25,4 @@ int launch_adaptive(const fsc_cuda_job *job)
 
 } // namespace
 
-extern "C" const fsc_cuda_tuned fsc_adaptive_threshold_cuda = {launch_adaptive, nullptr, nullptr,
-                                                               FSC_WHOLE_BATCH};
+extern "C" const fsc_cuda_tuned fsc_adaptive_threshold_cuda = {launch_adaptive};

@@ -62,5 +62,4 @@ int launch_arithmetic(const fsc_cuda_job *job)
 
 } // namespace
 
-extern "C" const fsc_cuda_tuned fsc_arithmetic_deep_cuda = {launch_arithmetic, nullptr, takes,
-                                                            FSC_WHOLE_BATCH};
+extern "C" const fsc_cuda_tuned fsc_arithmetic_deep_cuda = {launch_arithmetic, nullptr, takes};

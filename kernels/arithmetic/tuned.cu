@@ -90,5 +90,4 @@ int launch_arithmetic(const fsc_cuda_job *given)
 
 } // namespace
 
-extern "C" const fsc_cuda_tuned fsc_arithmetic_cuda = {launch_arithmetic, nullptr, nullptr,
-                                                       FSC_WHOLE_BATCH};
+extern "C" const fsc_cuda_tuned fsc_arithmetic_cuda = {launch_arithmetic};

@@ -29,12 +29,14 @@ struct Sample {
     float levels[3];
 };
 
+FSC_DEVICE float in_level_units(uint32_t pixel, int channel)
+{
+    return __uint_as_float(__byte_perm(pixel, 0, 0x4044 + 0x100 * channel));
+}
+
 FSC_DEVICE Sample sample_of(uint32_t pixel)
 {
-    const auto level = [&](int channel) {
-        return __uint_as_float(__byte_perm(pixel, 0, 0x4044 + 0x100 * channel));
-    };
-    return {pixel, {level(0), level(1), level(2)}};
+    return {pixel, {in_level_units(pixel, 0), in_level_units(pixel, 1), in_level_units(pixel, 2)}};
 }
 
 FSC_DEVICE void load_colour_weights(const BilateralWork &work, float *colour, int warps)
@@ -219,5 +221,4 @@ int launch_bilateral(const fsc_cuda_job *job)
 
 } // namespace
 
-extern "C" const fsc_cuda_tuned fsc_bilateral_cuda = {launch_bilateral, nullptr, nullptr,
-                                                      FSC_WHOLE_BATCH};
+extern "C" const fsc_cuda_tuned fsc_bilateral_cuda = {launch_bilateral};

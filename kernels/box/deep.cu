@@ -121,5 +121,4 @@ size_t box_workspace(const fsc_job *job)
 
 } // namespace
 
-extern "C" const fsc_cuda_tuned fsc_box_deep_cuda = {launch_box, box_workspace, takes_deep_grey,
-                                                     FSC_WHOLE_BATCH};
+extern "C" const fsc_cuda_tuned fsc_box_deep_cuda = {launch_box, box_workspace, takes_deep_grey};

@@ -56,5 +56,4 @@ int launch_box(const fsc_cuda_job *job)
 
 } // namespace
 
-extern "C" const fsc_cuda_tuned fsc_box_cuda = {launch_box, box_workspace, nullptr,
-                                                FSC_WHOLE_BATCH};
+extern "C" const fsc_cuda_tuned fsc_box_cuda = {launch_box, box_workspace};

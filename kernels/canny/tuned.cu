@@ -190,5 +190,4 @@ int launch_canny(const fsc_cuda_job *job)
 
 } // namespace
 
-extern "C" const fsc_cuda_tuned fsc_canny_cuda = {launch_canny, canny_workspace, nullptr,
-                                                  FSC_WHOLE_BATCH};
+extern "C" const fsc_cuda_tuned fsc_canny_cuda = {launch_canny, canny_workspace};

@@ -34,5 +34,4 @@ int launch_channel(const fsc_cuda_job *job)
 
 } // namespace
 
-extern "C" const fsc_cuda_tuned fsc_channel_cuda = {launch_channel, nullptr, nullptr,
-                                                    FSC_WHOLE_BATCH};
+extern "C" const fsc_cuda_tuned fsc_channel_cuda = {launch_channel};

@@ -31,5 +31,4 @@ __global__ __launch_bounds__(LEVELS) void make_tables(const BlockStep work)
 } // namespace
 
 extern "C" const fsc_cuda_tuned fsc_clahe_deep_cuda = {
-    launch_with_block_steps<make_tables, 1 << AFTER_COUNTING>, definition_workspace, nullptr,
-    FSC_WHOLE_BATCH};
+    launch_with_block_steps<make_tables, 1 << AFTER_COUNTING>, definition_workspace};

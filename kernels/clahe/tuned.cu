@@ -51,5 +51,4 @@ size_t workspace(const fsc_job *job)
 
 } // namespace
 
-extern "C" const fsc_cuda_tuned fsc_clahe_cuda = {launch_clahe, workspace, nullptr,
-                                                  FSC_WHOLE_BATCH};
+extern "C" const fsc_cuda_tuned fsc_clahe_cuda = {launch_clahe, workspace};

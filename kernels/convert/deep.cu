@@ -57,6 +57,15 @@ FSC_DEVICE Quad load(const Side &side, int x, int y)
              __funnelshift_r(word(1), word(2), 16) | ALPHA, word(2) >> 8 | ALPHA}};
 }
 
+// Word `index`, of the three that hold a quad's colours with no alpha between them.
+FSC_DEVICE uint32_t packed_colours(const Quad &quad, int index)
+{
+    return __byte_perm(quad.at[index], quad.at[index + 1],
+                       index == 0   ? 0x4210
+                       : index == 1 ? 0x5421
+                                    : 0x6542);
+}
+
 template <Packing Kind>
 FSC_DEVICE void store(const Side &side, int x, int y, const Quad &quad)
 {
@@ -64,9 +73,10 @@ FSC_DEVICE void store(const Side &side, int x, int y, const Quad &quad)
     if (Kind == Packing::FourBytes) {
         write(line + 4 * x, words_of(quad));
     } else if (Kind == Packing::ThreeBytes) {
-        write(line + 3 * x, __byte_perm(quad.at[0], quad.at[1], 0x4210));
-        write(line + 3 * x + 4, __byte_perm(quad.at[1], quad.at[2], 0x5421));
-        write(line + 3 * x + 8, __byte_perm(quad.at[2], quad.at[3], 0x6542));
+#pragma unroll
+        for (int index = 0; index < 3; index++) {
+            write(line + 3 * x + 4 * index, packed_colours(quad, index));
+        }
     } else {
         const Quad planes = transposed(quad);
 #pragma unroll
@@ -144,5 +154,4 @@ int launch_conversion(const fsc_cuda_job *job)
 
 } // namespace
 
-extern "C" const fsc_cuda_tuned fsc_convert_deep_cuda = {launch_conversion, nullptr, takes,
-                                                         FSC_WHOLE_BATCH};
+extern "C" const fsc_cuda_tuned fsc_convert_deep_cuda = {launch_conversion, nullptr, takes};

@@ -96,5 +96,4 @@ int launch_convolve(const fsc_cuda_job *job)
 
 } // namespace
 
-extern "C" const fsc_cuda_tuned fsc_convolve_cuda = {launch_convolve, nullptr, nullptr,
-                                                     FSC_WHOLE_BATCH};
+extern "C" const fsc_cuda_tuned fsc_convolve_cuda = {launch_convolve};

@@ -27,7 +27,7 @@ int launch_copy(const fsc_cuda_job *job)
 
 } // namespace
 
-extern "C" const fsc_cuda_tuned fsc_copy_cuda = {launch_copy, nullptr, nullptr, FSC_WHOLE_BATCH};
+extern "C" const fsc_cuda_tuned fsc_copy_cuda = {launch_copy};
 
 extern "C" int fsc_kernels_probe(void)
 {

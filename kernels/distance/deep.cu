@@ -218,5 +218,4 @@ int launch_distance(const fsc_cuda_job *job)
 
 } // namespace
 
-extern "C" const fsc_cuda_tuned fsc_distance_deep_cuda = {launch_distance, workspace, nullptr,
-                                                          FSC_WHOLE_BATCH};
+extern "C" const fsc_cuda_tuned fsc_distance_deep_cuda = {launch_distance, workspace};

@@ -26,5 +26,4 @@ __global__ __launch_bounds__(LEVELS) void total_counts(const BlockStep work)
 } // namespace
 
 extern "C" const fsc_cuda_tuned fsc_equalize_deep_cuda = {
-    launch_with_block_steps<total_counts, 1 << AFTER_COUNTING>, definition_workspace, nullptr,
-    FSC_WHOLE_BATCH};
+    launch_with_block_steps<total_counts, 1 << AFTER_COUNTING>, definition_workspace};

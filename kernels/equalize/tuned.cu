@@ -30,5 +30,4 @@ size_t workspace(const fsc_job *)
 
 } // namespace
 
-extern "C" const fsc_cuda_tuned fsc_equalize_cuda = {launch_equalize, workspace, nullptr,
-                                                     FSC_WHOLE_BATCH};
+extern "C" const fsc_cuda_tuned fsc_equalize_cuda = {launch_equalize, workspace};

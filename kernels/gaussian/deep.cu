@@ -88,4 +88,4 @@ size_t gaussian_workspace(const fsc_job *job)
 } // namespace
 
 extern "C" const fsc_cuda_tuned fsc_gaussian_deep_cuda = {launch_gaussian, gaussian_workspace,
-                                                          takes_deep_grey, FSC_WHOLE_BATCH};
+                                                          takes_deep_grey};

@@ -11,5 +11,4 @@ int launch_gaussian(const fsc_cuda_job *job)
 
 } // namespace
 
-extern "C" const fsc_cuda_tuned fsc_gaussian_cuda = {launch_gaussian, nullptr, nullptr,
-                                                     FSC_WHOLE_BATCH};
+extern "C" const fsc_cuda_tuned fsc_gaussian_cuda = {launch_gaussian};

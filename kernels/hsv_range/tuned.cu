@@ -32,5 +32,4 @@ int launch_range(const fsc_cuda_job *job)
 
 } // namespace
 
-extern "C" const fsc_cuda_tuned fsc_hsv_range_cuda = {launch_range, nullptr, nullptr,
-                                                      FSC_WHOLE_BATCH};
+extern "C" const fsc_cuda_tuned fsc_hsv_range_cuda = {launch_range};

@@ -201,5 +201,4 @@ size_t workspace(const fsc_job *job)
 
 } // namespace
 
-extern "C" const fsc_cuda_tuned fsc_mask_morphology_cuda = {launch_mask_morphology, workspace,
-                                                            nullptr, FSC_WHOLE_BATCH};
+extern "C" const fsc_cuda_tuned fsc_mask_morphology_cuda = {launch_mask_morphology, workspace};

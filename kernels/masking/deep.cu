@@ -138,5 +138,4 @@ int launch_masking(const fsc_cuda_job *job)
 
 } // namespace
 
-extern "C" const fsc_cuda_tuned fsc_masking_deep_cuda = {launch_masking, nullptr, takes,
-                                                         FSC_WHOLE_BATCH};
+extern "C" const fsc_cuda_tuned fsc_masking_deep_cuda = {launch_masking, nullptr, takes};

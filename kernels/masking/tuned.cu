@@ -109,5 +109,4 @@ int launch_masking(const fsc_cuda_job *job)
 
 } // namespace
 
-extern "C" const fsc_cuda_tuned fsc_masking_cuda = {launch_masking, nullptr, nullptr,
-                                                    FSC_WHOLE_BATCH};
+extern "C" const fsc_cuda_tuned fsc_masking_cuda = {launch_masking};

@@ -240,4 +240,5 @@ int launch_measure(const fsc_cuda_job *job)
 
 } // namespace
 
+// Only fsc_find_objects plans this pass, so it is never given a batch.
 extern "C" const fsc_cuda_tuned fsc_measure_deep_cuda = {launch_measure, measure_workspace};

@@ -130,5 +130,4 @@ int launch_median(const fsc_cuda_job *job)
 
 } // namespace
 
-extern "C" const fsc_cuda_tuned fsc_median_deep_cuda = {launch_median, nullptr, takes_deep_grey,
-                                                        FSC_WHOLE_BATCH};
+extern "C" const fsc_cuda_tuned fsc_median_deep_cuda = {launch_median, nullptr, takes_deep_grey};

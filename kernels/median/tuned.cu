@@ -26,10 +26,16 @@ FSC_DEVICE void sort_row(const Quad &quad, Run<3> (&sorted)[STREAMS])
     for (int index = 0; index < 4; index++) {
         sorted[index] =
             sort_three(pixels[index] << 8, pixels[index + 1] << 8, pixels[index + 2] << 8);
-        greens[index] = __byte_perm(pixels[index], pixels[index + 2], 0x5410);
+        greens[index] = low_halves(pixels[index], pixels[index + 2]);
     }
     sorted[4] = sort_three(greens[0], greens[1], greens[2]);
     sorted[5] = sort_three(greens[1], greens[2], greens[3]);
+}
+
+// The pixel whose R and B are one stream's, and whose G is the low or high half of another.
+FSC_DEVICE uint32_t join_streams(uint32_t red_blue, uint32_t greens, bool high)
+{
+    return __byte_perm(red_blue, greens, high ? 0x371 : 0x351);
 }
 
 __global__ __launch_bounds__(STRIP_THREADS) void median_of_strip(const Frames frames)
@@ -50,8 +56,7 @@ __global__ __launch_bounds__(STRIP_THREADS) void median_of_strip(const Frames fr
         Quad result;
 #pragma unroll
         for (int index = 0; index < 4; index++) {
-            result.at[index] =
-                __byte_perm(median(index), median(4 + index % 2), index < 2 ? 0x351 : 0x371);
+            result.at[index] = join_streams(median(index), median(4 + index % 2), index >= 2);
         }
         if (strip.stores) {
             store_quad(frames, strip.x, strip.y + row, result);
@@ -72,6 +77,21 @@ __host__ __device__ constexpr int plane_quads(int radius)
     return (TILE_HEIGHT + 2 * radius) * TILE_QUADS;
 }
 
+// One channel of two pixels, each filling a half of the word.
+FSC_DEVICE uint32_t pair_channel(uint32_t first, uint32_t second, uint32_t channel)
+{
+    return __byte_perm(first, second, 0x4400 + 0x1111 * channel);
+}
+
+// The two pixels again, from a pair in each channel. Their alpha is arbitrary.
+FSC_DEVICE void split_pairs(uint32_t reds, uint32_t greens, uint32_t blues, uint32_t &first,
+                            uint32_t &second)
+{
+    const uint32_t reds_and_greens = __byte_perm(reds, greens, 0x6240);
+    first = __byte_perm(reds_and_greens, blues, 0x410);
+    second = __byte_perm(reds_and_greens, blues, 0x632);
+}
+
 template <int Radius>
 FSC_DEVICE void load_planes(const Source &source, int left, int top, uint4 *planes)
 {
@@ -90,8 +110,7 @@ FSC_DEVICE void load_planes(const Source &source, int left, int top, uint4 *plan
 #pragma unroll
                 for (int index = 0; index < 4; index++) {
                     paired.at[index] =
-                        __byte_perm(quads[line].at[index], quads[rows + line].at[index],
-                                    0x4400 + 0x1111 * channel);
+                        pair_channel(quads[line].at[index], quads[rows + line].at[index], channel);
                 }
                 planes[channel * plane_quads(Radius) + (row + line) * TILE_QUADS + column] =
                     words_of(paired);
@@ -114,9 +133,8 @@ FSC_DEVICE void store_planes(const Frames &frames, int left, int top, const uint
         Quad halves[2];
 #pragma unroll
         for (int index = 0; index < 4; index++) {
-            const uint32_t red_green = __byte_perm(red.at[index], green.at[index], 0x6240);
-            halves[0].at[index] = __byte_perm(red_green, blue.at[index], 0x410);
-            halves[1].at[index] = __byte_perm(red_green, blue.at[index], 0x632);
+            split_pairs(red.at[index], green.at[index], blue.at[index], halves[0].at[index],
+                        halves[1].at[index]);
         }
         store_quads<Alpha::Kept, 1, 2, LANES>(frames, left + item % across * 4, top + item / across,
                                               halves);
@@ -179,5 +197,4 @@ int launch_median(const fsc_cuda_job *job)
 
 } // namespace
 
-extern "C" const fsc_cuda_tuned fsc_median_cuda = {launch_median, nullptr, nullptr,
-                                                   FSC_WHOLE_BATCH};
+extern "C" const fsc_cuda_tuned fsc_median_cuda = {launch_median};

@@ -137,4 +137,4 @@ size_t morphology_workspace(const fsc_job *job)
 } // namespace
 
 extern "C" const fsc_cuda_tuned fsc_morphology_deep_cuda = {launch_morphology, morphology_workspace,
-                                                            takes_deep_grey, FSC_WHOLE_BATCH};
+                                                            takes_deep_grey};

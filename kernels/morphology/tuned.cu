@@ -228,5 +228,4 @@ int launch_morphology(const fsc_cuda_job *job)
 
 } // namespace
 
-extern "C" const fsc_cuda_tuned fsc_morphology_cuda = {launch_morphology, morphology_workspace,
-                                                       nullptr, FSC_WHOLE_BATCH};
+extern "C" const fsc_cuda_tuned fsc_morphology_cuda = {launch_morphology, morphology_workspace};

@@ -29,4 +29,4 @@ int launch_deep(const fsc_cuda_job *job)
 
 } // namespace
 
-extern "C" const fsc_cuda_tuned fsc_move_deep_cuda = {launch_deep, nullptr, takes, FSC_WHOLE_BATCH};
+extern "C" const fsc_cuda_tuned fsc_move_deep_cuda = {launch_deep, nullptr, takes};

@@ -7,4 +7,4 @@ static int launch_bytes(const fsc_cuda_job *job)
                             [&](const auto &pixels) { return launch_move(job, pixels); });
 }
 
-extern "C" const fsc_cuda_tuned fsc_move_cuda = {launch_bytes, nullptr, nullptr, FSC_WHOLE_BATCH};
+extern "C" const fsc_cuda_tuned fsc_move_cuda = {launch_bytes};

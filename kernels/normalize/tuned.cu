@@ -102,5 +102,4 @@ size_t workspace(const fsc_job *)
 
 } // namespace
 
-extern "C" const fsc_cuda_tuned fsc_normalize_cuda = {launch_normalize, workspace, nullptr,
-                                                      FSC_WHOLE_BATCH};
+extern "C" const fsc_cuda_tuned fsc_normalize_cuda = {launch_normalize, workspace};

@@ -84,5 +84,4 @@ int launch_objects(const fsc_cuda_job *job)
 
 } // namespace
 
-extern "C" const fsc_cuda_tuned fsc_objects_cuda = {launch_objects, objects_workspace, nullptr,
-                                                    FSC_WHOLE_BATCH};
+extern "C" const fsc_cuda_tuned fsc_objects_cuda = {launch_objects, objects_workspace};

@@ -15,5 +15,4 @@ __global__ __launch_bounds__(LEVELS) void choose(const BlockStep work)
 } // namespace
 
 extern "C" const fsc_cuda_tuned fsc_percentiles_deep_cuda = {
-    launch_with_block_steps<choose, CHOOSING_STEPS>, definition_workspace, nullptr,
-    FSC_WHOLE_BATCH};
+    launch_with_block_steps<choose, CHOOSING_STEPS>, definition_workspace};

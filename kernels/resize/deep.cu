@@ -7,5 +7,4 @@ static int launch_deep(const fsc_cuda_job *job)
                                  [&](const auto &pixels) { return launch_resize(job, pixels); });
 }
 
-extern "C" const fsc_cuda_tuned fsc_resize_deep_cuda = {launch_deep, nullptr, fsc_job_is_deep_grey,
-                                                        FSC_WHOLE_BATCH};
+extern "C" const fsc_cuda_tuned fsc_resize_deep_cuda = {launch_deep, nullptr, fsc_job_is_deep_grey};

@@ -60,5 +60,4 @@ int launch_sobel(const fsc_cuda_job *job)
 
 } // namespace
 
-extern "C" const fsc_cuda_tuned fsc_sobel_deep_cuda = {launch_sobel, nullptr, takes_deep_grey,
-                                                       FSC_WHOLE_BATCH};
+extern "C" const fsc_cuda_tuned fsc_sobel_deep_cuda = {launch_sobel, nullptr, takes_deep_grey};

@@ -52,4 +52,4 @@ int launch_sobel(const fsc_cuda_job *job)
 
 } // namespace
 
-extern "C" const fsc_cuda_tuned fsc_sobel_cuda = {launch_sobel, nullptr, nullptr, FSC_WHOLE_BATCH};
+extern "C" const fsc_cuda_tuned fsc_sobel_cuda = {launch_sobel};

@@ -51,5 +51,4 @@ __global__ __launch_bounds__(LEVELS) void choose_level(const BlockStep work)
 } // namespace
 
 extern "C" const fsc_cuda_tuned fsc_threshold_deep_cuda = {
-    launch_with_block_steps<choose_level, 1 << AFTER_COUNTING>, definition_workspace, nullptr,
-    FSC_WHOLE_BATCH};
+    launch_with_block_steps<choose_level, 1 << AFTER_COUNTING>, definition_workspace};

@@ -36,5 +36,4 @@ size_t workspace(const fsc_job *)
 
 } // namespace
 
-extern "C" const fsc_cuda_tuned fsc_threshold_cuda = {launch_threshold, workspace, nullptr,
-                                                      FSC_WHOLE_BATCH};
+extern "C" const fsc_cuda_tuned fsc_threshold_cuda = {launch_threshold, workspace};

@@ -11,5 +11,4 @@ int launch_unsharp(const fsc_cuda_job *job)
 
 } // namespace
 
-extern "C" const fsc_cuda_tuned fsc_unsharp_cuda = {launch_unsharp, nullptr, nullptr,
-                                                    FSC_WHOLE_BATCH};
+extern "C" const fsc_cuda_tuned fsc_unsharp_cuda = {launch_unsharp};

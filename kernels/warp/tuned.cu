@@ -54,5 +54,4 @@ size_t workspace_for(const fsc_job *job)
 
 } // namespace
 
-extern "C" const fsc_cuda_tuned fsc_warp_cuda = {launch_bytes, workspace_for, nullptr,
-                                                 FSC_WHOLE_BATCH};
+extern "C" const fsc_cuda_tuned fsc_warp_cuda = {launch_bytes, workspace_for};

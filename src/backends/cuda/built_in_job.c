@@ -34,8 +34,7 @@ static grouping grouping_for(const fsc_job *job, const fsc_cuda_tuned *tuned)
     const size_t bytes = frame_workspace(job, tuned);
     const size_t stride = fsc_round_up(bytes, WORKSPACE_ALIGNMENT);
     const int fitting = stride > 0 ? (int)(MOST_GROUP_WORKSPACE / stride) : FSC_MOST_LAYERS;
-    const int most =
-        !tuned || tuned->batching == FSC_WHOLE_BATCH ? fsc_min(fitting, FSC_MOST_LAYERS) : 1;
+    const int most = fsc_min(fitting, FSC_MOST_LAYERS);
     return (grouping){fsc_max(1, fsc_min(job->destination.frames, most)), bytes, stride};
 }
 

@@ -25,17 +25,14 @@ typedef struct fsc_cuda_job {
 /* Launches one step of a definition, as nvcc built it. */
 typedef int fsc_cuda_step(const fsc_cuda_job *job, int step, fsc_extent extent);
 
-/* How much of a batch a launch is given. kernels/common/batch.cuh says how to take it whole. */
-typedef enum fsc_cuda_batching { FSC_FRAME_BY_FRAME, FSC_WHOLE_BATCH } fsc_cuda_batching;
-
-/* A filter's tuned kernels. They must give its definition's bytes. */
+/* A filter's tuned kernels. They must give its definition's bytes, and take a whole batch, as
+ * kernels/common/batch.cuh explains. */
 typedef struct fsc_cuda_tuned {
     int (*launch)(const fsc_cuda_job *job);
     /* Bytes of device memory that they need for each frame, with undefined content. May be NULL. */
     size_t (*workspace)(const fsc_job *job);
     /* Which jobs they take. NULL is all. */
     bool (*takes)(const fsc_job *job);
-    fsc_cuda_batching batching;
 } fsc_cuda_tuned;
 
 typedef struct fsc_cuda_code {
