@@ -1,6 +1,6 @@
 /* The linear resize to exactly half, which comes to the mean of each square of four. The compiler
- * makes vectors of these loops. */
-#include "backends/cpu/vector.h"
+ * makes vectors of the loops on whole numbers. */
+#include "backends/cpu/vector_deep.h"
 #include "filters/resize/cpu.h"
 
 static void halve_grey(const uint16_t *upper, const uint16_t *lower, int width,
@@ -40,9 +40,31 @@ static void halve_words(const uint16_t *upper, const uint16_t *lower, int width,
     }
 }
 
+/* fsc_blend at a half, with no branch. */
+FSC_INLINE fsc_floats midway(fsc_floats first, fsc_floats second)
+{
+    return (fsc_floats)fsc_select((fsc_i16s)(first == second), (fsc_u16s)first,
+                                  (fsc_u16s)(first * 0.5F + second * 0.5F));
+}
+
+FSC_INLINE fsc_floats halve_across(const float *pairs)
+{
+    fsc_floats left = {0}, right = {0};
+    for (int lane = 0; lane < FSC_LANES_32; lane++) {
+        left[lane] = pairs[2 * lane];
+        right[lane] = pairs[2 * lane + 1];
+    }
+    return midway(left, right);
+}
+
 static void halve_floats(const float *upper, const float *lower, int width, float *restrict result)
 {
-    for (ptrdiff_t x = 0; x < width; x++) {
+    ptrdiff_t x = 0;
+    for (; x + FSC_LANES_32 <= width; x += FSC_LANES_32) {
+        fsc_store_floats(result + x,
+                         midway(halve_across(upper + 2 * x), halve_across(lower + 2 * x)));
+    }
+    for (; x < width; x++) {
         result[x] = fsc_blend_square(upper[2 * x], upper[2 * x + 1], lower[2 * x], lower[2 * x + 1],
                                      0.5F, 0.5F, true);
     }
