@@ -70,6 +70,18 @@ fsc_status npy_open(decoding *job)
     return whole ? FSC_OK : decoding_truncated(job);
 }
 
+/* A true boolean may be any byte but 0: those that came from Pillow are 255. */
+static fsc_status read_numbers(const decoding *job, const array *file, uint64_t offset,
+                               uint8_t *numbers, size_t size)
+{
+    const fsc_status status = decoding_read(job, offset, numbers, size);
+    const bool booleans = file->header.type.white == 1;
+    for (size_t index = 0; status == FSC_OK && booleans && index < size; index++) {
+        numbers[index] = numbers[index] != 0;
+    }
+    return status;
+}
+
 static fsc_status read_rows(const decoding *job, const array *file, uint8_t *window)
 {
     size_t size = row_bytes(file);
@@ -79,7 +91,7 @@ static fsc_status read_rows(const decoding *job, const array *file, uint8_t *win
     for (int top = 0; top < height; top += step) {
         int rows = step < height - top ? step : height - top;
         fsc_status status =
-            decoding_read(job, start + (uint64_t)top * size, window, (size_t)rows * size);
+            read_numbers(job, file, start + (uint64_t)top * size, window, (size_t)rows * size);
         if (status != FSC_OK) {
             return status;
         }
@@ -115,8 +127,8 @@ static fsc_status gather_page(const decoding *job, const array *file, uint8_t *w
     uint64_t start = file->header.data_offset + fortran_position(job, file) * size;
     for (size_t first = 0; first < total; first += step) {
         size_t count = step < total - first ? step : total - first;
-        fsc_status status =
-            decoding_read(job, start + first * gap, window, (size_t)((count - 1) * gap) + size);
+        fsc_status status = read_numbers(job, file, start + first * gap, window,
+                                         (size_t)((count - 1) * gap) + size);
         if (status != FSC_OK) {
             return status;
         }
