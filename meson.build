@@ -90,6 +90,11 @@ filterscope_dependency = declare_dependency(
 )
 
 subdir('assets')
+subdir('src/python')
+if get_option('wheel')
+  subdir_done()
+endif
+
 subdir('src/io')
 subdir('src/viewer')
 subdir('src/cli')

@@ -158,7 +158,8 @@ foreach architecture : lowest == highest ? [lowest] : [lowest, highest]
 endforeach
 
 # Not Meson's cuda language, which misses changed headers and links the runtime dynamically.
-nvcc_command = [nvcc, nvcc_arguments, '-MD', '-MF', '@DEPFILE@', '-c', '@INPUT@', '-o', '@OUTPUT@']
+nvcc_command = get_option('nvcc_launcher')
+nvcc_command += [nvcc, nvcc_arguments, '-MD', '-MF', '@DEPFILE@', '-c', '@INPUT@', '-o', '@OUTPUT@']
 foreach name, unit : cuda_units
   library_sources += custom_target(
     name, input: unit[0], output: name + '.o', depfile: name + '.d', command: nvcc_command + unit[1],

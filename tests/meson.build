@@ -19,7 +19,7 @@ pytest_options = {
 
 foreach area : [
   'fuzz', 'platform', 'core', 'chain', 'filters', 'user_filters', 'gl',
-  'io', 'cli', 'batch', 'viewer', 'layout', 'release',
+  'io', 'cli', 'batch', 'viewer', 'python', 'layout', 'release',
 ]
   subdir(area)
 endforeach

@@ -1,9 +1,3 @@
-built_in_config = custom_target(
-  'built-in config',
-  input: '../../config.json',
-  output: 'built_in_config.c',
-  command: [find_program('../../scripts/embed'), 'built_in_config', '@INPUT@', '@OUTPUT@'],
-)
 templates = []
 foreach form : ['portable', 'raw']
   templates += custom_target(
@@ -66,7 +60,6 @@ program_sources = files(
   'commands/sweep.c',
   'commands/view.c',
   'common/arguments.c',
-  'common/chain_text.c',
   'common/command.c',
   'common/cpu_first.c',
   'common/further_inputs.c',

@@ -32,6 +32,7 @@ subdir('modules')
 # The fuzz targets compile these again, with coverage.
 decoder_sources = files(
   'common/buffer.c',
+  'common/crc32.c',
   'common/module.c',
   'common/notes.c',
   'common/png_chain.c',
@@ -67,6 +68,7 @@ decoder_sources = files(
 )
 io_sources = files(
   'codecs.c',
+  'common/chain_text.c',
   'device_opening.c',
   'encoders/encoding.c',
   'encoders/npy.c',
@@ -77,6 +79,7 @@ io_sources = files(
   'export/command_line.c',
   'export/export.c',
   'export/opencv.c',
+  'export/python.c',
   'export/python_values.c',
   'files/file.c',
   'files/folder.c',

@@ -282,7 +282,7 @@ static double sooner(double time, double other)
 static void remember_opened(workbench *bench)
 {
     char *opened = bench->browser ? browser_take_opened(bench->browser) : NULL;
-    if (opened) {
+    if (opened && !bench->prints_chain) { /* a script's files are not the user's choice */
         recent_files_add(&bench->recent, opened);
     }
     free(opened);

@@ -5,6 +5,7 @@
 #include "platform/files/path.h"
 #include "platform/process.h"
 #include "platform/terminal.h"
+#include "viewer/input/chains/request.h"
 #include "viewer/input/commands.h"
 #include "viewer/loop.h"
 #include "viewer/panel/panel.h"
@@ -116,12 +117,13 @@ static fsc_status attach(workbench *bench, const viewer_options *options,
     device_explain_route(device);
     bench->devices = device->devices;
     bench->has_panel = panel_built();
+    bench->prints_chain = options->exports;
     bench->continuous |= options->continuous;
     if (bench->browser && !shows_camera(options)) {
         picture_hold(&bench->source, browser_picture(bench->browser));
     }
-    fsc_status status = saver_create(options->screenshot_directory, window_wake, &bench->notices,
-                                     &bench->saver, error);
+    fsc_status status = saver_create(options->screenshot_directory, !options->exports, window_wake,
+                                     &bench->notices, &bench->saver, error);
     video_format format = {video_path(options), options->raw_width, options->raw_height,
                            options->raw_rate};
     if (status == FSC_OK && !bench->browser) {
@@ -143,6 +145,14 @@ static fsc_status report_video(const video_progress *progress, fsc_error *error)
     return fsc_fail(error, progress->error.status, "%s", progress->error.message);
 }
 
+static fsc_status print_chain(const workbench *bench, export_form form, fsc_error *error)
+{
+    const child_request request = request_for_chain(bench);
+    const fsc_status status = request_need_chain(bench, error);
+    return status == FSC_OK ? export_print(form, request.name, request.chain, &request.files, error)
+                            : status;
+}
+
 fsc_status viewer_run(const viewer_options *options, fsc_error *error)
 {
     workbench bench = {0};
@@ -162,6 +172,9 @@ fsc_status viewer_run(const viewer_options *options, fsc_error *error)
         recovery_announce(&bench.notices);
         os_catch_interrupts(true);
         status = loop_run(&bench, window, &device, error);
+    }
+    if (status == FSC_OK && options->exports) {
+        status = print_chain(&bench, options->export_as, error);
     }
     if (status == FSC_OK && title_has_video(&bench)) {
         status = report_video(&bench.playback.progress, error);

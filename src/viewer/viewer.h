@@ -2,6 +2,7 @@
 #ifndef VIEWER_VIEWER_H
 #define VIEWER_VIEWER_H
 
+#include "io/export/export.h"
 #include "viewer/report.h"
 
 #include <filterscope/config.h>
@@ -34,6 +35,8 @@ typedef struct viewer_options {
     bool continuous;
     bool as_stored; /* do not turn images or convert their colours */
     float white;    /* above 0, it makes each image's nominal range 0 to this */
+    bool exports;   /* at the end, print the chain as it was left */
+    export_form export_as;
 } viewer_options;
 
 /* Shows the window until the user quits. FSC_ERROR_CONFIG means that an option or a key binding

@@ -328,7 +328,7 @@ def test_the_script_names_a_bad_path_and_keeps_its_input(filterscope, picture):
 
 
 @pytest.mark.parametrize("arguments, message", [
-    ((), "--to opencv or --to json"), (("--to", "python"), "opencv"),
+    ((), "--to python, opencv, json"), (("--to", "matlab"), "opencv"),
     (("--to", "opencv", "-f", "sobl"), "sobel")])
 def test_a_wrong_command_line_prints_no_file(filterscope, arguments, message):
     result = filterscope("export", *arguments, status=2)

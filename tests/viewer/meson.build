@@ -25,7 +25,7 @@ endif
 
 foreach name : [
   'basics', 'panel', 'compare', 'deep', 'geometry', 'branches', 'measure', 'files', 'load', 'work',
-  'live', 'wayland', 'video', 'chains', 'opening', 'screen', 'mouse',
+  'live', 'wayland', 'video', 'chains', 'opening', 'screen', 'mouse', 'python',
 ]
   test('window-' + name, python, args: [pytest, files('test_window_@0@.py'.format(name))],
        kwargs: pytest_options, suite: 'viewer')

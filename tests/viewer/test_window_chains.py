@@ -87,12 +87,16 @@ def test_a_config_that_cannot_be_changed_keeps_its_chain(start, source, tmp_path
 
 def test_exports_are_those_of_the_command(start, source, filterscope, config, tmp_path):
     window = start("in.png", "--chain", "soft", size=SIZE)
-    for label, form, name in ("Python", "opencv", "soft.py"), ("JSON", "json", "soft.json"):
+    for label, form, name in ("Python", "python", "soft.py"), ("JSON", "json", "soft.json"):
         choose(window, "Export as " + label)
         window.press("Save", "dialog")
         window.wait_log(name)
         assert (tmp_path / name).read_text() == filterscope("export", "--to", form,
                                                             "--chain", "soft").stdout
+    window.keys("alt+o")
+    window.type("other.py\n")
+    window.wait_log("other.py")
+    assert "import cv2" in (tmp_path / "other.py").read_text()
     window.keys("alt+j")
     window.type(f"{config}\n")
     window.press("Replace")

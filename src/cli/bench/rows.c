@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cli/common/chain_text.h"
 #include "cli/common/trial_specs.h"
+#include "io/common/chain_text.h"
 
 static fsc_status out_of_memory(fsc_error *error)
 {

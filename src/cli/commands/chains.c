@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "cli/commands/commands.h"
-#include "cli/common/chain_text.h"
 #include "cli/common/terminal.h"
+#include "io/common/chain_text.h"
 
 enum { LEAST_NAME_WIDTH = 15, MOST_NAME_WIDTH = 24 };
 

@@ -5,8 +5,8 @@
 
 #include "cli/check/report.h"
 #include "cli/commands/commands.h"
-#include "cli/common/chain_text.h"
 #include "cli/common/own_filters.h"
+#include "io/common/chain_text.h"
 #include "io/files/file.h"
 #include "io/sample.h"
 

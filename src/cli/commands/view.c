@@ -9,15 +9,22 @@ static const option options[] = {
     {"window", 0, "WxH", "the window's size at the start", false},
     {"raw", 0, "WxH", "show RGBA frames of this size from standard input or a file", false},
     {"rate", 0, "FPS", "with --raw, frames a second (default: each frame as it comes)", false},
+    {"export", 0, "FORM",
+     "when the window closes, print the chain as it was left: python, opencv, json or command",
+     false},
     {0}};
 
 static fsc_status read_options(const arguments *given, viewer_options *view, fsc_error *error)
 {
-    if (arguments_size(given, "window", &view->window_width, &view->window_height, error) ||
+    int form = -1;
+    if (arguments_choice(given, "export", export_form_names, &form, error) ||
+        arguments_size(given, "window", &view->window_width, &view->window_height, error) ||
         arguments_size(given, "raw", &view->raw_width, &view->raw_height, error) ||
         arguments_real(given, "rate", 0.01, 10000, &view->raw_rate, error)) {
         return FSC_ERROR_CONFIG;
     }
+    view->exports = form >= 0;
+    view->export_as = view->exports ? (export_form)form : EXPORT_JSON;
     if (view->raw_width == 0 && view->raw_rate > 0) {
         return fsc_fail(error, FSC_ERROR_CONFIG, "--rate is for raw video, so it needs --raw WxH");
     }

@@ -1,12 +1,7 @@
 #include "io/common/png_chunk.h"
 
 #include "io/common/bytes.h"
-
-#if IO_WITH_ISAL
-#include <isa-l/crc.h>
-#else
-#include "io/common/stb.h"
-#endif
+#include "io/common/crc32.h"
 
 enum { FRAMING_BYTES = 12 };
 
@@ -31,11 +26,7 @@ bool png_chunk_is(const png_chunk *chunk, const char *type)
 
 uint32_t png_chunk_checksum(const png_chunk *chunk)
 {
-#if IO_WITH_ISAL
-    return crc32_gzip_refl(0, chunk->type, chunk->size + 4);
-#else
-    return stb_crc32(chunk->type, chunk->size + 4);
-#endif
+    return crc32_of(chunk->type, chunk->size + 4);
 }
 
 bool png_chunk_is_intact(const png_chunk *chunk)

@@ -1,8 +1,7 @@
 #include "io/export/command_line.h"
 
 #include "io/common/buffer.h"
-
-#include <filterscope/filter_set.h>
+#include "io/common/chain_text.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -34,24 +33,13 @@ fsc_status command_line_add_path(path_list *words, const char *path, fsc_error *
     return command_line_add(words, error, "%s%s", *path == '-' ? "./" : "", path);
 }
 
-static bool is_first_use(const fsc_chain *chain, int stage)
-{
-    int first = 0;
-    while (fsc_chain_filter(chain, first) != fsc_chain_filter(chain, stage)) {
-        first++;
-    }
-    return first == stage;
-}
-
 fsc_status command_line_add_needs(path_list *words, const fsc_chain *chain,
                                   const command_files *files, fsc_error *error)
 {
     bool failed = false;
-    for (int stage = 0; stage < fsc_chain_length(chain) && !failed; stage++) {
-        const char *file = fsc_filter_file(fsc_chain_filter(chain, stage));
-        failed =
-            file && is_first_use(chain, stage) &&
-            (path_list_add(words, "--load", error) || command_line_add_path(words, file, error));
+    for (int index = 0; chain_text_filter_file(chain, index) && !failed; index++) {
+        failed = path_list_add(words, "--load", error) ||
+                 command_line_add_path(words, chain_text_filter_file(chain, index), error);
     }
     for (int index = 0; fsc_chain_input_name(chain, index) && !failed; index++) {
         failed = path_list_add(words, "--with", error) ||
@@ -78,13 +66,11 @@ static void append_quoted(buffer *line, const char *word)
 
 static fsc_status add_spec(path_list *words, const fsc_chain *chain, fsc_error *error)
 {
-    const size_t size = fsc_chain_format(chain, NULL, 0) + 1;
-    char *spec = malloc(size);
-    if (!spec) {
-        return out_of_memory(error);
+    char *spec = NULL;
+    fsc_status status = chain_text_make(chain, &spec, error);
+    if (status == FSC_OK) {
+        status = path_list_add(words, spec, error);
     }
-    fsc_chain_format(chain, spec, size);
-    const fsc_status status = path_list_add(words, spec, error);
     free(spec);
     return status;
 }

@@ -1,5 +1,6 @@
 /* The parent's side of a trial. trial_child.c is the other. */
 #include "io/user_filters/trial.h"
+#include "io/common/chain_text.h"
 
 #include <filterscope/filter_set.h>
 
@@ -103,13 +104,11 @@ static void send_image(trial_link *link, const fsc_input *image)
 static void send_order(trial_link *link, const trial_request *request, trial_order order)
 {
     const fsc_chain *chain = request->chain;
-    const size_t size = fsc_chain_format(chain, NULL, 0) + 1;
-    char *spec = malloc(size);
-    if (!spec) {
+    char *spec = NULL;
+    if (chain_text_make(chain, &spec, NULL) != FSC_OK) {
         link->failure = ENOMEM;
         return;
     }
-    fsc_chain_format(chain, spec, size);
     for (int stage = 0; stage < fsc_chain_length(chain); stage++) {
         order.filter_count += is_loaded(chain, stage);
     }

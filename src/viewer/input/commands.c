@@ -135,11 +135,12 @@ static fsc_status close_top(workbench *bench, int unused, fsc_error *error)
 }
 
 /* Asks first if a folder is being filtered, or a chain has unsaved changes. Switching stages on and
- * off does not count as one. */
+ * off does not count as one, nor do changes that are about to be printed. */
 static fsc_status quit(workbench *bench, int unused, fsc_error *error)
 {
     (void)unused, (void)error;
-    const bool asks = chain_list_has_tuned(&bench->chains) || bench->folder_job.command.is_running;
+    const bool asks = chain_list_has_tuned(&bench->chains, workbench_printed_entry(bench)) ||
+                      bench->folder_job.command.is_running;
     bench->quit = !asks || bench->dialog == DIALOG_QUIT;
     if (!bench->quit) {
         file_question_cancel(&bench->question);
@@ -213,10 +214,12 @@ static const key_command table[] = {
      .label = "Rename...", .applies = naming_is_users_chain},
     {"delete-chain", {"ctrl+delete"}, naming_delete_chain, 0, ONCE,
      .label = "Delete...", .applies = naming_is_users_chain},
-    {"export-python", {"alt+p"}, running_export, EXPORT_OPENCV, ONCE,
-     "Export Python, JSON, a command",
+    {"export-python", {"alt+p"}, running_export, EXPORT_PYTHON, ONCE, "Export Python, OpenCV",
      .label = "Export as Python..."},
-    {"export-json", {"alt+j"}, running_export, EXPORT_JSON, ONCE, .label = "Export as JSON..."},
+    {"export-opencv", {"alt+o"}, running_export, EXPORT_OPENCV, ONCE,
+     .label = "Export as OpenCV..."},
+    {"export-json", {"alt+j"}, running_export, EXPORT_JSON, ONCE, "Export JSON, a command",
+     .label = "Export as JSON..."},
     {"export-command", {"alt+c"}, running_export, EXPORT_COMMAND, ONCE,
      .label = "Copy as a command line"},
     {"benchmark", {"ctrl+b"}, running_benchmark, 0, ONCE, "Benchmark; close that",

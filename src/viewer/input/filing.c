@@ -1,5 +1,6 @@
 #include "viewer/input/filing.h"
 
+#include "io/common/chain_text.h"
 #include "io/files/file.h"
 #include "platform/files/path.h"
 #include "platform/wording/spelling.h"
@@ -159,13 +160,11 @@ fsc_status filing_copy_result(workbench *bench, int unused, fsc_error *error)
 fsc_status filing_copy_chain(workbench *bench, int unused, fsc_error *error)
 {
     (void)unused;
-    const size_t size = fsc_chain_format(workbench_chain(bench), NULL, 0) + 1;
-    char *spec = malloc(size);
-    if (!spec) {
-        return fsc_fail(error, FSC_ERROR_MEMORY, "out of memory");
+    char *spec = NULL;
+    fsc_status status = chain_text_make(workbench_chain(bench), &spec, error);
+    if (status == FSC_OK) {
+        status = workbench_copy_text(bench, spec, error);
     }
-    fsc_chain_format(workbench_chain(bench), spec, size);
-    const fsc_status status = workbench_copy_text(bench, spec, error);
     if (status == FSC_OK) {
         messages_notice(&bench->notices, NOTICE_HINT, "Copied the chain");
     }

@@ -65,11 +65,11 @@ bool chain_entry_tuned(const chain_entry *entry)
     return !chains_same_tuning(entry->history.chain, entry->saved);
 }
 
-bool chain_list_has_tuned(const chain_list *list)
+bool chain_list_has_tuned(const chain_list *list, const chain_entry *except)
 {
     bool tuned = false;
     for (int i = 0; i < list->count; i++) {
-        tuned = tuned || chain_entry_tuned(list->entries[i]);
+        tuned = tuned || (list->entries[i] != except && chain_entry_tuned(list->entries[i]));
     }
     return tuned;
 }

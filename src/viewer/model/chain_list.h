@@ -59,7 +59,7 @@ fsc_status chain_list_check_name(const chain_list *list, const char *name,
                                  const chain_entry *keeper, fsc_error *error);
 bool chain_list_has_unavailable(const chain_list *list);
 /* As chain_entry_tuned, for any of them. */
-bool chain_list_has_tuned(const chain_list *list);
+bool chain_list_has_tuned(const chain_list *list, const chain_entry *except);
 /* Takes NULL. */
 void chain_entry_destroy(chain_entry *entry);
 /* Whether a config holds it, perhaps without its latest edits. */

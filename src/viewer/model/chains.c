@@ -1,5 +1,7 @@
 #include "viewer/model/chains.h"
 
+#include "io/common/chain_text.h"
+
 #include "platform/wording/spelling.h"
 
 #include <stdlib.h>
@@ -184,10 +186,7 @@ fsc_status chains_replace_filter(fsc_chain *chain, const fsc_filter *version, bo
 
 char *chains_spec(const fsc_chain *chain)
 {
-    size_t size = fsc_chain_format(chain, NULL, 0) + 1;
-    char *spec = malloc(size);
-    if (spec) {
-        fsc_chain_format(chain, spec, size);
-    }
+    char *spec = NULL;
+    chain_text_make(chain, &spec, NULL);
     return spec;
 }

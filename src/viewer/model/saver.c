@@ -17,6 +17,7 @@
 
 struct image_saver {
     const char *folder;
+    bool lists_paths;
     notice_set *notices;
     worker *writer;
     int failures;
@@ -247,8 +248,12 @@ static void report_saved(image_saver *self, save_job *save)
         os_text_make_printable(save->path); /* a script that reads a pipe needs it exact */
     }
     messages_problem(self->notices, PROBLEM_SAVE, NULL);
-    printf("%s\n", save->path);
-    fflush(stdout);
+    if (self->lists_paths) {
+        printf("%s\n", save->path);
+        fflush(stdout);
+    } else {
+        messages_print("saved %s", save->path);
+    }
     const bool noted = save->notes.text[0];
     messages_notice(self->notices, noted ? NOTICE_WARNING : NOTICE_HINT, "Saved %s%s%s",
                     whole ? whole : save->path, noted ? ": " : "", save->notes.text);
@@ -286,7 +291,7 @@ int saver_finish(image_saver *self)
     return self->failures;
 }
 
-fsc_status saver_create(const char *folder, worker_wake wake, notice_set *notices,
+fsc_status saver_create(const char *folder, bool lists_paths, worker_wake wake, notice_set *notices,
                         image_saver **result, fsc_error *error)
 {
     image_saver *self = calloc(1, sizeof *self);
@@ -294,6 +299,7 @@ fsc_status saver_create(const char *folder, worker_wake wake, notice_set *notice
         return fsc_fail(error, FSC_ERROR_MEMORY, "out of memory");
     }
     self->folder = folder;
+    self->lists_paths = lists_paths;
     self->notices = notices;
     *result = self;
     return worker_create(wake, &self->writer, error);

@@ -10,8 +10,9 @@
 
 typedef struct image_saver image_saver;
 
-/* `folder` must outlive the saver; NULL is the current one. */
-fsc_status saver_create(const char *folder, worker_wake wake, notice_set *notices,
+/* `folder` must outlive the saver; NULL is the current one. With `lists_paths`, the path of each
+ * saved file goes to standard output, and otherwise into a message. */
+fsc_status saver_create(const char *folder, bool lists_paths, worker_wake wake, notice_set *notices,
                         image_saver **result, fsc_error *error);
 /* Finishes every save first. */
 void saver_destroy(image_saver *self);

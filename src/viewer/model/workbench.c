@@ -193,6 +193,11 @@ void workbench_print_unsaved(const workbench *bench)
     }
 }
 
+const chain_entry *workbench_printed_entry(const workbench *bench)
+{
+    return bench->prints_chain ? workbench_entry(bench) : NULL;
+}
+
 void workbench_close(workbench *bench)
 {
     workbench_print_unsaved(bench);

@@ -56,6 +56,7 @@ typedef struct workbench {
     key_map keymap;
     chain_list chains;
     bool chain_is_chosen; /* by the user, and not merely the first */
+    bool prints_chain;    /* the chain on show goes to standard output at the end */
     watched_config user_config;
     watched_config given_config;
     double interface_scale; /* from the config; 0 follows the desktop */
@@ -134,6 +135,8 @@ fsc_status workbench_open(workbench *bench, const chain_source *source, const ke
 fsc_status workbench_check_saves(workbench *bench, fsc_error *error);
 /* Prints each edited chain as a -f option. Closing does this too. */
 void workbench_print_unsaved(const workbench *bench);
+/* The chain that quitting now would put on standard output, or NULL. */
+const chain_entry *workbench_printed_entry(const workbench *bench);
 void workbench_close(workbench *bench);
 
 chain_entry *workbench_entry(const workbench *bench);

@@ -208,7 +208,7 @@ static void append_messages(const workbench *bench, char *text, size_t size)
         text_append(text, size, DASH "quitting again stops the run on a %s",
                     bench->folder_job.is_one_video ? "video" : "folder");
     }
-    if (bench->dialog == DIALOG_QUIT && chain_list_has_tuned(&bench->chains)) {
+    if (bench->dialog == DIALOG_QUIT && chain_list_has_tuned(&bench->chains, NULL)) {
         text_append(text, size, DASH "unsaved changes: ");
         keymap_append_keys(&bench->keymap, "save-chain", 1, text, size);
         text_append(text, size, " saves them, quitting again discards them");

@@ -47,6 +47,11 @@ static fsc_status write_export(workbench *bench, export_form form, const char *p
 
 static fsc_status write_python(workbench *bench, const char *path, fsc_error *error)
 {
+    return write_export(bench, EXPORT_PYTHON, path, error);
+}
+
+static fsc_status write_opencv(workbench *bench, const char *path, fsc_error *error)
+{
     return write_export(bench, EXPORT_OPENCV, path, error);
 }
 
@@ -58,8 +63,10 @@ static fsc_status write_json(workbench *bench, const char *path, fsc_error *erro
 static fsc_status ask_where(workbench *bench, export_form form, fsc_error *error)
 {
     static const file_request requests[] = {
-        [EXPORT_OPENCV] = {ASK_SAVE_NAME, "Export as Python", .extension = "py",
+        [EXPORT_PYTHON] = {ASK_SAVE_NAME, "Export as Python", .extension = "py",
                            .answer = write_python},
+        [EXPORT_OPENCV] = {ASK_SAVE_NAME, "Export as OpenCV", .extension = "py",
+                           .answer = write_opencv},
         [EXPORT_JSON] = {ASK_SAVE_NAME, "Export as JSON", .extension = "json",
                          .answer = write_json},
     };

@@ -1,4 +1,6 @@
-#include "cli/common/chain_text.h"
+#include "io/common/chain_text.h"
+
+#include <filterscope/filter_set.h>
 
 #include <stdlib.h>
 
@@ -26,4 +28,24 @@ fsc_status chain_text_make_stage(const fsc_chain *chain, int stage, char **text,
         fsc_chain_format_stage(chain, stage, *text, size);
     }
     return status;
+}
+
+static bool is_first_use(const fsc_chain *chain, int stage)
+{
+    int first = 0;
+    while (fsc_chain_filter(chain, first) != fsc_chain_filter(chain, stage)) {
+        first++;
+    }
+    return first == stage;
+}
+
+const char *chain_text_filter_file(const fsc_chain *chain, int index)
+{
+    for (int stage = 0; stage < fsc_chain_length(chain); stage++) {
+        const char *file = fsc_filter_file(fsc_chain_filter(chain, stage));
+        if (file && is_first_use(chain, stage) && index-- == 0) {
+            return file;
+        }
+    }
+    return NULL;
 }
