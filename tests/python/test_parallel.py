@@ -54,8 +54,11 @@ def test_threads_end_when_memory_is_freed():
     CHAIN(picture((900, 900)), threads=5)
     assert len(os.listdir("/proc/self/task")) > before
     fs.free_memory()
-    while len(os.listdir("/proc/self/task")) > before:  # a joined thread may linger there
+    for _ in range(1000):  # a joined thread may linger there
+        if len(os.listdir("/proc/self/task")) <= before:
+            return
         time.sleep(0.01)
+    pytest.fail("the threads are still there")
 
 
 @pytest.mark.parametrize("method", ["fork", "spawn"])
