@@ -36,7 +36,7 @@ struct entrant {
 extern fsc_error stand_error;
 void require(bool holds);
 
-/* With no image, the photograph is the built-in sample. */
+/* With no path, the photograph is the built-in sample. */
 void stand_open(stand *bench, const char *device, const char *path, double milliseconds);
 void stand_close(stand *bench);
 /* `size` is WxH, and `data` as for picture_paint. The chain `preparation`, if there is one, makes
