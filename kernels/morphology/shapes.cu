@@ -64,9 +64,9 @@ __global__ __launch_bounds__(WARPS *LANES,
     for (int row = 0; row < WARP_ROWS; row++) {
         const uint4 green = greens[row];
         const uint4 other = others[row];
-        store_line<Words>(
-            work, strip, row,
-            {{{other.x, green.x}, {other.y, green.y}, {other.z, green.z}, {other.w, green.w}}});
+        const Line line = {
+            {{other.x, green.x}, {other.y, green.y}, {other.z, green.z}, {other.w, green.w}}};
+        store_line<Words>(work, strip, row, line);
     }
 }
 

@@ -218,11 +218,13 @@ def test_tensors_that_would_lose_something_are_refused():
             BLUR(torch.zeros(4, 4, dtype=dtype))
     with pytest.raises(ValueError, match="detach"):
         BLUR(torch.zeros(4, 4, requires_grad=True))
-    saved = torch.zeros(4, 4)
-    total = (torch.ones(4, 4, requires_grad=True) * saved).sum()
+
+
+def test_autograd_learns_that_out_has_changed():
+    saved = pytest.importorskip("torch").zeros(4, 4)
+    version = saved._version
     BLUR(saved, out=saved)
-    with pytest.raises(RuntimeError, match="modified by an inplace operation"):
-        total.backward()
+    assert saved._version > version
 
 
 @pytest.mark.parametrize("spec", SPECS)
