@@ -19,8 +19,8 @@ CUDA_BUILT: int
 
 
 def read_dlpack(capsule: object, /) -> tuple[int, tuple[int, ...], tuple[int, ...], str,
-                                             int | None]:
-    """The address, shape, strides in bytes, type of sample and GPU."""
+                                             int | None, object]:
+    """The address, shape, strides in bytes, type of sample, GPU, and the capsule itself."""
 
 
 def create_filters() -> Filters: ...

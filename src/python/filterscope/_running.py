@@ -104,12 +104,15 @@ def run(chain: _native.Chain, image: Image, further: Mapping[str, Any], out: Any
     caller's allocator reuses memory only in the order of the same stream."""
     image.check_white(options.white)
     source = image.usable()
-    held = [(name, each.usable()) for name, each in bind_inputs(chain, image, further).items()]
     operand = source.operand(options.white, options.opaque)
-    inputs = tuple([(name, each.operand(options.white, options.opaque)) for name, each in held])
-    layout, shape, dtype = describe_result(
-        chain, image.layout, without_address(operand),
-        tuple([(name, without_address(each)) for name, each in inputs]))
+    inputs: _native.Inputs = ()
+    shapes: _native.Inputs = ()
+    held = bind_inputs(chain, image, further)
+    for name, each in held.items():
+        held[name] = each = each.usable()
+        inputs += ((name, each.operand(options.white, options.opaque)),)
+        shapes += ((name, without_address(inputs[-1][1])),)
+    layout, shape, dtype = describe_result(chain, image.layout, without_address(operand), shapes)
     if out is not None:
         result = bind_out(image, out, layout, shape, dtype)
     elif "CH" in layout and not operand[2][0].startswith(("planar", "grey")):

@@ -61,9 +61,10 @@ static PyObject *read_dlpack(PyObject *module, PyObject *capsule)
         packed *= (uint64_t)tensor->shape[axis];
     }
     const unsigned long long address = (uintptr_t)tensor->data + tensor->byte_offset;
-    PyObject *view = filled ? Py_BuildValue("KOONN", address, shape, strides,
-                                            type_name(tensor->dtype), gpu_of(tensor->device))
-                            : NULL;
+    PyObject *view = filled
+                         ? Py_BuildValue("KOONNO", address, shape, strides,
+                                         type_name(tensor->dtype), gpu_of(tensor->device), capsule)
+                         : NULL;
     Py_XDECREF(shape);
     Py_XDECREF(strides);
     return view;
