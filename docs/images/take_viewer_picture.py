@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Takes the README's pictures of the real window, on the current display, or on an Xvfb with none.
 
-viewer       a chain of built-in filters
+viewer       a chain of built-in filters, and its benchmark
 own-filter   examples/filters/emboss.cu
 """
 
@@ -45,8 +45,10 @@ def open_window(work: Path, size: tuple[int, int], *arguments: str | Path) -> It
 
 def take_viewer(work: Path, output: Path) -> None:
     (work / "chains.json").write_text(CONFIG)
-    with open_window(work, (1920, 1008), "-c", "chains.json") as window:
-        window.point(700, 530)
+    with open_window(work, (1920, 1080), "-c", "chains.json") as window:
+        window.keys("ctrl+b")
+        window.control("Again")
+        window.point(700, 450)
         window.keys("w", "Down")
         window.xdotool("click", 4)
         window.point(1062, 300)
