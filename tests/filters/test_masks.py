@@ -172,7 +172,10 @@ def test_otsu_passes_over_the_rarest_dark_levels_as_opencv_does(device, rows, ra
     third = rows * 4096 // 3 // 2 * 2
     counts = [rare, third, rows * 4096 - 2 * third - 2 * rare, third, rare]
     image = np.repeat(np.uint8([10, 60, 128, 196, 246]), counts).reshape(rows, 4096)
+    with_ipp = cv2.ipp.useIPP()
+    cv2.ipp.setUseIPP(False)  # Intel's code, which PyPI's builds have, settles it otherwise
     _, expected = cv2.threshold(image, 0, 255, cv2.THRESH_OTSU)
+    cv2.ipp.setUseIPP(with_ipp)
     assert_same_bytes(device.run("threshold=otsu=true", image), expected, f"{rows} rows")
 
 
