@@ -7,13 +7,9 @@ namespace
 
 __global__ __launch_bounds__(LEVELS) void build_table(const TableWork work)
 {
-    __shared__ uint32_t darkest_count;
     const uint32_t count = work.counts[threadIdx.x];
     const uint32_t up_to = running_total(count).up_to;
-    if (count > 0 && up_to == count) {
-        darkest_count = count;
-    }
-    __syncthreads();
+    const uint32_t darkest_count = block_maximum(up_to == count ? count : 0);
     work.tables[threadIdx.x] =
         fsc_equalize_entry(threadIdx.x, up_to, darkest_count, work.tile_area());
 }
