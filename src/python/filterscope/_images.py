@@ -29,21 +29,32 @@ class Image:
         return dict(zip(self.layout, self.view.shape)).get(axis, 1)
 
     def companion(self, array: Any, name: str, layout: str | None = None) -> Image:
-        """Another array of the same call. One stream must order the work on both."""
+        """A further input, in the layout that its axes and this image's give it."""
         try:
             layout = input_layout(view_of(array).shape, layout or self.layout)
             other = Image(array, layout, self.order)
         except (TypeError, ValueError) as error:
             raise type(error)(f"{name}: {error}") from None
+        self.check_same_home(other, name)
+        return other
+
+    def check_same_home(self, other: Image, name: str) -> None:
+        """One stream must order the work on all the arrays of a call."""
         if other.home() != self.home():
             raise ValueError(f"{name} is {other.home()}, but the image is {self.home()}; move "
                              "one of them")
-        return other
 
     def home(self) -> str:
         if self.view.gpu is None:
             return "on the host"
         return f"on cuda:{self.view.gpu} in {type(self.library).__name__}"
+
+    def stream(self) -> int:
+        return 0 if self.view.gpu is None else self.library.stream(self.view.gpu)
+
+    def in_layout(self, layout: str) -> Any:
+        """Its array, with the same axes in another order."""
+        return self.library.permute(self.array, tuple(map(self.layout.index, layout)))
 
     def usable(self) -> Image:
         """Itself or a copy. A true boolean on the host may be any byte, as Pillow's 255 is; and
@@ -54,7 +65,7 @@ class Image:
     def interleaved_copy(self) -> Image:
         layout, is_bool = interleaved_layout(self.layout), self.view.dtype == "bool"
         with self.library.on_device(self.array):
-            turned = self.library.permute(self.array, tuple(map(self.layout.index, layout)))
+            turned = self.in_layout(layout)
             array = self.library.pack(turned, "uint8" if is_bool else self.view.dtype)
             if is_bool and self.length("C") == 4:
                 array[..., 3] *= 255

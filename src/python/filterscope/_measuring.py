@@ -37,10 +37,9 @@ def measure(mask: Any, values: Any = None, *, layout: str | None = None, order: 
     given = Image(mask, None if len(view_of(mask).shape) == 2 else layout, order)
     source = as_one_frame(given)
     held = [] if values is None else [as_one_frame(given.companion(values, "values", layout))]
-    gpu = source.view.gpu
     with Borrowed(source, device, threads) as context:
         table = _native.find_objects(context, source.operand(),
                                      tuple(("values", each.operand()) for each in held),
-                                     0 if gpu is None else source.library.stream(gpu))
+                                     source.stream())
     columns = np.frombuffer(table, np.float64).reshape(-1, len(COLUMNS)).T
     return {name: column.astype(dtype) for (name, dtype), column in zip(COLUMNS.items(), columns)}

@@ -71,7 +71,8 @@ def bind_out(source: Image, out: Any, layout: str, shape: tuple[int, ...], dtype
     if (view.shape, view.dtype) != (shape, dtype):
         raise ValueError(f"out is {view.dtype} of shape {view.shape}, but the result is {dtype} of "
                          f"shape {shape}")
-    result = source.companion(out, "out", layout)
+    result = Image(out, layout, source.order)
+    source.check_same_home(result, "out")
     result.library.prepare_out(out)
     return result
 
@@ -83,19 +84,14 @@ def create_interleaved(like: Image, layout: str, shape: tuple[int, ...], dtype: 
     return Image(array, layout, like.order)
 
 
-def in_layout(image: Image, layout: str) -> Any:
-    return image.library.permute(image.array, tuple(map(image.layout.index, layout)))
-
-
 def fill(target: Image, chain: _native.Chain, source: Image, operand: _native.Operand,
          inputs: _native.Inputs, options: Options) -> None:
     if 0 in target.view.shape:  # a batch of no images
         return
-    gpu, library = source.view.gpu, source.library
-    stream = 0 if gpu is None else library.stream(gpu)
-    asynchronous = target.view.gpu is not None and library.has_streams
+    asynchronous = target.view.gpu is not None and source.library.has_streams
     with Borrowed(source, options.device, options.threads) as context:
-        _native.run(context, chain, operand, inputs, target.operand(), stream, asynchronous)
+        _native.run(context, chain, operand, inputs, target.operand(), source.stream(),
+                    asynchronous)
 
 
 def run(chain: _native.Chain, image: Image, further: Mapping[str, Any], out: Any,
@@ -123,8 +119,8 @@ def run(chain: _native.Chain, image: Image, further: Mapping[str, Any], out: Any
     target = result if result.placement else create_interleaved(result, layout, shape, dtype)
     fill(target, chain, source, operand, inputs, options)
     if out is None:
-        return target.array if target.layout == layout else in_layout(target, layout)
+        return target.array if target.layout == layout else target.in_layout(layout)
     if target is not result:
         with result.library.on_device(out):
-            out[...] = in_layout(target, layout)
+            out[...] = target.in_layout(layout)
     return out
