@@ -2,8 +2,7 @@
 """Times `filterscope apply` on H.264 against ffmpeg's own transcode with the same encoder settings,
 and compares its peak memory at ten times the length. Exits with 1 if either misses its target.
 
-A filter changes what the encoder has to do, so ffmpeg is also timed with a blur of its own, and the
-target is for the first chain, whose picture is as hard to encode as the source.
+A filter changes what the encoder has to do, so ffmpeg is also timed with a blur of its own.
 
 Times are from start to exit. On a busy machine only the processor's time means anything.
 """
@@ -97,8 +96,8 @@ def main() -> None:
         assert count_frames("out.mp4", work) == 10 * options.frames
     growth = longer.megabytes / costs[options.filter[0]].megabytes
     print(f"ten times as long: {longer.megabytes:.0f} MB, {growth:.2f} times as much")
-    share = theirs.seconds / costs[options.filter[0]].seconds
-    sys.exit(share < LEAST_SHARE or growth > MOST_GROWTH)
+    slowest = max(costs[chain].seconds for chain in options.filter)
+    sys.exit(theirs.seconds / slowest < LEAST_SHARE or growth > MOST_GROWTH)
 
 
 if __name__ == "__main__":
