@@ -58,7 +58,7 @@ char *chain_list_free_name(const chain_list *list, const char *stem);
 fsc_status chain_list_check_name(const chain_list *list, const char *name,
                                  const chain_entry *keeper, fsc_error *error);
 bool chain_list_has_unavailable(const chain_list *list);
-/* As chain_entry_tuned, for any of them. */
+/* As chain_entry_tuned, for any of them but `except`, which may be NULL. */
 bool chain_list_has_tuned(const chain_list *list, const chain_entry *except);
 /* Takes NULL. */
 void chain_entry_destroy(chain_entry *entry);
