@@ -11,6 +11,8 @@ from pathlib import Path
 
 import pytest
 
+from gpu_under_test import GPU
+
 ROOT = Path(__file__).resolve().parent.parent
 BUILD = Path(os.environ.get("FILTERSCOPE_BUILD", ROOT / "build")).resolve()
 
@@ -79,10 +81,11 @@ def corpus():
 
 @pytest.fixture(scope="session")
 def gpu(tmp_path_factory):
-    """Skips the test unless the program can use a CUDA device."""
+    """Skips the test unless the program can use the GPU under test."""
     found = Program(tmp_path_factory.mktemp("gpu")).json("doctor", "--device", "cpu", "--json")
-    if not found["gpus"]:
-        pytest.skip(found["errors"]["gpus"])
+    kind = "gpus" if GPU == "cuda" else GPU
+    if not found[kind]:
+        pytest.skip(found["errors"][kind])
 
 
 @pytest.hookimpl(trylast=True)

@@ -19,7 +19,7 @@ pytest_options = {
 
 foreach area : [
   'fuzz', 'platform', 'core', 'chain', 'filters', 'user_filters', 'gl',
-  'io', 'cli', 'batch', 'viewer', 'python', 'layout', 'release',
+  'io', 'cli', 'batch', 'viewer', 'python', 'layout', 'release', 'opencl',
 ]
   subdir(area)
 endforeach

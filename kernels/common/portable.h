@@ -15,8 +15,8 @@
 #define FSC_KERNELS_COMMON_PORTABLE_H
 
 #include "base/arithmetic.h"
-#include "base/format.h"
 #include "base/schedule.h"
+#include "base/view.h"
 
 #define GLOBAL FSC_GLOBAL
 
@@ -38,6 +38,12 @@
 #define shared_read(address) __atomic_load_n(address, __ATOMIC_RELAXED)
 #define shared_add(address, value) __atomic_fetch_add(address, value, __ATOMIC_RELAXED)
 #define shared_swap __sync_val_compare_and_swap
+#endif
+
+/* A compiler that builds for one job sets this if all its images are 8-bit grey or RGBA. A pixel of
+ * four channels then moves as one word. */
+#ifndef FSC_PLAIN_BYTES
+#define FSC_PLAIN_BYTES 0
 #endif
 
 /* In the image's own units. A grey image's has R = G = B. Alpha is full if the image has none. */
@@ -69,6 +75,29 @@ typedef struct operands {
     image result; /* for its size and range */
     GLOBAL void *workspace;
 } operands;
+
+FSC_SHARED image image_in(fsc_view view, GLOBAL uint8_t *pixels, GLOBAL const fsc_point *point)
+{
+    const ptrdiff_t step = fsc_layout_is_planar(view.layout) ? (ptrdiff_t)view.channel_stride
+                                                             : fsc_sample_bytes(view.sample);
+    const ptrdiff_t red =
+        view.layout == FSC_LAYOUT_BGR || view.layout == FSC_LAYOUT_BGRA ? 2 * step : 0;
+    const image made = {view.width,
+                        view.height,
+                        view.range.black,
+                        view.range.white,
+                        fsc_sample_full(view.sample),
+                        view.sample,
+                        view.no_data,
+                        view.linear != 0,
+                        pixels,
+                        (ptrdiff_t)view.stride,
+                        fsc_pixel_bytes(view.layout, view.sample),
+                        fsc_layout_channels(view.layout),
+                        {red, step, 2 * step - red, 3 * step},
+                        point};
+    return made;
+}
 
 FUNCTION pixel rgba(float red, float green, float blue, float alpha)
 {
@@ -159,16 +188,26 @@ FUNCTION GLOBAL uint8_t *start_of_pixel(const image *of, int x, int y)
     return of->pixels + y * of->stride + (ptrdiff_t)x * of->pixel_bytes;
 }
 
-/* The pixel at x, y, which must be inside the image. */
-FUNCTION pixel inside(const image *from, int x, int y)
+FUNCTION pixel read_pixel(const image *from, GLOBAL const uint8_t *start)
 {
-    GLOBAL const uint8_t *start = start_of_pixel(from, x, y);
+    if (FSC_PLAIN_BYTES && from->channels == 4) {
+        const uint32_t word = *(GLOBAL const uint32_t *)start;
+        return rgba((uint8_t)word, (uint8_t)(word >> 8), (uint8_t)(word >> 16),
+                    (uint8_t)(word >> 24));
+    }
     pixel value = grey(read_sample(from, start, 0), from->full);
     if (from->channels > 1) {
         value.g = read_sample(from, start, 1);
         value.b = read_sample(from, start, 2);
         value.a = from->channels == 4 ? read_sample(from, start, 3) : value.a;
     }
+    return value;
+}
+
+/* The pixel at x, y, which must be inside the image. */
+FUNCTION pixel inside(const image *from, int x, int y)
+{
+    const pixel value = read_pixel(from, start_of_pixel(from, x, y));
     return from->point ? through_point(from, value) : value;
 }
 
@@ -228,6 +267,11 @@ FUNCTION void put(const operands *in, int x, int y, pixel value)
     value = rgba(storable(to, value.r), storable(to, value.g), storable(to, value.b),
                  storable(to, alpha));
     value = to->point ? through_point(to, value) : value;
+    if (FSC_PLAIN_BYTES && to->channels == 4) {
+        *(GLOBAL uint32_t *)start = (uint32_t)value.r | (uint32_t)value.g << 8 |
+                                    (uint32_t)value.b << 16 | (uint32_t)value.a << 24;
+        return;
+    }
     write_sample(to, start, 0, value.r);
     if (to->channels > 1) {
         write_sample(to, start, 1, value.g);

@@ -1,5 +1,6 @@
 /* What a user's portable filter is written with. This text is compiled when the filter is loaded,
- * as C or as CUDA, in front of the user's own. All that is not for the user starts with fsc_.
+ * as C, CUDA or OpenCL C, in front of the user's own. All that is not for the user starts with
+ * fsc_.
  *
  * It is compiled for one format, and these are defined before it:
  *
@@ -42,7 +43,9 @@ typedef unsigned long uint64_t;
 #define INT_MIN (-INT_MAX - 1)
 #endif
 #else
-/* C is given CUDA's meanings: sqrt of a float is a float, and abs, min and max take any number. */
+/* C is given CUDA's meanings: sqrt of a float is a float, and abs, min and max take any number.
+ * OpenCL C has no headers, and maths.cl stands in for them. */
+#ifndef __OPENCL_C_VERSION__
 #include <float.h>
 #include <limits.h>
 #include <stdbool.h>
@@ -51,6 +54,7 @@ typedef unsigned long uint64_t;
 #include <tgmath.h>
 #undef I
 #undef complex
+#endif
 #define FSC_FUNCTION static inline __attribute__((always_inline, unused))
 /* Out of line, so that a filter stays small enough for its loops to be unrolled and vectorised. */
 #define FSC_SELDOM static __attribute__((noinline, const, unused))
@@ -75,6 +79,7 @@ FSC_OVERLOADS(int, int, a < 0 ? -a : a, a<b ? a : b, a> b ? a : b)
 FSC_OVERLOADS(int64_t, long, a < 0 ? -a : a, a<b ? a : b, a> b ? a : b)
 FSC_OVERLOADS(float, float, fabsf(a), a<b || b != b ? a : b, a> b || b != b ? a : b)
 FSC_OVERLOADS(double, double, fabs(a), a<b || b != b ? a : b, a> b || b != b ? a : b)
+#ifndef __OPENCL_C_VERSION__
 #define FSC_OVERLOAD(function, value)                                                              \
     _Generic(value, int                                                                            \
              : function##_int, float                                                               \
@@ -84,8 +89,15 @@ FSC_OVERLOADS(double, double, fabs(a), a<b || b != b ? a : b, a> b || b != b ? a
 #define abs(a) FSC_OVERLOAD(fsc_abs, +(a))(a)
 #define min(a, b) FSC_OVERLOAD(fsc_min, (a) + (b))(a, b)
 #define max(a, b) FSC_OVERLOAD(fsc_max, (a) + (b))(a, b)
+#endif
 #define fminf(a, b) fsc_min_float(a, b)
 #define fmaxf(a, b) fsc_max_float(a, b)
+#endif
+
+/* These mark a pointer to a frame, and each variable that the user declares outside a function. */
+#ifndef __OPENCL_C_VERSION__
+#define FSC_GLOBAL
+#define FSC_TABLE
 #endif
 
 #ifndef M_PI
@@ -103,7 +115,7 @@ typedef struct image {
     float black; /* the nominal range */
     float white;
     /* The rows that are in memory, which may be only a band of the image. */
-    const unsigned char *fsc_pixels;
+    FSC_GLOBAL const unsigned char *fsc_pixels;
     int64_t fsc_stride;
     int fsc_top;
     int fsc_rows;
@@ -112,7 +124,7 @@ typedef struct image {
     int fsc_y;
     int fsc_margin;
     /* That pixel in a copy of those within the margin, whose rows have no padding, or NULL. */
-    const unsigned char *fsc_window;
+    FSC_GLOBAL const unsigned char *fsc_window;
 } image;
 
 /* As fsc_user_settings in base/user_code.h. */
@@ -172,19 +184,23 @@ FSC_SELDOM int64_t fsc_reflected_offset(int x, int y, int width, int height, int
 #if !defined(__cplusplus) && FSC_WHOLE && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__
 #define FSC_IN_WORDS 1
 #define FSC_BITS (8 * (int)sizeof(FSC_SAMPLE))
+#ifdef __OPENCL_C_VERSION__
+typedef __global uint32_t fsc_word __attribute__((aligned(sizeof(FSC_SAMPLE) == 1 ? 4 : 2)));
+#else
 typedef uint32_t fsc_word __attribute__((aligned(1)));
+#endif
 #else
 #define FSC_IN_WORDS 0
 #endif
 
-FSC_FUNCTION pixel fsc_read(const unsigned char *address)
+FSC_FUNCTION pixel fsc_read(FSC_GLOBAL const unsigned char *address)
 {
 #if FSC_IN_WORDS && FSC_CHANNELS == 4
     const fsc_word *words = (const fsc_word *)address;
 #define FSC_READ(channel)                                                                          \
     (float)(int)(words[channel * FSC_BITS / 32] >> channel * FSC_BITS % 32 & (int)FSC_FULL)
 #else
-    const fsc_stored stored = FSC_LOAD((const fsc_stored *)address);
+    const fsc_stored stored = FSC_LOAD((FSC_GLOBAL const fsc_stored *)address);
 #define FSC_READ(channel) FSC_TO_FLOAT(stored, channel)
 #endif
 #if FSC_CHANNELS == 1
@@ -195,10 +211,10 @@ FSC_FUNCTION pixel fsc_read(const unsigned char *address)
     return value;
 }
 
-/* On CUDA this second test saves a call. In C `at` keeps to one branch, for the vectoriser. */
+/* On a GPU this second test saves a call. In C `at` keeps to one branch, for the vectoriser. */
 FSC_FUNCTION bool fsc_is_in_memory(image source, int x, int y)
 {
-#ifdef __cplusplus
+#if defined(__cplusplus) || defined(__OPENCL_C_VERSION__)
     return (unsigned)x < (unsigned)source.width &&
            (unsigned)y - (unsigned)source.fsc_top < (unsigned)source.fsc_rows;
 #else
@@ -271,14 +287,14 @@ FSC_FUNCTION float luma(pixel value)
 }
 
 /* The source for a plane of `rows` rows. */
-FSC_FUNCTION image fsc_image(const void *pixels, int64_t stride, int width, int rows,
+FSC_FUNCTION image fsc_image(FSC_GLOBAL const void *pixels, int64_t stride, int width, int rows,
                              const fsc_settings *settings)
 {
     const image made = {width,
                         settings->fsc_image_height,
                         settings->fsc_black,
                         settings->fsc_white,
-                        (const unsigned char *)pixels,
+                        (FSC_GLOBAL const unsigned char *)pixels,
                         stride,
                         settings->fsc_top,
                         rows,
@@ -307,7 +323,7 @@ FSC_FUNCTION fsc_result fsc_storable(pixel value)
 }
 
 #ifndef __cplusplus
-FSC_FUNCTION void fsc_write(fsc_result *address, pixel value)
+FSC_FUNCTION void fsc_write(FSC_GLOBAL fsc_result *address, pixel value)
 {
 #if FSC_IN_WORDS
     fsc_word *words = (fsc_word *)address;
@@ -329,6 +345,6 @@ FSC_FUNCTION void fsc_write(fsc_result *address, pixel value)
 #endif
 
 /* The entry point asks for all that it calls to be inlined, which clang does only one call deep. */
-#if defined(__clang__) && !defined(__cplusplus)
+#if defined(__clang__) && !defined(__cplusplus) && !defined(__OPENCL_C_VERSION__)
 #pragma clang attribute push(__attribute__((always_inline)), apply_to = function)
 #endif

@@ -1,14 +1,17 @@
 #include "backends/devices.h"
 
+#include <stdio.h>
 #include <string.h>
 
 #include "backends/cpu/backend.h"
 #include "backends/cuda/backend.h"
+#include "backends/opencl/backend.h"
 #include "base/frame.h"
 #include "base/gl_sharing.h"
 #include "platform/text.h"
 
-static const fsc_backend *const backends[] = {&fsc_cpu_backend, &fsc_cuda_backend};
+static const fsc_backend *const backends[] = {&fsc_cpu_backend, &fsc_cuda_backend,
+                                              &fsc_opencl_backend};
 
 enum { MAX_DIGITS = 4 };
 
@@ -58,8 +61,8 @@ static fsc_status parse_list(const char *text, device_name *names, int *count, f
         }
         if (!parse_name(item, length, &names[*count])) {
             return fsc_fail(error, FSC_ERROR_CONFIG,
-                            "'%.*s' is not a device: expected auto, all, or a list of cpu, cuda "
-                            "and cuda:N",
+                            "'%.*s' is not a device: expected auto, all, or a list of cpu, cuda, "
+                            "cuda:N, opencl and opencl:N",
                             (int)length, item);
         }
         ++*count;
@@ -71,9 +74,13 @@ static fsc_status parse_list(const char *text, device_name *names, int *count, f
 static fsc_status open_one(device_name name, const fsc_context_options *options,
                            fsc_devices *devices, fsc_error *error)
 {
-    const fsc_status status =
-        name.backend->open(name.number, options, &devices->list[devices->count], error);
-    devices->count += status == FSC_OK;
+    fsc_device **device = &devices->list[devices->count];
+    const fsc_status status = name.backend->open(name.number, options, device, error);
+    if (status == FSC_OK) {
+        (void)snprintf((*device)->id, sizeof(*device)->id, name.backend->count ? "%s:%d" : "%s",
+                       name.backend->name, name.number);
+        devices->count++;
+    }
     return status;
 }
 
@@ -156,21 +163,11 @@ void fsc_devices_close(fsc_devices *devices)
 
 const fsc_backend *fsc_backend_of_memory(fsc_memory memory)
 {
-    return memory == FSC_MEMORY_HOST ? &fsc_cpu_backend : &fsc_cuda_backend;
-}
-
-fsc_status fsc_device_transfer(fsc_device *device, const fsc_plane *from, const fsc_plane *to,
-                               void *stream, fsc_error *error)
-{
-    const fsc_memory memories[] = {from->memory, to->memory};
-    for (int end = 0; end < 2; end++) {
-        const fsc_backend *owner = fsc_backend_of_memory(memories[end]);
-        if (owner != device->backend && owner->transfer_for_other &&
-            owner->memory == memories[end]) {
-            return owner->transfer_for_other(from, to, stream, error);
-        }
-    }
-    return device->backend->transfer(device, from, to, error);
+    static const fsc_backend *const owners[] = {[FSC_MEMORY_HOST] = &fsc_cpu_backend,
+                                                [FSC_MEMORY_PINNED] = &fsc_cuda_backend,
+                                                [FSC_MEMORY_CUDA] = &fsc_cuda_backend,
+                                                [FSC_MEMORY_OPENCL] = &fsc_opencl_backend};
+    return owners[memory];
 }
 
 fsc_status fsc_device_create_frame(fsc_device *device, int width, int height, fsc_format format,
@@ -178,9 +175,10 @@ fsc_status fsc_device_create_frame(fsc_device *device, int width, int height, fs
 {
     *frame = (fsc_frame){0};
     if (!device || device->backend != fsc_backend_of_memory(memory)) {
-        if (memory == FSC_MEMORY_CUDA) {
+        if (!fsc_memory_is_host(memory)) {
             return fsc_fail(error, FSC_ERROR_ARGUMENT,
-                            "a frame in CUDA memory needs a context with a GPU");
+                            "a frame in %s memory needs a context with a GPU of that kind",
+                            memory == FSC_MEMORY_CUDA ? "CUDA" : "OpenCL");
         }
         memory = FSC_MEMORY_HOST;
     }

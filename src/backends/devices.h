@@ -18,11 +18,6 @@ void fsc_devices_close(fsc_devices *devices);
 /* The back end that allocates and releases a kind of memory. */
 const fsc_backend *fsc_backend_of_memory(fsc_memory memory);
 
-/* The device's `transfer`, or another back end's `transfer_for_other` if a plane is in that one's
- * memory. */
-fsc_status fsc_device_transfer(fsc_device *device, const fsc_plane *from, const fsc_plane *to,
-                               void *stream, fsc_error *error);
-
 /* As fsc_frame_create_as, for a device that may be NULL. */
 fsc_status fsc_device_create_frame(fsc_device *device, int width, int height, fsc_format format,
                                    fsc_memory memory, fsc_frame *frame, fsc_error *error);

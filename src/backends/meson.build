@@ -1,4 +1,5 @@
-library_sources += files('devices.c')
+library_sources += files('devices.c', 'transfer.c')
 subdir('user')
 subdir('cpu')
 subdir('cuda')
+subdir('opencl')

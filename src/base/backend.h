@@ -13,7 +13,8 @@ typedef struct fsc_backend fsc_backend;
 /* A back end's own struct for a device starts with this. */
 typedef struct fsc_device {
     const fsc_backend *backend;
-    int number; /* as fsc_context_device gives it */
+    int number;  /* as fsc_context_device gives it */
+    char id[16]; /* as fsc_context_device_id gives it; set once it is open */
     char name[256];
     void *stream; /* the queue of runs that name none; NULL where work is done at once */
 } fsc_device;
@@ -68,9 +69,12 @@ struct fsc_backend {
     fsc_status (*can_access)(fsc_device *device, const fsc_plane *plane, const char *role,
                              bool *accessible, fsc_error *error);
     /* Copies between planes of one size and format, which is not planar, and whose rows run the
-     * same way. They may be batches. */
+     * same way. They may be batches. FSC_ERROR_UNSUPPORTED says that there is no direct way between
+     * two planes in the back end's memory. */
     fsc_status (*transfer)(fsc_device *device, const fsc_plane *from, const fsc_plane *to,
                            fsc_error *error);
+    /* Returns once the work so far is done. NULL where work is done at once. */
+    fsc_status (*wait)(fsc_device *device, fsc_error *error);
     /* Takes the constants of the jobs that follow. NULL if it reads them where they are. */
     fsc_status (*load)(fsc_device *device, const void *constants, size_t size, fsc_error *error);
     /* As fsc_filter_compile. `reserve` does the same for a job whose kernel has `user`. */
@@ -88,7 +92,7 @@ struct fsc_backend {
      * base/guard_bands.h does. NULL where raw kernels cannot run. */
     fsc_status (*run_in_order)(fsc_device *device, const fsc_job *job, fsc_thread_order order,
                                fsc_error *error);
-    /* Of RGBA8 in its usual units. */
+    /* Of RGBA8 in its usual units. NULL where the histogram's definition serves. */
     fsc_status (*histogram)(fsc_device *device, const fsc_plane *plane, fsc_histogram *histogram,
                             fsc_error *error);
     fsc_status (*end)(fsc_device *device, fsc_status status, fsc_error *error);

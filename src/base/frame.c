@@ -43,7 +43,8 @@ fsc_status fsc_frame_check(const fsc_frame *frame, const char *role, fsc_error *
     if (status != FSC_OK) {
         return status;
     }
-    if ((unsigned)frame->memory > FSC_MEMORY_CUDA || (unsigned)frame->origin > FSC_ORIGIN_BOTTOM) {
+    if ((unsigned)frame->memory > FSC_MEMORY_OPENCL ||
+        (unsigned)frame->origin > FSC_ORIGIN_BOTTOM) {
         return fsc_fail(error, FSC_ERROR_ARGUMENT, "the %s has an unknown memory or origin", role);
     }
     const size_t row = (size_t)frame->width * fsc_format_pixel_bytes(frame->format);
@@ -118,7 +119,7 @@ bool fsc_frame_scan_opaque(const fsc_frame *frame)
         return false;
     }
     const fsc_plane plane = fsc_frame_plane(frame, NULL);
-    if (frame->memory == FSC_MEMORY_CUDA || !fsc_layout_has_alpha(plane.layout)) {
+    if (!fsc_memory_is_host(frame->memory) || !fsc_layout_has_alpha(plane.layout)) {
         return plane.opaque;
     }
     const bool planar = fsc_layout_is_planar(plane.layout);

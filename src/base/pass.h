@@ -18,6 +18,7 @@ typedef struct fsc_kernel {
     /* What each back end has besides. Only that back end looks inside. */
     const struct fsc_cpu_code *cpu;
     const struct fsc_cuda_code *cuda;
+    const struct fsc_opencl_code *opencl;
     /* A user's filter has this and none of the above: see base/user_code.h. */
     struct fsc_user_code *user;
 } fsc_kernel;
@@ -100,14 +101,20 @@ static inline bool fsc_job_is_deep_grey(const fsc_job *job)
            job->source.sample == job->destination.sample && job->source.sample != FSC_SAMPLE_U8;
 }
 
-/* The part of a job that is one frame of its batch. CPU code is given these. */
-static inline fsc_job fsc_job_frame(const fsc_job *job, int frame)
+/* The part of a job that is `count` frames of its batch. */
+static inline fsc_job fsc_job_frames(const fsc_job *job, int first, int count)
 {
     fsc_job part = *job;
-    part.source = fsc_plane_frame(&job->source, frame);
-    part.second = fsc_plane_frame(&job->second, frame);
-    part.destination = fsc_plane_frame(&job->destination, frame);
+    part.source = fsc_plane_frames(&job->source, first, count);
+    part.second = fsc_plane_frames(&job->second, first, count);
+    part.destination = fsc_plane_frames(&job->destination, first, count);
     return part;
+}
+
+/* CPU code is given these. */
+static inline fsc_job fsc_job_frame(const fsc_job *job, int frame)
+{
+    return fsc_job_frames(job, frame, 1);
 }
 
 FSC_END_DECLARATIONS

@@ -72,6 +72,19 @@ fsc_value fsc_plane_value(const fsc_plane *plane)
                        .grey = plane->grey};
 }
 
+fsc_view fsc_plane_view(const fsc_plane *plane)
+{
+    return (fsc_view){.stride = plane->stride,
+                      .channel_stride = plane->channel_stride,
+                      .width = plane->width,
+                      .height = plane->height,
+                      .layout = plane->layout,
+                      .sample = plane->sample,
+                      .range = plane->units.range,
+                      .no_data = plane->units.has_no_data ? plane->units.no_data : NAN,
+                      .linear = plane->units.linear};
+}
+
 size_t fsc_plane_row_bytes(const fsc_plane *plane)
 {
     const fsc_value value = fsc_plane_value(plane);
@@ -106,6 +119,11 @@ bool fsc_plane_has_whole_words(const fsc_plane *plane)
         (size_t)(plane->stride | (plane->frames > 1 ? plane->frame_stride : 0) |
                  (fsc_layout_is_planar(plane->layout) ? plane->channel_stride : 0));
     return ((uintptr_t)plane->pixels | steps | fsc_plane_row_bytes(plane)) % 4 == 0;
+}
+
+bool fsc_plane_is_one_column(const fsc_plane *plane)
+{
+    return plane->frames == 1 || plane->frame_stride == llabs(plane->stride) * plane->height;
 }
 
 fsc_plane fsc_plane_frame(const fsc_plane *plane, int frame)

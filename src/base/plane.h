@@ -4,7 +4,7 @@
 
 #include <filterscope/frame.h>
 
-#include "base/format.h"
+#include "base/view.h"
 
 FSC_BEGIN_DECLARATIONS
 
@@ -38,6 +38,11 @@ typedef struct fsc_plane {
     ptrdiff_t frame_stride;   /* from a frame of a batch to the next, of either sign */
 } fsc_plane;
 
+static inline bool fsc_memory_is_host(fsc_memory memory)
+{
+    return memory == FSC_MEMORY_HOST || memory == FSC_MEMORY_PINNED;
+}
+
 fsc_units fsc_usual_units(fsc_sample sample);
 bool fsc_range_equal(fsc_range first, fsc_range second);
 bool fsc_units_equal(const fsc_units *first, const fsc_units *second);
@@ -52,6 +57,7 @@ size_t fsc_value_row_bytes(const fsc_value *value);
  */
 fsc_plane fsc_value_plane(const fsc_value *value, void *bytes, ptrdiff_t stride, fsc_memory memory);
 fsc_value fsc_plane_value(const fsc_plane *plane);
+fsc_view fsc_plane_view(const fsc_plane *plane);
 
 size_t fsc_plane_row_bytes(const fsc_plane *plane);
 /* The plane's lowest address, and the number of bytes from there to the end of its last pixel. */
@@ -60,6 +66,8 @@ size_t fsc_plane_span(const fsc_plane *plane);
 bool fsc_planes_overlap(const fsc_plane *first, const fsc_plane *second);
 /* Whether every row starts and ends on a multiple of 4 bytes. */
 bool fsc_plane_has_whole_words(const fsc_plane *plane);
+/* Whether its frames follow each other as their rows do, so that they are one tall frame. */
+bool fsc_plane_is_one_column(const fsc_plane *plane);
 
 /* One frame of a batch. A single frame stands for every one. */
 fsc_plane fsc_plane_frame(const fsc_plane *plane, int frame);

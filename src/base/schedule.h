@@ -22,4 +22,14 @@ typedef struct fsc_schedule {
     fsc_extent steps[FSC_MAX_STEPS];
 } fsc_schedule;
 
+enum { FSC_MAX_FORM_STEPS = FSC_MAX_STEPS + 3 };
+
+/* The same for a fast form, whose last step writes the result, and whose workspace starts with any
+ * bytes. With no steps it declines the job. */
+typedef struct fsc_form_schedule {
+    int variant; /* which the form is then compiled for */
+    size_t workspace_bytes;
+    fsc_extent steps[FSC_MAX_FORM_STEPS];
+} fsc_form_schedule;
+
 #endif

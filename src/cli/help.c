@@ -60,7 +60,7 @@ void help_print_program(const command *const *commands)
            usual->operands);
     terminal_wrap(
         "Tune a chain of image filters while you watch it, then run it anywhere: it gives "
-        "the same bytes on CUDA and on the CPU.",
+        "the same bytes on CUDA, on OpenCL and on the CPU.",
         0, 0);
     puts("\nCommands:");
     for (; *commands; commands++) {

@@ -9,7 +9,7 @@
 #include "cli/commands/commands.h"
 #include "cli/common/own_filters.h"
 #include "cli/help.h"
-#include "io/device_opening.h"
+#include "io/devices/device_opening.h"
 #include "io/files/file.h"
 #include "io/user_filters/trial_child.h"
 #include "platform/process.h"

@@ -69,6 +69,7 @@ program_sources = files(
   'common/self_check.c',
   'common/terminal.c',
   'common/trial_specs.c',
+  'doctor/opencl_list.c',
   'help.c',
   'main.c',
   'sweep/display.c',

@@ -108,6 +108,12 @@ int fsc_context_device(const fsc_context *context, int index)
     return exists ? context->devices.list[index]->number : FSC_DEVICE_CPU;
 }
 
+const char *fsc_context_device_id(const fsc_context *context, int index)
+{
+    const bool exists = index >= 0 && index < fsc_context_device_count(context);
+    return exists ? context->devices.list[index]->id : NULL;
+}
+
 fsc_memory fsc_context_memory(const fsc_context *context)
 {
     return context ? context->devices.list[0]->backend->memory : FSC_MEMORY_HOST;
@@ -162,7 +168,7 @@ fsc_status fsc_frame_create(fsc_context *context, int width, int height, fsc_mem
 fsc_status fsc_frame_create_as(fsc_context *context, int width, int height, fsc_format format,
                                fsc_memory memory, fsc_frame *frame, fsc_error *error)
 {
-    if (!frame || (unsigned)memory > FSC_MEMORY_CUDA) {
+    if (!frame || (unsigned)memory > FSC_MEMORY_OPENCL) {
         return fsc_fail(error, FSC_ERROR_ARGUMENT,
                         "a new frame needs a place and a known kind of memory");
     }

@@ -2,7 +2,7 @@
  * each pass, and deliver the result if it could not be written where it belongs. */
 #include "engine/executor.h"
 
-#include "backends/devices.h"
+#include "backends/transfer.h"
 #include "engine/channels.h"
 #include "engine/fusion.h"
 #include "filters/lowering.h"

@@ -39,7 +39,8 @@ fsc_status fsc_frame_histogram_in(fsc_context *context, const fsc_frame *frame,
         return status;
     }
     const fsc_plane plane = fsc_frame_plane(frame, units);
-    if (frame->format == FSC_FORMAT_RGBA8 && fsc_units_are_usual(&plane.units, plane.sample)) {
+    if (context->devices.list[0]->backend->histogram && frame->format == FSC_FORMAT_RGBA8 &&
+        fsc_units_are_usual(&plane.units, plane.sample)) {
         return fsc_executor_histogram(context->executors, &plane, histogram, error);
     }
     fsc_stage stage = {.descriptor = &fsc_histogram_statistic, .enabled = true};

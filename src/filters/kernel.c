@@ -2,6 +2,7 @@
  * This file is compiled once for each definition, and the build says which tuned code there is. */
 #include "backends/cpu/code.h"
 #include "backends/cuda/code.h"
+#include "backends/opencl/code.h"
 #include "kernels/common/entry.h"
 
 static fsc_schedule schedule(const fsc_job *job)
@@ -104,4 +105,14 @@ static const fsc_cuda_code cuda = {
 #endif
 };
 
-const fsc_kernel FSC_SYMBOL(kernel) = {schedule, run_row, &cpu, &cuda, NULL};
+#ifndef FSC_EACH_FORM
+#define FSC_EACH_FORM(ENTRY)
+#endif
+#define DECLARE(name) extern const fsc_form name;
+#define ADDRESS(name) &(name),
+FSC_EACH_FORM(DECLARE)
+static const fsc_form *const forms[] = {FSC_EACH_FORM(ADDRESS) NULL};
+extern const unsigned char FSC_SYMBOL(text)[];
+static const fsc_opencl_code opencl = {FSC_SYMBOL(text), forms};
+
+const fsc_kernel FSC_SYMBOL(kernel) = {schedule, run_row, &cpu, &cuda, &opencl, NULL};

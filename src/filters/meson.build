@@ -57,6 +57,18 @@ tuned_cpu = [
   'warp/cpu.c',
   'warp/cpu_deep.c',
 ]
+# Fast forms, which OpenCL runs in a definition's place: kernels/FOLDER/NAME.h, in the order in which
+# they are tried.
+fast_forms = {
+  'bilateral': ['form'],
+  'box': ['form'],
+  'gaussian': ['form'],
+  'mask_morphology': ['form'],
+  'median': ['sorting_form', 'planes_form'],
+  'morphology': ['rectangle_form', 'shape_form'],
+  'sobel': ['form'],
+  'unsharp': ['form'],
+}
 # Every definition's functions take the same arguments, and some tuned code includes its definition.
 kernel_arguments = ['-fno-math-errno', '-Wno-unused-parameter']
 foreach level, flags : vector_levels
@@ -78,19 +90,39 @@ tuned_files = {
   'deep.cu': '-DFSC_HAS_DEEP_CUDA',
 }
 foreach folder : definitions
-  has_tuned = []
-  foreach file, flag : tuned_files
-    has_tuned += folder / file in tuned_cpu + tuned_cuda ? flag : []
+  # For each piece of portable code: its symbol, its file, and the C and flags that describe it.
+  pieces = []
+  each_form = ''
+  foreach name : fast_forms.get(folder, [])
+    symbol = 'fsc_@0@_@1@'.format(folder, name)
+    path = 'kernels' / folder / name + '.h'
+    pieces += [[symbol, path, 'form.c', ['-DFSC_FORM=' + symbol, '-DFSC_FORM_FILE="@0@"'.format(path)]]]
+    each_form += 'ENTRY(@0@)'.format(symbol)
   endforeach
-  library_parts += static_library(
-    'kernel-' + folder,
-    'kernel.c',
-    c_args: library_arguments + has_tuned + kernel_arguments + ['-DFSC_NAME=' + folder],
-    include_directories: private_includes,
-    implicit_include_directories: false,
-    gnu_symbol_visibility: 'hidden',
-    pic: true,
-  )
+  flags = ['-DFSC_NAME=' + folder, '-DFSC_EACH_FORM(ENTRY)=' + each_form]
+  foreach file, flag : tuned_files
+    flags += folder / file in tuned_cpu + tuned_cuda ? flag : []
+  endforeach
+  pieces += [['fsc_' + folder, 'kernels' / folder / 'definition.h', 'kernel.c', flags]]
+
+  foreach piece : pieces
+    text = custom_target(
+      piece[0] + '_text',
+      input: meson.project_source_root() / piece[1],
+      output: piece[0] + '_text.c',
+      depfile: piece[0] + '_text.d',
+      command: [embed_for_opencl, piece[0] + '_text'],
+    )
+    library_parts += static_library(
+      'kernel-' + piece[0],
+      piece[2], text,
+      c_args: library_arguments + kernel_arguments + piece[3],
+      include_directories: private_includes,
+      implicit_include_directories: false,
+      gnu_symbol_visibility: 'hidden',
+      pic: true,
+    )
+  endforeach
 endforeach
 
 library_sources += files(

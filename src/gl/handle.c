@@ -35,25 +35,37 @@ static void use_device(fsc_gl *gl, fsc_device *device)
     gl->sharing = device->backend->gl_sharing;
 }
 
+static bool any_shares_with_gl(const fsc_devices *devices)
+{
+    bool found = false;
+    for (int index = 0; index < devices->count; index++) {
+        found |= devices->list[index]->backend->gl_sharing != NULL;
+    }
+    return found;
+}
+
 /* Picks the context's device that draws the GL context. */
 static fsc_status use_display(fsc_gl *gl, fsc_gl_loader loader, fsc_error *error)
 {
+    const fsc_devices *devices = &gl->context->devices;
+    if (!any_shares_with_gl(devices)) {
+        return fsc_fail(error, FSC_ERROR_NO_DEVICE, "%s does not share its memory with OpenGL",
+                        gl->device->id);
+    }
     const fsc_backend *backend = NULL;
     int number = 0;
     const fsc_status status = find_display(loader, &backend, &number, error);
     if (status != FSC_OK || !backend) {
         return status;
     }
-    const fsc_devices *devices = &gl->context->devices;
     for (int index = 0; index < devices->count; index++) {
         if (devices->list[index]->backend == backend && devices->list[index]->number == number) {
             use_device(gl, devices->list[index]);
             return FSC_OK;
         }
     }
-    return fsc_fail(error, FSC_ERROR_NO_DEVICE,
-                    "OpenGL runs on %s:%d, but the filters run on %s:%d", backend->name, number,
-                    gl->device->backend->name, gl->device->number);
+    return fsc_fail(error, FSC_ERROR_NO_DEVICE, "OpenGL runs on %s:%d, but the filters run on %s",
+                    backend->name, number, gl->device->id);
 }
 
 /* Some drivers name a device and then refuse to register anything, so a small image is tried. */

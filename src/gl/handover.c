@@ -1,13 +1,15 @@
 #include <filterscope/handover.h>
 
 #include <stdatomic.h>
+#include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { SLOT_COUNT = 3, SLOT_INDEX = 3, SLOT_FRESH = 4 };
 
 typedef struct slot {
     fsc_frame frame;
-    int device;
+    char device[32]; /* as fsc_context_device_id gives it */
     uint64_t tag;
 } slot;
 
@@ -61,16 +63,16 @@ fsc_status fsc_handover_begin_as(fsc_handover *handover, fsc_context *context, i
     *frame = NULL;
     handover->begun = false;
     slot *own = &handover->slots[handover->producing];
-    int device = fsc_context_device(context, 0);
+    const char *device = fsc_context_device_id(context, 0);
     if (!own->frame.pixels || own->frame.width != width || own->frame.height != height ||
-        own->frame.format != format || own->device != device) {
+        own->frame.format != format || strcmp(own->device, device) != 0) {
         fsc_frame_destroy(&own->frame);
         fsc_status status = fsc_frame_create_as(context, width, height, format,
                                                 fsc_context_memory(context), &own->frame, error);
         if (status != FSC_OK) {
             return status;
         }
-        own->device = device;
+        (void)snprintf(own->device, sizeof own->device, "%s", device);
     }
     own->frame.origin = FSC_ORIGIN_TOP;
     own->frame.opaque = false;

@@ -69,7 +69,10 @@ decoder_sources = files(
 io_sources = files(
   'codecs.c',
   'common/chain_text.c',
-  'device_opening.c',
+  'devices/cached_context.c',
+  'devices/device_choice.c',
+  'devices/device_opening.c',
+  'devices/opencl_check.c',
   'encoders/encoding.c',
   'encoders/npy.c',
   'encoders/png_file.c',
@@ -142,7 +145,7 @@ foreach name, found : {'JPEG': with_jpeg, 'SPNG': spng.found(), 'TIFF': tiff.fou
                        'ISAL': isal.found()}
   io_arguments += '-DIO_WITH_@0@=@1@'.format(name, found.to_int())
 endforeach
-io_needs = [filterscope_dependency, platform_dependency, maths, stb, jpeg, spng, tiff, webp, lcms]
+io_needs = [cjson, filterscope_dependency, platform_dependency, maths, stb, jpeg, spng, tiff, webp, lcms]
 io_needs += [gif, isal] + (with_nvjpeg ? nvjpeg_headers : [])
 
 stb_library = static_library(

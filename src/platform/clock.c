@@ -15,6 +15,11 @@ double os_clock_seconds(void)
     return (double)read_clock(CLOCK_MONOTONIC) / 1e9;
 }
 
+double os_thread_seconds(void)
+{
+    return (double)read_clock(CLOCK_THREAD_CPUTIME_ID) / 1e9;
+}
+
 int64_t os_calendar_nanoseconds(void)
 {
     return read_clock(CLOCK_REALTIME);

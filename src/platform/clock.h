@@ -6,6 +6,8 @@
 
 /* For measuring spans: this clock starts at no particular moment, and never goes back. */
 double os_clock_seconds(void);
+/* The processor time that the calling thread has used. */
+double os_thread_seconds(void);
 /* The time since 1970, as a file's times have it. This jumps when the clock is set. */
 int64_t os_calendar_nanoseconds(void);
 /* A signal may end the sleep early. */

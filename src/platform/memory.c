@@ -26,3 +26,14 @@ void os_free_aligned(void *bytes)
 {
     free(bytes);
 }
+
+void *os_reserve_addresses(size_t size)
+{
+    void *start = mmap(NULL, size, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    return start == MAP_FAILED ? NULL : start;
+}
+
+void os_release_addresses(void *start, size_t size)
+{
+    (void)munmap(start, size);
+}

@@ -12,4 +12,8 @@ void *os_allocate_aligned(size_t size);
 /* `bytes` may be NULL. */
 void os_free_aligned(void *bytes);
 
+/* Gives `size` addresses that nothing else has, with no memory behind them, or NULL. */
+void *os_reserve_addresses(size_t size);
+void os_release_addresses(void *start, size_t size);
+
 #endif

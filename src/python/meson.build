@@ -21,7 +21,7 @@ native_sources = files(
   'native/runs.c',
   'native/stages.c',
 )
-# The part of the program that finds chains and filters. It needs no other library.
+# The part of the program that finds chains, filters and the cache. It needs no other library.
 native_sources += files(
   '../io/chain_source.c',
   '../io/common/buffer.c',
@@ -30,6 +30,7 @@ native_sources += files(
   '../io/common/png_chain.c',
   '../io/common/png_chunk.c',
   '../io/config_file.c',
+  '../io/devices/cached_context.c',
   '../io/files/file.c',
   '../io/files/folder.c',
   '../io/files/user_folders.c',

@@ -4,8 +4,9 @@ import numpy as np
 import pytest
 
 from datasets import CHAIN, contents, is_emulated, make_pictures, make_video, numbered
+from gpu_under_test import GPU
 
-DEVICES = ["auto", "cuda", "all", "cuda:0,cpu,cuda:0"]
+DEVICES = [GPU, f"{GPU}:0,cpu,{GPU}:0", *(["auto", "all"] if GPU == "cuda" else [])]
 
 
 @pytest.mark.parametrize("devices", DEVICES)
@@ -29,10 +30,10 @@ def test_video_equals_the_cpu_s(filterscope, gpu, devices):
 @pytest.mark.parametrize("depth", [[], ["--depth", "same"], ["--depth", 1]])
 def test_deep_pages_equal_the_cpu_s(filterscope, gpu, tmp_path, depth):
     np.save(tmp_path / "z.npy", np.random.default_rng(1).integers(0, 4096, (6, 21, 33), np.uint16))
-    cpu, cuda = (filterscope("apply", "z.npy", "-o", f"{name}/", "-f", CHAIN, "--device", name,
+    cpu, said = (filterscope("apply", "z.npy", "-o", f"{name}/", "-f", CHAIN, "--device", name,
                              "--pages", "all", "--white", 2000, "--jobs", 1, *depth).stderr
-                 for name in ("cpu", "cuda"))
-    assert cuda == cpu and contents(tmp_path / "cuda") == contents(tmp_path / "cpu")
+                 for name in ("cpu", GPU))
+    assert said == cpu and contents(tmp_path / GPU) == contents(tmp_path / "cpu")
 
 
 def test_all_goes_on_with_the_cpu_when_the_gpu_is_full(filterscope, gpu, tmp_path):

@@ -37,7 +37,9 @@ test('context', test_context, suite: ['core', 'gpu'], timeout: 300)
 
 # A filter of the tests' own, built as the library's are.
 probe_flags = ['-DFSC_NAME=probe', '-I' + meson.current_source_dir()]
-probe = files('../../src/filters/kernel.c')
+probe = [files('../../src/filters/kernel.c')]
+probe += custom_target('probe text', input: 'kernels/probe/definition.h', output: 'probe_text.c',
+                       depfile: 'probe_text.d', command: [embed_for_opencl, 'fsc_probe_text'])
 probe_entry = files('../../kernels/common/entry.cu')
 if cuda_emulated
   probe += configure_file(input: probe_entry, output: 'probe.cpp', copy: true)

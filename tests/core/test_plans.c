@@ -263,7 +263,7 @@ static void a_branch_is_never_cut_off_from_the_source(void **state)
     fsc_stage stages[] = {built_in("box", usual), built_in("equalize", usual),
                           built_in("median", "source")};
     run_on_bytes(&stages[2], 1, results[0]);
-    const fsc_context_options choice = {sizeof choice, "cpu,cpu", 1};
+    const fsc_context_options choice = {.size = sizeof choice, .devices = "cpu,cpu", .threads = 1};
     fsc_context *pair = NULL;
     assert_int_equal(fsc_context_create(&choice, &pair, &error), FSC_OK);
     const fsc_chain chain = {3, stages};
@@ -329,7 +329,8 @@ static void a_filter_needs_only_parameters_and_a_definition(void **state)
 
 int main(int count, char **arguments)
 {
-    const fsc_context_options choice = {sizeof choice, count > 1 ? arguments[1] : "cpu", 2};
+    const fsc_context_options choice = {
+        .size = sizeof choice, .devices = count > 1 ? arguments[1] : "cpu", .threads = 2};
     if (fsc_context_create(&choice, &context, &error) != FSC_OK) {
         printf("skipped: %s\n", error.message);
         return error.status == FSC_ERROR_NO_DEVICE ? SKIPPED : 1;

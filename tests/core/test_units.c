@@ -232,7 +232,7 @@ static void what_makes_no_sense_is_named(void **state)
 
 int main(void)
 {
-    const fsc_context_options options = {sizeof options, "cpu", 1};
+    const fsc_context_options options = {.size = sizeof options, .devices = "cpu", .threads = 1};
     if (fsc_context_create(&options, &context, &error) != FSC_OK) {
         return 1;
     }

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from guarded_frames import CHANNELS, PAGE
-from library_binding import MEMORY_CUDA, MEMORY_HOST, CFrame
+from library_binding import MEMORY_HOST, CFrame
 from library_binding import call, format_of, frame_of, full_scale, library, run_options
 
 GUARD = 0xA5
@@ -66,17 +66,17 @@ class Tensor:
         self.pixels = stored[:, ::-1] if arrangement.bottom_up else stored
         self.pixels[:] = images.reshape(count, height, width, -1)[..., channels]
 
-        self.device = device if device and device.memory == MEMORY_CUDA else None
+        self.device = device if device and device.memory != MEMORY_HOST else None
         self.as_rows = frame_of(self.bytes, True)
         address = stored.ctypes.data
         if self.device:
             call(library.fsc_frame_create_as, device.handle, PAGE, len(self.bytes),
-                 self.as_rows.format, MEMORY_CUDA, byref(self.on_device))
+                 self.as_rows.format, self.device.memory, byref(self.on_device))
             device.run_frames(None, self.as_rows, self.on_device)
             address += self.on_device.pixels - self.bytes.ctypes.data
         self.frame = CFrame(address, strides["h"], width, height,
                             format_of(self.layout, images.dtype),
-                            MEMORY_CUDA if self.device else MEMORY_HOST, arrangement.bottom_up,
+                            self.device.memory if self.device else MEMORY_HOST, arrangement.bottom_up,
                             opaque)
         self.strides = CStrides(stored.strides[0] * (count > 1), strides["c"])
 

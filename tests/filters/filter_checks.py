@@ -9,12 +9,13 @@ import numpy as np
 import pytest
 
 from filter_cases import Case, Stage, is_exact, opencv, script_units
+from gpu_under_test import GPU
 from guarded_frames import GuardedFrame, Placement
 from library_binding import ERROR_NO_DEVICE, FILTERS, Chain, Context, Failure, Units
 from library_binding import full_scale, is_opaque
 
 LEVELS = {"baseline": "CPU", "avx2": "AVX2", "avx512": "AVX-512"}
-DEVICES = [*LEVELS, "cuda"]
+DEVICES = [*LEVELS, GPU]
 DEFINITION = Context("cpu", portable=True)
 # How far a filter may be from OpenCV, where its family says so: see agreement/README.md.
 RULES = {name: rule for path in sorted(Path(__file__).with_name("agreement").glob("*.py"))

@@ -13,7 +13,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from library_binding import MEMORY_CUDA, MEMORY_HOST, CFrame
+from library_binding import MEMORY_HOST, CFrame
 from library_binding import call, format_of, frame_of, full_scale, library
 
 CHANNELS = {"rgba": [0, 1, 2, 3], "rgb": [0, 1, 2], "bgr": [2, 1, 0], "bgra": [2, 1, 0, 3],
@@ -76,17 +76,17 @@ class GuardedFrame:
         self.bytes[:] = self.guard
         self.pixels[:] = np.atleast_3d(image)[..., channels]
 
-        self.device = device if device and device.memory == MEMORY_CUDA else None
+        self.device = device if device and device.memory != MEMORY_HOST else None
         self.as_rows = frame_of(self.bytes.reshape(-1, PAGE), True)
         address = self.bytes.ctypes.data
         if self.device:
             call(library.fsc_frame_create_as, device.handle, PAGE, self.as_rows.height,
-                 self.as_rows.format, MEMORY_CUDA, byref(self.on_device))
+                 self.as_rows.format, self.device.memory, byref(self.on_device))
             device.run_frames(None, self.as_rows, self.on_device)
             address = self.on_device.pixels
         self.frame = CFrame(address + start, stride, width, height,
                             format_of(self.layout, image.dtype),
-                            MEMORY_CUDA if self.device else MEMORY_HOST, placement.bottom_up,
+                            self.device.memory if self.device else MEMORY_HOST, placement.bottom_up,
                             opaque)
 
     def read(self, what=""):

@@ -22,7 +22,7 @@ SCALE_NONE, SCALE_LEVEL, SCALE_DIFFERENCE, SCALE_OWN_UNITS = range(4)
 USE_GIVEN, USE_IGNORED, USE_CHOSEN = range(3)
 SAMPLES = [np.uint8, np.uint16, np.float32]
 LAYOUTS = ["rgba", "grey", "rgb", "bgr", "bgra", "planar-rgb", "planar-rgba"]
-MEMORY_HOST, MEMORY_PINNED, MEMORY_CUDA = range(3)
+MEMORY_HOST = 0
 ERROR_CONFIG, ERROR_LIMIT, ERROR_NO_DEVICE, ERROR_CANCELLED = 2, 3, 5, 12
 CANCELLED = ctypes.CFUNCTYPE(c_bool, c_void_p)
 

@@ -9,12 +9,13 @@ from filter_cases import Case, affordable, black_and_white, generator, noise, pi
 from filter_cases import suitable_stage, transparent, usual_stage
 from filter_checks import assert_same_bytes, device_named
 from filter_set_binding import FilterSet
+from gpu_under_test import GPU
 from guarded_frames import CHANNELS
 from library_binding import CANCELLED, ERROR_CANCELLED, FILTERS, LAYOUTS, Chain, Context, Failure
 from library_binding import Units, frame_of, is_opaque
 
 ALONE = Context("cpu", threads=1)
-DEVICES = ["baseline", "cuda"]
+DEVICES = ["baseline", GPU]
 # Chains that reach the ways through tuned code which a filter's usual settings do not.
 OTHER_WAYS = [
     "box=2", "box=9", "box=40", "gaussian=9", "gaussian=30", "median=3", "median=5", "median=12",
@@ -68,7 +69,7 @@ def device(request):
 
 
 @pytest.mark.parametrize("name", FILTERS)
-@pytest.mark.parametrize("device", [*DEVICES, "cuda-portable"], indirect=True)
+@pytest.mark.parametrize("device", [*DEVICES, f"{GPU}-portable"], indirect=True)
 def test_every_filter(name, device):
     random = generator("batches", name)
     deep = pick(["grey16", "grey32f"], random), pick(["rgba16", "rgba32f"], random)
@@ -91,15 +92,15 @@ def test_every_filter(name, device):
 
 
 @pytest.mark.parametrize("spec", OTHER_WAYS)
-def test_the_other_ways_through_tuned_cuda(spec):
+def test_the_other_ways_through_tuned_code(spec):
     random = generator("batch ways", spec)
     for format_name, with_alpha in [("rgba8", False), ("rgba8", True), ("grey8", False),
                                     ("grey16", False)]:
         images = frames_in(format_name, (72, 35), random, with_alpha)
-        check_batch(device_named("cuda"), spec, images, random)
+        check_batch(device_named(GPU), spec, images, random)
 
 
-@pytest.mark.parametrize("device", [*DEVICES, "cpu,cpu", "cuda,cpu"], indirect=True)
+@pytest.mark.parametrize("device", [*DEVICES, "cpu,cpu", f"{GPU},cpu"], indirect=True)
 def test_every_layout(device):
     random = generator("batch layouts")
     for layout in LAYOUTS:

@@ -9,6 +9,7 @@ import pytest
 import filter_cases
 from filter_cases import pick, random_stage, stage_with
 from filter_checks import assert_same_bytes, device_named, in_one_layout, with_results
+from gpu_under_test import GPU
 from library_binding import FILTERS, Chain, Context, Failure, Units, frame_of, is_opaque
 
 TWO_INPUTS = [name for name, each in FILTERS.items() if each.has_two_inputs]
@@ -54,14 +55,14 @@ def results():
 
 
 @pytest.mark.parametrize("unfused", [False, True], ids=["fused", "unfused"])
-@pytest.mark.parametrize("device", ["cpu", "cpu,cpu,cpu", "cuda", "cuda,cpu,cuda"])
+@pytest.mark.parametrize("device", ["cpu", "cpu,cpu,cpu", GPU, f"{GPU},cpu,{GPU}"])
 def test_every_way_gives_the_same_bytes(device, unfused):
     context = device_named(device)
     for case, result in results():
         assert_same_bytes(case.run_on(context, unfused=unfused), result, f"{device}: {case}")
 
 
-@pytest.mark.parametrize("device", ["cpu", "cpu,cpu", "cuda"])
+@pytest.mark.parametrize("device", ["cpu", "cpu,cpu", GPU])
 def test_a_stage_at_a_time_finds_earlier_outputs_among_the_inputs(device):
     context = device_named(device)
     for case, result in results()[:60]:
@@ -76,7 +77,7 @@ def test_a_stage_at_a_time_finds_earlier_outputs_among_the_inputs(device):
         assert_same_bytes(*in_one_layout(latest[0], result), f"{device}: {case}")
 
 
-@pytest.mark.parametrize("device", ["cpu", "cpu,cpu", "cuda", "cuda,cpu"])
+@pytest.mark.parametrize("device", ["cpu", "cpu,cpu", GPU, f"{GPU},cpu"])
 @pytest.mark.parametrize("spec", ["blend:with=flat", "box=3:from=flat,combine=difference",
                                   "flip:as=a,median:from=flat,combine=max:with=a"])
 def test_the_destination_may_be_either_input(device, spec):
@@ -105,7 +106,7 @@ def test_a_pixel_is_followed_through_every_move_on_its_path():
     assert Chain("crop=5,box:from=source").describe(frame_of(image, True)).moved_by == -1
 
 
-@pytest.mark.parametrize("device", ["cpu", "cpu,cpu", "cuda"])
+@pytest.mark.parametrize("device", ["cpu", "cpu,cpu", GPU])
 @pytest.mark.parametrize("spec, inputs, words", [
     ("box,resize=30000:30000,resize=40:30", {}, r"stage 2 \(resize\): .*30000x30000"),
     ("box,resize=width=60000,resize=40:30", {}, r"stage 2 \(resize\): .*60000x45000"),
@@ -135,7 +136,7 @@ def ladder(reach):
                     for index in range(64))
 
 
-@pytest.mark.parametrize("device", ["cpu", "cuda"])
+@pytest.mark.parametrize("device", ["cpu", GPU])
 @pytest.mark.parametrize("reach", [0, 1, 5])
 def test_memory_follows_the_values_alive_at_once(device, reach):
     device_named(device)

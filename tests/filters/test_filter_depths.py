@@ -1,7 +1,7 @@
 """Every filter in every format: its definition against OpenCV, and all other code against that.
 
 The other code runs between guarded frames, at odd addresses and strides and either way up. On a GPU
-most of those are in its own memory. `-k cuda` runs the GPU's part alone.
+most of those are in its own memory. `-k cuda` or `-k opencl` runs the GPU's part alone.
 """
 
 import dataclasses
@@ -15,6 +15,7 @@ from depth_cases import FORMATS, LONG_SIZES, SMALL_SIZES, TINY_SIZES, TUNED, cas
 from filter_cases import generator, pick, scene, stage_with
 from filter_checks import DEFINITION, DEVICES, assert_as_defined, assert_same_bytes
 from filter_checks import check_against_opencv, device_named, run_guarded, with_results
+from gpu_under_test import GPU
 from guarded_frames import PLACEMENTS, GuardedFrame
 from library_binding import FILTERS, Chain, is_opaque
 
@@ -36,7 +37,7 @@ def check(peer, results):
         assert_as_defined(actual, result, case, f"{peer}: {case}, in {places} with {options}")
 
 
-@pytest.fixture(params=["opencv", *DEVICES, "cuda-portable"])
+@pytest.fixture(params=["opencv", *DEVICES, f"{GPU}-portable"])
 def peer(request):
     if request.param != "opencv":
         device_named(request.param)
@@ -84,7 +85,7 @@ def test_each_radius_of_tuned_code(tuned_results, peer):
 
 @pytest.mark.parametrize("format_name", DEEP_GREYS)
 @pytest.mark.parametrize("name", TUNED)
-def test_many_tiles_on_cuda(name, format_name):
+def test_many_tiles_on_a_gpu(name, format_name):
     """Only a GPU runs the definitions on such frames in good time. The tests above hold it to the
     CPU's."""
     def sizes(stage, random):
@@ -92,9 +93,9 @@ def test_many_tiles_on_cuda(name, format_name):
         large = [(3840, 2160), (3841, 2161)] if whole else [(1031, 517), (1024, 700)]
         return [pick(LONG_SIZES, random), pick(large, random)]
 
-    definition = device_named("cuda-portable")
+    definition = device_named(f"{GPU}-portable")
     for case in depth_cases.tuned_cases(name, format_name, sizes):
-        check("cuda", with_results([case], definition))
+        check(GPU, with_results([case], definition))
 
 
 @pytest.fixture(scope="module", params=FORMATS)
@@ -107,7 +108,7 @@ def test_chains_that_change_type(chain_results, peer):
     check(peer, chain_results)
 
 
-@pytest.mark.parametrize("device", ["cpu", "cpu-portable", "cpu,cpu", "cuda", "cuda,cpu"])
+@pytest.mark.parametrize("device", ["cpu", "cpu-portable", "cpu,cpu", GPU, f"{GPU},cpu"])
 @pytest.mark.parametrize("unfused", [False, True])
 def test_chains_fused_unfused_and_split(chain_results, device, unfused):
     random = generator("split")
@@ -117,7 +118,7 @@ def test_chains_fused_unfused_and_split(chain_results, device, unfused):
         assert_same_bytes(actual, result, f"{case}, in {places}")
 
 
-@pytest.mark.parametrize("device", ["cpu", "cpu,cpu", "cuda"])
+@pytest.mark.parametrize("device", ["cpu", "cpu,cpu", GPU])
 def test_chains_in_place(chain_results, device):
     """The result is converted back to the frame's own type."""
     context, random = device_named(device), generator("in place")
@@ -132,7 +133,7 @@ def test_chains_in_place(chain_results, device):
 
 
 @pytest.mark.parametrize("format_name", ["rgba8", "rgba16", "rgba32f"])
-@pytest.mark.parametrize("device", ["cpu", "cuda"])
+@pytest.mark.parametrize("device", ["cpu", GPU])
 def test_a_promise_of_opacity_changes_no_byte(device, format_name):
     change = (depth_cases.changes_for(format_name) or [None])[0]
     for name in FILTERS:
@@ -163,7 +164,7 @@ def test_one_wrong_sample_fails_the_comparison(peer, name, format_name, wrong):
         check(peer, [(case, result)])
 
 
-@pytest.mark.parametrize("device", ["cpu", "cuda"])
+@pytest.mark.parametrize("device", ["cpu", GPU])
 def test_a_write_past_a_row_of_grey16_fails_the_comparison(device):
     context, image = device_named(device), np.ones((3, 5), np.uint16)
     padded = dataclasses.replace(PLACEMENTS[0], padding=1)

@@ -10,11 +10,12 @@ import pytest
 import filter_cases
 from filter_cases import flat, generator, opaque, opencv
 from filter_checks import DEVICES, assert_close, device_named, open_device
+from gpu_under_test import GPU
 from library_binding import CANCELLED, ERROR_CANCELLED, ERROR_CONFIG, FILTERS
 from library_binding import Chain, Context, Failure, frame_of
 
 
-@pytest.fixture(params=[*DEVICES, "cpu-portable", "cuda-portable"])
+@pytest.fixture(params=[*DEVICES, "cpu-portable", f"{GPU}-portable"])
 def device(request):
     return device_named(request.param)
 
@@ -114,7 +115,7 @@ def test_bands_of_a_blur_meet_without_a_seam(spec):
     image = filter_cases.transparent_noise(19, 150, generator("bands"))
     image[40:90] //= 4
     for form in image, opaque(image[..., :3]), image[..., 0].copy():
-        assert_close(device_named("cuda").run(spec, form), device_named("baseline").run(spec, form),
+        assert_close(device_named(GPU).run(spec, form), device_named("baseline").run(spec, form),
                      0, spec)
 
 

@@ -1,7 +1,7 @@
 """Every filter on 8-bit RGBA: its definition against OpenCV, and all other code against that.
 
 The definition runs on the CPU, a stage at a time. The other code is the tuned CPU code at each
-level of vectors and on one thread, the tuned CUDA code, and the definition on CUDA. `-k cuda` runs
+level of vectors and on one thread, the tuned CUDA code, and the definition on CUDA. `-k cuda` or `-k opencl` runs
 the GPU's part alone.
 """
 
@@ -13,6 +13,7 @@ import pytest
 import filter_cases
 from filter_checks import DEVICES, assert_close, assert_same_bytes, check_against_opencv
 from filter_checks import device_named, usable, with_results
+from gpu_under_test import GPU
 from library_binding import FILTERS, Chain, Context
 
 GROUPS = {
@@ -51,7 +52,7 @@ def check(peer, results):
             check_against_opencv(case, result)
 
 
-@pytest.fixture(params=["opencv", "one-thread", *DEVICES, "cuda-portable"])
+@pytest.fixture(params=["opencv", "one-thread", *DEVICES, f"{GPU}-portable"])
 def peer(request):
     if request.param not in ("opencv", "one-thread"):
         device_named(request.param)
@@ -82,7 +83,7 @@ def large_results(name):
     return with_quick_results(filter_cases.large_cases(name))
 
 
-@pytest.mark.parametrize("peer", ["opencv", "avx2", "avx512", "cuda", "cuda-portable"],
+@pytest.mark.parametrize("peer", ["opencv", "avx2", "avx512", GPU, f"{GPU}-portable"],
                          indirect=True)
 def test_large_frames(peer, large_results):
     """They are written past the cache, which the baseline's code does not do."""
@@ -120,7 +121,7 @@ def test_unfused_chains(chain_results, device):
         assert_same_bytes(unfused, result, f"unfused: {case}")
 
 
-@pytest.mark.parametrize("device", [*DEVICES, "cpu-portable", "cuda-portable"])
+@pytest.mark.parametrize("device", [*DEVICES, "cpu-portable", f"{GPU}-portable"])
 def test_in_place_in_a_crop_with_no_promise_of_opacity(name, device):
     """A result of another size starts at the same pixel."""
     for content in (filter_cases.scene, filter_cases.transparent):

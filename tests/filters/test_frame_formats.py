@@ -9,6 +9,7 @@ from depth_cases import FORMATS, UNITS, case_in, changes_for, colours_of, nomina
 from filter_cases import generator, noise, opencv, pick, scene, stage_with, transparent
 from filter_checks import DEFINITION, as_rgba, assert_close, assert_same_bytes, device_named
 from filter_checks import run_guarded
+from gpu_under_test import GPU
 from guarded_frames import CHANNELS, PLACEMENTS, GuardedFrame
 from library_binding import LAYOUTS, SAMPLES, Chain, CRange, Result, Units
 from library_binding import frame_of, full_scale
@@ -18,7 +19,7 @@ COLOUR_FORMATS = ["rgba8", "rgba16", "rgba32f"]
 DEPTHS = dict(zip(SAMPLES, ["8", "16", "float"]))
 
 
-@pytest.fixture(params=["cpu", "cpu-portable", "cuda"])
+@pytest.fixture(params=["cpu", "cpu-portable", GPU])
 def device(request):
     return device_named(request.param)
 
@@ -34,7 +35,7 @@ def as_held_by(layout, spec, rgba, sample, units=Units()):
 
 
 @pytest.mark.parametrize("format_name", COLOUR_FORMATS)
-@pytest.mark.parametrize("device", ["cpu", "cpu-portable", "cpu,cpu", "cuda"])
+@pytest.mark.parametrize("device", ["cpu", "cpu-portable", "cpu,cpu", GPU])
 def test_every_layout_gives_the_rgba_result(device, format_name):
     random = generator("layouts", format_name)
     chains = [["convolve"], ["gaussian", "invert"], ["median"], ["sobel", "threshold"],

@@ -9,6 +9,7 @@ from depth_cases import FORMATS, case_in, changes_for, contents_for
 from filter_cases import generator, opencv, pick, stage_with
 from filter_checks import DEVICES, assert_same_bytes, check_against_opencv, device_named
 from filter_checks import run_guarded, with_results
+from gpu_under_test import GPU
 from guarded_frames import PLACEMENTS
 from library_binding import ERROR_CONFIG, ERROR_LIMIT, FILTERS, ROOT, Chain, Failure, Units
 from library_binding import frame_of
@@ -22,7 +23,7 @@ RESIZINGS = [((290, 38), (145, 19)), ((411, 33), (137, 11)), ((300, 41), (211, 3
 CORNERS = ["x1", "y1", "x2", "y2", "x3", "y3", "x4", "y4"]
 
 
-@pytest.fixture(params=["cpu", "cpu-portable", "cuda"])
+@pytest.fixture(params=["cpu", "cpu-portable", GPU])
 def device(request):
     return device_named(request.param)
 
@@ -59,7 +60,7 @@ def test_every_scale_and_angle_against_opencv(results):
         check_against_opencv(case, result)
 
 
-@pytest.mark.parametrize("peer", [*DEVICES, "cuda-portable"])
+@pytest.mark.parametrize("peer", [*DEVICES, f"{GPU}-portable"])
 def test_every_scale_and_angle_against_the_definition(results, peer):
     random = generator("geometry", peer)
     for case, result in results:

@@ -10,6 +10,7 @@ from scipy import ndimage
 
 from filter_cases import generator, opaque
 from filter_checks import DEFINITION, DEVICES, assert_same_bytes, device_named
+from gpu_under_test import GPU
 from library_binding import Chain, Failure, Units
 
 
@@ -66,7 +67,7 @@ def test_distance_equals_scipy(device, name):
     assert_same_bytes(device.run("distance", mask), expected, name)
 
 
-@pytest.mark.parametrize("device", ["cuda"], indirect=True)
+@pytest.mark.parametrize("device", [GPU], indirect=True)
 def test_distance_where_both_sides_are_too_long_for_shared_memory(device):
     """SciPy would take minutes, so the CPU's code, which the test above holds to it, stands in."""
     mask = np.full((11811, 11803), 255, np.uint8)
@@ -165,7 +166,7 @@ def test_rounding_settles_otsus_ties_alike_on_every_device(device, mode):
         assert_same_bytes(device.run(spec, image), DEFINITION.run(spec, image), str(image))
 
 
-@pytest.mark.parametrize("device", ["cuda"], indirect=True)
+@pytest.mark.parametrize("device", [GPU], indirect=True)
 @pytest.mark.parametrize("rows, rare", [(2050, 1), (4096, 2), (6144, 3)])
 def test_otsu_passes_over_the_rarest_dark_levels_as_opencv_does(device, rows, rare):
     """A level with under one pixel in 2^23 is left out of the lower mean, which settles a tie."""

@@ -9,6 +9,7 @@ import pytest
 
 from filter_cases import generator
 from filter_checks import DEVICES, assert_same_bytes, device_named
+from gpu_under_test import GPU
 
 SHAPES = {"rect": cv2.MORPH_RECT, "ellipse": cv2.MORPH_ELLIPSE, "cross": cv2.MORPH_CROSS}
 OPERATIONS = {"erode": cv2.MORPH_ERODE, "dilate": cv2.MORPH_DILATE, "open": cv2.MORPH_OPEN,
@@ -69,7 +70,7 @@ def test_a_mask_that_two_stages_read_is_still_made(device):
     assert_same_bytes(result, in_opencv("dilate=2:rect", opened) ^ opened, "its outline")
 
 
-@pytest.mark.parametrize("device", ["cuda"], indirect=True)
+@pytest.mark.parametrize("device", [GPU], indirect=True)
 @pytest.mark.parametrize("width, height", [(133, 171), (2, 3), (7, 1)])
 def test_morphology_of_grey_equals_opencv(device, width, height):
     image = patches(width, height, 30)

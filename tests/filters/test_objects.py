@@ -1,5 +1,5 @@
 """fsc_find_objects against SciPy and OpenCV on each device, and the filters that share its
-labelling on masks that are hard to label. `-k cuda` runs the GPU's part alone."""
+labelling on masks that are hard to label. `-k cuda` or `-k opencl` runs the GPU's part alone."""
 
 import ctypes
 import functools
@@ -10,6 +10,7 @@ import pytest
 from scipy import ndimage
 
 from filter_checks import DEFINITION, DEVICES, device_named
+from gpu_under_test import GPU
 from guarded_frames import PLACEMENTS, GuardedFrame
 from library_binding import CANCELLED, ERROR_CANCELLED, LAYOUTS, SAMPLES, Context, Failure, Units
 from library_binding import call, frame_of, full_scale, library
@@ -92,12 +93,12 @@ def find_with_values(device, mask, values, **options):
     return Objects().find(device, mask, values="v", inputs={"v": values}, **options)
 
 
-@pytest.fixture(params=[*DEVICES, "cpu-portable", "cuda-portable"])
+@pytest.fixture(params=[*DEVICES, "cpu-portable", f"{GPU}-portable"])
 def device(request):
     return device_named(request.param)
 
 
-@pytest.fixture(params=["cpu", "cuda"])
+@pytest.fixture(params=["cpu", GPU])
 def tuned(request):
     return device_named(request.param)
 
@@ -244,7 +245,7 @@ def test_the_values_come_from_the_stage_that_is_named(tuned, spec, name, values_
     assert_same_objects(Objects().find(tuned, picture, spec, name, unfused=unfused), expected)
 
 
-@pytest.mark.parametrize("devices", ["cpu,cpu", "cuda,cpu"])
+@pytest.mark.parametrize("devices", ["cpu,cpu", f"{GPU},cpu"])
 def test_a_context_of_several_devices(devices):
     found = Objects().find(device_named(devices), PICTURE, "box,threshold")
     assert found.tobytes() == Objects().find(DEFINITION, PICTURE, "box,threshold").tobytes()

@@ -6,6 +6,7 @@ import pytest
 from depth_cases import FORMATS, case_in, colours_of
 from filter_cases import generator, noise, scene
 from filter_checks import as_rgba, assert_close, assert_same_bytes, device_named
+from gpu_under_test import GPU
 from library_binding import FILTERS, Chain, Units
 
 NAN, INF = np.nan, np.inf
@@ -13,7 +14,7 @@ MASKS = ["threshold", "threshold=otsu=true", "adaptive_threshold", "canny", "ran
 LOCAL = [name for name in FILTERS if Chain(name).halo(0) >= 0]
 
 
-@pytest.fixture(params=["cpu", "cpu-portable", "cuda"])
+@pytest.fixture(params=["cpu", "cpu-portable", GPU])
 def device(request):
     return device_named(request.param)
 

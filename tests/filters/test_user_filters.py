@@ -7,6 +7,7 @@ import pytest
 
 from filter_checks import assert_same_bytes, device_named
 from filter_set_binding import FilterSet
+from gpu_under_test import GPU
 from guarded_frames import PLACEMENTS, GuardedFrame
 from library_binding import SAMPLES, Context, Units, frame_of, full_scale
 
@@ -32,7 +33,7 @@ pixel filter(image source, int x, int y, int distance, float gain, bool beyond)
 """
 FILTERS = FilterSet()
 FILTERS.load("mixed.cu", MIXED)
-DEVICES = ["cpu", "cuda"]
+DEVICES = ["cpu", GPU]
 FLOAT = np.float32
 
 
@@ -105,7 +106,7 @@ def test_it_equals_numpy(name, sample, kind):
 @pytest.mark.parametrize("name", DEVICES)
 def test_bands_see_the_whole_images_rows_and_height(name, sample):
     device_named(name)
-    banded = Context("cpu,cpu,cpu" if name == "cpu" else "cuda:0,cpu,cuda:0")
+    banded = Context("cpu,cpu,cpu" if name == "cpu" else f"{GPU}:0,cpu,{GPU}:0")
     source = picture(sample, "rgba", (70, 150))
     for distance in (0, 3, -20, 400):
         result = FILTERS.run(banded, f"mixed={distance}", source)

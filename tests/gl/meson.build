@@ -65,11 +65,11 @@ if cuda_emulated
   endforeach
 endif
 
-gl_test = executable(
+test_split = executable(
   'test_split', 'test_split.c',
   dependencies: [gl_test_support, filterscope_dependency],
 )
-test('split', gl_test, kwargs: gl_test_options)
+test('split', test_split, kwargs: gl_test_options)
 
 wrap_allocator = []
 foreach name : ['malloc', 'calloc', 'aligned_alloc', 'posix_memalign', 'realloc', 'strdup',

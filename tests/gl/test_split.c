@@ -159,8 +159,19 @@ static void frames_may_overlap(void **state)
     fsc_context_destroy(context);
 }
 
-int main(void)
+static void on_the_list_given(void **state)
 {
+    check_devices(*state);
+}
+
+/* With an argument, only that list of devices is tested. */
+int main(int count, char **arguments)
+{
+    if (count > 1) {
+        const struct CMUnitTest given[] = {
+            cmocka_unit_test_prestate(on_the_list_given, arguments[1])};
+        return cmocka_run_group_tests(given, NULL, NULL) != 0;
+    }
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(on_cpus),
         cmocka_unit_test(on_one_gpu_listed_twice_and_with_the_cpu),

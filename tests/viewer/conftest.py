@@ -16,8 +16,10 @@ import pytest
 import sway
 import x_server
 from driver import Window, pattern, read, write
+from gpu_under_test import GPU
 
 ROUTE = os.environ.get("FILTERSCOPE_TEST_ROUTE")
+NAMED_GPU = [] if GPU == "cuda" else ["--device", GPU]  # auto finds CUDA by itself
 SMALL = (400, 360)  # too narrow for the panel
 
 
@@ -57,7 +59,7 @@ def start(server, desktop, route, filterscope):
 
     def start(*arguments, size=SMALL, fit=False, program=filterscope.path, env=None,
               stdin=subprocess.DEVNULL, expect=route):
-        device = ["--device", "cpu"] if route == "cpu" else []
+        device = ["--device", "cpu"] if route == "cpu" else NAMED_GPU
         kind = sway.SwayWindow if desktop == "sway" else Window
         window = kind(server, [program, *arguments, *device], size, filterscope.folder,
                       {**filterscope.environment, **(env or {})}, stdin)

@@ -98,7 +98,7 @@ static fsc_status can_access(fsc_device *device, const fsc_plane *plane, const c
                              bool *accessible, fsc_error *error)
 {
     (void)device, (void)role, (void)error;
-    *accessible = plane->memory == FSC_MEMORY_HOST || plane->memory == FSC_MEMORY_PINNED;
+    *accessible = fsc_memory_is_host(plane->memory);
     return FSC_OK;
 }
 

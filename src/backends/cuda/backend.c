@@ -139,6 +139,12 @@ static fsc_status transfer(fsc_device *device, const fsc_plane *from, const fsc_
     return fsc_cuda_transfer(device, from, to, ((cuda_device *)device)->stream, error);
 }
 
+static fsc_status wait(fsc_device *device, fsc_error *error)
+{
+    return fsc_cuda_check(cudaStreamSynchronize(((cuda_device *)device)->stream), "finish its work",
+                          error);
+}
+
 /* Growing a buffer waits for the GPU, so small ones start with room to spare. */
 static fsc_status reserve(fsc_device *device, fsc_scratch *buffer, size_t size, fsc_error *error)
 {
@@ -267,6 +273,7 @@ const fsc_backend fsc_cuda_backend = {
     .begin = begin,
     .can_access = fsc_cuda_can_access,
     .transfer = transfer,
+    .wait = wait,
     .load = load,
     .compile = compile,
     .reserve = reserve_workspace,

@@ -1,18 +1,8 @@
-/* A batch is launched in groups of frames, each with a workspace of its own. One group is all of
- * them, unless that would pass the grid's limit or take too much memory. */
 #include "backends/cuda/built_in_job.h"
 
 #include "backends/cuda/driver.h"
 #include "backends/cuda/runtime.h"
-#include "base/arithmetic.h"
-
-enum { WORKSPACE_ALIGNMENT = 256, MOST_GROUP_WORKSPACE = 512 << 20 };
-
-typedef struct grouping {
-    int frames;
-    size_t frame_workspace;
-    size_t workspace_stride;
-} grouping;
+#include "base/grouping.h"
 
 static const fsc_cuda_tuned *tuned_for(const fsc_job *job)
 {
@@ -29,19 +19,14 @@ static size_t frame_workspace(const fsc_job *job, const fsc_cuda_tuned *tuned)
     return tuned->workspace ? tuned->workspace(&frame) : 0;
 }
 
-static grouping grouping_for(const fsc_job *job, const fsc_cuda_tuned *tuned)
+static fsc_grouping grouping_for(const fsc_job *job, const fsc_cuda_tuned *tuned)
 {
-    const size_t bytes = frame_workspace(job, tuned);
-    const size_t stride = fsc_round_up(bytes, WORKSPACE_ALIGNMENT);
-    const int fitting = stride > 0 ? (int)(MOST_GROUP_WORKSPACE / stride) : FSC_MOST_LAYERS;
-    const int most = fsc_min(fitting, FSC_MOST_LAYERS);
-    return (grouping){fsc_max(1, fsc_min(job->destination.frames, most)), bytes, stride};
+    return fsc_grouping_for(job->destination.frames, FSC_MOST_LAYERS, frame_workspace(job, tuned));
 }
 
 size_t fsc_built_in_job_workspace(const fsc_job *job)
 {
-    const grouping group = grouping_for(job, tuned_for(job));
-    return group.workspace_stride * (size_t)(group.frames - 1) + group.frame_workspace;
+    return grouping_for(job, tuned_for(job)).workspace_bytes;
 }
 
 static int launch_in_groups(const fsc_cuda_job *whole, int size,
@@ -51,10 +36,7 @@ static int launch_in_groups(const fsc_cuda_job *whole, int size,
     fsc_cuda_job group = *whole;
     int result = cudaSuccess;
     for (int first = 0; result == cudaSuccess && first < job->destination.frames; first += size) {
-        const int count = fsc_min(size, job->destination.frames - first);
-        group.job.source = fsc_plane_frames(&job->source, first, count);
-        group.job.second = fsc_plane_frames(&job->second, first, count);
-        group.job.destination = fsc_plane_frames(&job->destination, first, count);
+        group.job = fsc_job_frames(job, first, fsc_min(size, job->destination.frames - first));
         result = launch(&group);
     }
     return result;
@@ -93,7 +75,7 @@ static int launch_definition(const fsc_cuda_job *launch)
 int fsc_built_in_job_run(const fsc_cuda_job *launch)
 {
     const fsc_cuda_tuned *tuned = tuned_for(&launch->job);
-    const grouping group = grouping_for(&launch->job, tuned);
+    const fsc_grouping group = grouping_for(&launch->job, tuned);
     fsc_cuda_job whole = *launch;
     whole.workspace_stride = group.workspace_stride;
     return launch_in_groups(&whole, group.frames, tuned ? tuned->launch : launch_definition);

@@ -88,15 +88,10 @@ static cudaError_t copy_rows(const fsc_plane *from, const fsc_plane *to, void *s
                                    from_stride, row, rows, cudaMemcpyDefault, stream);
 }
 
-/* Whether its frames follow each other as their rows do, so that they are one tall frame. */
-static bool is_one_column(const fsc_plane *plane)
-{
-    return plane->frames == 1 || plane->frame_stride == llabs(plane->stride) * plane->height;
-}
-
 fsc_status fsc_cuda_copy(const fsc_plane *from, const fsc_plane *to, void *stream, fsc_error *error)
 {
-    const int at_once = is_one_column(from) && is_one_column(to) ? to->frames : 1;
+    const int at_once =
+        fsc_plane_is_one_column(from) && fsc_plane_is_one_column(to) ? to->frames : 1;
     cudaError_t result = cudaSuccess;
     for (int first = 0; result == cudaSuccess && first < to->frames; first += at_once) {
         const fsc_plane ends[] = {fsc_plane_frames(from, first, at_once),
@@ -115,7 +110,8 @@ static bool is_on(fsc_device *device, const fsc_plane *plane)
 fsc_status fsc_cuda_transfer(fsc_device *device, const fsc_plane *from, const fsc_plane *to,
                              void *stream, fsc_error *error)
 {
-    if ((is_one_column(from) && is_one_column(to)) || !is_on(device, from) || !is_on(device, to)) {
+    if ((fsc_plane_is_one_column(from) && fsc_plane_is_one_column(to)) || !is_on(device, from) ||
+        !is_on(device, to)) {
         return fsc_cuda_copy(from, to, stream, error);
     }
     return fsc_cuda_check((cudaError_t)fsc_kernels_copy_rows(from, to, stream), "copy the frames",

@@ -13,7 +13,7 @@ enum { FSC_NVRTC_MOST_OPTIONS = 12 };
 fsc_status fsc_nvrtc_version(int *version, fsc_error *error);
 
 /* Makes a module for a GPU whose `architecture` is, say, 90: machine code, or PTX if the GPU is
- * newer than the compiler. `options` ends with NULL. The rest is as `compile` in fsc_user_compiler.
+ * newer than the compiler. `options` ends with NULL. The rest is as `compile` in fsc_compiler.
  */
 fsc_status fsc_nvrtc_compile(const char *source, int architecture, const char *const *options,
                              fsc_text *binary, fsc_text *log, fsc_error *error);

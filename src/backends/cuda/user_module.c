@@ -71,32 +71,32 @@ static bool is_worth_unrolling(const fsc_user_code *code)
     return worth;
 }
 
-static void list_options(const fsc_user_target *target, option_list *options)
+static void list_options(const fsc_module_request *request, option_list *options)
 {
     options->count = 0;
     add(options, "-default-device");
-    if (target->code->form == FSC_FORM_RAW) {
-        define_number(options, "FSC_ORDERED", target->variant == FSC_MODULE_ORDERED);
-        define_arguments(options, &target->code->raw);
+    if (request->code->form == FSC_FORM_RAW) {
+        define_number(options, "FSC_ORDERED", request->variant == FSC_MODULE_ORDERED);
+        define_arguments(options, &request->code->raw);
     } else {
         add(options, "--fmad=false");
-        define_number(options, "FSC_ALIGNED", target->variant != FSC_MODULE_UNALIGNED);
+        define_number(options, "FSC_ALIGNED", request->variant != FSC_MODULE_UNALIGNED);
         define_number(options, "FSC_BLOCK_WIDTH", FSC_PORTABLE_BLOCK_WIDTH);
         define_number(options, "FSC_BLOCK_HEIGHT", FSC_PORTABLE_BLOCK_HEIGHT);
         define_number(options, "FSC_ROWS", FSC_PORTABLE_ROWS);
-        define_number(options, "FSC_WINDOW", is_worth_unrolling(target->code));
+        define_number(options, "FSC_WINDOW", is_worth_unrolling(request->code));
     }
     add(options, NULL);
 }
 
-static fsc_status identify(const fsc_user_target *target, char identity[FSC_COMPILER_IDENTITY_SIZE],
+static fsc_status identify(const void *data, char identity[FSC_COMPILER_IDENTITY_SIZE],
                            fsc_error *error)
 {
-    const fsc_module_request *request = target->data;
+    const fsc_module_request *request = data;
     int version = 0;
     const fsc_status status = fsc_nvrtc_version(&version, error);
     option_list options;
-    list_options(target, &options);
+    list_options(request, &options);
     (void)snprintf(identity, FSC_COMPILER_IDENTITY_SIZE, "NVRTC %d, %s, sm_%d", version,
                    request->device->name, request->architecture);
     for (const char *const *option = options.items; *option; option++) {
@@ -106,12 +106,12 @@ static fsc_status identify(const fsc_user_target *target, char identity[FSC_COMP
     return status;
 }
 
-static fsc_status compile(const fsc_user_target *target, const char *source, fsc_text *binary,
-                          fsc_text *log, fsc_error *error)
+static fsc_status compile(const void *data, const char *source, fsc_text *binary, fsc_text *log,
+                          fsc_error *error)
 {
-    const fsc_module_request *request = target->data;
+    const fsc_module_request *request = data;
     option_list options;
-    list_options(target, &options);
+    list_options(request, &options);
     char *text = strdup(source);
     if (!text) {
         return fsc_fail(error, FSC_ERROR_MEMORY, "there is not enough memory to compile");
@@ -123,15 +123,15 @@ static fsc_status compile(const fsc_user_target *target, const char *source, fsc
     return status;
 }
 
-static fsc_status load(const fsc_user_target *target, const fsc_text *binary, void **program,
-                       fsc_error *error)
+static fsc_status load(const void *data, const fsc_text *binary, void **program, fsc_error *error)
 {
+    const fsc_module_request *request = data;
     loaded_module *loaded = malloc(sizeof *loaded);
     if (!loaded) {
         return fsc_fail(error, FSC_ERROR_MEMORY, "there is not enough memory to load %s",
-                        target->code->name);
+                        request->code->name);
     }
-    loaded->device = target->device;
+    loaded->device = request->device->number;
     /* Before version 12, a thread has no context until a call such as this needs one. */
     cudaError_t result = cudaFree(NULL);
     if (result == cudaSuccess) {
@@ -160,9 +160,8 @@ static void unload(void *program)
 fsc_status fsc_user_module_get(const fsc_module_request *request, const fsc_module **module,
                                fsc_text *messages, fsc_error *error)
 {
-    static const fsc_user_compiler compiler = {identify, compile, load, unload};
+    static const fsc_compiler compiler = {identify, compile, load, unload};
     const bool raw = request->code->form == FSC_FORM_RAW;
-    fsc_module_request data = *request;
     const fsc_user_target target = {
         .code = request->code,
         .compiler = &compiler,
@@ -171,7 +170,7 @@ fsc_status fsc_user_module_get(const fsc_module_request *request, const fsc_modu
         .source = raw ? request->code->raw.source : request->source,
         .before = (const char *)(raw ? fsc_before_raw : fsc_before_portable),
         .after = (const char *)(raw ? fsc_after_raw : fsc_after_portable),
-        .data = &data};
+        .data = request};
     void *program = NULL;
     const fsc_status status = fsc_user_program_get(&target, &program, messages, error);
     *module = program;

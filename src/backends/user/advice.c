@@ -31,6 +31,9 @@ static const struct {
     {"and 'pixel')", BY_CHANNEL},
     {"expression ('pixel'", BY_CHANNEL},
     {"no operator \"", BY_CHANNEL},
+    {"changes address space",
+     "OpenCL takes no pointer to a table that is outside any function; use "
+     "the table by its name, or move it into the function"},
 };
 
 /* The name that a compiler does not know, with its closing quote, or "". */

@@ -1,4 +1,4 @@
-library_sources += files('advice.c', 'cache.c', 'messages.c', 'program.c')
+library_sources += files('advice.c', 'messages.c', 'program.c')
 
 # Text that is compiled around a user's filter, when that is first run.
 foreach name : ['prelude', 'cpu_entry']

@@ -1,5 +1,7 @@
-/* gcc and clang write "FILE:LINE:COLUMN: error: cause", and NVRTC "FILE(LINE): error: cause". Their
- * other lines, which quote code or give context, are left out. */
+/* gcc and clang write "FILE:LINE:COLUMN: error: cause", NVRTC "FILE(LINE): error: cause", and PoCL
+ * "error: FILE:LINE:COLUMN: cause". Their other lines, which quote code or give context, are left
+ * out.
+ */
 #include "backends/user/messages.h"
 
 #include <stdarg.h>
@@ -52,6 +54,22 @@ static bool read_message(const char *text, message *found)
         os_text_make_printable(found->cause);
     }
     return cause != NULL;
+}
+
+/* Gives a line of PoCL's the form of clang's. A place within a macro has a remark in <>. */
+static void put_kind_after_place(char line[LONGEST_LINE])
+{
+    char kind[16];
+    char place[64];
+    int end = 0;
+    if (sscanf(line, "%15[a-z]: %63[^ ]%n", kind, place, &end) == 2 && *place == '<') {
+        const char *remark = strstr(line + end, ">: ");
+        const bool remarked = remark && strncmp(line + end, " <", 2) == 0;
+        char moved[LONGEST_LINE];
+        (void)snprintf(moved, sizeof moved, "%s%s %s:%.300s", place, remarked ? ":" : "", kind,
+                       remarked ? remark + 2 : line + end);
+        memcpy(line, moved, sizeof moved);
+    }
 }
 
 /* Copies the line at `*log`, as far as it fits, and moves past it. */
@@ -153,6 +171,7 @@ fsc_status fsc_user_messages(const fsc_user_code *code, const char *log, bool fa
         char line[LONGEST_LINE];
         message found = {0};
         take_line(&rest, line);
+        put_kind_after_place(line);
         if (!read_message(line, &found)) {
             continue;
         }

@@ -3,7 +3,6 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "backends/user/cache.h"
 #include "backends/user/messages.h"
 #include "base/arithmetic.h"
 #include "platform/files/path.h"
@@ -12,12 +11,11 @@ extern const unsigned char fsc_user_prelude[]; /* kernels/user/prelude.h */
 
 typedef struct fsc_user_program {
     struct fsc_user_program *next;
-    const fsc_user_compiler *compiler;
+    const fsc_compiler *compiler;
     int device;
     int variant;
     fsc_pixel_type source;
-    void *loaded; /* NULL if the code did not compile */
-    char *log;
+    fsc_built built;
 } fsc_user_program;
 
 /* The definitions that prelude.h expects, and the prelude. */
@@ -55,55 +53,17 @@ static char *portable_preface(const fsc_user_target *target)
                           (const char *)fsc_user_prelude);
 }
 
-/* The cache's key: a line for the compiler, and then the source. */
-static char *make_key(const fsc_user_target *target, const char *identity)
+static char *whole_source(const fsc_user_target *target)
 {
     char *preface = target->code->form == FSC_FORM_PORTABLE ? portable_preface(target) : strdup("");
-    char *key = preface
-                    ? os_path_format("%s\n%s\n%s\n#line 1 \"" FSC_USER_FILE "\"\n%s\n"
-                                     "#line 1 \"" FSC_ENTRY_FILE "\"\n%s",
-                                     identity, target->before ? target->before : "", preface,
-                                     target->code->device_text, target->after ? target->after : "")
-                    : NULL;
+    char *source =
+        preface ? os_path_format("%s\n%s\n#line 1 \"" FSC_USER_FILE "\"\n%s\n"
+                                 "#line 1 \"" FSC_ENTRY_FILE "\"\n%s",
+                                 target->before ? target->before : "", preface,
+                                 target->code->device_text, target->after ? target->after : "")
+                : NULL;
     free(preface);
-    return key;
-}
-
-static fsc_status out_of_memory(fsc_error *error)
-{
-    return fsc_fail(error, FSC_ERROR_MEMORY, "out of memory for a filter's code");
-}
-
-/* Code that does not compile is a success here, with only a log. */
-static fsc_status build(const fsc_user_target *target, fsc_user_program *program, fsc_error *error)
-{
-    const fsc_user_compiler *compiler = target->compiler;
-    const char *folder = target->code->cache_folder;
-    char identity[FSC_COMPILER_IDENTITY_SIZE] = "";
-    fsc_status status = compiler->identify(target, identity, error);
-    if (status != FSC_OK) {
-        return status;
-    }
-    char *key = make_key(target, identity);
-    if (!key) {
-        return out_of_memory(error);
-    }
-    fsc_compiled compiled;
-    if (!fsc_cache_find(folder, key, &compiled) ||
-        compiler->load(target, &compiled.binary, &program->loaded, error) != FSC_OK) {
-        fsc_compiled_free(&compiled);
-        program->loaded = NULL;
-        status = compiler->compile(target, key + strlen(identity) + 1, &compiled.binary,
-                                   &compiled.log, error);
-        if (status == FSC_OK) {
-            fsc_cache_store(folder, key, &compiled);
-            status = compiler->load(target, &compiled.binary, &program->loaded, error);
-        }
-    }
-    program->log = compiled.log.bytes;
-    free(compiled.binary.bytes);
-    free(key);
-    return status == FSC_ERROR_COMPILE ? FSC_OK : status;
+    return source;
 }
 
 static bool is_for(const fsc_user_program *program, const fsc_user_target *target)
@@ -124,7 +84,7 @@ static fsc_status find_or_build(const fsc_user_target *target, fsc_user_program 
     }
     fsc_user_program *made = malloc(sizeof *made);
     if (!made) {
-        out_of_memory(error);
+        fsc_fail(error, FSC_ERROR_MEMORY, "out of memory for a filter's code");
         return FSC_ERROR_MEMORY;
     }
     *made = (fsc_user_program){.next = code->programs,
@@ -132,9 +92,12 @@ static fsc_status find_or_build(const fsc_user_target *target, fsc_user_program 
                                .device = target->device,
                                .variant = target->variant,
                                .source = target->source};
-    const fsc_status status = build(target, made, error);
+    char *source = whole_source(target);
+    const fsc_status status =
+        fsc_build(target->compiler, target->data, source, code->cache_folder, &made->built, error);
+    free(source);
     if (status != FSC_OK) {
-        free(made->log);
+        free(made->built.log);
         free(made);
         return status;
     }
@@ -155,10 +118,11 @@ fsc_status fsc_user_program_get(const fsc_user_target *target, void **program, f
     if (status != FSC_OK) {
         return fsc_fail(error, status, "%s: %s", code->name, cause.message);
     }
-    *program = found->loaded;
-    return found->loaded && !messages ? FSC_OK
-                                      : fsc_user_messages(code, found->log ? found->log : "",
-                                                          !found->loaded, messages, error);
+    const fsc_built *built = &found->built;
+    *program = built->program;
+    return built->program && !messages ? FSC_OK
+                                       : fsc_user_messages(code, built->log ? built->log : "",
+                                                           !built->program, messages, error);
 }
 
 void fsc_user_programs_free(fsc_user_code *code)
@@ -166,10 +130,10 @@ void fsc_user_programs_free(fsc_user_code *code)
     while (code->programs) {
         fsc_user_program *program = code->programs;
         code->programs = program->next;
-        if (program->loaded) {
-            program->compiler->unload(program->loaded);
+        if (program->built.program) {
+            program->compiler->unload(program->built.program);
         }
-        free(program->log);
+        free(program->built.log);
         free(program);
     }
 }
@@ -179,6 +143,6 @@ fsc_status fsc_user_needs_cuda(const fsc_user_code *code, fsc_error *error)
     return fsc_fail(
         error, FSC_ERROR_UNSUPPORTED,
         "%s is a raw CUDA kernel, so it needs a CUDA device; the portable form, \"pixel "
-        "filter(image source, int x, int y)\", runs on the CPU too",
+        "filter(image source, int x, int y)\", runs on every device",
         code->name);
 }

@@ -4,32 +4,13 @@
 #ifndef FSC_BACKENDS_USER_PROGRAM_H
 #define FSC_BACKENDS_USER_PROGRAM_H
 
+#include "base/compiling.h"
 #include "base/user_code.h"
 
-enum { FSC_COMPILER_IDENTITY_SIZE = 1024 };
-
-typedef struct fsc_user_target fsc_user_target;
-
-typedef struct fsc_user_compiler {
-    /* Writes all that the binary depends on besides the source: the compiler's version, its options
-     * and the device's architecture. A compiler that is missing is FSC_ERROR_UNSUPPORTED. */
-    fsc_status (*identify)(const fsc_user_target *target, char identity[FSC_COMPILER_IDENTITY_SIZE],
-                           fsc_error *error);
-    /* Both texts are from malloc, and the caller frees them whatever the result. `log` is what the
-     * compiler said. A fault in the source is FSC_ERROR_COMPILE, which needs no `error`. */
-    fsc_status (*compile)(const fsc_user_target *target, const char *source, fsc_text *binary,
-                          fsc_text *log, fsc_error *error);
-    fsc_status (*load)(const fsc_user_target *target, const fsc_text *binary, void **program,
-                       fsc_error *error);
-    /* Called on whichever thread releases the filter last. The device may have been closed by then,
-     * and work that an asynchronous run queued may not have finished. */
-    void (*unload)(void *program);
-} fsc_user_compiler;
-
 /* One program is kept for each compiler, device, variant and source type. */
-struct fsc_user_target {
+typedef struct fsc_user_target {
     fsc_user_code *code;
-    const fsc_user_compiler *compiler;
+    const fsc_compiler *compiler;
     int device;
     int variant;           /* the back end's own number for its `before`, `after` and options */
     fsc_pixel_type source; /* for the raw form, code->raw.source */
@@ -37,8 +18,8 @@ struct fsc_user_target {
      * kernels/user/prelude.h; the user's text; and `after`, which holds the entry point. */
     const char *before;
     const char *after;
-    void *data; /* for the compiler's functions */
-};
+    const void *data; /* for the compiler's functions */
+} fsc_user_target;
 
 /* Finds the program, or else loads it from the cache, or else compiles it. The first costs only a
  * lock, and code that did not compile is not tried again. The program lives as long as the code.

@@ -1,5 +1,6 @@
 #include "chain/user/device_text.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #define FOR_DEVICE "__global__ __device__ __constant__ __shared__ __managed__ constexpr"
@@ -127,6 +128,40 @@ static void blank_host_code(const editor *edit)
     }
 }
 
+static bool has_initial_value(const fsc_token *token, const fsc_token *end)
+{
+    while (token < end && !fsc_token_is(token, "=")) {
+        token = fsc_token_is(token, "{") ? fsc_token_after_brackets(token) : token + 1;
+    }
+    return token < end;
+}
+
+/* Puts the mark in front of each variable that has a value and lies outside any function. */
+static void mark_tables(editor *edit)
+{
+    static const char mark[] = "FSC_TABLE ";
+    const fsc_source *source = edit->source;
+    char *marked = malloc(strlen(edit->copy) + 1 + (size_t)source->code.count * strlen(mark));
+    char *end_of_marked = marked;
+    size_t copied = 0;
+    for (const fsc_token *token = source->code.tokens; marked && token->length > 0;) {
+        bool is_function = false;
+        const fsc_token *end = end_of_declaration(token, &is_function);
+        if (!is_function && has_initial_value(token, end)) {
+            const size_t start = (size_t)(token->start - source->text);
+            memcpy(end_of_marked, edit->copy + copied, start - copied);
+            end_of_marked = stpcpy(end_of_marked + (start - copied), mark);
+            copied = start;
+        }
+        token = end > token ? end : token + 1;
+    }
+    if (marked) {
+        stpcpy(end_of_marked, edit->copy + copied);
+    }
+    free(edit->copy);
+    edit->copy = marked;
+}
+
 char *fsc_device_text(const fsc_source *source, fsc_filter_form form)
 {
     editor edit = {.source = source, .copy = strdup(source->text)};
@@ -135,6 +170,8 @@ char *fsc_device_text(const fsc_source *source, fsc_filter_form form)
     }
     if (edit.copy && form == FSC_FORM_RAW) {
         blank_host_code(&edit);
+    } else if (edit.copy) {
+        mark_tables(&edit);
     }
     return edit.copy;
 }

@@ -8,7 +8,8 @@
 #include "chain/user/tokens.h"
 
 /* Copies the text with spaces in place of each #include, and for the raw form of the host's
- * functions and variables, so that every line keeps its number. NULL if memory ran out. */
+ * functions and variables, so that every line keeps its number. In the portable form, variables
+ * outside functions are marked as kernels/user/prelude.h says. NULL if memory ran out. */
 char *fsc_device_text(const fsc_source *source, fsc_filter_form form);
 
 #endif

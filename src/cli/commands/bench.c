@@ -86,7 +86,7 @@ static fsc_status measure(const invocation *call, benchmark *bench, fsc_error *e
     report->format = bench->images.source.frame.format;
     if (bench_rows_list(report, chain_source_chain(&bench->chains),
                         arguments_has(&call->arguments, "all"),
-                        fsc_context_memory(bench->context) == FSC_MEMORY_CUDA, error) ||
+                        fsc_context_memory(bench->context) != FSC_MEMORY_HOST, error) ||
         benchmark_time_rows(bench, error)) {
         return error->status;
     }

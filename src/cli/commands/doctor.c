@@ -7,7 +7,9 @@
 #include "cli/commands/commands.h"
 #include "cli/common/json.h"
 #include "cli/common/self_check.h"
+#include "cli/doctor/opencl_list.h"
 #include "io/codecs.h"
+#include "io/devices/device_choice.h"
 #include "io/files/file.h"
 #include "platform/wording/message.h"
 #include "viewer/viewer.h"
@@ -22,6 +24,7 @@ typedef struct diagnosis {
     fsc_device_info gpus[MOST_GPUS];
     int gpu_count;
     fsc_error gpu_fault;
+    opencl_list opencl;
     const char *self_check;
     fsc_error self_check_fault;
     viewer_report window;
@@ -45,14 +48,15 @@ static void find_gpus(diagnosis *found)
 
 static fsc_status examine(const invocation *call, diagnosis *found, fsc_error *error)
 {
-    const fsc_context_options options = {.size = sizeof options, .devices = call->devices};
-    if (fsc_context_create(&options, &found->context, &found->context_fault) == FSC_ERROR_CONFIG) {
+    if (device_choice_open(call->devices, 0, &found->context, &found->context_fault) ==
+        FSC_ERROR_CONFIG) {
         *error = found->context_fault;
         return error->status;
     }
     find_gpus(found);
+    opencl_list_find(call->devices, found->context, &found->opencl);
     found->self_check = "skipped";
-    if (found->context && fsc_context_memory(found->context) == FSC_MEMORY_CUDA) {
+    if (found->context && fsc_context_memory(found->context) != FSC_MEMORY_HOST) {
         const fsc_status status = self_check_filters(found->context, &found->self_check_fault);
         found->self_check = status == FSC_OK ? "passed" : "failed";
     }
@@ -92,11 +96,22 @@ static void print_devices(const diagnosis *found)
                    info->driver_version % 1000 / 10, info->runtime_version / 1000,
                    info->runtime_version % 1000 / 10);
     }
+    const opencl_list *opencl = &found->opencl;
+    for (const opencl_entry *entry = opencl->entries; entry < opencl->entries + opencl->count;
+         entry++) {
+        print_line(entry->id, "%s, %.1f GiB; %s", entry->info.name,
+                   (double)entry->info.total_bytes / gibibyte, entry->info.driver);
+        print_line("", "%s: %s", entry->chosen ? "chosen" : "not chosen", entry->reason.message);
+    }
+    if (opencl->fault.status != FSC_OK) {
+        print_line("opencl", "%s", opencl->fault.message);
+    }
     print_line("in use", "%s", found->context ? fsc_context_name(found->context) : "none");
     print_line("self-check", "%s: %s", found->self_check,
-               found->self_check_fault.status != FSC_OK   ? found->self_check_fault.message
-               : strcmp(found->self_check, "passed") == 0 ? "CUDA equals the CPU on every filter"
-                                                          : "no CUDA device is in use");
+               found->self_check_fault.status != FSC_OK ? found->self_check_fault.message
+               : strcmp(found->self_check, "passed") == 0
+                   ? "the device equals the CPU on every filter"
+                   : "no GPU is in use");
 }
 
 static void print_window(const diagnosis *found)
@@ -159,6 +174,22 @@ static void write_gpus(cJSON *json, const diagnosis *found)
     }
 }
 
+static void write_opencl(cJSON *json, const opencl_list *opencl)
+{
+    cJSON *devices = cJSON_AddArrayToObject(json, "opencl");
+    for (const opencl_entry *entry = opencl->entries; entry < opencl->entries + opencl->count;
+         entry++) {
+        cJSON *device = json_append_object(devices);
+        json_add_text(device, "id", entry->id);
+        json_add_text(device, "name", entry->info.name);
+        json_add_text(device, "driver", entry->info.driver);
+        cJSON_AddBoolToObject(device, "gpu", entry->info.is_gpu);
+        cJSON_AddNumberToObject(device, "total_bytes", (double)entry->info.total_bytes);
+        cJSON_AddBoolToObject(device, "chosen", entry->chosen);
+        json_add_text(device, "reason", entry->reason.message);
+    }
+}
+
 static void write_window(cJSON *json, const diagnosis *found)
 {
     const viewer_report *window = &found->window;
@@ -205,6 +236,7 @@ static fsc_status print_json(const diagnosis *found, fsc_error *error)
     cJSON_AddBoolToObject(json, "cuda_built", fsc_cuda_built());
     json_add_text(json, "cpu", fsc_context_name(found->cpu));
     write_gpus(json, found);
+    write_opencl(json, &found->opencl);
     json_add_text(json, "device", found->context ? fsc_context_name(found->context) : NULL);
     json_add_text(json, "self_check", found->self_check);
     write_window(json, found);
@@ -212,6 +244,7 @@ static fsc_status print_json(const diagnosis *found, fsc_error *error)
     json_add_text(json, "config", found->chains.user_path);
     cJSON *errors = cJSON_AddObjectToObject(json, "errors");
     write_fault(errors, "gpus", &found->gpu_fault);
+    write_fault(errors, "opencl", &found->opencl.fault);
     write_fault(errors, "device", &found->context_fault);
     write_fault(errors, "self_check", &found->self_check_fault);
     write_fault(errors, "window", &found->window_fault);
@@ -259,7 +292,8 @@ const command doctor_command = {
     .name = "doctor",
     .operands = "",
     .summary = "check the devices, the route to the screen and the formats",
-    .description = "Shows the devices, OpenGL, the route that the viewer would take and why, and "
+    .description = "Shows the devices and why each was or was not chosen, OpenGL, the route that "
+                   "the viewer would take and why, and "
                    "the formats that this build reads and writes. On a GPU it runs every filter "
                    "and compares the result with the CPU's. It fails if they differ, if a device "
                    "or route that you ask for does not work, or if your config is broken.",

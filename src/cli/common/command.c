@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "io/devices/device_choice.h"
 #include "io/files/file.h"
 #include "io/named_images.h"
 #include "io/sample.h"
@@ -40,13 +41,13 @@ static const option with_options[] = {
     {0}};
 static const option device_options[] = {
     {"device", 0, "DEVICE",
-     "auto (default), cpu, cuda, cuda:N, all, or a list such as cuda:0,cuda:1; auto falls back to "
-     "the CPU, and cuda fails instead",
+     "auto (default), cpu, cuda, cuda:N, opencl, opencl:N, all, or a list such as cuda:0,cuda:1; "
+     "auto falls back to the CPU, and a named device fails instead",
      false},
     {0}};
 static const option route_options[] = {
-    {"route", 0, "ROUTE", "how CUDA's result reaches the window: auto (default), interop or staged",
-     false},
+    {"route", 0, "ROUTE",
+     "how a GPU's result reaches the window: auto (default), interop or staged", false},
     {0}};
 static const option stored_options[] = {
     {"as-stored", 0, NULL, "keep an image's stored values: do not turn it or convert its colours",
@@ -292,9 +293,7 @@ void command_explain_fallback(const fsc_context *context)
 fsc_status command_open_context(const invocation *call, int threads, fsc_context **context,
                                 fsc_error *error)
 {
-    const fsc_context_options options = {
-        .size = sizeof options, .devices = call->devices, .threads = threads};
-    const fsc_status status = fsc_context_create(&options, context, error);
+    const fsc_status status = device_choice_open(call->devices, threads, context, error);
     if (status == FSC_OK) {
         command_explain_fallback(*context);
     }

@@ -7,8 +7,8 @@
 static const double GPU_SECONDS_A_RUN = 0.0005;
 static const double GPU_BYTES_A_SECOND = 4e9;
 
-/* Starting CUDA and ending it take about this long. */
-static const double CUDA_SECONDS = 0.4;
+/* Starting a GPU and ending it take about this long. */
+static const double START_SECONDS = 0.4;
 /* A smaller loss may be only the page faults of the first runs, or a busy machine. */
 static const double TELLING_SECONDS = 0.1;
 /* Runs that lose less are not worth interrupting. */
@@ -18,7 +18,7 @@ static const double SHORT_RUN_SECONDS = 0.02;
 static bool gpu_takes_over(void *data)
 {
     const cpu_first_run *run = data;
-    if (os_clock_seconds() < run->gpu_would_end + CUDA_SECONDS / 2) {
+    if (os_clock_seconds() < run->gpu_would_end + START_SECONDS / 2) {
         return false;
     }
     device_opening_begin(run->owner->opening);
@@ -55,5 +55,5 @@ bool cpu_first_count_run(cpu_first *owner, double lost_seconds)
     os_mutex_unlock(&owner->lock);
     const size_t left = runs <= owner->expected ? owner->expected - runs : runs;
     return lost_so_far > TELLING_SECONDS &&
-           lost_so_far / (double)runs * (double)left > CUDA_SECONDS;
+           lost_so_far / (double)runs * (double)left > START_SECONDS;
 }

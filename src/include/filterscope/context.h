@@ -1,4 +1,4 @@
-/* A context runs chains on a device, or on several. It owns the threads, the CUDA stream and the
+/* A context runs chains on a device, or on several. It owns the threads, the GPU's queue and the
  * scratch memory, which it allocates once for a size of frame.
  *
  * One thread at a time may use a context, and it may be any thread. Contexts are independent:
@@ -16,16 +16,21 @@ FSC_BEGIN_DECLARATIONS
 
 #define FSC_MAX_DEVICES 16
 #define FSC_DEVICE_CPU (-1)
+#define FSC_DEVICE_OPENCL (-2)
 
 typedef struct fsc_context fsc_context;
 
 typedef struct fsc_context_options {
     size_t size;
-    /* "auto" (or NULL): the first usable GPU, or else the CPU. "all": every GPU, or else the CPU.
-     * Or a list of "cpu", "cuda" and "cuda:N" with commas between, each of which must work.
-     * Several devices share each frame in bands; results gather on the first GPU listed. */
+    /* "auto" (or NULL): the first usable CUDA device, or else the CPU. "all": every one, or else
+     * the CPU. Or a list of "cpu", "cuda", "cuda:N", "opencl" and "opencl:N" with commas between,
+     * each of which must work. Several devices share each frame in bands; results gather on the
+     * first listed that is not "cpu". */
     const char *devices;
     int threads; /* for the CPU; 0 is one for each core that the process may use */
+    /* OpenCL builds each filter at its first use, and keeps the result here. The folder is made if
+     * need be, and is not used if another user can write to it. NULL keeps code in memory alone. */
+    const char *cache_folder;
 } fsc_context_options;
 
 /* `options` may be NULL. The first CUDA context of a process takes about 0.2 s to start. */
@@ -38,8 +43,11 @@ FSC_API const char *fsc_context_name(const fsc_context *context);
 /* Why "auto" or "all" gave the CPU, or NULL. */
 FSC_API const char *fsc_context_fallback_reason(const fsc_context *context);
 FSC_API int fsc_context_device_count(const fsc_context *context);
-/* A CUDA device number or FSC_DEVICE_CPU. Device 0 is where the context's frames live. */
+/* A CUDA device number, FSC_DEVICE_CPU or FSC_DEVICE_OPENCL. Device 0 is where the context's frames
+ * live. */
 FSC_API int fsc_context_device(const fsc_context *context, int index);
+/* The same device as a list names it, such as "opencl:1"; or NULL. Lives as long as the context. */
+FSC_API const char *fsc_context_device_id(const fsc_context *context, int index);
 /* Where a frame should be for this context to filter it with no transfer. */
 FSC_API fsc_memory fsc_context_memory(const fsc_context *context);
 /* Bytes that the context holds on device 0 for its own use. */
@@ -48,7 +56,7 @@ FSC_API size_t fsc_context_scratch_bytes(const fsc_context *context);
 FSC_API fsc_status fsc_context_wait(fsc_context *context, fsc_error *error);
 
 /* Allocates an RGBA8 frame, top row first, with no gap between rows and undefined pixels. Host
- * memory needs no context. Pinned memory is plain host memory on a context with no GPU. */
+ * memory needs no context. Pinned memory is plain host memory on a context with no CUDA. */
 FSC_API fsc_status fsc_frame_create(fsc_context *context, int width, int height, fsc_memory memory,
                                     fsc_frame *frame, fsc_error *error);
 FSC_API fsc_status fsc_frame_create_as(fsc_context *context, int width, int height,
@@ -74,7 +82,7 @@ typedef struct fsc_run_options {
      * are until the stream has finished or fsc_context_wait returns. The CPU always finishes. */
     bool asynchronous;
     /* A cudaStream_t to order the run in. NULL is the context's own, which is ordered with CUDA's
-     * default stream. */
+     * default stream. On OpenCL it orders only the copying of frames in CUDA memory. */
     void *stream;
     /* Asked often, and from any of the context's threads. On true the run soon returns
      * FSC_ERROR_CANCELLED, and the destination's pixels are undefined. */

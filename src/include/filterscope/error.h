@@ -13,10 +13,10 @@ typedef enum fsc_status {
     FSC_ERROR_CONFIG = 2,        /* a chain, config or device list that a person wrote is wrong */
     FSC_ERROR_LIMIT = 3,         /* an image is larger than the stated limits */
     FSC_ERROR_MEMORY = 4,        /* out of host memory or threads */
-    FSC_ERROR_NO_DEVICE = 5,     /* the CUDA device asked for is absent or unusable */
+    FSC_ERROR_NO_DEVICE = 5,     /* the device asked for is absent or unusable */
     FSC_ERROR_DEVICE_MEMORY = 6, /* out of GPU memory; the context stays usable */
-    FSC_ERROR_DEVICE_LOST = 7,   /* CUDA is unusable until the process ends */
-    FSC_ERROR_DEVICE = 8,        /* any other CUDA failure */
+    FSC_ERROR_DEVICE_LOST = 7,   /* the GPU is unusable until the process ends */
+    FSC_ERROR_DEVICE = 8,        /* any other failure of CUDA or OpenCL */
     FSC_ERROR_GL = 9,
     FSC_ERROR_IO = 10,          /* a file could not be read or written, or is damaged */
     FSC_ERROR_UNSUPPORTED = 11, /* a valid format or request that this build cannot serve */

@@ -49,7 +49,10 @@ FSC_API fsc_range fsc_format_range(fsc_format format, const fsc_units *units);
 typedef enum fsc_memory {
     FSC_MEMORY_HOST = 0,
     FSC_MEMORY_PINNED = 1, /* host memory that CUDA has page-locked: faster to transfer */
-    FSC_MEMORY_CUDA = 2
+    FSC_MEMORY_CUDA = 2,
+    /* Only from fsc_frame_create. `pixels` is an address that the library alone can follow, and may
+     * be moved within the frame as a pointer is. */
+    FSC_MEMORY_OPENCL = 3
 } fsc_memory;
 
 typedef enum fsc_origin {
@@ -77,7 +80,7 @@ FSC_API fsc_status fsc_frame_check_size(int64_t width, int64_t height, fsc_error
 FSC_API fsc_status fsc_frame_crop(const fsc_frame *frame, int x, int y, int width, int height,
                                   fsc_frame *part, fsc_error *error);
 
-/* Whether every alpha of a frame in host memory is full. For CUDA memory, its `opaque` flag. */
+/* Whether every alpha of a frame in host memory is full. On a GPU, its `opaque` flag. */
 FSC_API bool fsc_frame_scan_opaque(const fsc_frame *frame);
 
 FSC_END_DECLARATIONS

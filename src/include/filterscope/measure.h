@@ -16,7 +16,7 @@ typedef struct fsc_histogram {
     uint32_t clipped_high; /* pixels with 255 in any of them */
 } fsc_histogram;
 
-/* Counts a frame where it is: from CUDA memory only the counts are read back. */
+/* Counts a frame where it is: from a GPU only the counts are read back. */
 FSC_API fsc_status fsc_frame_histogram(fsc_context *context, const fsc_frame *frame,
                                        fsc_histogram *histogram, fsc_error *error);
 /* The same with the 256 bins spread evenly over the range in `units`, which may be NULL: the first
@@ -39,8 +39,8 @@ FSC_API fsc_status fsc_frame_chosen_value(fsc_context *context, const fsc_frame 
                                           const fsc_units *units, const fsc_chain *chain, int stage,
                                           int index, double *value, fsc_error *error);
 
-/* Marks in the context's own queue of work. On one GPU they are CUDA events, so asynchronous runs
- * can be timed back to back; on the CPU and on several devices they read the clock. */
+/* Marks in the context's own queue of work. On one GPU they are its own events, so asynchronous
+ * runs can be timed back to back; on the CPU and on several devices they read the clock. */
 typedef struct fsc_timer fsc_timer;
 
 FSC_API fsc_status fsc_timer_create(fsc_context *context, int marks, fsc_timer **timer,

@@ -10,6 +10,7 @@
 #include <string.h>
 
 #include "io/common/buffer.h"
+#include "io/devices/device_choice.h"
 #include "io/named_images.h"
 #include "io/user_filters/filter_files.h"
 #include "io/user_filters/transparency.h"
@@ -326,12 +327,11 @@ void trial_child_serve(int count, char *const *words)
         os_child_attach(&link.channel) != 0) {
         return;
     }
-    const fsc_context_options options = {.size = sizeof options, .devices = words[2]};
     fsc_context *context = NULL;
     fsc_error opening = {0};
     char *cache = NULL;
     if (filter_files_cache_folder(&cache, &opening) == FSC_OK) {
-        fsc_context_create(&options, &context, &opening);
+        device_choice_open(words[2], 0, &context, &opening);
     }
     while (!link.failure) {
         serve_order(&link, context, cache, &opening);

@@ -83,7 +83,7 @@ class Chain:
         out      an array to fill and return, which may be `array` itself
         white    the value of white, if not the type's own: 4095 for a 12-bit camera
         opaque   a promise that every alpha is full, which is faster
-        device   for an array on the host: "cpu" by default, or "cuda", "auto" and so on
+        device   for an array on the host: "cpu" by default, or "cuda", "opencl" and so on
         threads  for the CPU; by default one for each core
 
         Further inputs are keywords, or in `inputs` where a name is one of those above.

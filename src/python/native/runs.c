@@ -1,6 +1,8 @@
 /* Contexts, and running chains on memory that the package has described. Whatever may take long
  * does so with the GIL released. */
 #include "python/native/functions.h"
+
+#include "io/devices/cached_context.h"
 #include "python/native/native.h"
 
 /* An array, as the first of a batch of frames. */
@@ -96,14 +98,15 @@ static PyObject *check_size(PyObject *module, PyObject *arguments)
 static PyObject *create_context(PyObject *module, PyObject *arguments)
 {
     (void)module;
-    fsc_context_options options = {.size = sizeof options};
-    if (!PyArg_ParseTuple(arguments, "si", &options.devices, &options.threads)) {
+    const char *devices = NULL;
+    int threads = 0;
+    if (!PyArg_ParseTuple(arguments, "si", &devices, &threads)) {
         return NULL;
     }
     fsc_context *context = NULL;
     fsc_error error;
     PyThreadState *released = PyEval_SaveThread();
-    const fsc_status status = fsc_context_create(&options, &context, &error);
+    const fsc_status status = cached_context_create(devices, threads, &context, &error);
     PyEval_RestoreThread(released);
     return status == FSC_OK ? native_wrap_context(context) : native_raise(&error);
 }

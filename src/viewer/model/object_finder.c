@@ -1,5 +1,6 @@
 #include "viewer/model/object_finder.h"
 
+#include "io/devices/device_choice.h"
 #include "platform/clock.h"
 
 #include <stdio.h>
@@ -18,14 +19,13 @@ static bool is_cancelled(void *data)
 
 static fsc_status search_once(search_job *search, fsc_error *error)
 {
-    const fsc_context_options device = {.size = sizeof device, .devices = search->devices};
     const fsc_object_options options = {.size = sizeof options, .outlines = true};
     prepared_run run;
     task_prepare_run(&search->task, &run);
     run.options.cancelled = is_cancelled;
     run.options.cancel_data = search;
     const fsc_status status =
-        search->context ? FSC_OK : fsc_context_create(&device, &search->context, error);
+        search->context ? FSC_OK : device_choice_open(search->devices, 0, &search->context, error);
     return status == FSC_OK ? fsc_find_objects(search->context, search->task.chain, run.source,
                                                &run.options, &options, search->index.objects, error)
                             : status;

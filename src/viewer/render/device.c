@@ -1,5 +1,6 @@
 #include "viewer/render/device.h"
 
+#include "io/devices/device_choice.h"
 #include "platform/clock.h"
 #include "viewer/common/messages.h"
 
@@ -11,13 +12,6 @@
 /* Queueing a chain on a GPU takes microseconds. If it took longer than this, it loaded code or
  * allocated memory, and its time is not the chain's own. */
 static const double SLOW_LAUNCH_SECONDS = 0.0003;
-
-static fsc_status create_context(const char *devices, int threads, fsc_context **context,
-                                 fsc_error *error)
-{
-    fsc_context_options options = {.size = sizeof options, .devices = devices, .threads = threads};
-    return fsc_context_create(&options, context, error);
-}
 
 static fsc_status parse_route(const char *name, fsc_route *route, fsc_error *error)
 {
@@ -40,8 +34,8 @@ fsc_status device_start(filter_device *device, const char *devices, const char *
         return error->status;
     }
     if (cpu_first && strcmp(devices, "auto") == 0 && device->wanted_route == FSC_ROUTE_AUTO &&
-        fsc_cuda_built()) {
-        return create_context("cpu", 0, &device->context, error);
+        (fsc_cuda_built() || fsc_opencl_built())) {
+        return device_choice_open("cpu", 0, &device->context, error);
     }
     device_opening_begin(device->opening);
     return FSC_OK;
@@ -87,7 +81,7 @@ static void prefer_display_device(filter_device *device, fsc_gl_loader loader)
     char name[32];
     snprintf(name, sizeof name, "cuda:%d", number);
     fsc_context *context = NULL;
-    if (create_context(name, 0, &context, NULL) != FSC_OK) {
+    if (device_choice_open(name, 0, &context, NULL) != FSC_OK) {
         return;
     }
     fsc_context_destroy(device->context);
@@ -106,7 +100,7 @@ fsc_status device_connect(filter_device *device, fsc_gl_loader loader, fsc_error
     fsc_status status = fsc_timer_create(device->context, 2, &device->timer, error);
     if (status == FSC_OK && device_on_cpu(device)) {
         snprintf(device->devices, sizeof device->devices, "cpu");
-        status = create_context("cpu", 1, &device->main_context, error);
+        status = device_choice_open("cpu", 1, &device->main_context, error);
     }
     fsc_gl_options options = {.size = sizeof options, .route = device->wanted_route};
     if (status == FSC_OK) {
@@ -117,7 +111,7 @@ fsc_status device_connect(filter_device *device, fsc_gl_loader loader, fsc_error
     }
     const char *reason = fallback ? fallback : fsc_gl_route_reason(device->gl);
     snprintf(device->reason, sizeof device->reason, "%s",
-             device->opening ? "CUDA is still starting"
+             device->opening ? "a GPU is still being looked for"
              : reason        ? reason
                              : "");
     return FSC_OK;
@@ -190,7 +184,7 @@ fsc_status device_move_to_cpu(filter_device *device, fsc_gl_loader loader, const
                               fsc_error *error)
 {
     device_destroy(device);
-    fsc_status status = create_context("cpu", 0, &device->context, error);
+    fsc_status status = device_choice_open("cpu", 0, &device->context, error);
     if (status == FSC_OK) {
         status = device_connect(device, loader, error);
     }

@@ -2,7 +2,7 @@
 #ifndef VIEWER_RENDER_DEVICE_H
 #define VIEWER_RENDER_DEVICE_H
 
-#include "io/device_opening.h"
+#include "io/devices/device_opening.h"
 #include "viewer/common/worker.h"
 #include "viewer/model/task.h"
 
@@ -28,8 +28,8 @@ typedef struct filter_device {
     char reason[FSC_MESSAGE_SIZE];                /* why the route is not interop; empty if it is */
 } filter_device;
 
-/* Starts the device on a thread, since CUDA takes as long as opening a window does. With
- * `cpu_first`, "auto" gives the CPU, and CUDA is left to the functions below. `devices` must last
+/* Starts the device on a thread, since a GPU takes as long as opening a window does. With
+ * `cpu_first`, "auto" gives the CPU, and a GPU is left to the functions below. `devices` must last
  * until the process ends. */
 fsc_status device_start(filter_device *device, const char *devices, const char *route,
                         bool cpu_first, worker_wake wake, fsc_error *error);
@@ -39,7 +39,7 @@ fsc_status device_connect(filter_device *device, fsc_gl_loader loader, fsc_error
 /* Prints why the route is not interop, unless it is, or a GPU may yet be found. */
 void device_explain_route(const filter_device *device);
 
-/* Starts CUDA in the background, if that was left for later. */
+/* Starts a GPU in the background, if that was left for later. */
 void device_look_for_gpu(filter_device *device);
 /* Whether that has given a GPU to move to. If it has ended with none, this says why, once. */
 bool device_has_found_gpu(filter_device *device);

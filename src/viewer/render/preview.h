@@ -25,7 +25,7 @@ fsc_status preview_update(filter_preview *self, const preview_request *request, 
 bool preview_ready(const filter_preview *self);
 
 const preview_output *preview_get_output(const filter_preview *self);
-/* Follows each drawing. CUDA starts only once a picture is on screen, which it would delay. */
+/* Follows each drawing. A GPU starts only once a picture is on screen, which it would delay. */
 void preview_note_drawn(filter_preview *self);
 
 #endif

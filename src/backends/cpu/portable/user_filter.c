@@ -34,24 +34,23 @@ typedef struct cpu_program {
                      int index, void *row);
 } cpu_program;
 
-static fsc_status identify(const fsc_user_target *target, char identity[FSC_COMPILER_IDENTITY_SIZE],
+static fsc_status identify(const void *flags, char identity[FSC_COMPILER_IDENTITY_SIZE],
                            fsc_error *error)
 {
     const size_t used =
-        (size_t)snprintf(identity, FSC_COMPILER_IDENTITY_SIZE, "%s ", options[target->variant]);
+        (size_t)snprintf(identity, FSC_COMPILER_IDENTITY_SIZE, "%s ", (const char *)flags);
     return os_compiler_identify(identity + used, FSC_COMPILER_IDENTITY_SIZE - used, error);
 }
 
-static fsc_status compile(const fsc_user_target *target, const char *source, fsc_text *binary,
-                          fsc_text *log, fsc_error *error)
+static fsc_status compile(const void *flags, const char *source, fsc_text *binary, fsc_text *log,
+                          fsc_error *error)
 {
-    return os_compile_library(source, options[target->variant], binary, log, error);
+    return os_compile_library(source, flags, binary, log, error);
 }
 
-static fsc_status load(const fsc_user_target *target, const fsc_text *binary, void **program,
-                       fsc_error *error)
+static fsc_status load(const void *flags, const fsc_text *binary, void **program, fsc_error *error)
 {
-    (void)target;
+    (void)flags;
     cpu_program *made = calloc(1, sizeof *made);
     const fsc_status status =
         made ? os_compiled_load(binary, "fsc_make_row", &made->make_row, &made->compiled, error)
@@ -73,12 +72,13 @@ static void unload(void *program)
 static fsc_status get_program(const fsc_cpu *cpu, fsc_user_code *code, fsc_pixel_type source,
                               void **program, fsc_text *messages, fsc_error *error)
 {
-    static const fsc_user_compiler compiler = {identify, compile, load, unload};
+    static const fsc_compiler compiler = {identify, compile, load, unload};
     const fsc_user_target target = {.code = code,
                                     .compiler = &compiler,
                                     .variant = (int)fsc_cpu_level(cpu),
                                     .source = source,
-                                    .after = (const char *)fsc_user_cpu_entry};
+                                    .after = (const char *)fsc_user_cpu_entry,
+                                    .data = options[fsc_cpu_level(cpu)]};
     return code->form == FSC_FORM_RAW ? fsc_user_needs_cuda(code, error)
                                       : fsc_user_program_get(&target, program, messages, error);
 }

@@ -64,7 +64,7 @@ void batch_contexts_leave_device(batch_contexts *contexts)
 void batch_contexts_release_host_memory(batch_contexts *contexts)
 {
     close_context(&contexts->cpu);
-    if (contexts->own && fsc_context_memory(contexts->own) != FSC_MEMORY_CUDA) {
+    if (contexts->own && fsc_context_memory(contexts->own) == FSC_MEMORY_HOST) {
         close_context(&contexts->own);
     }
 }

@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "io/devices/device_choice.h"
 #include "io/user_filters/trial.h"
 #include "platform/wording/spelling.h"
 
@@ -18,16 +19,14 @@ struct batch_devices {
     named_images uploaded[FSC_MAX_DEVICES];
     /* Set when the opening is collected. */
     fsc_context *context; /* on every device that --device names */
-    int numbers[FSC_MAX_DEVICES];
+    char ids[FSC_MAX_DEVICES][32];
     int count;
 };
 
 static fsc_status open_named(const batch_devices *devices, const char *names, fsc_context **context,
                              fsc_error *error)
 {
-    const fsc_context_options options = {
-        .size = sizeof options, .devices = names, .threads = devices->threads};
-    return fsc_context_create(&options, context, error);
+    return device_choice_open(names, devices->threads, context, error);
 }
 
 /* A fault in the CPU's settings is the whole run's, and not one of each image. */
@@ -82,7 +81,8 @@ static fsc_status collect(batch_devices *devices, fsc_error *error)
         devices->context = device_opening_take(devices->opening);
         devices->count = fsc_context_device_count(devices->context);
         for (int index = 0; index < devices->count; index++) {
-            devices->numbers[index] = fsc_context_device(devices->context, index);
+            snprintf(devices->ids[index], sizeof *devices->ids, "%s",
+                     fsc_context_device_id(devices->context, index));
         }
         command_explain_fallback(devices->context);
     }
@@ -130,10 +130,7 @@ static fsc_status open_for_worker(batch_devices *devices, int worker, fsc_contex
         devices->context = NULL;
         return FSC_OK;
     }
-    int number = devices->numbers[worker % devices->count];
-    char name[24];
-    snprintf(name, sizeof name, "cuda:%d", number);
-    return open_named(devices, number == FSC_DEVICE_CPU ? "cpu" : name, context, error);
+    return open_named(devices, devices->ids[worker % devices->count], context, error);
 }
 
 fsc_status batch_devices_open(batch_devices *devices, int worker, fsc_context **context,
@@ -141,7 +138,7 @@ fsc_status batch_devices_open(batch_devices *devices, int worker, fsc_context **
 {
     *further = devices->further;
     fsc_status status = open_for_worker(devices, worker, context, error);
-    if (status != FSC_OK || fsc_context_memory(*context) != FSC_MEMORY_CUDA) {
+    if (status != FSC_OK || fsc_context_memory(*context) == FSC_MEMORY_HOST) {
         return status;
     }
     named_images *uploaded = &devices->uploaded[worker % devices->count];

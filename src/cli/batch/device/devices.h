@@ -11,7 +11,7 @@ typedef struct batch_devices batch_devices;
 /* `threads` is for each context on the CPU. `images` is how many are known to come. */
 fsc_status batch_devices_start(const batch_request *request, int workers, int threads,
                                size_t images, batch_devices **devices, fsc_error *error);
-/* Has `auto` start CUDA now, in the background. */
+/* Has `auto` start a GPU now, in the background. */
 void batch_devices_begin(batch_devices *devices);
 /* Does not wait for a device that is still starting. Takes NULL. */
 void batch_devices_destroy(batch_devices *devices);

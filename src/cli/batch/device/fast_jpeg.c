@@ -18,8 +18,8 @@ static fsc_status open_codec(batch_fast_jpeg *self, fsc_error *error)
     }
     if (status == FSC_OK) {
         const int device = fsc_context_device(contexts->own, 0);
-        status = device == FSC_DEVICE_CPU ? fsc_fail(error, FSC_ERROR_UNSUPPORTED, "it needs a GPU")
-                                          : gpu_jpeg_create(device, &self->codec, error);
+        status = device < 0 ? fsc_fail(error, FSC_ERROR_UNSUPPORTED, "it needs a GPU with CUDA")
+                            : gpu_jpeg_create(device, &self->codec, error);
     }
     if (status == FSC_ERROR_UNSUPPORTED && !atomic_exchange(self->given_up, true)) {
         batch_progress_note(self->progress, "--fast-jpeg is ignored", error->message);

@@ -1,12 +1,14 @@
-#include "io/device_opening.h"
+#include "io/devices/device_opening.h"
 
+#include "io/devices/device_choice.h"
 #include "platform/thread.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>
 
 struct device_opening {
-    fsc_context_options options;
+    const char *devices;
+    int threads;
     void (*wake)(void);
     os_thread thread;
     bool has_thread;
@@ -29,9 +31,7 @@ fsc_status device_opening_create(const char *devices, int threads, void (*wake)(
     if (!*opening) {
         return fsc_fail(error, FSC_ERROR_MEMORY, "out of memory");
     }
-    **opening = (device_opening){
-        .options = {.size = sizeof(fsc_context_options), .devices = devices, .threads = threads},
-        .wake = wake};
+    **opening = (device_opening){.devices = devices, .threads = threads, .wake = wake};
     return FSC_OK;
 }
 
@@ -52,9 +52,9 @@ static void create_context(void *data)
 {
     device_opening *opening = data;
     fsc_context *context = NULL;
-    opening->has_gpu =
-        fsc_context_create(&opening->options, &context, &opening->failure) == FSC_OK &&
-        fsc_context_device(context, 0) != FSC_DEVICE_CPU;
+    opening->has_gpu = device_choice_open(opening->devices, opening->threads, &context,
+                                          &opening->failure) == FSC_OK &&
+                       fsc_context_device(context, 0) != FSC_DEVICE_CPU;
     opening->context = context;
     os_mutex_lock(&opening->lock);
     opening->done = true;

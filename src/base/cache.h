@@ -1,7 +1,7 @@
 /* Compiled code on disk, a file for each entry. The folder may be NULL, unwritable, damaged or in
  * use by other processes: that costs only a compile, so nothing here fails. */
-#ifndef FSC_BACKENDS_USER_CACHE_H
-#define FSC_BACKENDS_USER_CACHE_H
+#ifndef FSC_BASE_CACHE_H
+#define FSC_BASE_CACHE_H
 
 #include <filterscope/config.h>
 

@@ -1,6 +1,6 @@
 /* An entry is named for its key's hash, and holds a header, the whole key, the binary and the log.
  * So two keys with one hash only replace each other. */
-#include "backends/user/cache.h"
+#include "base/cache.h"
 
 #include <inttypes.h>
 #include <stdio.h>

@@ -1,13 +1,13 @@
-/* Creates a context on a thread of its own, since CUDA takes as long to start as much other work
+/* Creates a context on a thread of its own, since a GPU takes as long to start as much other work
  * takes to finish. Any thread may call these, but for the first two. */
-#ifndef IO_DEVICE_OPENING_H
-#define IO_DEVICE_OPENING_H
+#ifndef IO_DEVICES_DEVICE_OPENING_H
+#define IO_DEVICES_DEVICE_OPENING_H
 
 #include <filterscope/context.h>
 
 typedef struct device_opening device_opening;
 
-/* Starts nothing. `devices` and `threads` are as in fsc_context_options, and the text must last
+/* Starts nothing. `devices` and `threads` are as in device_choice_open, and the text must last
  * until the process ends. `wake` is called once the opening is done, and may be NULL. */
 fsc_status device_opening_create(const char *devices, int threads, void (*wake)(void),
                                  device_opening **opening, fsc_error *error);
@@ -25,7 +25,7 @@ fsc_status device_opening_wait(device_opening *opening, fsc_error *error);
 fsc_context *device_opening_take(device_opening *opening);
 
 /* Whether a thread was abandoned. The process must then end by _Exit, since the handlers that exit
- * runs would pull CUDA away from under that thread. */
+ * runs would pull its driver away from under that thread. */
 bool device_opening_any_abandoned(void);
 
 #endif

@@ -1,0 +1,48 @@
+"""The program on PoCL alone, behind layer.c, with no CUDA device in sight."""
+
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+POCL = Path("/etc/OpenCL/vendors/pocl.icd")
+
+
+@pytest.fixture(scope="session")
+def pocl(build, tmp_path_factory):
+    """Variables for it. PoCL's own cache is shared, which spares each test most of a compile."""
+    layer = build / "tests/opencl/layer.so"
+    if not POCL.exists() or not layer.exists():
+        pytest.skip("it needs PoCL, and a build with OpenCL's headers")
+    return {"OCL_ICD_VENDORS": str(POCL), "OPENCL_LAYERS": str(layer), "CUDA_VISIBLE_DEVICES": "",
+            "FILTERSCOPE_EMULATED_DEVICES": "0", "POCL_WORK_GROUP_SPECIALIZATION": "0",
+            "POCL_CACHE_DIR": str(tmp_path_factory.mktemp("pocl"))}
+
+
+@pytest.fixture
+def filterscope(filterscope, pocl, tmp_path):
+    """in.npy is there to filter."""
+    filterscope.environment.update(pocl, PRETEND_LOG=str(tmp_path / "calls"))
+    np.save(tmp_path / "in.npy", np.random.default_rng(0).integers(0, 256, (200, 190, 3), np.uint8))
+    return filterscope
+
+
+@pytest.fixture
+def calls(tmp_path):
+    """What the layer has logged since the last time."""
+    def calls():
+        log = tmp_path / "calls"
+        lines = log.read_text().split() if log.exists() else []
+        log.unlink(missing_ok=True)
+        return lines
+    return calls
+
+
+@pytest.fixture
+def result(filterscope, tmp_path):
+    """The bytes that `apply` makes of in.npy."""
+    def result(device, *arguments, pretend="", **env):
+        filterscope("apply", "in.npy", "-o", "out.npy", "--device", device,
+                    *(arguments or ("-f", "sobel")), env={"PRETEND": pretend, **env})
+        return (tmp_path / "out.npy").read_bytes()
+    return result
