@@ -118,8 +118,14 @@ struct BitPlanes {
     }
 };
 
+// Left alone, the widest window takes so many registers that only two blocks fit a multiprocessor.
+// It is better for a few to spill. 0 leaves the choice to the compiler.
 template <int Radius>
-__global__ __launch_bounds__(3 * LANES) void median_of_band(const Frames frames)
+constexpr int LEAST_BLOCKS = Radius == LARGEST_PLANE_RADIUS ? 4 : 0;
+
+template <int Radius>
+__global__ __launch_bounds__(3 * LANES,
+                             LEAST_BLOCKS<Radius>) void median_of_band(const Frames frames)
 {
     __shared__ uint32_t results[BAND_HEIGHT][LANES];
     __shared__ PlaneRows entering[3];

@@ -6,7 +6,7 @@
 
 constexpr int LARGEST_NETWORK_RADIUS = 4;
 constexpr int SMALLEST_PLANE_RADIUS = 4; // for devices on which networks are slow
-constexpr int LARGEST_PLANE_RADIUS = 10;
+constexpr int LARGEST_PLANE_RADIUS = 11;
 
 int launch_plane_median(const fsc_cuda_job *job, int radius);
 int launch_histogram_median(const fsc_cuda_job *job, int radius);
