@@ -37,14 +37,13 @@ FUNCTION terms joined(terms first, terms second)
     return first;
 }
 
-/* A row's sum of floats is kept as its mean, which a float can hold. */
-FUNCTION terms terms_of_keys(keys value, uint32_t float_scale)
+FUNCTION terms terms_of_keys(keys value)
 {
     terms made = no_terms();
     UNROLLED
     for (int channel = 0; channel < FSC_CHANNELS; channel++) {
-        made.of[channel] = SOURCE_IS_FLOATS ? (amount)sample_of_key(value.of[channel]) * float_scale
-                                            : value.of[channel];
+        made.of[channel] =
+            SOURCE_IS_FLOATS ? (amount)sample_of_key(value.of[channel]) : value.of[channel];
     }
     return made;
 }
@@ -66,15 +65,15 @@ FUNCTION terms terms_inside(const operands *in, GLOBAL const settings *given, in
     const keys value = keys_inside(&in->source, x, y);
     return terms_of_keys(FSC_CHANNELS == 4 && given->premultiply
                              ? keys_of_pixel(premultiplied(&in->source, pixel_of_keys(value)))
-                             : value,
-                         1);
+                             : value);
 }
 
 FUNCTION terms terms_of_kept(GLOBAL const settings *given, keys kept)
 {
-    return terms_of_keys(kept, side_of(given));
+    return terms_of_keys(kept);
 }
 
+/* A row's sum of floats is kept as its mean, which a float can hold. */
 FUNCTION keys kept_of_terms(GLOBAL const settings *given, terms row)
 {
     return quotients(row, SOURCE_IS_FLOATS ? side_of(given) : 1);
@@ -94,7 +93,7 @@ FUNCTION void filter_run(const operands *in, GLOBAL const settings *given, line 
 FUNCTION void put_terms(const operands *in, GLOBAL const settings *given, terms square, int x,
                         int y)
 {
-    const keys mean = quotients(square, side_of(given) * side_of(given));
+    const keys mean = quotients(square, side_of(given) * (SOURCE_IS_FLOATS ? 1 : side_of(given)));
     if (FSC_CHANNELS == 4 && given->unpremultiply) {
         put_pixel(in, x, y, unpremultiplied(&in->source, pixel_of_keys(mean)));
     } else {

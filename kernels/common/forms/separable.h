@@ -28,7 +28,9 @@ FUNCTION summary summary_of_row(const operands *in, GLOBAL const settings *given
     for (int index = 0; index < SIDE; index++) {
         window[index] = terms_inside(in, given, columns[index], y);
     }
-    return filter_window(given, window);
+    const terms row = filter_window(given, window);
+    /* Floats may lose bits in being kept, and every variant must lose the same ones. */
+    return SOURCE_IS_FLOATS ? terms_of_kept(given, kept_of_terms(given, row)) : row;
 }
 
 FUNCTION void put_square(const operands *in, GLOBAL const settings *given, const summary rows[SIDE],
