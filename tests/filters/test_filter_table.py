@@ -1,8 +1,8 @@
 """Every filter on 8-bit RGBA: its definition against OpenCV, and all other code against that.
 
 The definition runs on the CPU, a stage at a time. The other code is the tuned CPU code at each
-level of vectors and on one thread, the tuned CUDA code, and the definition on CUDA. `-k cuda` or `-k opencl` runs
-the GPU's part alone.
+level of vectors and on one thread, the tuned CUDA code, and the definition on CUDA.
+`-k cuda` or `-k opencl` runs the GPU's part alone.
 """
 
 from dataclasses import replace

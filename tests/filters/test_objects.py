@@ -1,5 +1,6 @@
 """fsc_find_objects against SciPy and OpenCV on each device, and the filters that share its
-labelling on masks that are hard to label. `-k cuda` or `-k opencl` runs the GPU's part alone."""
+labelling on masks that are hard to label.
+`-k cuda` or `-k opencl` runs the GPU's part alone."""
 
 import ctypes
 import functools

@@ -14,6 +14,7 @@ SOUND = {
     "src/backends/cpu/pool.h": ['"base/frame.h"'],
     "src/backends/cuda/launch.h": ["<cuda_runtime.h>"],
     "src/backends/cuda/gpu.c": ['"backends/cpu/pool.h"', '"kernels/common/pixel.h"'],
+    "src/backends/opencl/loader.h": ["<CL/cl.h>"],
     "src/filters/box/box.c": ['"box/definition.h"', '"generated.h"'],
     "src/chain/spec.h": ['"base/frame.h"'],
     "src/chain/config.h": ['"chain/spec.h"'],
@@ -71,6 +72,8 @@ def test_a_sound_tree_passes(check):
     ("kernels/new.cu", "<pthread.h>", "POSIX headers belong in src/platform"),
     ("src/gl/new.c", "<cuda_gl_interop.h>", "CUDA headers belong in src/backends/cuda and kernels"),
     ("src/backends/cpu/new.c", "<cuda.h>", "CUDA headers belong in src/backends/cuda and kernels"),
+    ("src/io/new.c", "<CL/cl.h>", "OpenCL headers belong in src/backends/opencl"),
+    ("kernels/new.cl", '"chain/spec.h"', "kernels may not use chain"),
 ])
 def test_a_forbidden_include_is_named(check, path, name, rule):
     text = f'/* a\n */ char *a = "/*";\n#  include {name} /* why */\n'

@@ -7,12 +7,13 @@ foreach name : ['devices', 'auto', 'own_filters']
 endforeach
 
 # Two devices, and one compile of each program where PoCL would make two.
-on_pocl = pytest_options['env'] + {
+pocl = {
   'FILTERSCOPE_GPU': 'opencl',
   'POCL_DEVICES': 'pthread pthread',
   'POCL_WORK_GROUP_SPECIALIZATION': '0',
   'POCL_CACHE_DIR': meson.current_build_dir() / 'cache',
 }
+on_pocl = pytest_options['env'] + pocl
 test('opencl-frames',
      executable('test_frames', 'test_frames.c', dependencies: [cmocka, filterscope_dependency]),
      env: on_pocl, suite: 'opencl')
@@ -33,6 +34,10 @@ foreach name : [
 endforeach
 test('opencl-commands', python, kwargs: slow,
      args: [pytest, files('../cli/test_commands_on_gpu.py', '../batch/test_batch_gpu.py')])
+if with_python
+  test('opencl-python', python, args: [pytest, files('../python/test_host_arrays_on_gpu.py')],
+       depends: python_package, kwargs: slow + {'env': package_options['env'] + pocl})
+endif
 test('opencl-window', python,
      kwargs: slow + {'env': on_pocl + {'DISPLAY': '', 'FILTERSCOPE_TEST_ROUTE': 'staged'}},
      args: [pytest, meson.current_source_dir() / '../viewer', '-k',

@@ -1,5 +1,8 @@
 import numpy as np
 
+SPECS = ["none", "gaussian=2,unsharp", "median=1,sobel", "threshold=otsu=true,open=1,distance",
+         "canny,overlay=colour=green", "resize=20:11,convert=8", "rotate=30"]
+
 
 def picture(shape, dtype=np.uint8, seed=0):
     levels = np.random.default_rng(seed).random(shape)

@@ -5,12 +5,10 @@ import re
 
 import numpy as np
 import pytest
-from sample_arrays import assert_same, picture
+from sample_arrays import SPECS, assert_same, picture
 
 import filterscope as fs
 
-SPECS = ["none", "gaussian=2,unsharp", "median=1,sobel", "threshold=otsu=true,open=1,distance",
-         "canny,overlay=colour=green", "resize=20:11,convert=8", "rotate=30"]
 BLUR = fs.Chain("gaussian=1,dilate=1")
 GREY = fs.Chain("gaussian=1,grayscale")
 
@@ -225,10 +223,3 @@ def test_autograd_learns_that_out_has_changed():
     version = saved._version
     BLUR(saved, out=saved)
     assert saved._version > version
-
-
-@pytest.mark.parametrize("spec", SPECS)
-@pytest.mark.parametrize("dtype", [np.uint8, np.float32])
-def test_a_host_array_on_a_gpu(gpu, dtype, spec):
-    array = picture((2, 23, 37, 3), dtype)
-    assert_same(fs.Chain(spec)(array, device="cuda"), fs.Chain(spec)(array))
