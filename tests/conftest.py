@@ -88,6 +88,20 @@ def gpu(tmp_path_factory):
         pytest.skip(found["errors"][kind])
 
 
+@pytest.fixture(scope="session")
+def pocl(build, tmp_path_factory):
+    """Variables for PoCL behind opencl/layer.c, with no CUDA. Its own cache is shared, which spares
+    each test most of a compile."""
+    driver = Path("/etc/OpenCL/vendors/pocl.icd")
+    layer = build / "tests/opencl/layer.so"
+    if not driver.exists() or not layer.exists():
+        pytest.skip("it needs PoCL, and a build with OpenCL's headers")
+    return {"OCL_ICD_VENDORS": str(driver), "OPENCL_LAYERS": str(layer),
+            "CUDA_VISIBLE_DEVICES": "", "FILTERSCOPE_EMULATED_DEVICES": "0",
+            "POCL_WORK_GROUP_SPECIALIZATION": "0",
+            "POCL_CACHE_DIR": str(tmp_path_factory.mktemp("pocl"))}
+
+
 @pytest.hookimpl(trylast=True)
 def pytest_sessionfinish(session, exitstatus):
     """Under Meson, a file in which nothing ran is a skipped test and not a passed one."""

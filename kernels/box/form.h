@@ -54,7 +54,7 @@ FUNCTION keys quotients(terms total, uint32_t divisor)
     UNROLLED
     for (int channel = 0; channel < FSC_CHANNELS; channel++) {
         const amount sum = total.of[channel];
-        made.of[channel] = SOURCE_IS_FLOATS ? key_of_sample((float)(sum / divisor))
+        made.of[channel] = SOURCE_IS_FLOATS ? key_of_sample((float)((double)sum / divisor))
                                             : ((uint32_t)sum + divisor / 2) / divisor;
     }
     return made;

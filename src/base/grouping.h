@@ -11,6 +11,7 @@ typedef struct fsc_grouping {
     size_t workspace_bytes;  /* of the whole group */
 } fsc_grouping;
 
-fsc_grouping fsc_grouping_for(int frames, int most_frames, size_t frame_workspace);
+fsc_grouping fsc_grouping_for(int frames, int most_frames, size_t frame_workspace,
+                              size_t largest_buffer);
 
 #endif

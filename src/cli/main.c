@@ -10,6 +10,7 @@
 #include "cli/common/own_filters.h"
 #include "cli/help.h"
 #include "io/devices/device_opening.h"
+#include "io/devices/opencl_survey.h"
 #include "io/files/file.h"
 #include "io/user_filters/trial_child.h"
 #include "platform/process.h"
@@ -168,6 +169,7 @@ int main(int count, char **words)
 {
     os_process_prepare();
     trial_child_serve(count, words);
+    opencl_survey_serve(count, words);
     fsc_error error = {0};
     fsc_status status = dispatch(count - 1, words + 1, &error);
     if ((fflush(stdout) != 0 || ferror(stdout)) && errno != EPIPE && status == FSC_OK) {

@@ -5,6 +5,8 @@
 
 #include FSC_FORM_FILE
 
+_Static_assert(FSC_SAMPLE_U8 == 0 && FSC_SAMPLE_F32 == 2, "form.h gives these as numbers");
+
 #define TEXT_OF(symbol) JOIN(symbol, _text)
 #define JOIN(first, second) first##second
 

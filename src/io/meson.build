@@ -73,6 +73,8 @@ io_sources = files(
   'devices/device_choice.c',
   'devices/device_opening.c',
   'devices/opencl_check.c',
+  'devices/opencl_survey.c',
+  'devices/opencl_verdict.c',
   'encoders/encoding.c',
   'encoders/npy.c',
   'encoders/png_file.c',

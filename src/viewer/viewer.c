@@ -76,10 +76,13 @@ static fsc_status open_filters(workbench *bench, const viewer_options *options, 
 
 /* A loaded filter is tried on the device that will run it, and may need a GPU. Raw video is read
  * into memory that a GPU has pinned. */
-static bool can_start_on_cpu(const workbench *bench, const viewer_options *options)
+static fsc_status start_device(const workbench *bench, const viewer_options *options,
+                               filter_device *device, fsc_error *error)
 {
-    return options->raw_width == 0 && options->filter_count == 0 &&
-           !trial_is_needed(workbench_chain(bench));
+    const device_request request = {
+        options->device, 0, options->filter_count > 0 || trial_is_needed(workbench_chain(bench))};
+    return device_start(device, request, options->route,
+                        options->raw_width == 0 && !request.for_loaded_filters, window_wake, error);
 }
 
 /* The device starts and the first image is decoded while the window opens. A fault in either is
@@ -87,8 +90,7 @@ static bool can_start_on_cpu(const workbench *bench, const viewer_options *optio
 static fsc_status start(workbench *bench, const viewer_options *options, filter_device *device,
                         main_window **window, fsc_error *error)
 {
-    fsc_status status = device_start(device, options->device, options->route,
-                                     can_start_on_cpu(bench, options), window_wake, error);
+    fsc_status status = start_device(bench, options, device, error);
     if (status == FSC_OK) {
         status = start_input(bench, options, error);
     }
@@ -200,7 +202,8 @@ fsc_status viewer_probe(const char *device_name, const char *route, viewer_repor
     filter_device device = {0};
     main_window *window = NULL;
     *report = (viewer_report){.has_panel = panel_built()};
-    fsc_status status = device_start(&device, device_name, route, false, NULL, error);
+    fsc_status status =
+        device_start(&device, (device_request){.devices = device_name}, route, false, NULL, error);
     if (status == FSC_OK) {
         status = window_open(1, 1, &window, error);
     }

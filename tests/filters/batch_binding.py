@@ -76,7 +76,8 @@ class Tensor:
             address += self.on_device.pixels - self.bytes.ctypes.data
         self.frame = CFrame(address, strides["h"], width, height,
                             format_of(self.layout, images.dtype),
-                            self.device.memory if self.device else MEMORY_HOST, arrangement.bottom_up,
+                            self.device.memory if self.device else MEMORY_HOST,
+                            arrangement.bottom_up,
                             opaque)
         self.strides = CStrides(stored.strides[0] * (count > 1), strides["c"])
 

@@ -1,22 +1,7 @@
 """The program on PoCL alone, behind layer.c, with no CUDA device in sight."""
 
-from pathlib import Path
-
 import numpy as np
 import pytest
-
-POCL = Path("/etc/OpenCL/vendors/pocl.icd")
-
-
-@pytest.fixture(scope="session")
-def pocl(build, tmp_path_factory):
-    """Variables for it. PoCL's own cache is shared, which spares each test most of a compile."""
-    layer = build / "tests/opencl/layer.so"
-    if not POCL.exists() or not layer.exists():
-        pytest.skip("it needs PoCL, and a build with OpenCL's headers")
-    return {"OCL_ICD_VENDORS": str(POCL), "OPENCL_LAYERS": str(layer), "CUDA_VISIBLE_DEVICES": "",
-            "FILTERSCOPE_EMULATED_DEVICES": "0", "POCL_WORK_GROUP_SPECIALIZATION": "0",
-            "POCL_CACHE_DIR": str(tmp_path_factory.mktemp("pocl"))}
 
 
 @pytest.fixture

@@ -8,6 +8,8 @@
  *     wrong          no kernel runs
  *     small          no buffer over 100 kB finds room, which shows only when it is used
  *     lost           the device stops at its first kernel
+ *     crash          the process ends as it compiles
+ *     halting        each compile waits while the file PRETEND_HOLD exists
  *     new-driver     the driver has another version */
 #define CL_TARGET_OPENCL_VERSION 300
 #define CL_USE_DEPRECATED_OPENCL_1_2_APIS
@@ -73,6 +75,13 @@ static cl_program from_source(cl_context context, cl_uint count, const char **te
                               const size_t *lengths, cl_int *result)
 {
     note("compile");
+    if (pretends("crash")) {
+        _Exit(EXIT_FAILURE);
+    }
+    const char *hold = getenv("PRETEND_HOLD");
+    while (pretends("halting") && hold && access(hold, F_OK) == 0) {
+        usleep(10000);
+    }
     return real->clCreateProgramWithSource(context, count, texts, lengths, result);
 }
 
@@ -132,7 +141,7 @@ static cl_int finish(cl_command_queue queue)
     return stopped ? CL_INVALID_COMMAND_QUEUE : result;
 }
 
-cl_int clGetLayerInfo(cl_layer_info name, size_t size, void *value, size_t *needed)
+cl_int clGetLayerInfo(cl_layer_info name, size_t size, void *value, size_t *size_ret)
 {
     const cl_layer_api_version version = CL_LAYER_API_VERSION_100;
     if (name != CL_LAYER_API_VERSION || (value && size < sizeof version)) {
@@ -141,14 +150,14 @@ cl_int clGetLayerInfo(cl_layer_info name, size_t size, void *value, size_t *need
     if (value) {
         memcpy(value, &version, sizeof version);
     }
-    if (needed) {
-        *needed = sizeof version;
+    if (size_ret) {
+        *size_ret = sizeof version;
     }
     return CL_SUCCESS;
 }
 
-cl_int clInitLayer(cl_uint entries, const cl_icd_dispatch *target, cl_uint *own_entries,
-                   const cl_icd_dispatch **dispatch)
+cl_int clInitLayer(cl_uint entries, const cl_icd_dispatch *target, cl_uint *entries_ret,
+                   const cl_icd_dispatch **dispatch_ret)
 {
     (void)entries;
     real = target;
@@ -158,7 +167,7 @@ cl_int clInitLayer(cl_uint entries, const cl_icd_dispatch *target, cl_uint *own_
     own.clEnqueueMigrateMemObjects = migrate;
     own.clEnqueueNDRangeKernel = launch;
     own.clFinish = finish;
-    *own_entries = sizeof own / sizeof own.clFinish;
-    *dispatch = &own;
+    *entries_ret = sizeof own / sizeof own.clFinish;
+    *dispatch_ret = &own;
     return CL_SUCCESS;
 }

@@ -38,6 +38,8 @@ if with_python
   test('opencl-python', python, args: [pytest, files('../python/test_host_arrays_on_gpu.py')],
        depends: python_package, kwargs: slow + {'env': package_options['env'] + pocl})
 endif
+test('opencl-window-compiling', python, args: [pytest, files('../viewer/test_window_opencl.py')],
+     kwargs: slow + {'env': pytest_options['env']})
 test('opencl-window', python,
      kwargs: slow + {'env': on_pocl + {'DISPLAY': '', 'FILTERSCOPE_TEST_ROUTE': 'staged'}},
      args: [pytest, meson.current_source_dir() / '../viewer', '-k',

@@ -8,8 +8,8 @@ import pytest
 BENCH = ("bench", "-f", "none", "--size", "40x30", "--runs", 1, "--json")
 
 
-def chosen(filterscope, pretend):
-    return filterscope.json(*BENCH, env={"PRETEND": pretend})["device"]
+def chosen(filterscope, pretend, *options, **env):
+    return filterscope.json(*BENCH, *options, env={"PRETEND": pretend, **env})["device"]
 
 
 @pytest.fixture
@@ -52,6 +52,39 @@ def test_a_damaged_record_means_another_check(filterscope, record, damage):
     assert [entry["same_bytes"] for entry in json.loads(record.read_text()).values()] == [True]
 
 
+def test_doctor_checks_afresh(filterscope):
+    assert chosen(filterscope, "gpu fast").endswith("(OpenCL)")
+    filterscope("doctor", env={"PRETEND": "gpu wrong"})
+    assert chosen(filterscope, "gpu fast").startswith("CPU")
+
+
+def test_the_times_of_slowed_code_are_not_remembered(filterscope, record):
+    assert chosen(filterscope, "gpu fast", FILTERSCOPE_VECTORS="baseline").endswith("(OpenCL)")
+    assert not record.exists()
+
+
+def test_a_driver_that_crashes_costs_only_its_devices(filterscope):
+    said = filterscope(*BENCH, env={"PRETEND": "gpu crash"})
+    assert json.loads(said.stdout)["device"].startswith("CPU") and "doctor says why" in said.stderr
+    found = filterscope.json("doctor", "--json", env={"PRETEND": "gpu crash"})
+    assert "crashed" in found["errors"]["opencl"]
+
+
+def test_all_takes_every_fit_gpu(filterscope):
+    two = {"POCL_DEVICES": "pthread pthread"}
+    assert chosen(filterscope, "gpu fast", **two).count("(OpenCL)") == 1
+    assert chosen(filterscope, "gpu fast", "--device", "all", **two).count("(OpenCL)") == 2
+
+
+def test_a_loaded_filter_goes_to_opencl_only_by_name(filterscope, tmp_path, result):
+    (tmp_path / "mine.cu").write_text(
+        "const float table[] = {1};\nfloat first(const float *of) { return *of; }\n"
+        "pixel filter(image source, int x, int y) { return at(source, first(table), y); }\n")
+    assert chosen(filterscope, "gpu fast").endswith("(OpenCL)")
+    load = ("--load", "mine.cu")
+    assert result("auto", *load, pretend="gpu") == result("cpu", *load)
+
+
 def test_doctor_lists_each_device_with_its_reason(filterscope):
     said = filterscope("doctor", "--device", "cpu", env={"POCL_DEVICES": "pthread pthread"}).stdout
     assert "opencl:1" in said and said.count("not chosen: --device gave other devices") == 2
@@ -65,7 +98,7 @@ def use_one_core():
 
 @pytest.mark.parametrize("fault, cause", [("small", "out of memory"), ("lost", "has stopped")])
 def test_a_batch_goes_on_with_the_cpu_when_its_gpu_fails(filterscope, tmp_path, fault, cause):
-    """The definition of a wide median keeps the CPU busy for seconds, so that the GPU takes over."""
+    """The definition of a wide median keeps the CPU busy for seconds, so the GPU takes over."""
     chosen(filterscope, "gpu fast")
     apply = ("apply", "in.npy", "-f", "median=15", "-o")
     filterscope(*apply, "cpu.ppm", "--device", "cpu")

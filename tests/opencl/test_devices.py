@@ -22,7 +22,8 @@ def test_each_worker_keeps_to_the_devices_named(filterscope, calls, tmp_path):
 @pytest.mark.parametrize("devices, env, cause", [
     ("opencl:1", {}, "there is no opencl:1: this machine's last OpenCL device is opencl:0"),
     ("opencl", {"OCL_ICD_VENDORS": "none"}, "OpenCL finds no device"),
-    ("opencl", {"PRETEND": "no-doubles"}, "it lacks double precision"),
+    ("opencl", {"PRETEND": "no-doubles", "FILTERSCOPE_OPENCL": "inexact"},
+     "it lacks double precision, and so cannot give the CPU's bytes\n"),
     ("cpu,opencl", {"PRETEND": "rough-division"}, "it lacks correctly rounded division"),
     ("opencl", {"FILTERSCOPE_OPENCL": "yes"}, 'FILTERSCOPE_OPENCL is "yes"; expected inexact'),
     ("opencl", {"PRETEND": "small"}, "is out of memory: 1 MB more are needed"),
@@ -32,6 +33,12 @@ def test_a_named_device_fails_with_the_cause(filterscope, tmp_path, devices, env
                        env=env, status=None)
     assert said.returncode in (1, 2) and cause in said.stderr
     assert not (tmp_path / "out.npy").exists()
+
+
+def test_a_frame_over_the_largest_buffer_is_not_called_a_lack_of_memory(filterscope):
+    said = filterscope("apply", "in.npy", "-o", "out.npy", "-f", "resize=9000:9000,invert,flip",
+                       "--device", "opencl", env={"POCL_MEMORY_LIMIT": "1"}, status=1)
+    assert "allows no buffer over" in said.stderr
 
 
 def test_an_inexact_device_says_so_when_it_is_allowed(filterscope):

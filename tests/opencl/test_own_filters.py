@@ -36,6 +36,19 @@ def test_c_s_idioms_give_the_cpu_s_bytes(result, tmp_path):
     assert result("opencl", "--load", "mine.cu") == result("cpu", "--load", "mine.cu")
 
 
+def test_long_long_has_64_bits(result, tmp_path):
+    (tmp_path / "mine.cu").write_text("""\
+#define GOLDEN 0x9E3779B97F4A7C15ULL
+static float add_sat(float a, float b) { return fminf(a + b, 255); }
+pixel filter(image source, int x, int y)
+{
+    unsigned long long hash = (x + 1000ll * y) * GOLDEN;
+    return (pixel){hash >> 56, (x * GOLDEN >> 60) % 251, add_sat(hash * 3llu % 199, 9), 255};
+}
+""")
+    assert result("opencl", "--load", "mine.cu") == result("cpu", "--load", "mine.cu")
+
+
 @pytest.mark.parametrize("text, cause", [
     ("\npixel filter(image source, int x, int y) { return nothing; }\n",
      "mine.cu:2: error: use of undeclared identifier 'nothing'"),
@@ -48,8 +61,8 @@ def test_c_s_idioms_give_the_cpu_s_bytes(result, tmp_path):
      "needs a CUDA device")])
 def test_a_fault_is_named(filterscope, tmp_path, text, cause):
     (tmp_path / "mine.cu").write_text(text)
-    said = filterscope("apply", "in.npy", "-o", "out.npy", "--load", "mine.cu", "--device", "opencl",
-                       status=1)
+    said = filterscope("apply", "in.npy", "-o", "out.npy", "--load", "mine.cu",
+                       "--device", "opencl", status=1)
     assert cause in said.stderr
 
 

@@ -58,8 +58,8 @@ def start(server, desktop, route, filterscope):
     windows = []
 
     def start(*arguments, size=SMALL, fit=False, program=filterscope.path, env=None,
-              stdin=subprocess.DEVNULL, expect=route):
-        device = ["--device", "cpu"] if route == "cpu" else NAMED_GPU
+              stdin=subprocess.DEVNULL, expect=route,
+              device=("--device", "cpu") if route == "cpu" else NAMED_GPU):
         kind = sway.SwayWindow if desktop == "sway" else Window
         window = kind(server, [program, *arguments, *device], size, filterscope.folder,
                       {**filterscope.environment, **(env or {})}, stdin)

@@ -7,6 +7,10 @@ import pytest
 from PIL import Image
 
 from driver import BACKGROUND, read, write
+from gpu_under_test import GPU
+
+# While OpenCL compiles, the picture may be shown unfiltered, in a second texture.
+REGISTRATIONS = (1, 2) if GPU == "opencl" else (1,)
 
 
 def test_toggle_resize_and_screenshot(start, source, filtered, route, tmp_path):
@@ -25,7 +29,7 @@ def test_toggle_resize_and_screenshot(start, source, filtered, route, tmp_path):
     window.hide_and_show()
     window.keys("1", "2")
     window.wait_shown(filtered("sobel"))
-    assert window.count("register") == 1
+    assert window.count("register") in REGISTRATIONS
 
     first = window.save()
     assert first == tmp_path / "shots/in-001.png"
@@ -121,7 +125,7 @@ def test_only_a_continuous_window_works_unasked(start, source, filtered):
     window.wait_until_idle()
     window.keys("c")
     window.wait_title(" fps")
-    assert window.count("register") == 1
+    assert window.count("register") in REGISTRATIONS
 
 
 def test_the_class_is_the_one_that_the_desktop_file_names(start, source, desktop, root):

@@ -208,7 +208,7 @@ __global__ void mine(int width, int height, const uchar4 *source, uchar4 *destin
 }
 """)
     window = start("mine.cu", "in.png", size=WITH_PANEL, env=cache)
-    if route == "cpu":
+    if route == "cpu" or GPU != "cuda":
         window.wait_title("CUDA")
         window.wait_shown(source, panel=True)
         return

@@ -21,7 +21,8 @@ static size_t frame_workspace(const fsc_job *job, const fsc_cuda_tuned *tuned)
 
 static fsc_grouping grouping_for(const fsc_job *job, const fsc_cuda_tuned *tuned)
 {
-    return fsc_grouping_for(job->destination.frames, FSC_MOST_LAYERS, frame_workspace(job, tuned));
+    return fsc_grouping_for(job->destination.frames, FSC_MOST_LAYERS, frame_workspace(job, tuned),
+                            SIZE_MAX);
 }
 
 size_t fsc_built_in_job_workspace(const fsc_job *job)

@@ -62,8 +62,8 @@ static fsc_status find_method(const fsc_opencl_device *device, const fsc_job *jo
         found->steps[step] = schedule.steps[step];
     }
     found->is_definition = !form;
-    found->group =
-        fsc_grouping_for(job->destination.frames, FSC_OPENCL_MOST_FRAMES, schedule.workspace_bytes);
+    found->group = fsc_grouping_for(job->destination.frames, FSC_OPENCL_MOST_FRAMES,
+                                    schedule.workspace_bytes, device->gpu->largest_buffer);
     return fsc_opencl_built_in_program(device, form ? form->text : job->kernel->opencl->definition,
                                        &facts, &found->program, error);
 }

@@ -37,17 +37,24 @@ static fsc_status build(const fsc_opencl_device *device, fsc_built_in_program *e
     return status;
 }
 
-static fsc_status find_or_build(const fsc_opencl_device *device, fsc_built_in_program *wanted,
-                                fsc_error *error)
+/* Entries are only ever added, at the front, so this takes no lock and never waits for a compile.
+ */
+static bool find(fsc_opencl_gpu *gpu, fsc_built_in_program *wanted)
 {
-    fsc_opencl_gpu *gpu = device->gpu;
     for (const fsc_built_in_program *entry = gpu->programs; entry; entry = entry->next) {
         if (entry->text == wanted->text &&
             memcmp(&entry->facts, &wanted->facts, sizeof entry->facts) == 0) {
             wanted->program = entry->program;
-            return FSC_OK;
+            return true;
         }
     }
+    return false;
+}
+
+static fsc_status add(const fsc_opencl_device *device, fsc_built_in_program *wanted,
+                      fsc_error *error)
+{
+    fsc_opencl_gpu *gpu = device->gpu;
     fsc_built_in_program *kept = malloc(sizeof *kept);
     if (!kept) {
         return fsc_fail(error, FSC_ERROR_MEMORY, "out of memory for a filter's code");
@@ -68,9 +75,12 @@ fsc_status fsc_opencl_built_in_program(const fsc_opencl_device *device, const un
                                        fsc_error *error)
 {
     fsc_built_in_program wanted = {.text = text, .facts = *facts};
-    os_mutex_lock(&device->gpu->lock);
-    const fsc_status status = find_or_build(device, &wanted, error);
-    os_mutex_unlock(&device->gpu->lock);
+    fsc_status status = FSC_OK;
+    if (!find(device->gpu, &wanted)) {
+        os_mutex_lock(&device->gpu->lock);
+        status = find(device->gpu, &wanted) ? FSC_OK : add(device, &wanted, error);
+        os_mutex_unlock(&device->gpu->lock);
+    }
     *program = wanted.program;
     return status;
 }

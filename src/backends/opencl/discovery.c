@@ -57,13 +57,14 @@ static fsc_opencl_gpu described(cl_platform_id platform, cl_device_id id)
     read_property(id, CL_DEVICE_VERSION, TEXT_SIZE, texts[1]);
     read_property(id, CL_DRIVER_VERSION, TEXT_SIZE, texts[2]);
     read_property(id, CL_DEVICE_NAME, sizeof info->name, info->name);
-    (void)snprintf(info->driver, sizeof info->driver, "%.60s, %.10s, driver %.160s", texts[0],
+    (void)snprintf(info->driver, sizeof info->driver, "%.60s, %.80s, driver %.100s", texts[0],
                    texts[1], texts[2]);
     os_text_make_printable(info->name);
     os_text_make_printable(info->driver);
     const cl_device_type type = PROPERTY(cl_device_type, id, CL_DEVICE_TYPE);
     info->is_gpu = (type & CL_DEVICE_TYPE_GPU) && !(type & CL_DEVICE_TYPE_CPU);
     info->total_bytes = PROPERTY(cl_ulong, id, CL_DEVICE_GLOBAL_MEM_SIZE);
+    gpu.largest_buffer = PROPERTY(cl_ulong, id, CL_DEVICE_MAX_MEM_ALLOC_SIZE);
     gpu.rounds_division = PROPERTY(cl_device_fp_config, id, CL_DEVICE_SINGLE_FP_CONFIG) &
                           CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT;
     const char *lacked = shortcoming(id, texts[1]);
@@ -171,11 +172,12 @@ static fsc_status check_fault(const fsc_opencl_gpu *gpu, fsc_error *error)
         return fsc_fail(error, FSC_ERROR_CONFIG,
                         "FILTERSCOPE_OPENCL is \"%.40s\"; expected inexact, or nothing", choice);
     }
-    if (gpu->info.fault.status != FSC_OK && !allowed) {
-        return fsc_fail(
-            error, FSC_ERROR_NO_DEVICE,
-            "opencl:%d (%s) is not used: %s; FILTERSCOPE_OPENCL=inexact tries it anyway",
-            gpu->number, gpu->info.name, gpu->info.fault.message);
+    /* Without them no filter compiles. */
+    const bool has_doubles = PROPERTY(cl_device_fp_config, gpu->id, CL_DEVICE_DOUBLE_FP_CONFIG);
+    if (gpu->info.fault.status != FSC_OK && !(allowed && has_doubles)) {
+        return fsc_fail(error, FSC_ERROR_NO_DEVICE, "opencl:%d (%s) is not used: %s%s", gpu->number,
+                        gpu->info.name, gpu->info.fault.message,
+                        has_doubles ? "; FILTERSCOPE_OPENCL=inexact tries it anyway" : "");
     }
     return FSC_OK;
 }

@@ -15,11 +15,12 @@ typedef struct fsc_opencl_gpu {
     cl_platform_id platform;
     cl_device_id id;
     bool rounds_division;
+    size_t largest_buffer;
     /* Set by the first opening. */
     cl_context context;
     cl_command_queue queue; /* for work that belongs to none of our contexts */
-    os_mutex lock;          /* held to open it, and for the next field */
-    struct fsc_built_in_program *programs;
+    os_mutex lock;          /* held to open it, and to add to the next field */
+    _Atomic(struct fsc_built_in_program *) programs;
 } fsc_opencl_gpu;
 
 /* Refuses a device with a fault, unless FILTERSCOPE_OPENCL is "inexact". */

@@ -76,21 +76,26 @@ fsc_status fsc_opencl_allocate(fsc_device *device, fsc_memory memory, size_t siz
     if (status != FSC_OK) {
         return status;
     }
+    fsc_opencl_gpu *gpu = ((fsc_opencl_device *)device)->gpu;
+    const size_t megabytes = (size + MEGABYTE - 1) / MEGABYTE;
     allocation *entry = malloc(sizeof *entry);
     if (!entry) {
         return fsc_fail(error, FSC_ERROR_MEMORY, "out of memory for a frame's record");
     }
-    *entry = (allocation){.start = os_reserve_addresses(size),
-                          .size = size,
-                          .gpu = ((fsc_opencl_device *)device)->gpu};
+    *entry = (allocation){.start = os_reserve_addresses(size), .size = size, .gpu = gpu};
     status = fsc_opencl_check(entry->start ? create_buffer(entry) : CL_OUT_OF_HOST_MEMORY,
                               "allocate memory", error);
     if (status != FSC_OK) {
         destroy(entry);
+        if (size > gpu->largest_buffer) {
+            return fsc_fail(error, FSC_ERROR_DEVICE_MEMORY,
+                            "the %s allows no buffer over %zu MB, and one of %zu MB is needed",
+                            device->name, gpu->largest_buffer / MEGABYTE, megabytes);
+        }
         return status != FSC_ERROR_DEVICE_MEMORY
                    ? status
                    : fsc_fail(error, status, "the %s is out of memory: %zu MB more are needed",
-                              device->name, (size + MEGABYTE - 1) / MEGABYTE);
+                              device->name, megabytes);
     }
     *bytes = entry->start;
     os_mutex_lock(&lock);

@@ -33,7 +33,7 @@ static const struct {
     {"no operator \"", BY_CHANNEL},
     {"changes address space",
      "OpenCL takes no pointer to a table that is outside any function; use "
-     "the table by its name, or move it into the function"},
+     "the table by its name, move it into the function, or use the CPU"},
 };
 
 /* The name that a compiler does not know, with its closing quote, or "". */

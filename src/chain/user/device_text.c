@@ -1,5 +1,6 @@
 #include "chain/user/device_text.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -128,6 +129,27 @@ static void blank_host_code(const editor *edit)
     }
 }
 
+/* `long long` is `long` on every device but OpenCL's, where it has 128 bits. So each becomes
+ * `long`, and each suffix LL an L, in macros too. */
+static void shorten_long_longs(char *text)
+{
+    bool after_long = false;
+    for (int length = 0; *text; text += length > 0 ? length : 1) {
+        length = fsc_word_length(text);
+        const bool is_long = length == 4 && strncmp(text, "long", 4) == 0;
+        if (is_long && after_long) {
+            memset(text, ' ', 4);
+        }
+        for (int index = 2; isdigit((unsigned char)*text) && index < length; index++) {
+            if (tolower((unsigned char)text[index]) == 'l' && text[index] == text[index - 1]) {
+                memmove(text + index - 1, text + index, (size_t)(length - index));
+                text[length - 1] = ' ';
+            }
+        }
+        after_long = is_long || (after_long && isspace((unsigned char)*text));
+    }
+}
+
 static bool has_initial_value(const fsc_token *token, const fsc_token *end)
 {
     while (token < end && !fsc_token_is(token, "=")) {
@@ -171,6 +193,7 @@ char *fsc_device_text(const fsc_source *source, fsc_filter_form form)
     if (edit.copy && form == FSC_FORM_RAW) {
         blank_host_code(&edit);
     } else if (edit.copy) {
+        shorten_long_longs(edit.copy);
         mark_tables(&edit);
     }
     return edit.copy;

@@ -69,10 +69,11 @@ static fsc_status measure(const invocation *call, benchmark *bench, fsc_error *e
         return error->status;
     }
     bench->images.chain = chain_source_chain(&bench->chains);
+    const device_request wanted = {call->devices, 0, trial_is_needed(bench->images.chain)};
     if (self_check_open_cpu(&bench->cpu, error) ||
         bench_input_load(call, bench->cpu, &bench->images, error) ||
         check_chain(call, &bench->images, error) ||
-        command_open_context(call, 0, &bench->context, error)) {
+        command_open_context(wanted, &bench->context, error)) {
         return error->status;
     }
     bench->buffers.context = bench->context;

@@ -48,13 +48,14 @@ static void find_gpus(diagnosis *found)
 
 static fsc_status examine(const invocation *call, diagnosis *found, fsc_error *error)
 {
-    if (device_choice_open(call->devices, 0, &found->context, &found->context_fault) ==
-        FSC_ERROR_CONFIG) {
+    find_gpus(found);
+    opencl_list_find(call->devices, found->gpu_fault.status == FSC_OK, &found->opencl);
+    if (device_choice_open((device_request){.devices = call->devices}, &found->context,
+                           &found->context_fault) == FSC_ERROR_CONFIG) {
         *error = found->context_fault;
         return error->status;
     }
-    find_gpus(found);
-    opencl_list_find(call->devices, found->context, &found->opencl);
+    opencl_list_explain(found->context, &found->opencl);
     found->self_check = "skipped";
     if (found->context && fsc_context_memory(found->context) != FSC_MEMORY_HOST) {
         const fsc_status status = self_check_filters(found->context, &found->self_check_fault);
@@ -101,7 +102,7 @@ static void print_devices(const diagnosis *found)
          entry++) {
         print_line(entry->id, "%s, %.1f GiB; %s", entry->info.name,
                    (double)entry->info.total_bytes / gibibyte, entry->info.driver);
-        print_line("", "%s: %s", entry->chosen ? "chosen" : "not chosen", entry->reason.message);
+        print_line("", "%s: %s", entry->chosen ? "chosen" : "not chosen", entry->reason);
     }
     if (opencl->fault.status != FSC_OK) {
         print_line("opencl", "%s", opencl->fault.message);
@@ -186,7 +187,7 @@ static void write_opencl(cJSON *json, const opencl_list *opencl)
         cJSON_AddBoolToObject(device, "gpu", entry->info.is_gpu);
         cJSON_AddNumberToObject(device, "total_bytes", (double)entry->info.total_bytes);
         cJSON_AddBoolToObject(device, "chosen", entry->chosen);
-        json_add_text(device, "reason", entry->reason.message);
+        json_add_text(device, "reason", entry->reason);
     }
 }
 
@@ -234,6 +235,7 @@ static fsc_status print_json(const diagnosis *found, fsc_error *error)
     cJSON *json = json_start();
     json_add_text(json, "version", fsc_version());
     cJSON_AddBoolToObject(json, "cuda_built", fsc_cuda_built());
+    cJSON_AddBoolToObject(json, "opencl_built", fsc_opencl_built());
     json_add_text(json, "cpu", fsc_context_name(found->cpu));
     write_gpus(json, found);
     write_opencl(json, &found->opencl);

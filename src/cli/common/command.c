@@ -5,7 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "io/devices/device_choice.h"
 #include "io/files/file.h"
 #include "io/named_images.h"
 #include "io/sample.h"
@@ -286,14 +285,14 @@ fsc_status command_check_config(const invocation *call, chain_source *source, fs
 void command_explain_fallback(const fsc_context *context)
 {
     if (fsc_context_fallback_reason(context)) {
-        command_note("using the CPU: %s", fsc_context_fallback_reason(context));
+        command_note("using the CPU: %s%s", fsc_context_fallback_reason(context),
+                     device_choice_hint());
     }
 }
 
-fsc_status command_open_context(const invocation *call, int threads, fsc_context **context,
-                                fsc_error *error)
+fsc_status command_open_context(device_request request, fsc_context **context, fsc_error *error)
 {
-    const fsc_status status = device_choice_open(call->devices, threads, context, error);
+    const fsc_status status = device_choice_open(request, context, error);
     if (status == FSC_OK) {
         command_explain_fallback(*context);
     }

@@ -7,6 +7,7 @@
 
 #include "cli/common/arguments.h"
 #include "io/chain_source.h"
+#include "io/devices/device_choice.h"
 #include "io/image.h"
 
 /* Options that mean the same in every command that takes them. One that takes both --load and
@@ -84,8 +85,7 @@ fsc_status command_check_config(const invocation *call, chain_source *source, fs
 /* Says why `auto` gave the CPU, if it did. */
 void command_explain_fallback(const fsc_context *context);
 /* Opens --device, and says why if `auto` fell back to the CPU. 0 threads is every core. */
-fsc_status command_open_context(const invocation *call, int threads, fsc_context **context,
-                                fsc_error *error);
+fsc_status command_open_context(device_request request, fsc_context **context, fsc_error *error);
 
 /* Loads an image as --as-stored and --white say, or the sample for NULL, and prints any notes about
  * it. */

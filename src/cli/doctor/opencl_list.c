@@ -3,7 +3,6 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "io/devices/device_choice.h"
 #include "platform/wording/spelling.h"
 
 static bool holds(const fsc_context *context, const char *id)
@@ -15,37 +14,52 @@ static bool holds(const fsc_context *context, const char *id)
     return found;
 }
 
-static void explain_auto(int number, const fsc_context *context, opencl_entry *entry)
+void opencl_list_find(const char *devices, bool has_cuda, opencl_list *list)
 {
-    const opencl_verdict verdict = device_choice_judge(number);
-    const char *yet = fsc_context_memory(context) == FSC_MEMORY_OPENCL ? "another is no slower; "
-                                                                       : "it did not start; ";
-    fsc_fail(&entry->reason, FSC_OK, "%s%s", verdict.fit && !entry->chosen ? yet : "",
-             verdict.reason.message);
-}
-
-void opencl_list_find(const char *devices, const fsc_context *context, opencl_list *list)
-{
-    const bool automatic = os_same_name(devices, "auto");
+    list->automatic = os_same_name(devices, "auto") || os_same_name(devices, "all");
+    if (list->automatic && !has_cuda) {
+        opencl_survey_take(true, &list->survey);
+    }
+    /* What crashed the check may crash this process too. */
     int count = 0;
-    (void)fsc_opencl_device_count(&count, &list->fault);
+    list->fault = list->survey.fault;
+    if (list->fault.status == FSC_OK) {
+        (void)fsc_opencl_device_count(&count, &list->fault);
+    }
     for (; list->count < count && list->count < OPENCL_LIST_MOST; list->count++) {
         opencl_entry *entry = &list->entries[list->count];
         snprintf(entry->id, sizeof entry->id, "opencl:%d", list->count);
         entry->info.size = sizeof entry->info;
         (void)fsc_opencl_device_describe(list->count, &entry->info, NULL);
-        entry->chosen = holds(context, entry->id);
+    }
+}
+
+static void explain_verdict(const opencl_verdict *verdict, const fsc_context *context,
+                            opencl_entry *entry)
+{
+    const char *yet = fsc_context_memory(context) == FSC_MEMORY_OPENCL ? "another is no slower; "
+                                                                       : "it did not start; ";
+    snprintf(entry->reason, sizeof entry->reason, "%s%s", verdict->fit && !entry->chosen ? yet : "",
+             verdict->reason);
+}
+
+void opencl_list_explain(const fsc_context *context, opencl_list *list)
+{
+    const char *otherwise = !context          ? "what --device names cannot all be used"
+                            : list->automatic ? "CUDA is preferred"
+                                              : "--device gave other devices";
+    for (int number = 0; number < list->count; number++) {
+        opencl_entry *entry = &list->entries[number];
         const fsc_error *fault = &entry->info.fault;
-        if (automatic && fsc_context_memory(context) != FSC_MEMORY_CUDA) {
-            explain_auto(list->count, context, entry);
+        entry->chosen = holds(context, entry->id);
+        if (number < list->survey.count) {
+            explain_verdict(&list->survey.verdicts[number], context, entry);
         } else if (entry->chosen) {
-            fsc_fail(&entry->reason, FSC_OK, "--device names it%s%s",
+            snprintf(entry->reason, sizeof entry->reason, "--device names it%s%s",
                      fault->status ? ", though " : "", fault->message);
-        } else if (fault->status != FSC_OK) {
-            entry->reason = *fault;
         } else {
-            fsc_fail(&entry->reason, FSC_OK, "%s",
-                     automatic ? "CUDA is preferred" : "--device gave other devices");
+            snprintf(entry->reason, sizeof entry->reason, "%s",
+                     fault->status ? fault->message : otherwise);
         }
     }
 }

@@ -61,16 +61,16 @@ static fsc_status move_to(sweep_runner *runner, fsc_context *context, const fsc_
 fsc_status sweep_runner_open(const invocation *call, sweep_runner *runner, const sweep_grid *grid,
                              fsc_error *error)
 {
-    invocation first = *call;
+    device_request first = {call->devices, 0, runner->has_own_filters};
     if (os_same_name(call->devices, "auto") && !runner->has_own_filters) {
-        first.devices = "cpu";
         runner->early = (cpu_first){.workers = 1, .expected = (size_t)grid->count};
-        if (device_opening_create(call->devices, 0, NULL, &runner->early.opening, error)) {
+        if (device_opening_create(first, NULL, &runner->early.opening, error)) {
             return error->status;
         }
+        first.devices = "cpu";
     }
     fsc_context *context = NULL;
-    const fsc_status status = command_open_context(&first, 0, &context, error);
+    const fsc_status status = command_open_context(first, &context, error);
     return status == FSC_OK ? move_to(runner, context, &runner->picture.frame, error) : status;
 }
 

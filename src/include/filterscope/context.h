@@ -28,7 +28,7 @@ typedef struct fsc_context_options {
      * first listed that is not "cpu". */
     const char *devices;
     int threads; /* for the CPU; 0 is one for each core that the process may use */
-    /* OpenCL builds each filter at its first use, and keeps the result here. The folder is made if
+    /* OpenCL compiles a built-in filter at its first use, and keeps it here. The folder is made if
      * need be, and is not used if another user can write to it. NULL keeps code in memory alone. */
     const char *cache_folder;
 } fsc_context_options;

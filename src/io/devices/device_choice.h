@@ -1,22 +1,22 @@
-/* What `auto` means to the program: CUDA; or else the fastest OpenCL GPU that has shown the CPU's
- * bytes in less time than the CPU; or else the CPU. Any thread may call these. */
+/* What `auto` and `all` mean to the program. They give CUDA's devices, as in the library; or else
+ * the fastest OpenCL GPU that is fit, or all that are; or else the CPU. Any thread may call these.
+ */
 #ifndef IO_DEVICES_DEVICE_CHOICE_H
 #define IO_DEVICES_DEVICE_CHOICE_H
 
 #include <filterscope/context.h>
 
-/* As fsc_context_create, with that meaning. Every context that may be on a GPU is made here. */
-fsc_status device_choice_open(const char *devices, int threads, fsc_context **context,
-                              fsc_error *error);
+typedef struct device_request {
+    const char *devices; /* with `threads`, as in fsc_context_options */
+    int threads;
+    /* Then OpenCL is taken only by name. Its check says nothing of a user's code, and OpenCL C
+     * refuses some that the CPU runs. */
+    bool for_loaded_filters;
+} device_request;
 
-typedef struct opencl_verdict {
-    bool fit; /* for `auto` */
-    double seconds;
-    fsc_error reason; /* a message for either answer */
-} opencl_verdict;
+fsc_status device_choice_open(device_request request, fsc_context **context, fsc_error *error);
 
-/* The first time for a device and its driver this runs a check, whose findings are then kept in the
- * user's cache. */
-opencl_verdict device_choice_judge(int opencl_number);
+/* To follow fsc_context_fallback_reason, which knows only of CUDA. It may be empty. */
+const char *device_choice_hint(void);
 
 #endif

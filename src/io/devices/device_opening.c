@@ -1,14 +1,12 @@
 #include "io/devices/device_opening.h"
 
-#include "io/devices/device_choice.h"
 #include "platform/thread.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>
 
 struct device_opening {
-    const char *devices;
-    int threads;
+    device_request request;
     void (*wake)(void);
     os_thread thread;
     bool has_thread;
@@ -24,14 +22,14 @@ struct device_opening {
 
 static atomic_bool any_abandoned;
 
-fsc_status device_opening_create(const char *devices, int threads, void (*wake)(void),
+fsc_status device_opening_create(device_request request, void (*wake)(void),
                                  device_opening **opening, fsc_error *error)
 {
     *opening = malloc(sizeof **opening);
     if (!*opening) {
         return fsc_fail(error, FSC_ERROR_MEMORY, "out of memory");
     }
-    **opening = (device_opening){.devices = devices, .threads = threads, .wake = wake};
+    **opening = (device_opening){.request = request, .wake = wake};
     return FSC_OK;
 }
 
@@ -52,9 +50,9 @@ static void create_context(void *data)
 {
     device_opening *opening = data;
     fsc_context *context = NULL;
-    opening->has_gpu = device_choice_open(opening->devices, opening->threads, &context,
-                                          &opening->failure) == FSC_OK &&
-                       fsc_context_device(context, 0) != FSC_DEVICE_CPU;
+    opening->has_gpu =
+        device_choice_open(opening->request, &context, &opening->failure) == FSC_OK &&
+        fsc_context_device(context, 0) != FSC_DEVICE_CPU;
     opening->context = context;
     os_mutex_lock(&opening->lock);
     opening->done = true;

@@ -3,13 +3,13 @@
 #ifndef IO_DEVICES_DEVICE_OPENING_H
 #define IO_DEVICES_DEVICE_OPENING_H
 
-#include <filterscope/context.h>
+#include "io/devices/device_choice.h"
 
 typedef struct device_opening device_opening;
 
-/* Starts nothing. `devices` and `threads` are as in device_choice_open, and the text must last
- * until the process ends. `wake` is called once the opening is done, and may be NULL. */
-fsc_status device_opening_create(const char *devices, int threads, void (*wake)(void),
+/* Starts nothing. The request's text must last until the process ends. `wake` is called once the
+ * opening is done, and may be NULL. */
+fsc_status device_opening_create(device_request request, void (*wake)(void),
                                  device_opening **opening, fsc_error *error);
 /* Never waits: a thread that is still at work is abandoned. Takes NULL. */
 void device_opening_destroy(device_opening *opening);

@@ -13,35 +13,35 @@
 #define FLOAT_CHAIN "convert=float,bilateral=1,sobel=rgb"
 enum { TIMED_RUNS = 4, CORNER_SIDE = 256 };
 
-typedef struct entrant {
+typedef struct timed_device {
     fsc_context *context;
     double (*clock)(void);
     fsc_frame source; /* where the context keeps frames */
     fsc_frame result; /* on the host */
     double seconds;   /* the least of any run */
-} entrant;
+} timed_device;
 
-static fsc_status run_on(entrant *who, const fsc_chain *chain, const fsc_frame *picture,
+static fsc_status run_on(timed_device *device, const fsc_chain *chain, const fsc_frame *picture,
                          fsc_format format, int runs, fsc_error *error)
 {
-    if (fsc_frame_create(who->context, picture->width, picture->height,
-                         fsc_context_memory(who->context), &who->source, error) ||
+    if (fsc_frame_create(device->context, picture->width, picture->height,
+                         fsc_context_memory(device->context), &device->source, error) ||
         fsc_frame_create_as(NULL, picture->width, picture->height, format, FSC_MEMORY_HOST,
-                            &who->result, error) ||
-        fsc_run(who->context, NULL, picture, &who->source, NULL, error)) {
+                            &device->result, error) ||
+        fsc_run(device->context, NULL, picture, &device->source, NULL, error)) {
         return error->status;
     }
     fsc_status status = FSC_OK;
-    who->seconds = INFINITY;
+    device->seconds = INFINITY;
     for (int run = 0; status == FSC_OK && run < runs; run++) {
-        const double start = who->clock();
-        status = fsc_run(who->context, chain, &who->source, &who->result, NULL, error);
-        who->seconds = fmin(who->seconds, who->clock() - start);
+        const double start = device->clock();
+        status = fsc_run(device->context, chain, &device->source, &device->result, NULL, error);
+        device->seconds = fmin(device->seconds, device->clock() - start);
     }
     return status;
 }
 
-static fsc_status compare(entrant both[2], const char *spec, const fsc_frame *picture,
+static fsc_status compare(timed_device both[2], const char *spec, const fsc_frame *picture,
                           fsc_format format, int runs, bool *same, fsc_error *error)
 {
     fsc_chain *chain = NULL;
@@ -50,9 +50,9 @@ static fsc_status compare(entrant both[2], const char *spec, const fsc_frame *pi
                         run_on(&both[1], chain, picture, format, runs, error);
     *same &= !failed && memcmp(both[0].result.pixels, both[1].result.pixels,
                                both[0].result.stride * (size_t)picture->height) == 0;
-    for (entrant *who = both; who < both + 2; who++) {
-        fsc_frame_destroy(&who->source);
-        fsc_frame_destroy(&who->result);
+    for (timed_device *device = both; device < both + 2; device++) {
+        fsc_frame_destroy(&device->source);
+        fsc_frame_destroy(&device->result);
     }
     fsc_chain_destroy(chain);
     return failed ? error->status : FSC_OK;
@@ -62,7 +62,7 @@ static fsc_status compare(entrant both[2], const char *spec, const fsc_frame *pi
  * threads. So it times one, by that thread's own clock. */
 fsc_status opencl_check_run(const char *id, opencl_check *found, fsc_error *error)
 {
-    entrant both[] = {{.clock = os_clock_seconds}, {.clock = os_thread_seconds}};
+    timed_device both[] = {{.clock = os_clock_seconds}, {.clock = os_thread_seconds}};
     image sample = {0};
     fsc_frame corner;
     found->same_bytes = true;

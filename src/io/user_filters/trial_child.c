@@ -10,7 +10,7 @@
 #include <string.h>
 
 #include "io/common/buffer.h"
-#include "io/devices/device_choice.h"
+#include "io/devices/cached_context.h"
 #include "io/named_images.h"
 #include "io/user_filters/filter_files.h"
 #include "io/user_filters/transparency.h"
@@ -331,7 +331,7 @@ void trial_child_serve(int count, char *const *words)
     fsc_error opening = {0};
     char *cache = NULL;
     if (filter_files_cache_folder(&cache, &opening) == FSC_OK) {
-        device_choice_open(words[2], 0, &context, &opening);
+        cached_context_create(words[2], 0, &context, &opening);
     }
     while (!link.failure) {
         serve_order(&link, context, cache, &opening);

@@ -1,6 +1,6 @@
 #include "viewer/model/object_finder.h"
 
-#include "io/devices/device_choice.h"
+#include "io/devices/cached_context.h"
 #include "platform/clock.h"
 
 #include <stdio.h>
@@ -25,7 +25,8 @@ static fsc_status search_once(search_job *search, fsc_error *error)
     run.options.cancelled = is_cancelled;
     run.options.cancel_data = search;
     const fsc_status status =
-        search->context ? FSC_OK : device_choice_open(search->devices, 0, &search->context, error);
+        search->context ? FSC_OK
+                        : cached_context_create(search->devices, 0, &search->context, error);
     return status == FSC_OK ? fsc_find_objects(search->context, search->task.chain, run.source,
                                                &run.options, &options, search->index.objects, error)
                             : status;

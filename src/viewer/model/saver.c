@@ -1,5 +1,6 @@
 #include "viewer/model/saver.h"
 
+#include "io/devices/cached_context.h"
 #include "io/save.h"
 #include "io/tables/object_table.h"
 #include "platform/files/folder.h"
@@ -54,9 +55,8 @@ static fsc_status run_on(const char *devices, save_job *save, const prepared_run
                          fsc_error *error)
 {
     const fsc_chain *chain = save->task.chain;
-    fsc_context_options options = {.size = sizeof options, .devices = devices};
     fsc_context *context = NULL;
-    fsc_status status = fsc_context_create(&options, &context, error);
+    fsc_status status = cached_context_create(devices, 0, &context, error);
     if (status == FSC_OK && save->objects) {
         status = fsc_find_objects(context, chain, run->source, &run->options, NULL, save->objects,
                                   error);

@@ -1,8 +1,9 @@
 #include "viewer/render/device.h"
 
-#include "io/devices/device_choice.h"
+#include "io/devices/cached_context.h"
 #include "platform/clock.h"
 #include "viewer/common/messages.h"
+#include "viewer/common/text.h"
 
 #include <filterscope/device.h>
 
@@ -24,18 +25,18 @@ static fsc_status parse_route(const char *name, fsc_route *route, fsc_error *err
                     "there is no route \"%s\": expected auto, interop or staged", name);
 }
 
-fsc_status device_start(filter_device *device, const char *devices, const char *route,
+fsc_status device_start(filter_device *device, device_request request, const char *route,
                         bool cpu_first, worker_wake wake, fsc_error *error)
 {
-    devices = devices ? devices : "auto";
-    snprintf(device->devices, sizeof device->devices, "%s", devices);
+    request.devices = request.devices ? request.devices : "auto";
+    snprintf(device->devices, sizeof device->devices, "%s", request.devices);
     if (parse_route(route, &device->wanted_route, error) ||
-        device_opening_create(devices, 0, wake, &device->opening, error)) {
+        device_opening_create(request, wake, &device->opening, error)) {
         return error->status;
     }
-    if (cpu_first && strcmp(devices, "auto") == 0 && device->wanted_route == FSC_ROUTE_AUTO &&
-        (fsc_cuda_built() || fsc_opencl_built())) {
-        return device_choice_open("cpu", 0, &device->context, error);
+    if (cpu_first && strcmp(request.devices, "auto") == 0 &&
+        device->wanted_route == FSC_ROUTE_AUTO && (fsc_cuda_built() || fsc_opencl_built())) {
+        return cached_context_create("cpu", 0, &device->context, error);
     }
     device_opening_begin(device->opening);
     return FSC_OK;
@@ -65,6 +66,11 @@ bool device_on_cpu(const filter_device *device)
     return fsc_context_device(device->context, 0) == FSC_DEVICE_CPU;
 }
 
+bool device_has_worker(const filter_device *device)
+{
+    return fsc_context_memory(device->context) != FSC_MEMORY_CUDA;
+}
+
 fsc_context *device_main_context(const filter_device *device)
 {
     return device->main_context ? device->main_context : device->context;
@@ -73,7 +79,7 @@ fsc_context *device_main_context(const filter_device *device)
 static void prefer_display_device(filter_device *device, fsc_gl_loader loader)
 {
     int number = 0;
-    if (strcmp(device->devices, "auto") != 0 || device_on_cpu(device) ||
+    if (strcmp(device->devices, "auto") != 0 || device_has_worker(device) ||
         fsc_gl_find_device(loader, &number, NULL) != FSC_OK ||
         number == fsc_context_device(device->context, 0)) {
         return;
@@ -81,12 +87,22 @@ static void prefer_display_device(filter_device *device, fsc_gl_loader loader)
     char name[32];
     snprintf(name, sizeof name, "cuda:%d", number);
     fsc_context *context = NULL;
-    if (device_choice_open(name, 0, &context, NULL) != FSC_OK) {
+    if (cached_context_create(name, 0, &context, NULL) != FSC_OK) {
         return;
     }
     fsc_context_destroy(device->context);
     device->context = context;
     snprintf(device->devices, sizeof device->devices, "%s", name);
+}
+
+/* Other contexts, and other processes, then get the same devices with no search. */
+static void name_devices(filter_device *device)
+{
+    device->devices[0] = '\0';
+    for (int index = 0; index < fsc_context_device_count(device->context); index++) {
+        text_append(device->devices, sizeof device->devices, "%s%s", index > 0 ? "," : "",
+                    fsc_context_device_id(device->context, index));
+    }
 }
 
 fsc_status device_connect(filter_device *device, fsc_gl_loader loader, fsc_error *error)
@@ -98,9 +114,10 @@ fsc_status device_connect(filter_device *device, fsc_gl_loader loader, fsc_error
                         fsc_route_name(device->wanted_route), fallback);
     }
     fsc_status status = fsc_timer_create(device->context, 2, &device->timer, error);
-    if (status == FSC_OK && device_on_cpu(device)) {
-        snprintf(device->devices, sizeof device->devices, "cpu");
-        status = device_choice_open("cpu", 1, &device->main_context, error);
+    if (status == FSC_OK && device_has_worker(device)) {
+        name_devices(device);
+        status = cached_context_create(fsc_context_device_id(device->context, 0), 1,
+                                       &device->main_context, error);
     }
     fsc_gl_options options = {.size = sizeof options, .route = device->wanted_route};
     if (status == FSC_OK) {
@@ -120,8 +137,8 @@ fsc_status device_connect(filter_device *device, fsc_gl_loader loader, fsc_error
 void device_explain_route(const filter_device *device)
 {
     if (device->reason[0] && !device->opening) {
-        messages_print("using the %s route: %s", fsc_route_name(fsc_gl_route(device->gl)),
-                       device->reason);
+        messages_print("using the %s route: %s%s", fsc_route_name(fsc_gl_route(device->gl)),
+                       device->reason, device_choice_hint());
     }
 }
 
@@ -184,7 +201,7 @@ fsc_status device_move_to_cpu(filter_device *device, fsc_gl_loader loader, const
                               fsc_error *error)
 {
     device_destroy(device);
-    fsc_status status = device_choice_open("cpu", 0, &device->context, error);
+    fsc_status status = cached_context_create("cpu", 0, &device->context, error);
     if (status == FSC_OK) {
         status = device_connect(device, loader, error);
     }

@@ -20,18 +20,18 @@ typedef struct filter_device {
     char devices[256];       /* as fsc_context_options takes them */
     fsc_route wanted_route;
 
-    fsc_context *context; /* filters; on the CPU route it belongs to a worker */
+    fsc_context *context; /* filters; it belongs to the worker, if there is one */
     fsc_timer *timer;
-    fsc_context *main_context; /* the main thread's own, on the CPU route */
+    fsc_context *main_context; /* the main thread's own, if there is a worker */
     fsc_gl *gl;
     uploaded_picture uploads[1 + FSC_MAX_INPUTS]; /* the source, then each input */
     char reason[FSC_MESSAGE_SIZE];                /* why the route is not interop; empty if it is */
 } filter_device;
 
 /* Starts the device on a thread, since a GPU takes as long as opening a window does. With
- * `cpu_first`, "auto" gives the CPU, and a GPU is left to the functions below. `devices` must last
- * until the process ends. */
-fsc_status device_start(filter_device *device, const char *devices, const char *route,
+ * `cpu_first`, "auto" gives the CPU, and a GPU is left to the functions below. The request's
+ * text must last until the process ends. */
+fsc_status device_start(filter_device *device, device_request request, const char *route,
                         bool cpu_first, worker_wake wake, fsc_error *error);
 fsc_status device_wait(filter_device *device, fsc_error *error);
 /* Joins the device to the current GL context. "auto" moves to the GPU that draws it. */
@@ -51,6 +51,9 @@ fsc_status device_move_to_cpu(filter_device *device, fsc_gl_loader loader, const
 void device_destroy(filter_device *device);
 
 bool device_on_cpu(const filter_device *device);
+/* Whether chains run off the main thread. Only CUDA's are sure to be brief: the CPU takes its time,
+ * and OpenCL compiles each filter as it meets it. */
+bool device_has_worker(const filter_device *device);
 /* The context that the main thread may use at any time. */
 fsc_context *device_main_context(const filter_device *device);
 
@@ -63,7 +66,7 @@ fsc_status device_run(filter_device *device, const fsc_chain *chain, const fsc_f
 fsc_status device_size_frame(filter_device *device, int width, int height, fsc_format format,
                              fsc_frame *frame, fsc_error *error);
 /* Gives the source or an input in the device's memory, where it stays until another picture is
- * asked for under that number. */
+ * asked for under that number. The worker must be idle. */
 fsc_status device_upload(filter_device *device, const picture_set *pictures, int number,
                          const fsc_frame **frame, fsc_error *error);
 /* As task_prepare_run, with the frames in the device's memory. */

@@ -22,16 +22,12 @@ static fsc_status run_task(worker_job *job, fsc_error *error)
 {
     filter_job *self = (filter_job *)job;
     const frame_geometry *size = &self->values.geometry;
-    prepared_run run;
-    task_prepare_run(&self->task, &run);
-    run.options.cancelled = is_cancelled;
-    run.options.cancel_data = self;
     messages_trace("run");
     fsc_status status = device_size_frame(self->device, size->width, size->height,
                                           self->values.format, &self->result, error);
     if (status == FSC_OK) {
-        status = device_run(self->device, self->task.chain, run.source, &self->result, run.options,
-                            false, &self->milliseconds, error);
+        status = device_run(self->device, self->task.chain, self->run.source, &self->result,
+                            self->run.options, self->warm, &self->milliseconds, error);
     }
     if (status == FSC_OK && self->measures) {
         status = values_measure(self->device->context, &self->result, &self->values, error);
@@ -42,9 +38,15 @@ static fsc_status run_task(worker_job *job, fsc_error *error)
 fsc_status filter_job_prepare(filter_job *self, const frame_task *task, fsc_error *error)
 {
     fsc_status status = task_copy(&self->task, task, error);
+    if (status == FSC_OK) {
+        status = device_prepare_run(self->device, &self->task, &self->run, error);
+    }
     if (status != FSC_OK) {
+        task_clear(&self->task);
         return status;
     }
+    self->run.options.cancelled = is_cancelled;
+    self->run.options.cancel_data = self;
     self->job.run = run_task;
     self->started = os_clock_seconds();
     self->unwanted = false;

@@ -1,4 +1,4 @@
-/* One run of the chain on the CPU, for a worker to do. */
+/* One run of the chain, for a worker to do. */
 #ifndef VIEWER_RENDER_FILTER_JOB_H
 #define VIEWER_RENDER_FILTER_JOB_H
 
@@ -8,7 +8,9 @@
 typedef struct filter_job {
     worker_job job;
     filter_device *device;
-    frame_task task;      /* empty between runs */
+    frame_task task; /* empty between runs */
+    prepared_run run;
+    bool warm;            /* as in device_run */
     value_summary values; /* of the result; the caller describes it first */
     bool measures;        /* the job measures them */
     fsc_frame result;

@@ -90,7 +90,7 @@ static fsc_status inspect(filter_preview *self, const preview_request *request, 
         return status;
     }
     worker_job *job = &inspector->run.job;
-    if (device_on_cpu(self->device)) {
+    if (device_has_worker(self->device)) {
         worker_submit(self->thread, job);
         return FSC_OK;
     }
@@ -137,6 +137,8 @@ static fsc_status recover(filter_preview *self, fsc_status status, const fsc_err
         return FSC_OK;
     }
     messages_notice(self->notices, NOTICE_WARNING, "moving to the CPU: %s", cause->message);
+    cancel_jobs(self);
+    worker_wait(self->thread);
     inspector_clear(&self->inspector);
     sides_release_images(&self->sides);
     status = device_move_to_cpu(self->device, self->loader, cause->message, error);
@@ -179,12 +181,11 @@ static fsc_status collect(filter_preview *self, const preview_request *request, 
                                            : sides_finish_job(&self->sides, job, error);
 }
 
-/* A GPU fills the new images in the update that follows, before anything is drawn, and with the
- * same bytes. So the move cannot be seen. */
+/* The GPU fills the new images before anything is drawn, and with the same bytes. So the move
+ * cannot be seen. */
 static fsc_status take_up_gpu(filter_preview *self, const preview_request *request,
                               fsc_error *error)
 {
-    (void)request;
     if (!device_has_found_gpu(self->device)) {
         return FSC_OK;
     }
@@ -194,8 +195,12 @@ static fsc_status take_up_gpu(filter_preview *self, const preview_request *reque
     }
     inspector_clear(&self->inspector);
     sides_release_images(&self->sides);
-    const fsc_status status = device_move_to_gpu(self->device, self->loader, error);
-    return status == FSC_OK ? sides_create_images(&self->sides, error) : status;
+    if (device_move_to_gpu(self->device, self->loader, error) ||
+        sides_create_images(&self->sides, error) || update_result(self, request, error)) {
+        return error->status;
+    }
+    const worker_job *job = worker_wait(self->thread);
+    return job ? sides_finish_job(&self->sides, job, error) : FSC_OK;
 }
 
 fsc_status preview_collect(filter_preview *self, const preview_request *request, fsc_error *error)

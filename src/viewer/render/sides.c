@@ -15,7 +15,7 @@ void sides_release_images(preview_sides *self)
         fsc_gl_image_destroy(self->sides[side].image);
         self->sides[side].image = NULL;
         task_clear(&self->sides[side].attempted);
-        fsc_frame_destroy(&self->sides[side].filtering.result);
+        filter_job_destroy(&self->sides[side].filtering);
     }
     picture_hold(&self->output.shown, NULL);
     self->output.result = self->output.original = NULL;
@@ -29,7 +29,6 @@ void sides_destroy(preview_sides *self)
     worker_wait(self->thread);
     sides_release_images(self);
     for (display_side side = 0; side < SIDE_COUNT; side++) {
-        filter_job_destroy(&self->sides[side].filtering);
         task_clear(&self->sides[side].wanted);
     }
 }
@@ -126,13 +125,17 @@ static fsc_status describe_side(const preview_sides *self, display_side side, va
     return status;
 }
 
-static fsc_status filter_on_gpu(preview_sides *self, const preview_request *request,
-                                display_side side, value_summary *values, fsc_error *error)
+static bool wants_warm_time(const preview_request *request, const frame_task *task)
+{
+    return !request->continuous && !task->pictures.source->is_video;
+}
+
+static fsc_status filter_at_once(preview_sides *self, const preview_request *request,
+                                 display_side side, value_summary *values, fsc_error *error)
 {
     const frame_task *task = &self->sides[side].wanted;
     fsc_gl_image *target = self->sides[side].image;
     fsc_gl *gl = self->device->gl;
-    bool warm = !request->continuous && !task->pictures.source->is_video;
     prepared_run run;
     fsc_frame mapped = {0};
     double milliseconds = 0;
@@ -143,8 +146,8 @@ static fsc_status filter_on_gpu(preview_sides *self, const preview_request *requ
                                values->format, &mapped, error);
     }
     if (status == FSC_OK) {
-        status = device_run(self->device, task->chain, run.source, &mapped, run.options, warm,
-                            &milliseconds, error);
+        status = device_run(self->device, task->chain, run.source, &mapped, run.options,
+                            wants_warm_time(request, task), &milliseconds, error);
         if (status == FSC_OK && wants_measuring(request, values)) {
             status = values_measure(self->device->context, &mapped, values, error);
         }
@@ -167,9 +170,10 @@ static fsc_status filter_side(preview_sides *self, const preview_request *reques
         messages_problem(self->notices, PROBLEM_FILTER, error->message);
         return FSC_OK;
     }
-    if (!device_on_cpu(self->device)) {
-        return filter_on_gpu(self, request, side, &filtering->values, error);
+    if (!device_has_worker(self->device)) {
+        return filter_at_once(self, request, side, &filtering->values, error);
     }
+    filtering->warm = wants_warm_time(request, task);
     filtering->measures = wants_measuring(request, &filtering->values);
     const fsc_status status = filter_job_prepare(filtering, task, error);
     if (status == FSC_OK) {
@@ -221,8 +225,11 @@ static fsc_status show_picture(preview_sides *self, const preview_request *reque
     self->original_measured |= measures;
     self->original_written |= writes;
     output->revision++;
-    const fsc_frame *frame = NULL;
-    fsc_status status = device_upload(self->device, &task->pictures, task->frame, &frame, error);
+    const fsc_frame *frame = &frames_picture(&task->pictures, task->frame)->frame;
+    fsc_status status =
+        device_has_worker(self->device)
+            ? FSC_OK
+            : device_upload(self->device, &task->pictures, task->frame, &frame, error);
     if (status == FSC_OK && measures) {
         status = values_measure(device_main_context(self->device), frame, values, error);
     }

@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "io/devices/device_choice.h"
+#include "io/devices/cached_context.h"
 #include "io/user_filters/trial.h"
 #include "platform/wording/spelling.h"
 
@@ -26,7 +26,7 @@ struct batch_devices {
 static fsc_status open_named(const batch_devices *devices, const char *names, fsc_context **context,
                              fsc_error *error)
 {
-    return device_choice_open(names, devices->threads, context, error);
+    return cached_context_create(names, devices->threads, context, error);
 }
 
 /* A fault in the CPU's settings is the whole run's, and not one of each image. */
@@ -49,15 +49,15 @@ fsc_status batch_devices_start(const batch_request *request, int workers, int th
     }
     const char *names = request->call->devices;
     const bool automatic = os_same_name(names, "auto");
-    const bool allow_cpu =
-        !trial_is_needed(request->chain) && (automatic || os_same_name(names, "all"));
+    const device_request wanted = {names, threads, trial_is_needed(request->chain)};
+    const bool allow_cpu = !wanted.for_loaded_filters && (automatic || os_same_name(names, "all"));
     *made = (batch_devices){.further = &request->further,
                             .allow_cpu = allow_cpu,
                             .starts_on_cpu = allow_cpu && (automatic || images > 1),
                             .workers = workers,
                             .threads = threads};
     if ((allow_cpu && check_cpu(error)) ||
-        device_opening_create(names, threads, NULL, &made->opening, error)) {
+        device_opening_create(wanted, NULL, &made->opening, error)) {
         return error->status;
     }
     made->early = (cpu_first){.opening = made->opening, .workers = workers, .expected = images};
