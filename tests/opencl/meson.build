@@ -1,7 +1,7 @@
 if cc.has_header('CL/cl_layer.h', args: '-DCL_TARGET_OPENCL_VERSION=300') and with_opencl
   shared_module('layer', 'layer.c', name_prefix: '')
 endif
-foreach name : ['devices', 'auto', 'own_filters']
+foreach name : ['devices', 'own_filters']
   test('opencl-' + name, python, args: [pytest, files('test_@0@.py'.format(name))],
        kwargs: pytest_options, suite: 'opencl')
 endforeach
@@ -38,8 +38,10 @@ if with_python
   test('opencl-python', python, args: [pytest, files('../python/test_host_arrays_on_gpu.py')],
        depends: python_package, kwargs: slow + {'env': package_options['env'] + pocl})
 endif
-test('opencl-window-compiling', python, args: [pytest, files('../viewer/test_window_opencl.py')],
-     kwargs: slow + {'env': pytest_options['env']})
+foreach name, file : {'auto': 'test_auto.py', 'window-compiling': '../viewer/test_window_opencl.py'}
+  test('opencl-' + name, python, args: [pytest, files(file)],
+       kwargs: slow + {'env': pytest_options['env']})
+endforeach
 test('opencl-window', python,
      kwargs: slow + {'env': on_pocl + {'DISPLAY': '', 'FILTERSCOPE_TEST_ROUTE': 'staged'}},
      args: [pytest, meson.current_source_dir() / '../viewer', '-k',

@@ -8,6 +8,8 @@ import shutil
 import numpy as np
 import pytest
 
+from gpu_under_test import GPU
+
 WITH_PANEL = (900, 640)
 MAGENTA = (255, 0, 255)
 RED_PROBLEM = (122, 34, 41)
