@@ -34,21 +34,27 @@ typedef ulong uint64_t;
 #define FSC_NAMING_2(a, b, call) FSC_NAMING_1(a, __auto_type fsc_b = +(b); call)
 #define FSC_NAMING_3(a, b, c, call) FSC_NAMING_2(a, b, __auto_type fsc_c = +(c); call)
 
+/* Not _Generic: to clang 8 and before, NVIDIA's among them, a variable's address space is part of
+ * its type there, and no case would match. */
+#define FSC_IS(type, value) __builtin_types_compatible_p(__typeof__(value), type)
+#define FSC_IF __builtin_choose_expr
+
 /* A function of floats if all its arguments are floats, and otherwise of doubles. */
-#define FSC_REAL(a) _Generic(a, float: 0.0F, default: 0.0)
-#define FSC_BY_REALS(name, reals, arguments)                                                       \
-    _Generic(reals, float: fsc_##name##f arguments, default: fsc_##name arguments)
-#define FSC_CALL_1(name, a) FSC_NAMING_1(a, FSC_BY_REALS(name, FSC_REAL(fsc_a), (fsc_a)))
+#define FSC_BY_REALS(name, are_floats, arguments)                                                  \
+    FSC_IF(are_floats, fsc_##name##f arguments, fsc_##name arguments)
+#define FSC_CALL_1(name, a) FSC_NAMING_1(a, FSC_BY_REALS(name, FSC_IS(float, fsc_a), (fsc_a)))
 #define FSC_CALL_2(name, a, b)                                                                     \
-    FSC_NAMING_2(a, b, FSC_BY_REALS(name, FSC_REAL(fsc_a) + FSC_REAL(fsc_b), (fsc_a, fsc_b)))
+    FSC_NAMING_2(a, b, FSC_BY_REALS(name, FSC_IS(float, fsc_a) && FSC_IS(float, fsc_b),            \
+                                    (fsc_a, fsc_b)))
 #define FSC_CALL_3(name, a, b, c)                                                                  \
-    FSC_NAMING_3(a, b, c, FSC_BY_REALS(name, FSC_REAL(fsc_a) + FSC_REAL(fsc_b) + FSC_REAL(fsc_c),  \
-                                       (fsc_a, fsc_b, fsc_c)))
+    FSC_NAMING_3(a, b, c, FSC_BY_REALS(name, FSC_IS(float, fsc_a) && FSC_IS(float, fsc_b) &&       \
+                                       FSC_IS(float, fsc_c), (fsc_a, fsc_b, fsc_c)))
 
 /* The prelude's abs, min and max, which take any number. */
 #define FSC_BY_TYPE(name, value, arguments)                                                        \
-    _Generic(value, int: fsc_##name##_int arguments, float: fsc_##name##_float arguments,          \
-             double: fsc_##name##_double arguments, default: fsc_##name##_long arguments)
+    FSC_IF(FSC_IS(int, value), fsc_##name##_int arguments,                                         \
+    FSC_IF(FSC_IS(float, value), fsc_##name##_float arguments,                                     \
+    FSC_IF(FSC_IS(double, value), fsc_##name##_double arguments, fsc_##name##_long arguments)))
 #undef abs
 #undef min
 #undef max
@@ -56,6 +62,13 @@ typedef ulong uint64_t;
 #define min(a, b) FSC_NAMING_2(a, b, FSC_BY_TYPE(min, fsc_a + fsc_b, (fsc_a, fsc_b)))
 #define max(a, b) FSC_NAMING_2(a, b, FSC_BY_TYPE(max, fsc_a + fsc_b, (fsc_a, fsc_b)))
 // clang-format on
+
+/* A compiler that chose wrongly above would give wrong pixels, so it is stopped here. */
+void fsc_check_choices(float real)
+{
+    FSC_NAMING_1(real, _Static_assert(FSC_IS(float, fsc_a) && FSC_IS(float, fsc_a + 1),
+                                      "this compiler cannot tell a float from other numbers"));
+}
 
 #define frexpf frexp
 #define ldexpf ldexp

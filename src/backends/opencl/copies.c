@@ -34,11 +34,8 @@ static cl_int copy_bytes(cl_command_queue queue, end from, end to, size_t size)
                                     NULL, NULL);
 }
 
-static cl_int copy_rows(cl_command_queue queue, end from, end to, size_t row, size_t rows)
+static cl_int copy_rectangle(cl_command_queue queue, end from, end to, size_t row, size_t rows)
 {
-    if (rows == 1 || (from.stride == row && to.stride == row)) {
-        return copy_bytes(queue, from, to, row * rows);
-    }
     const size_t region[] = {row, rows, 1};
     const size_t from_origin[] = {from.offset % from.stride, from.offset / from.stride, 0};
     const size_t to_origin[] = {to.offset % to.stride, to.offset / to.stride, 0};
@@ -54,6 +51,26 @@ static cl_int copy_rows(cl_command_queue queue, end from, end to, size_t row, si
     }
     return fsc_cl.EnqueueCopyBufferRect(queue, from.buffer, to.buffer, from_origin, to_origin,
                                         region, from.stride, 0, to.stride, 0, 0, NULL, NULL);
+}
+
+static end rows_on(end first, size_t rows)
+{
+    first.host += rows * first.stride;
+    first.offset += rows * first.stride;
+    return first;
+}
+
+/* NVIDIA refuses a rectangle whose last row's padding would lie past the buffer's end, so that row
+ * goes alone. */
+static cl_int copy_rows(cl_command_queue queue, end from, end to, size_t row, size_t rows)
+{
+    if (rows == 1 || (from.stride == row && to.stride == row)) {
+        return copy_bytes(queue, from, to, row * rows);
+    }
+    const size_t last = rows - 1;
+    const cl_int result = copy_rectangle(queue, from, to, row, last);
+    return result == CL_SUCCESS ? copy_bytes(queue, rows_on(from, last), rows_on(to, last), row)
+                                : result;
 }
 
 static cl_int copy_frames(cl_command_queue queue, const fsc_plane *from, const fsc_plane *to,
