@@ -39,7 +39,7 @@ def test_the_last_of_200_quick_changes_wins(start, filtered, tmp_path):
 
 def test_the_window_answers_during_a_slow_run_and_drops_it(start, route, tmp_path):
     if route != "cpu":
-        pytest.skip("only the CPU filters on a worker")
+        pytest.skip("only the CPU is slow enough")
     pixels = np.tile(pattern(480, 270), (8, 8, 1))
     write(tmp_path / "in.png", pixels)
     window = start("in.png", "-f", ",".join(["bilateral=15"] * 64))  # minutes of work

@@ -1,6 +1,8 @@
 /* What every public header needs: linkage, visibility and the version.
  *
- * The library has no global state, never prints, exits or aborts, and needs no set-up call.
+ * The library never prints, exits or aborts, and needs no set-up call. Its only global state is
+ * what it has started on a GPU, which all contexts share.
+ *
  * An options struct starts with its own `size`, and zero is the default of every other field,
  * so a program built against an older header keeps working when the struct grows:
  *
