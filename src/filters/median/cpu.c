@@ -1,5 +1,6 @@
 /* median, in three ways: sorting networks for the two smallest squares, a search by counting for
  * the next few, and sliding histograms, whose cost does not grow, for the rest. */
+#include "backends/cpu/pixel_stencil.h"
 #include "backends/cpu/stencil.h"
 #include "filters/median/cpu_pixels.h"
 #include "kernels/median/settings.h"
@@ -239,8 +240,7 @@ static void median_by_histograms(const fsc_window *window)
 FSC_TUNED_CPU(median)
 {
     const fsc_median_settings *settings = job->settings;
-    if (settings->radius == 1 && job->source.channels == 4 && job->destination.channels == 4 &&
-        !job->grey && fsc_point_is_identity(job->before) && fsc_point_is_identity(job->after)) {
+    if (settings->radius == 1 && fsc_suits_pixel_stencil(job)) {
         return fsc_median_of_9_pixels(job, cpu, error);
     }
     fsc_stencil stencil = {

@@ -5,7 +5,7 @@
 
 #define fsc_median_of_9_pixels FSC_PER_LEVEL(fsc_median_of_9_pixels)
 
-/* For a job from RGBA8 to RGBA8 with no points. */
+/* For a job that suits pixel_stencil.h. */
 fsc_status fsc_median_of_9_pixels(const fsc_job *job, fsc_cpu *cpu, fsc_error *error);
 
 #endif
