@@ -34,13 +34,12 @@ void opencl_list_find(const char *devices, bool has_cuda, opencl_list *list)
     }
 }
 
-static void explain_verdict(const opencl_verdict *verdict, const fsc_context *context,
-                            opencl_entry *entry)
+static void explain_verdict(opencl_verdict verdict, const fsc_context *context, opencl_entry *entry)
 {
     const char *yet = fsc_context_memory(context) == FSC_MEMORY_OPENCL ? "another is no slower; "
                                                                        : "it did not start; ";
-    snprintf(entry->reason, sizeof entry->reason, "%s%s", verdict->fit && !entry->chosen ? yet : "",
-             verdict->reason);
+    snprintf(entry->reason, sizeof entry->reason, "%s%s", verdict.fit && !entry->chosen ? yet : "",
+             verdict.reason);
 }
 
 void opencl_list_explain(const fsc_context *context, opencl_list *list)
@@ -50,16 +49,16 @@ void opencl_list_explain(const fsc_context *context, opencl_list *list)
                                               : "--device gave other devices";
     for (int number = 0; number < list->count; number++) {
         opencl_entry *entry = &list->entries[number];
-        const fsc_error *fault = &entry->info.fault;
+        const fsc_error fault = entry->info.fault;
         entry->chosen = holds(context, entry->id);
         if (number < list->survey.count) {
-            explain_verdict(&list->survey.verdicts[number], context, entry);
+            explain_verdict(list->survey.verdicts[number], context, entry);
         } else if (entry->chosen) {
             snprintf(entry->reason, sizeof entry->reason, "--device names it%s%s",
-                     fault->status ? ", though " : "", fault->message);
+                     fault.status ? ", though " : "", fault.message);
         } else {
             snprintf(entry->reason, sizeof entry->reason, "%s",
-                     fault->status ? fault->message : otherwise);
+                     fault.status ? fault.message : otherwise);
         }
     }
 }
