@@ -7,9 +7,9 @@
 #include "io/sample.h"
 #include "platform/clock.h"
 
-/* The first is a fair day's work on 8 bits. The second has doubles, division, fmaf and roots, on a
- * corner of the picture. */
-#define TIMED_CHAIN "gaussian=2,median=2,sobel"
+/* The first is heavy enough to want a GPU: with a light one, reading the result back would decide
+ * the time. The second has doubles, division, fmaf and roots, on a corner of the picture. */
+#define TIMED_CHAIN "gaussian=8,median=3,sobel"
 #define FLOAT_CHAIN "convert=float,bilateral=1,sobel=rgb"
 enum { TIMED_RUNS = 4, CORNER_SIDE = 256 };
 
