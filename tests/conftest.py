@@ -99,6 +99,7 @@ def pocl(build, tmp_path_factory):
     return {"OCL_ICD_VENDORS": str(driver), "OPENCL_LAYERS": str(layer),
             "CUDA_VISIBLE_DEVICES": "", "FILTERSCOPE_EMULATED_DEVICES": "0",
             "POCL_WORK_GROUP_SPECIALIZATION": "0",
+            "LSAN_OPTIONS": f"suppressions='{ROOT}/tests/opencl/leaks.txt':print_suppressions=0",
             "POCL_CACHE_DIR": str(tmp_path_factory.mktemp("pocl"))}
 
 
